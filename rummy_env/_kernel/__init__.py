@@ -1,0 +1,1 @@
+"""The rules, compiled: numbers and records only. Nothing here checks its input; the Python face does."""

@@ -1,0 +1,78 @@
+"""The functions that each family offers, for drivers that serve both. A call goes to the family of its record.
+
+Only compiled code can call these. A family is imported when a driver is first compiled for it.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from types import ModuleType
+from typing import Any, cast
+
+import numpy as np
+from numba.extending import overload
+
+from rummy_env._kernel.jit import Function
+from rummy_env._kernel.layout import State, View
+
+
+def is_knocking(record: Any) -> bool:
+    """Whether the Numba type of a state or a view is the knocking family's."""
+    view = record.typeof("view") if "view" in record.fields else record
+    return "knockable" in view.fields
+
+
+def _package(record: Any) -> ModuleType:
+    if is_knocking(record):
+        from rummy_env._kernel import knocking
+
+        return knocking
+    from rummy_env._kernel import melding
+
+    return melding
+
+
+def by_family(find: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    """Make a declaration stand for its namesake in `find(type of its first argument)`, a module."""
+
+    def declare(declaration: Function) -> Function:
+        @wraps(declaration)
+        def chosen(*args: Any) -> None:
+            raise TypeError(f"{declaration.__name__} can only be called from compiled code")
+
+        def choose(*args: Any) -> Any:
+            function = getattr(find(args[0]), declaration.__name__)
+            return lambda *args: function(*args)
+
+        overload(chosen, jit_options={"no_cfunc_wrapper": True})(choose)
+        return cast(Function, chosen)
+
+    return declare
+
+
+@by_family(_package)
+def deal(state: State) -> None:
+    """Deal the shuffled pack and ready the view for the first move. The common fields have been reset."""
+
+
+@by_family(_package)
+def apply(state: State, action: int) -> None:
+    """Make a legal move, and either ready the view for the next or set `scores` and `wins` and end the hand."""
+
+
+@by_family(_package)
+def look(state: State, seat: int, view: View) -> None:
+    """Rewrite the family's own private fields, in a copy of the view, for `seat`."""
+
+
+@by_family(_package)
+def unseen(view: View, out: np.ndarray) -> int:
+    """List the cards that the view's seat cannot place, and return their number."""
+    raise NotImplementedError
+
+
+@by_family(_package)
+def imagine(view: View, order: np.ndarray, state: State) -> None:
+    """Fill the unknown places of the other hands, seat by seat, from the front of `order`, and ready the next move.
+
+    `state.view` is already a copy of `view`, and the stock is already the tail of `order`.
+    """

@@ -1,0 +1,44 @@
+"""The knocking family's records, phases and action ids."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import Card, index_of
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import FAMILY_ACTIONS, MAX_TURN_LIMIT, integers, per_seat, records
+
+MOST_PLAYERS = 5
+MAX_HAND_SIZE = 13
+NO_LIMIT = 999
+
+KNOCK = FAMILY_ACTIONS
+BIG_GIN = KNOCK + 52
+ACTIONS = BIG_GIN + 1
+
+PHASES = ("offer", "draw", "discard", "take-or-pass")
+OFFERING, DRAWING, DISCARDING, STOCK_EMPTY = range(len(PHASES))
+
+VIEW, STATE = records(
+    rules=[
+        *integers("is_gin knock_limit oklahoma upcard_offer tie_undercuts"),
+        *integers("gin_bonus knock_bonus undercut_bonus"),
+        *integers("wall big_gin_bonus"),  # either may be OFF
+    ],
+    view=[
+        *integers("hand discardable knockable"),  # private masks
+        *integers("knock_limit"),  # this hand's
+        *integers("passes"),  # on the card now on top
+        *integers("piled"),  # the pile as a mask
+        *per_seat("known", np.int64),  # taken from the pile and still held, or shown down
+    ],
+    state=per_seat("hands", np.int64),
+    pack=52,
+    legal=2 * (MAX_HAND_SIZE + 1) + 1,
+    # At worst a turn is a take, a discard, and a pass by all but two players.
+    log=(MAX_TURN_LIMIT * MOST_PLAYERS + 1) * MOST_PLAYERS,
+)
+
+
+@kernel
+def knock(card: Card) -> int:
+    """The action that knocks, discarding `card`."""
+    return KNOCK + index_of(card)

@@ -1,0 +1,159 @@
+"""What the records of both families have in common: their fields, codes and log.
+
+A state embeds one view. That view is the only copy of everything public, and its few private fields are rewritten for
+whoever is to move, so handing a policy its view costs a pointer.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rummy_env._kernel.cards import NO_CARD, Card, card_of, index_of
+from rummy_env._kernel.chance import RNG
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.machine import widened
+
+State: TypeAlias = Any
+View: TypeAlias = Any
+Fields: TypeAlias = list[tuple[Any, ...]]
+
+MAX_PLAYERS = 6
+MAX_TURN_LIMIT = 500
+NOBODY = -1
+OFF = -1  # an option that is not in force
+
+# The action ids that the families share. Each numbers its own from FAMILY_ACTIONS.
+DRAW, TAKE, PASS, DISCARD = range(4)
+FAMILY_ACTIONS = DISCARD + 53
+
+ENDINGS = ("knock", "gin", "undercut", "out", "one-turn", "stock", "void", "truncated")
+KNOCKED, GIN, UNDERCUT, OUT, ONE_TURN, STOCK, VOID, TRUNCATED = range(len(ENDINGS))
+UNFINISHED = -1
+
+
+def integers(names: str) -> Fields:
+    return [(name, np.int64) for name in names.split()]
+
+
+def per_seat(names: str, kind: type) -> Fields:
+    return [(name, kind, (MAX_PLAYERS,)) for name in names.split()]
+
+
+def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int, log: int) -> tuple[np.dtype, ...]:
+    """A family's view and state records: the common fields, then its own, with room for so many of each thing."""
+    rules_fields = [
+        *integers("players hand_size pack_size turn_limit rediscard"),
+        *integers("kitty_cutoff"),  # OFF in a game with no kitty
+        *integers("is_match match_hands box_bonus game_bonus"),
+        *integers("target"),  # OFF where a match is so many hands
+        *integers("first_contract contracts"),  # hand n plays first_contract + n % contracts
+        ("pack", np.int8, (pack,)),  # unshuffled
+        *rules,
+    ]
+    view_fields = [
+        ("rules", np.dtype(rules_fields, align=True)),
+        # Private to `seat`, as is the family's `hand`:
+        *integers("seat drawn legal_count"),  # drawn: the card that the seat picked up in this turn, or NO_CARD
+        ("legal", np.int16, (legal,)),  # ascending
+        # The hand:
+        *integers("mover"),  # NOBODY once the hand is over
+        *integers("phase dealer contract turns decisions stock_size reshuffles pile_size"),
+        *integers("taken"),  # the card taken from the pile in this turn, or NO_CARD
+        ("pile", np.int8, (pack,)),  # top last
+        *per_seat("sizes", np.int64),
+        *per_seat("took thrown declined", np.int64),  # masks of the discards that each seat took, made, passed over
+        # Its result:
+        *integers("ending knocker"),
+        *per_seat("scores wins kitty", np.float64),
+        # The match:
+        *integers("hand_number match_over"),
+        *per_seat("totals hands_won match_wins", np.float64),
+        *view,
+        *integers("log_size"),
+        ("log", np.int32, (log,)),  # last, so that a copy can stop where the log does
+    ]
+    view_record = np.dtype(view_fields, align=True)
+    state_fields = [
+        *integers("seed match deal_number"),
+        ("rng", RNG),  # for reshuffles
+        # Seat 0's cards, seat 1's…, any up-card, then the stock, top first. The stock is always the pack's tail.
+        ("pack", np.int8, (pack,)),
+        *state,
+        ("view", view_record),
+    ]
+    return view_record, np.dtype(state_fields, align=True)
+
+
+@kernel
+def discard(card: Card) -> int:
+    """The action that discards `card`."""
+    return DISCARD + index_of(card)
+
+
+@kernel
+def discarded_by(action: int) -> Card:
+    return card_of(action - DISCARD)
+
+
+@kernel
+def offer(view: View, action: int) -> None:
+    view.legal[view.legal_count] = action
+    view.legal_count += 1
+
+
+@kernel
+def allows(view: View, action: int) -> bool:
+    found = False
+    for place in range(view.legal_count):
+        found |= view.legal[place] == action
+    return found
+
+
+@kernel
+def left_of(view: View, seat: int) -> int:
+    return seat + 1 if seat + 1 < view.rules.players else 0
+
+
+@kernel
+def top_of_pile(view: View) -> Card:
+    """The discard on top, or NO_CARD."""
+    return view.pile[view.pile_size - 1] if view.pile_size else NO_CARD
+
+
+@kernel
+def put_on_pile(view: View, card: Card) -> None:
+    view.pile[view.pile_size] = card
+    view.pile_size += 1
+
+
+@kernel
+def take_from_stock(state: State) -> Card:
+    view = state.view
+    view.stock_size -= 1
+    return widened(state.pack[view.rules.pack_size - 1 - view.stock_size])
+
+
+@kernel
+def out_of_turns(view: View) -> bool:
+    return view.turns >= view.rules.turn_limit * view.rules.players
+
+
+@kernel
+def end_hand(view: View, ending: int) -> None:
+    view.ending = ending
+    view.mover = NOBODY
+    view.legal_count = 0
+
+
+# A log entry, from its low bit: 9 bits of action id, 3 of seat, 6 of card + 1, and 13 that are the family's own.
+@kernel
+def log_event(view: View, seat: int, action: int, card: Card, detail: int) -> None:
+    """Note a move, with the public card that it played, took or passed over (else NO_CARD)."""
+    view.log[view.log_size] = action | seat << 9 | (card + 1) << 12 | detail << 18
+    view.log_size += 1
+
+
+@kernel
+def read_event(entry: int) -> tuple[int, int, Card, int]:
+    """The seat, action, card and detail of a log entry."""
+    return entry >> 9 & 7, entry & 511, (entry >> 12 & 63) - 1, entry >> 18

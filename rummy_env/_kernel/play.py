@@ -1,0 +1,113 @@
+"""Starting, stepping, showing and imagining a game of either family."""
+
+import numpy as np
+
+from rummy_env._kernel import family
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS
+from rummy_env._kernel.chance import Rng, below, branch, random_bits, reseed, shuffle
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, UNFINISHED, VOID, State, View, left_of
+from rummy_env._kernel.machine import copy_up_to_log
+from rummy_env._kernel.match import settle
+
+_DEALER_STREAM = -1
+
+
+@kernel
+def shuffle_pack(state: State) -> None:
+    """Order the pack as a pure function of the seed, the match and the deal's number."""
+    rules = state.view.rules
+    for place in range(rules.pack_size):
+        state.pack[place] = rules.pack[place]
+    reseed(state.rng, branch(branch(state.seed, state.match), state.deal_number))
+    shuffle(state.rng, state.pack[: rules.pack_size])
+
+
+@kernel
+def deal_pack(state: State) -> None:
+    """Begin a hand from the pack as it lies."""
+    view = state.view
+    view.turns = view.decisions = view.reshuffles = view.pile_size = view.log_size = 0
+    view.taken = view.drawn = NO_CARD
+    view.ending, view.knocker = UNFINISHED, NOBODY
+    view.stock_size = view.rules.pack_size - view.rules.players * view.rules.hand_size
+    view.mover = left_of(view, view.dealer)
+    for seat in range(MAX_PLAYERS):
+        view.sizes[seat] = view.rules.hand_size if seat < view.rules.players else 0
+        view.took[seat] = view.thrown[seat] = view.declined[seat] = NO_CARDS
+        view.scores[seat] = view.wins[seat] = view.kitty[seat] = 0.0
+    family.deal(state)
+
+
+@kernel
+def start(state: State, match: int, deal_number: int) -> None:
+    """Begin a game, be it one hand or a match, at one of the seed's deals."""
+    view = state.view
+    state.match, state.deal_number = match, deal_number
+    view.hand_number = view.match_over = 0
+    for seat in range(MAX_PLAYERS):
+        view.totals[seat] = view.hands_won[seat] = view.match_wins[seat] = 0.0
+    reseed(state.rng, branch(branch(state.seed, match), _DEALER_STREAM))
+    view.dealer = (below(state.rng, view.rules.players) + deal_number) % view.rules.players
+    view.contract = view.rules.first_contract + deal_number % view.rules.contracts
+    shuffle_pack(state)
+    deal_pack(state)
+
+
+@kernel
+def next_hand(state: State) -> None:
+    """Go on with a match that is not over."""
+    view = state.view
+    state.deal_number += 1
+    view.hand_number += 1
+    if view.ending != VOID:
+        view.dealer = left_of(view, view.dealer)
+    view.contract = view.rules.first_contract + view.hand_number % view.rules.contracts
+    shuffle_pack(state)
+    deal_pack(state)
+
+
+@kernel
+def step(state: State, action: int) -> None:
+    """Make a legal move. If that ends the hand, `view.mover` is NOBODY and the results are in the view."""
+    state.view.decisions += 1
+    family.apply(state, action)
+    if state.view.mover == NOBODY:
+        settle(state.view)
+
+
+@kernel
+def copy_view(source: View, target: View) -> None:
+    copy_up_to_log(source, target, source.log_size)
+
+
+@kernel
+def show(state: State, seat: int, view: View) -> None:
+    """Copy into `view` what `seat` may see, and no trace of what it may not."""
+    copy_view(state.view, view)
+    if seat != view.mover:
+        view.drawn, view.legal_count = NO_CARD, 0
+    view.seat = seat
+    for place in range(view.legal_count, len(view.legal)):
+        view.legal[place] = 0
+    family.look(state, seat, view)
+
+
+@kernel
+def arrange_world(view: View, order: np.ndarray, rng: Rng, state: State) -> None:
+    """Make `state` the world that fits `view` and has the unseen cards in `order`: the hands' first, then the stock."""
+    copy_view(view, state.view)
+    for depth in range(1, view.stock_size + 1):
+        state.pack[view.rules.pack_size - depth] = order[len(order) - depth]
+    state.seed, state.match, state.deal_number = random_bits(rng), 0, view.hand_number
+    reseed(state.rng, random_bits(rng))
+    family.imagine(view, order, state)
+
+
+@kernel
+def sample(view: View, rng: Rng, state: State) -> None:
+    """Make `state` a world drawn evenly from those that fit `view`."""
+    order = np.empty(view.rules.pack_size, np.int8)
+    order = order[: family.unseen(view, order)]
+    shuffle(rng, order)
+    arrange_world(view, order, rng, state)
