@@ -9,7 +9,9 @@ from types import ModuleType
 from typing import Any, cast
 
 import numpy as np
-from numba.extending import overload
+from numba.core import types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
 
 from rummy_env._kernel.jit import Function
 from rummy_env._kernel.layout import State, View
@@ -17,7 +19,7 @@ from rummy_env._kernel.layout import State, View
 
 def is_knocking(record: Any) -> bool:
     """Whether the Numba type of a state or a view is the knocking family's."""
-    view = record.typeof("view") if "view" in record.fields else record
+    view = record.typeof("seen") if "seen" in record.fields else record
     return "knockable" in view.fields
 
 
@@ -39,11 +41,21 @@ def by_family(find: Callable[[Any], Any]) -> Callable[[Function], Function]:
         def chosen(*args: Any) -> None:
             raise TypeError(f"{declaration.__name__} can only be called from compiled code")
 
-        def choose(*args: Any) -> Any:
-            function = getattr(find(args[0]), declaration.__name__)
-            return lambda *args: function(*args)
+        def namesake(args: Any) -> Any:
+            return types.Dispatcher(getattr(find(args[0]), declaration.__name__))
 
-        overload(chosen, jit_options={"no_cfunc_wrapper": True})(choose)
+        # Not `overload`, whose go-between function would be one more for Numba to compile and optimise.
+        class Typing(AbstractTemplate):
+            key = chosen
+
+            def generic(self, args: Any, kws: Any) -> Any:
+                return namesake(args).get_call_type(self.context, args, kws)
+
+        @lower_builtin(chosen, types.VarArg(types.Any))
+        def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return context.get_function(namesake(signature.args), signature)(builder, args)
+
+        infer_global(chosen, types.Function(Typing))
         return cast(Function, chosen)
 
     return declare
@@ -74,5 +86,5 @@ def unseen(view: View, out: np.ndarray) -> int:
 def imagine(view: View, order: np.ndarray, state: State) -> None:
     """Fill the unknown places of the other hands, seat by seat, from the front of `order`, and ready the next move.
 
-    `state.view` is already a copy of `view`, and the stock is already the tail of `order`.
+    `state.seen` is already a copy of `view`, and the stock is already the tail of `order`.
     """

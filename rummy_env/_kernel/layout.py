@@ -1,6 +1,6 @@
 """What the records of both families have in common: their fields, codes and log.
 
-A state embeds one view. That view is the only copy of everything public, and its few private fields are rewritten for
+A state embeds one view, `seen`. That view is the only copy of everything public, and its few private fields are rewritten for
 whoever is to move, so handing a policy its view costs a pointer.
 """
 
@@ -11,14 +11,12 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARD, Card, card_of, index_of
 from rummy_env._kernel.chance import RNG
 from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.machine import widened
 
 State: TypeAlias = Any
 View: TypeAlias = Any
 Fields: TypeAlias = list[tuple[Any, ...]]
 
 MAX_PLAYERS = 6
-MAX_TURN_LIMIT = 500
 NOBODY = -1
 OFF = -1  # an option that is not in force
 
@@ -79,7 +77,7 @@ def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int
         # Seat 0's cards, seat 1's…, any up-card, then the stock, top first. The stock is always the pack's tail.
         ("pack", np.int8, (pack,)),
         *state,
-        ("view", view_record),
+        ("seen", view_record),
     ]
     return view_record, np.dtype(state_fields, align=True)
 
@@ -128,9 +126,9 @@ def put_on_pile(view: View, card: Card) -> None:
 
 @kernel
 def take_from_stock(state: State) -> Card:
-    view = state.view
+    view = state.seen
     view.stock_size -= 1
-    return widened(state.pack[view.rules.pack_size - 1 - view.stock_size])
+    return state.pack[view.rules.pack_size - 1 - view.stock_size]
 
 
 @kernel

@@ -30,9 +30,3 @@ def copy_up_to_log(typing_context: Any, source: Any, target: Any, events: Any) -
         cgutils.raw_memmove(builder, args[1], args[0], size, 1)
 
     return (types.void(source, target, types.int64), emit) if source == target else None
-
-
-@intrinsic
-def widened(typing_context: Any, number: Any) -> Any:
-    """A small integer as an int64, so that its callees are compiled for one type only."""
-    return types.int64(types.int64), lambda context, builder, signature, args: args[0]

@@ -43,6 +43,6 @@ def imagine(view: View, order: np.ndarray, state: State) -> None:
             place += 1
         state.hands[seat] = hand
         if seat == view.mover != view.seat and view.phase == DISCARDING:
-            state.view.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
+            state.seen.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
     if view.mover != NOBODY:
         ask(state)

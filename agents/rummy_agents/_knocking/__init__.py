@@ -1,0 +1,1 @@
+"""Agents for Gin and Knock Rummy."""

@@ -1,0 +1,103 @@
+"""When a heuristic knocks, which is apart from how it plays its cards."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numba
+from numba import types
+
+from rummy_agents._agent import Agent, Player
+from rummy_agents._policy import CompiledAgent, Policy, compiled_address
+from rummy_agents._slots import call_rule
+from rummy_env._actions import Action
+from rummy_env._cards import mask_of
+from rummy_env._game import ActionLike
+from rummy_env._kernel.cards import Card, has
+from rummy_env._kernel.jit import kernel, users_kernel
+from rummy_env._kernel.knocking.deadwood import deadwood
+from rummy_env._kernel.knocking.state import NO_LIMIT, VIEW
+from rummy_env._kernel.layout import View as KernelView
+from rummy_env._rules import Rules
+from rummy_env._view import View
+
+KNOCK_RUMMY_DEFAULT = 20
+_NEVER = -1
+
+
+class KnockRule:
+    """A compiled `rule(view, deadwood) -> bool`."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.__name__ = function, function.__name__
+        self._dispatcher = users_kernel(function)
+
+    def __call__(self, view: Any, deadwood: int) -> bool:
+        return bool(self.function(view, deadwood))
+
+    def __reduce__(self) -> tuple[type, tuple[Any]]:
+        return KnockRule, (self.function,)
+
+
+def knock_rule(function: Callable[..., Any]) -> KnockRule:
+    """Compile `function(view, deadwood) -> bool`, to be a heuristic's `knock_rule` at the engine's speed.
+
+    It reads the view through `rummy_env.compiled`, and is asked whenever the heuristic could knock.
+    """
+    return KnockRule(function)
+
+
+def _prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
+    usual = NO_LIMIT if rules.game == "gin" else KNOCK_RUMMY_DEFAULT
+    rule = params["knock_rule"]
+    return params | {
+        "knock": usual if params["knock"] is None else params["knock"],
+        "knock_rule": compiled_address(rule._dispatcher, types.boolean, numba.from_dtype(VIEW), types.int64)
+        if rule
+        else 0,
+    }
+
+
+def heuristic(play: Callable[..., int], params: Mapping[str, Any] | None = None, **more: Any) -> Policy:
+    """A policy with the knocking parameters, whose code asks `wants_to_knock`."""
+    knocking = {"knock": None, "early": 0, "early_limit": 10, "knock_rule": None}
+    limits = dict.fromkeys(("knock", "early", "early_limit"), (0, NO_LIMIT))
+    return Policy(play, ("knocking",), {**knocking, **(params or {})}, limits=limits, prepare=_prepare, **more)
+
+
+@kernel
+def wants_to_knock(view: KernelView, params: Any, card: Card, left: int) -> bool:
+    """Whether to knock with a discard that leaves so much deadwood."""
+    if not has(view.knockable, card):
+        return False
+    if params.knock_rule:
+        return call_rule(params.knock_rule, view, left)
+    is_early = view.turns < params.early * view.rules.players
+    return left <= params.knock or (is_early and left <= params.early_limit)
+
+
+class PythonRuled(Agent):
+    """A heuristic whose knock rule is plain Python: it plays as if to knock, and plays on if the rule says no."""
+
+    def __init__(self, base: CompiledAgent, rule: Callable[[View, int], bool]) -> None:
+        self._rule = rule
+        self._eager, self._patient = base._labelled("the heuristic"), base._labelled("the heuristic")
+        self._eager._params = base._params | {"knock_rule": None, "knock": NO_LIMIT}
+        self._patient._params = base._params | {"knock_rule": None, "knock": _NEVER, "early": 0}
+
+    def _check(self, rules: Rules) -> None:
+        self._eager._labelled(self.name)._check(rules)
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        return _RuledPlayer(self._eager._seat(rules, seat, key), self._patient._seat(rules, seat, key), self._rule)
+
+
+class _RuledPlayer(Player):
+    def __init__(self, eager: Player, patient: Player, rule: Callable[[View, int], bool]) -> None:
+        self._eager, self._patient, self._rule = eager, patient, rule
+
+    def act(self, view: View) -> ActionLike:
+        action = self._eager.act(view)
+        if isinstance(action, Action) and action.kind == "knock":
+            left = deadwood(mask_of(set(view.hand) - {action.card}))
+            return action if self._rule(view, left) else self._patient.act(view)
+        return action

@@ -1,0 +1,135 @@
+"""Reading a view of any game."""
+
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from rummy_env._kernel.cards import Card, Cards
+from rummy_env._kernel.family import by_family, is_knocking
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import View, read_event
+
+
+def _readers(view: Any) -> ModuleType:
+    if is_knocking(view):
+        from rummy_env.compiled import _knocking
+
+        return _knocking
+    from rummy_env.compiled import _melding
+
+    return _melding
+
+
+@by_family(_readers)
+def hand(view: View) -> Cards:
+    """The cards of which the seat holds at least one copy."""
+    raise NotImplementedError
+
+
+@by_family(_readers)
+def discardable(view: View) -> Cards:
+    """The cards that may be discarded now."""
+    raise NotImplementedError
+
+
+@by_family(_readers)
+def known(view: View, seat: int) -> Cards:
+    """The cards that everyone knows a seat to hold."""
+    raise NotImplementedError
+
+
+@by_family(_readers)
+def unseen(view: View) -> Cards:
+    """The cards of which a copy may be in the stock, or among the unknown cards of another hand."""
+    raise NotImplementedError
+
+
+@kernel
+def at_table(view: View, seat: int) -> int:
+    if not 0 <= seat < view.rules.players:
+        raise IndexError("there is no such seat")
+    return seat
+
+
+@kernel
+def legal(view: View) -> np.ndarray:
+    """The legal action ids, ascending. Read the array; do not change it."""
+    return view.legal[: view.legal_count]
+
+
+@kernel
+def seat(view: View) -> int:
+    return view.seat
+
+
+@kernel
+def players(view: View) -> int:
+    return view.rules.players
+
+
+@kernel
+def drawn(view: View) -> Card:
+    """The card picked up in this turn, or NO_CARD."""
+    return view.drawn
+
+
+@kernel
+def pile(view: View) -> np.ndarray:
+    """The discard pile, top last. Read the array; do not change it."""
+    return view.pile[: view.pile_size]
+
+
+@kernel
+def stock_size(view: View) -> int:
+    return view.stock_size
+
+
+@kernel
+def turns(view: View) -> int:
+    """The discards made in this hand, by all players."""
+    return view.turns
+
+
+@kernel
+def hand_size(view: View, seat: int) -> int:
+    return view.sizes[at_table(view, seat)]
+
+
+@kernel
+def total(view: View, seat: int) -> float:
+    """A seat's points in the match."""
+    return view.totals[at_table(view, seat)]
+
+
+@kernel
+def took(view: View, seat: int) -> Cards:
+    """The cards that a seat has taken from the pile in this hand."""
+    return view.took[at_table(view, seat)]
+
+
+@kernel
+def thrown(view: View, seat: int) -> Cards:
+    """The cards that a seat has discarded in this hand."""
+    return view.thrown[at_table(view, seat)]
+
+
+@kernel
+def declined(view: View, seat: int) -> Cards:
+    """The discards that a seat has passed over in this hand."""
+    return view.declined[at_table(view, seat)]
+
+
+@kernel
+def events(view: View) -> int:
+    """The length of this hand's public history."""
+    return view.log_size
+
+
+@kernel
+def event(view: View, number: int) -> tuple[int, int, Card]:
+    """The seat and action of a past move, and the card that it played, took or passed over (else NO_CARD)."""
+    if not 0 <= number < view.log_size:
+        raise IndexError("there is no such event")
+    mover, action, card, _ = read_event(view.log[number])
+    return mover, action, card

@@ -1,0 +1,82 @@
+"""Views, games and outcomes as plain text."""
+
+from collections.abc import Iterable, Sequence
+
+from rummy_env._game import Game
+from rummy_env._results import Arrangement, Event, Outcome
+from rummy_env._solve import arrange
+from rummy_env._view import View
+
+_ENDINGS = {
+    "knock": "{who} knocks and wins",
+    "gin": "{who} goes gin",
+    "undercut": "{who} knocks and is undercut",
+    "out": "{who} goes out",
+    "one-turn": "{who} goes out in one turn",
+    "stock": "The stock runs out",
+    "void": "The hand is void",
+    "truncated": "The hand is cut off at the turn limit",
+}
+
+
+def cards_text(cards: Iterable[str]) -> str:
+    return " ".join(cards) or "-"
+
+
+def arrangement_text(hand: Arrangement) -> str:
+    """Melds in brackets, then any lay-offs, then the loose cards."""
+    parts = [f"[{cards_text(meld)}]" for meld in hand.melds]
+    if hand.laid_off:
+        parts.append(f"(lays off {cards_text(hand.laid_off)})")
+    return cards_text([*parts, *hand.unmelded])
+
+
+def event_text(event: Event) -> str:
+    return f"take {event.card}" if event.action == "take" else str(event.action)
+
+
+def seat_names(players: int, agents: Sequence[str] | None = None) -> list[str]:
+    return [f"Seat {seat}" + (f" ({agents[seat]})" if agents else "") for seat in range(players)]
+
+
+def outcome_text(outcome: Outcome, agents: Sequence[str] | None = None) -> str:
+    names = seat_names(len(outcome.scores), agents)
+    lines = [_ENDINGS[outcome.ending].format(who="" if outcome.knocker is None else names[outcome.knocker]) + "."]
+    width = max(map(len, names))
+    for name, hand, score in zip(names, outcome.hands, outcome.scores, strict=True):
+        lines.append(f"{name:{width}}  {score:+6g}  {arrangement_text(hand)}, {hand.deadwood} left")
+    return "\n".join(lines)
+
+
+def _public_lines(view: View) -> list[str]:
+    stage = "The hand is over" if view.mover is None else f"Seat {view.mover} to move ({view.phase})"
+    lines = [f"{view.rules.name}. {stage}."]
+    if view.contract:
+        lines.append(f"Contract: {view.contract}")
+    if view.rules.oklahoma:
+        lines.append(f"Knock limit: {view.details['knock_limit']}")
+    if view._setup.match:
+        lines.append(f"Totals: {', '.join(f'{total:g}' for total in view.totals)}")
+    pile = view.discard_pile
+    lines.append(f"Stock: {view.stock_size}   Discards, top first: {cards_text(pile[:-9:-1])}{' …' * (len(pile) > 8)}")
+    return lines + [f"Meld {place}: {cards_text(meld)}" for place, meld in enumerate(view.table)]
+
+
+def _hand_line(view: View) -> str:
+    hand = arrange(view.rules, view.hand)
+    return f"Seat {view.seat}: {arrangement_text(hand)}, {hand.deadwood} unmelded"
+
+
+def view_text(view: View) -> str:
+    lines = _public_lines(view)
+    for seat, (size, known) in enumerate(zip(view.hand_sizes, view.known, strict=True)):
+        if seat != view.seat:
+            lines.append(f"Seat {seat}: {size} cards" + (f", among them {cards_text(known)}" if known else ""))
+    return "\n".join([*lines, _hand_line(view)])
+
+
+def game_text(game: Game) -> str:
+    """The game with every hand face up."""
+    views = [game.view(seat) for seat in range(game.rules.players)]
+    hands = [outcome_text(game.outcomes[-1])] if game.is_over else [_hand_line(view) for view in views]
+    return "\n".join(_public_lines(views[0]) + hands)
