@@ -1,0 +1,33 @@
+"""Whole melds, lay-offs and swaps, as Python plays them in either mode."""
+
+import numpy as np
+
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.melding.bags import load
+from rummy_env._kernel.melding.duties import DUTY, has_opened
+from rummy_env._kernel.melding.hands import play_step
+from rummy_env._kernel.melding.legal import ask
+from rummy_env._kernel.melding.records import copy, scratch
+from rummy_env._kernel.melding.solver import can_finish
+from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
+
+
+@kernel
+def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
+    """Make all these steps as one move, for a mover who has drawn, if they are legal and leave no opening half made."""
+    state = states[0]
+    view, hand = state.seen, load(state.seen.hand)
+    table, duty = scratch(TABLE), scratch(DUTY)
+    copy(view.table, table)
+    copy(view.duties[view.mover], duty)
+    for step in steps:
+        if not step_fits(view.rules, table, duty, hand, step):
+            return False
+        hand = make_step(view.rules, table, duty, hand, step)
+    if not (has_opened(duty) and can_finish(view.rules, table, duty, hand)):
+        return False
+    for step in steps:
+        play_step(state, step)
+    view.decisions += 1
+    ask(state, False)
+    return True

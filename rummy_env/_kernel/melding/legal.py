@@ -1,0 +1,88 @@
+"""The moves that are open to the mover."""
+
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, each, without
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, View, discard, offer, top_of_pile
+from rummy_env._kernel.melding.actions import ALLOW, AUTO_ACTIONS, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP
+from rummy_env._kernel.melding.bags import Bag, distinct, load, plus
+from rummy_env._kernel.melding.claims import offer_kentucky_calls
+from rummy_env._kernel.melding.duties import DUTY, has_opened
+from rummy_env._kernel.melding.linking import linked_kernel
+from rummy_env._kernel.melding.records import copy, scratch
+from rummy_env._kernel.melding.solver import can_finish, can_lay_down
+from rummy_env._kernel.melding.state import (
+    DISCARDING,
+    DRAWING,
+    KENTUCKY_ASKED,
+    MAY_I_ASKED,
+    NEVER,
+    STATE,
+    TAKE_TO_MELD,
+)
+from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
+
+
+@linked_kernel(STATE, False)
+def ask(state: State, laid_down: bool) -> None:
+    """Ready the view for the player to move. Just after `lay-down` there is no need to search for another."""
+    view = state.seen
+    view.seat, view.hand = view.mover, state.hands[view.mover]
+    view.legal_count, view.discardable = 0, NO_CARDS
+    if view.phase == DISCARDING:
+        _offer_plays(view, load(view.hand), laid_down)
+    elif view.phase == DRAWING:
+        offer(view, DRAW)
+        if view.pile_on_offer and (view.rules.take_discard != TAKE_TO_MELD or _could_meld_discard(view)):
+            offer(view, TAKE)
+    elif view.phase == KENTUCKY_ASKED:
+        offer(view, PASS)
+        offer_kentucky_calls(view)
+    elif view.phase == MAY_I_ASKED:
+        offer(view, PASS)
+        offer(view, MAY_I)
+    else:
+        offer(view, TAKE)
+        offer(view, ALLOW)
+
+
+@kernel
+def is_committed(view: View) -> bool:
+    """Whether the mover must put more on the table before discarding."""
+    duty = view.duties[view.mover]
+    half_open = view.first_laid[view.mover] != NEVER and not has_opened(duty)
+    return half_open or view.table.aim != NO_STEP or duty.card != NO_CARD
+
+
+@kernel
+def _could_meld_discard(view: View) -> bool:
+    duty = scratch(DUTY)
+    copy(view.duties[view.mover], duty)
+    duty.card = top_of_pile(view)
+    return can_lay_down(view.rules, view.table, duty, plus(load(view.hand), top_of_pile(view)))
+
+
+@kernel
+def _offer_plays(view: View, hand: Bag, laid_down: bool) -> None:
+    rules, duty, committed = view.rules, view.duties[view.mover], is_committed(view)
+    if not committed:
+        view.discardable = distinct(hand)
+        if view.taken != NO_CARD and not rules.rediscard and without(distinct(hand), view.taken):
+            view.discardable = without(distinct(hand), view.taken)
+        for card in each(view.discardable):
+            offer(view, discard(card))
+    able = committed or (not laid_down and can_lay_down(rules, view.table, duty, hand))
+    if able and view.table.aim < LAYOFF_ON:
+        offer(view, LAY_DOWN)
+    if rules.manual and (able or has_opened(duty)):
+        _offer_steps(view, hand)
+
+
+@kernel
+def _offer_steps(view: View, hand: Bag) -> None:
+    table, duty = scratch(TABLE), scratch(DUTY)
+    for step in range(AUTO_ACTIONS, MANUAL_ACTIONS):
+        if step_fits(view.rules, view.table, view.duties[view.mover], hand, step):
+            copy(view.table, table)
+            copy(view.duties[view.mover], duty)
+            if can_finish(view.rules, table, duty, make_step(view.rules, table, duty, hand, step)):
+                offer(view, step)

@@ -1,0 +1,182 @@
+"""The shapes of sets and runs: how they start, what they take, and which cards could form one.
+
+A run's cards have *places*, from 0 for a low ace to 13 for a high one. A mask of places has a 16-bit lane for each
+suit, as a mask of cards has.
+"""
+
+import numpy as np
+
+from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, has, including, lane, rank_of, suit_of
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.melding.bags import Bag
+from rummy_env._kernel.melding.records import Record, record
+
+LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
+LOW_ACE, HIGH_ACE = 0, 13
+SHORTEST_MELD, LONGEST_RUN, LONGEST_SET = 3, 13, 30
+POINTS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 11])  # toward an opening, by place
+
+# `low` is a run's lowest place, or a set's rank.
+MELD = record(is_run=np.int64, suit=np.int64, low=np.int64, length=np.int64, wilds=np.int64, naturals=np.int64)
+
+
+@kernel
+def is_wild(rules: Record, card: Card) -> bool:
+    return has(rules.wild_cards, card)
+
+
+@kernel
+def start(rules: Record, meld: Record, card: Card, is_run: bool) -> None:
+    """Make `meld` a meld of one natural card. A lone ace is low where it may be, until the run grows downward."""
+    meld.is_run, meld.suit, meld.low = is_run, suit_of(card), rank_of(card)
+    meld.length, meld.wilds, meld.naturals = 1, 0, including(NO_CARDS, card)
+    if is_run and meld.low < rules.lowest_place:
+        meld.low = HIGH_ACE
+
+
+@kernel
+def grow(rules: Record, meld: Record, card: Card, end: int) -> None:
+    if end == LOW:
+        meld.low = place_below(rules, meld)
+    meld.length += 1
+    if is_wild(rules, card):
+        meld.wilds += 1
+    else:
+        meld.naturals = including(meld.naturals, card)
+
+
+@kernel
+def replace_joker(meld: Record, card: Card) -> None:
+    meld.wilds -= 1
+    meld.naturals = including(meld.naturals, card)
+
+
+@kernel
+def place_below(rules: Record, run: Record) -> int:
+    if run.length == 1 and run.low == LOW_ACE and rules.highest_place == HIGH_ACE:
+        return HIGH_ACE - 1
+    return run.low - 1
+
+
+@kernel
+def room_in(rules: Record, meld: Record) -> int:
+    """How many more cards the meld can take."""
+    return (LONGEST_RUN if meld.is_run else LONGEST_SET if rules.repeat_suits else 4) - meld.length
+
+
+@kernel
+def cards_at(places: int) -> Cards:
+    return places & PACK | places >> HIGH_ACE & ACES
+
+
+@kernel
+def places_of(cards: Cards) -> int:
+    return cards | (cards & ACES) << HIGH_ACE
+
+
+@kernel
+def span(suit: int, first: int, last: int) -> Cards:
+    """The cards of a suit from one place to another."""
+    return cards_at((2 << last) - (1 << first) << 16 * suit) if first <= last else NO_CARDS
+
+
+@kernel
+def beyond(rules: Record, run: Record, end: int, length: int) -> Cards:
+    """The next `length` cards past one end of a run, as far as it may go."""
+    length = min(length, LONGEST_RUN - run.length)
+    if end == HIGH:
+        first = run.low + run.length
+        return span(run.suit, first, min(first + length - 1, rules.highest_place))
+    last = place_below(rules, run)
+    return span(run.suit, max(last - length + 1, rules.lowest_place), last)
+
+
+@kernel
+def wanted_by(rules: Record, meld: Record, end: int) -> Cards:
+    """The natural cards that fit this end of a meld. If there are any, a wild card fits too."""
+    if meld.is_run:
+        ace_goes_high = end == LOW and meld.low == 1 and meld.length == 12 and rules.highest_place == HIGH_ACE
+        return NO_CARDS if ace_goes_high else beyond(rules, meld, end, 1)
+    if end == LOW or room_in(rules, meld) == 0:
+        return NO_CARDS
+    return ACES << meld.low if rules.repeat_suits else ACES << meld.low & ~meld.naturals
+
+
+@kernel
+def fitting(rules: Record, meld: Record, end: int) -> Cards:
+    """Every card, wild or not, that fits this end of a meld."""
+    wanted = wanted_by(rules, meld, end)
+    return wanted | rules.wild_cards if wanted else NO_CARDS
+
+
+@kernel
+def swappable(rules: Record, meld: Record) -> Cards:
+    """The cards that would free a joker from this meld."""
+    if not (rules.swaps and meld.wilds):
+        return NO_CARDS
+    return (span(meld.suit, meld.low, meld.low + meld.length - 1) if meld.is_run else ACES << meld.low) & ~meld.naturals
+
+
+@kernel
+def points_of(meld: Record) -> int:
+    """What a meld counts toward an opening."""
+    if not meld.is_run:
+        return meld.length * top_points(meld.low)
+    total = 0
+    for place in range(meld.low, meld.low + meld.length):
+        total += POINTS[place]
+    return total
+
+
+@kernel
+def top_points(rank: int) -> int:
+    """The most that a card of this rank can count toward an opening."""
+    return POINTS[rank if rank else HIGH_ACE]
+
+
+@kernel
+def set_material(rules: Record, naturals: Bag, wilds: int) -> Cards:
+    """The natural cards that could be in a set, with the help of so many wild cards."""
+    if wilds >= 2:
+        return naturals.once
+    one = two = three = 0
+    for layer in (naturals.once, naturals.twice, naturals.thrice):
+        for suit in range(4):
+            ranks = lane(layer, suit)
+            one, two, three = one | ranks, two | one & ranks, three | two & ranks
+        if not rules.repeat_suits:
+            break
+    return naturals.once & (two if wilds else three) * ACES
+
+
+@kernel
+def run_starts(rules: Record, naturals: Cards, length: int, wilds: int) -> int:
+    """The places from which these cards make a run of this length, with at most so many wild cards."""
+    gaps = ~places_of(naturals)
+    starts = ((1 << rules.highest_place + 2 - length) - (1 << rules.lowest_place)) * ACES
+    # Every start counts down its own wild cards, in binary, with a mask for each digit.
+    wilds = min(wilds, length - 1)
+    ones, twos, fours, eights = -(wilds & 1), -(wilds >> 1 & 1), -(wilds >> 2 & 1), -(wilds >> 3 & 1)
+    for step in range(length):
+        borrow = gaps >> step
+        ones, borrow = ones ^ borrow, borrow & ~ones
+        twos, borrow = twos ^ borrow, borrow & ~twos
+        fours, borrow = fours ^ borrow, borrow & ~fours
+        eights, borrow = eights ^ borrow, borrow & ~eights
+        starts &= ~borrow
+    return starts
+
+
+@kernel
+def run_material(rules: Record, naturals: Cards, length: int, wilds: int) -> Cards:
+    """The natural cards that could be in a run of this length, with the help of so many wild cards."""
+    starts = run_starts(rules, naturals, length, wilds)
+    places = 0
+    for step in range(length):
+        places |= starts << step
+    return naturals & cards_at(places)
+
+
+@kernel
+def meld_material(rules: Record, naturals: Bag, wilds: int) -> Cards:
+    return set_material(rules, naturals, wilds) | run_material(rules, naturals.once, SHORTEST_MELD, wilds)

@@ -1,0 +1,402 @@
+"""The exact search for what a hand can put on the table.
+
+It is depth first, a card at a time, and goes through a turn in three stages:
+
+1. the melds of the opening or contract, which then count as part of the table;
+2. the table's melds: first swaps and lay-offs on sets, which can free jokers, then both ends of each run;
+3. further melds, by deciding where the lowest card goes.
+
+After the first stage a wild card is used only to bridge a gap or to fill out a meld of three. Those left over are laid
+off at the end, wherever there is room. All wild cards count as jokers here.
+"""
+
+import numpy as np
+
+from rummy_env._kernel.cards import (
+    JOKER,
+    NO_CARD,
+    NO_CARDS,
+    Card,
+    Cards,
+    count,
+    each,
+    has,
+    lowest,
+    only,
+    rank_of,
+    without,
+)
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.melding.actions import END_MELD, LAYOFF_ON, MAX_MELDS, NO_STEP, SWAP_ON, add_action, start_action
+from rummy_env._kernel.melding.bags import BAG, Bag, copies, load, minus, plus, size_of, store, within
+from rummy_env._kernel.melding.duties import (
+    DUTY,
+    cards_in,
+    credit,
+    has_opened,
+    may_add_wild,
+    may_end,
+    may_lengthen,
+    may_start,
+    shortest_in,
+)
+from rummy_env._kernel.melding.linking import linked_kernel
+from rummy_env._kernel.melding.melds import (
+    HIGH,
+    HIGH_ACE,
+    LOW,
+    MELD,
+    POINTS,
+    SHORTEST_MELD,
+    beyond,
+    grow,
+    meld_material,
+    replace_joker,
+    room_in,
+    run_material,
+    set_material,
+    start,
+    swappable,
+    top_points,
+    wanted_by,
+)
+from rummy_env._kernel.melding.records import Record, record
+from rummy_env._kernel.melding.state import RULES
+
+MAX_CARDS = 32
+MAX_STEPS = 64
+ALL_CARDS = -1
+
+OPENING, TABLE, FURTHER = range(3)  # stages
+CHOOSE, GROW, FILL = range(3)  # what a node has to decide
+
+# A cost is that of the cards left in hand: their number in the low bits, their value above, and above that a mark for
+# not going out. So the least cost goes out if it can, then leaves the least value, then the fewest cards.
+PER_POINT = 64
+STAYING_IN = 1 << 40
+IMPOSSIBLE = 1 << 50
+
+# A step is one of manual melding's. If it adds to the table, `aim` is the step that names the meld.
+STEP = record(aim=np.int32, action=np.int32)
+PLAN = record(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
+NODE = record(
+    stage=np.int64,
+    task=np.int64,
+    hand=BAG,  # the cards not yet played or left
+    duty=DUTY,
+    cost=np.int64,
+    room=np.int64,  # how many more wild cards all melds could take
+    meld_count=np.int64,
+    spot=np.int64,
+    meld=MELD,  # the meld being added to
+    end=np.int64,
+    ends_wild=np.int64,
+    eligible=np.int64,  # the cards not yet passed over for the opening
+    choices=np.int64,  # the cards that this meld may take; a set takes them in ascending order
+    depth=np.int64,
+    step=STEP,
+)
+# A spot is a table meld that the hand might add to. `usable` has the cards that it or anything later could take.
+SPOT = record(meld=np.int64, task=np.int64, usable=np.int64)
+SEARCH = record(
+    keeps_discard=np.int64,
+    makes_further_melds=np.int64,
+    best=np.int64,  # only a cheaper plan is of interest
+    enough=np.int64,  # a plan this cheap ends the search
+    plan=PLAN,
+    node=NODE,
+    melds=(MELD, MAX_MELDS),
+    spot_count=np.int64,
+    spots=(SPOT, 2 * MAX_MELDS + 1),
+    trail=(STEP, MAX_STEPS + 1),
+    pending=np.int64,
+    stack=(NODE, 256),  # each card played leaves at most five alternatives behind
+)
+
+
+@kernel
+def cost_of(rules: Record, cards: Bag) -> int:
+    cost = cards.jokers * card_cost(rules, JOKER)
+    for card in each(cards.once):
+        cost += copies(cards, card) * card_cost(rules, card)
+    return cost
+
+
+@kernel
+def card_cost(rules: Record, card: Card) -> int:
+    return PER_POINT * rules.values[card] + 1
+
+
+@kernel
+def marked(search: Record, cost: int) -> int:
+    return cost + STAYING_IN if search.keeps_discard and cost % PER_POINT > 1 else cost
+
+
+@linked_kernel(RULES, SEARCH)
+def explore(rules: Record, search: Record) -> None:
+    """Search from the nodes on the stack. Of a node's children, the last to be pushed is tried first."""
+    node = search.node
+    while search.pending and search.best > search.enough:
+        search.pending -= 1
+        search.node = search.stack[search.pending]
+        search.trail[node.depth] = node.step
+        if marked(search, node.cost) >= search.best:
+            continue
+        if node.task == GROW:
+            _grow(rules, search)
+        elif node.task == FILL:
+            _fill(rules, search)
+        elif node.stage == OPENING:
+            _choose_opening_meld(rules, search)
+        elif node.stage == TABLE:
+            _visit_spot(rules, search)
+        else:
+            _choose_further_meld(rules, search)
+
+
+@kernel
+def branch(search: Record) -> Record:
+    """Push a copy of the current node, and give it to be changed."""
+    search.stack[search.pending] = search.node
+    search.pending += 1
+    return search.stack[search.pending - 1]
+
+
+@kernel
+def _choose_opening_meld(rules: Record, search: Record) -> None:
+    node, duty = search.node, search.node.duty
+    if node.meld.length:
+        search.melds[node.meld_count - 1] = node.meld
+    if has_opened(duty):
+        _survey_table(rules, search)
+        _visit_spot(rules, search)
+        return
+    cards = within(load(node.hand), node.eligible)
+    wilds = min(cards.jokers, duty.wilds)
+    wilds_in_each = min(wilds, duty.wilds_in_each)
+    for_sets = set_material(rules, cards, wilds_in_each) if may_start(rules, duty, False) else NO_CARDS
+    for_runs = NO_CARDS
+    if may_start(rules, duty, True):
+        for_runs = run_material(
+            rules, cards.once, shortest_in(duty.runs) if duty.runs else SHORTEST_MELD, wilds_in_each
+        )
+    node.eligible = for_sets | for_runs
+    cards = Bag(cards.once & node.eligible, cards.twice & node.eligible, cards.thrice & node.eligible, wilds)
+    if not cards.once or (duty.sets and not for_sets) or (duty.runs and not for_runs):
+        return
+    if size_of(cards) < cards_in(duty.sets) + cards_in(duty.runs) or _points_at_most(cards) < duty.points:
+        return
+    card = lowest(cards.once)
+    branch(search).eligible = without(node.eligible, card)
+    _start_melds(rules, search, card, for_sets, for_runs)
+
+
+@kernel
+def _points_at_most(cards: Bag) -> int:
+    points = cards.jokers * POINTS[HIGH_ACE]
+    for card in each(cards.once):
+        points += copies(cards, card) * top_points(rank_of(card))
+    return points
+
+
+@kernel
+def _choose_further_meld(rules: Record, search: Record) -> None:
+    node = search.node
+    cards = load(node.hand)
+    for_sets = for_runs = NO_CARDS
+    if search.makes_further_melds:
+        for_sets = set_material(rules, cards, cards.jokers)
+        for_runs = run_material(rules, cards.once, SHORTEST_MELD, cards.jokers)
+    if not _leave(rules, search, node, ~(for_sets | for_runs)):
+        return
+    if not node.hand.once:
+        _finish(rules, search)
+        return
+    card = lowest(node.hand.once)
+    if not _leave(rules, search, branch(search), only(card)):
+        search.pending -= 1
+    _start_melds(rules, search, card, for_sets, for_runs)
+
+
+@kernel
+def _start_melds(rules: Record, search: Record, card: Card, for_sets: Cards, for_runs: Cards) -> None:
+    for is_run in (False, True):
+        if has(for_runs if is_run else for_sets, card):
+            child = branch(search)
+            start(rules, child.meld, card, is_run)
+            child.task, child.end, child.choices = GROW, HIGH, child.eligible
+            child.room += room_in(rules, child.meld)
+            _play(child, card, NO_STEP, start_action(card, is_run))
+
+
+@kernel
+def _grow(rules: Record, search: Record) -> None:
+    """Add a natural or a wild card at the current end of a meld, or be done with that end."""
+    node, meld = search.node, search.node.meld
+    opening = node.stage == OPENING
+    if opening or not node.ends_wild or meld.length <= SHORTEST_MELD:
+        _stop_growing(rules, search)
+    wanted = wanted_by(rules, meld, node.end)
+    if not wanted or (opening and not may_lengthen(rules, node.duty, meld)):
+        return
+    if node.hand.jokers and (may_add_wild(node.duty, meld) if opening else _wild_is_needed(rules, node, wanted)):
+        _add(rules, search, JOKER)
+    for card in each(wanted & node.hand.once & node.choices):
+        _add(rules, search, card)
+
+
+@kernel
+def _stop_growing(rules: Record, search: Record) -> None:
+    node, meld = search.node, search.node.meld
+    if meld.is_run and node.end == HIGH:
+        child = branch(search)
+        child.end, child.ends_wild = LOW, False
+    elif node.stage == TABLE:
+        _to_next_spot(branch(search))
+    elif may_end(rules, node.duty, meld) if node.stage == OPENING else meld.length >= SHORTEST_MELD:
+        child = branch(search)
+        child.task = CHOOSE
+        _note(child, NO_STEP, END_MELD)
+        if node.stage == OPENING:
+            child.meld_count += 1
+            credit(rules, child.duty, meld)
+
+
+@kernel
+def _wild_is_needed(rules: Record, node: Record, wanted: Cards) -> bool:
+    """Whether a wild card would bridge a gap, or fill out a meld of three, which is done upward where it can be."""
+    meld = node.meld
+    if meld.length < SHORTEST_MELD and (node.end == HIGH or not wanted_by(rules, meld, HIGH)):
+        return True
+    return meld.is_run != 0 and beyond(rules, meld, node.end, node.hand.jokers + 1) & ~wanted & node.hand.once != 0
+
+
+@kernel
+def _add(rules: Record, search: Record, card: Card) -> None:
+    child = branch(search)
+    grow(rules, child.meld, card, child.end)
+    child.room -= 1
+    if not child.meld.is_run:
+        child.choices &= -only(card)
+    aim = LAYOFF_ON + search.spots[child.spot].meld if child.stage == TABLE else NO_STEP
+    _play(child, card, aim, add_action(card, child.end))
+
+
+@kernel
+def _fill(rules: Record, search: Record) -> None:
+    """Put a natural card in a table meld, short of lengthening a run. A swap beats a lay-off: the joker can go back."""
+    node = search.node
+    _to_next_spot(branch(search))
+    swaps = swappable(rules, node.meld)
+    for card in each(_fillers(rules, node.meld) & node.hand.once & node.choices):
+        if swaps:
+            child = branch(search)
+            replace_joker(child.meld, card)
+            child.choices = -only(card)
+            _play(child, card, SWAP_ON + search.spots[node.spot].meld, add_action(card, HIGH))
+            store(child.hand, plus(load(child.hand), JOKER))
+        else:
+            _add(rules, search, card)
+
+
+@kernel
+def _fillers(rules: Record, meld: Record) -> Cards:
+    return swappable(rules, meld) if meld.is_run else swappable(rules, meld) | wanted_by(rules, meld, HIGH)
+
+
+@kernel
+def _survey_table(rules: Record, search: Record) -> None:
+    """List the spots for the hand that is left after the opening."""
+    node, spots = search.node, search.spots
+    hand = load(node.hand)
+    wilds, found, offered = hand.jokers, 0, NO_CARDS
+    for at in range(node.meld_count):
+        meld = search.melds[at]
+        cards = _fillers(rules, meld) & hand.once & ~offered
+        if cards:
+            spots[found].meld, spots[found].task, spots[found].usable = at, FILL, cards
+            found += 1
+            wilds += min(meld.wilds, count(swappable(rules, meld) & cards))
+            if rules.repeat_suits:  # then one set of a rank is as good as another
+                offered |= cards
+    for at in range(node.meld_count):
+        meld = search.melds[at]
+        if meld.is_run:
+            cards = _in_reach(rules, meld, LOW, hand.once, wilds) | _in_reach(rules, meld, HIGH, hand.once, wilds)
+            if cards:
+                spots[found].meld, spots[found].task, spots[found].usable = at, GROW, cards
+                found += 1
+    spots[found].usable = meld_material(rules, hand, wilds) if search.makes_further_melds else NO_CARDS
+    for at in range(found - 1, -1, -1):
+        spots[at].usable |= spots[at + 1].usable
+    search.spot_count = found
+    node.stage, node.spot, node.eligible = TABLE, 0, ALL_CARDS
+
+
+@kernel
+def _in_reach(rules: Record, run: Record, end: int, cards: Cards, wilds: int) -> Cards:
+    reached = NO_CARDS
+    while True:
+        further = beyond(rules, run, end, count(reached) + wilds + 1) & cards
+        if further == reached:
+            return reached
+        reached = further
+
+
+@kernel
+def _visit_spot(rules: Record, search: Record) -> None:
+    spot = search.spots[search.node.spot]
+    if _leave(rules, search, search.node, ~spot.usable):
+        child = branch(search)
+        if child.spot == search.spot_count:
+            child.stage = FURTHER
+        else:
+            child.meld = search.melds[spot.meld]
+            child.task, child.end, child.ends_wild, child.choices = spot.task, HIGH, False, ALL_CARDS
+
+
+@kernel
+def _to_next_spot(node: Record) -> None:
+    node.task = CHOOSE
+    node.spot += 1
+
+
+@kernel
+def _play(node: Record, card: Card, aim: int, action: int) -> None:
+    store(node.hand, minus(load(node.hand), card))
+    node.ends_wild = card == JOKER
+    if card == node.duty.card:
+        node.duty.card = NO_CARD
+    _note(node, aim, action)
+
+
+@kernel
+def _note(node: Record, aim: int, action: int) -> None:
+    node.step.aim, node.step.action = aim, action
+    node.depth += 1
+
+
+@kernel
+def _leave(rules: Record, search: Record, node: Record, cards: Cards) -> bool:
+    """Leave these natural cards in the hand for good, and say whether that can still be the best plan."""
+    hand = load(node.hand)
+    left = Bag(hand.once & cards, hand.twice & cards, hand.thrice & cards, 0)
+    node.cost += cost_of(rules, left)
+    store(node.hand, within(hand, ~cards))
+    return marked(search, node.cost) < search.best and (node.duty.card == NO_CARD or not has(left.once, node.duty.card))
+
+
+@kernel
+def _finish(rules: Record, search: Record) -> None:
+    """Lay off the wild cards that are left, and keep the plan if it is the best so far."""
+    node, plan = search.node, search.plan
+    for_discard = 1 if search.keeps_discard and node.cost == 0 else 0
+    spare = min(node.hand.jokers - for_discard, node.room)
+    if spare < (1 if node.duty.card == JOKER else 0):
+        return
+    cost = marked(search, node.cost + (node.hand.jokers - spare) * card_cost(rules, JOKER))
+    if cost < search.best:
+        search.best = cost
+        plan.length, plan.spare_wilds, plan.surplus = node.depth, spare, -node.duty.points
+        for at in range(node.depth):
+            plan.steps[at] = search.trail[at + 1]

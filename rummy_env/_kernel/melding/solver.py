@@ -1,0 +1,166 @@
+"""The questions that the exact search answers."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, lowest
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
+from rummy_env._kernel.melding.bags import A_BAG, Bag, distinct, size_of, store, wilds_as_jokers
+from rummy_env._kernel.melding.duties import DUTY, has_opened, relieve
+from rummy_env._kernel.melding.linking import linked_kernel
+from rummy_env._kernel.melding.melds import HIGH, LOW, room_in, wanted_by
+from rummy_env._kernel.melding.records import Record, copy, record, scratch
+from rummy_env._kernel.melding.search import (
+    ALL_CARDS,
+    CHOOSE,
+    GROW,
+    IMPOSSIBLE,
+    MAX_STEPS,
+    OPENING,
+    SEARCH,
+    branch,
+    card_cost,
+    cost_of,
+    explore,
+    marked,
+)
+from rummy_env._kernel.melding.state import RULES
+from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
+
+STEPS = record(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
+ANY_PLAN = IMPOSSIBLE - 1
+
+
+@kernel
+def _search(rules: Record, table: Record, duty: Record, hand: Bag, search: Record, below: int, enough: int) -> bool:
+    """Look for the cheapest plan that costs less than `below`, but stop at one that costs no more than `enough`."""
+    node = search.node
+    node.stage, node.task, node.duty = OPENING, CHOOSE, duty
+    store(node.hand, wilds_as_jokers(rules, hand))
+    node.cost = node.room = node.depth = node.spot = node.ends_wild = node.meld.length = 0
+    node.meld_count, node.end, node.eligible, node.choices = table.meld_count, HIGH, ALL_CARDS, ALL_CARDS
+    for at in range(table.meld_count):
+        search.melds[at] = table.melds[at]
+        node.room += room_in(rules, table.melds[at])
+    if table.aim == DRAFTING:
+        node.task, node.meld = GROW, table.melds[table.meld_count]
+        node.room += room_in(rules, node.meld)
+    search.best, search.enough, search.pending = below, enough, 0
+    branch(search)
+    explore(rules, search)
+    return search.best < below
+
+
+@kernel
+def _search_turn(rules: Record, table: Record, duty: Record, hand: Bag, search: Record, enough: int) -> bool:
+    """Look for a turn that meets the duty or, if there is none, that improves the hand."""
+    search.keeps_discard, search.makes_further_melds = True, not rules.by_contract
+    if duty.points > 0 and (enough != ANY_PLAN or duty.card != NO_CARD):
+        # There are many ways to open, and none does better than a player who need not.
+        opened = scratch(DUTY)
+        relieve(opened)
+        opened.card = duty.card
+        if not _search(rules, table, opened, hand, search, IMPOSSIBLE, enough):
+            return False
+        enough = max(enough, search.best)
+    below = marked(search, cost_of(rules, hand)) if is_free(table, duty) else IMPOSSIBLE
+    return _search(rules, table, duty, hand, search, below, enough)
+
+
+@kernel
+def is_free(table: Record, duty: Record) -> bool:
+    """Whether the player has opened and has nothing left to finish."""
+    return table.aim == NO_STEP and duty.card == NO_CARD and has_opened(duty)
+
+
+@linked_kernel(RULES, TABLE, DUTY, A_BAG)
+def can_lay_down(rules: Record, table: Record, duty: Record, hand: Bag) -> bool:
+    return _search_turn(rules, table, duty, hand, scratch(SEARCH), ANY_PLAN)
+
+
+@linked_kernel(RULES, TABLE, DUTY, A_BAG)
+def can_finish(rules: Record, table: Record, duty: Record, hand: Bag) -> bool:
+    """Whether a player who has begun to put cards down, or must, can end the turn with a discard."""
+    if table.aim < LAYOFF_ON:
+        return size_of(hand) > 0 if is_free(table, duty) else can_lay_down(rules, table, duty, hand)
+    later_table, later_duty = scratch(TABLE), scratch(DUTY)
+    for step in range(ADD, END_MELD):
+        if step_fits(rules, table, duty, hand, step):
+            copy(table, later_table)
+            copy(duty, later_duty)
+            rest = make_step(rules, later_table, later_duty, hand, step)
+            if size_of(rest) > 0 if later_duty.card == NO_CARD else can_lay_down(rules, later_table, later_duty, rest):
+                return True
+    return False
+
+
+@linked_kernel(RULES, TABLE, DUTY, A_BAG, STEPS)
+def best_turn(rules: Record, table: Record, duty: Record, hand: Bag, steps: Record) -> Bag:
+    """List the steps of `lay-down`, none if it is not possible, and return the hand that it leaves."""
+    search = scratch(SEARCH)
+    cheapest = card_cost(rules, JOKER)
+    for card in each(hand.once):
+        cheapest = min(cheapest, card_cost(rules, card))
+    steps.length = 0
+    if not _search_turn(rules, table, duty, hand, search, cheapest):
+        return hand
+    later_table, later_duty = scratch(TABLE), scratch(DUTY)
+    copy(table, later_table)
+    copy(duty, later_duty)
+    return _carry_out(rules, later_table, later_duty, hand, search.plan, steps)
+
+
+@kernel
+def arrange(rules: Record, hand: Bag, table: Record) -> Bag:
+    """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
+    search, duty, steps = scratch(SEARCH), scratch(DUTY), scratch(STEPS)
+    search.keeps_discard, search.makes_further_melds, steps.length = False, True, 0
+    clear(table)
+    relieve(duty)
+    _search(rules, table, duty, hand, search, IMPOSSIBLE, 0)
+    return _carry_out(rules, table, duty, hand, search.plan, steps)
+
+
+@kernel
+def max_meld_value(rules: Record, hand: Bag) -> int:
+    """The most that these cards count toward an opening."""
+    search, duty, table = scratch(SEARCH), scratch(DUTY), scratch(TABLE)
+    search.keeps_discard = search.makes_further_melds = False
+    clear(table)
+    relieve(duty)
+    duty.points = 1
+    while _search(rules, table, duty, hand, search, IMPOSSIBLE, ANY_PLAN):
+        duty.points += search.plan.surplus + 1
+    return duty.points - 1
+
+
+@kernel
+def _carry_out(rules: Record, table: Record, duty: Record, hand: Bag, plan: Record, steps: Record) -> Bag:
+    """Make a plan's steps with the wild cards that are really held, and add them to `steps`."""
+    for at in range(plan.length + plan.spare_wilds):
+        if at < plan.length:
+            aim, step = plan.steps[at].aim, plan.steps[at].action
+        else:
+            aim, step = _home_for_wild(rules, table)
+        if card_in(step) == JOKER:
+            step = add_action(_any_wild(rules, hand), end_in(step))
+        for action in (aim, step):
+            if action != NO_STEP:
+                hand = make_step(rules, table, duty, hand, action)
+                steps.steps[steps.length] = action
+                steps.length += 1
+    return hand
+
+
+@kernel
+def _any_wild(rules: Record, hand: Bag) -> Card:
+    return lowest(distinct(hand) & rules.wild_cards)
+
+
+@kernel
+def _home_for_wild(rules: Record, table: Record) -> tuple[int, int]:
+    """The steps that lay off a joker on the newest meld with room."""
+    at = table.meld_count - 1
+    while not room_in(rules, table.melds[at]):
+        at -= 1
+    return LAYOFF_ON + at, add_action(JOKER, HIGH if wanted_by(rules, table.melds[at], HIGH) else LOW)

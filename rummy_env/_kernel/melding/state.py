@@ -1,0 +1,62 @@
+"""The melding family's records, phases and log entries."""
+
+import numpy as np
+
+from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
+from rummy_env._kernel.melding.actions import MAX_MELDS
+from rummy_env._kernel.melding.bags import BAG
+from rummy_env._kernel.melding.duties import DUTY
+from rummy_env._kernel.melding.table import TABLE
+from rummy_env._presets import MAX_TURN_LIMIT
+
+MAX_PACK = 3 * 52 + 6
+MAX_HELD = 24
+MAX_CONTRACTS = 32
+NEVER = -1
+
+PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
+DRAWING, DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, ANSWERING = range(len(PHASES))
+
+TAKE_RULES = ("never", "free", "to-meld")
+TAKE_NEVER, TAKE_FREELY, TAKE_TO_MELD = range(len(TAKE_RULES))
+
+# The log has an entry for each card put on the table. Its action is the step that played it, but for a lay-off or a
+# swap, where it is the step that named the meld. A reshuffle has an entry too.
+RESHUFFLE = 511
+# An entry's detail, from its low bit: 6 bits for the card that it stands for in a run (+ 1), then two flags.
+STANDING_FOR = 63
+REVEALED = 1 << 6  # the card was not known to be in the hand
+OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
+
+VIEW, STATE = records(
+    rules=[
+        *integers("manual"),
+        *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
+        *integers("lowest_place highest_place wild_cards take_discard one_turn_bonus reshuffles may_i_limit"),
+        ("values", np.int64, (64,)),  # in the hand, by card
+        ("duties", DUTY, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
+    ],
+    view=[
+        ("hand", BAG),  # private, as is:
+        *integers("discardable"),
+        ("table", TABLE),
+        ("owners", np.int8, (MAX_MELDS,)),
+        ("duties", DUTY, (MAX_PLAYERS,)),
+        *per_seat("first_laid", np.int64),  # the turn in which the seat first put a card down, or NEVER
+        *per_seat("laid calls", np.int64),  # the value that the seat has put down, and its allowed May Is
+        *integers("pile_on_offer discarder caller"),
+        ("known", BAG, (MAX_PLAYERS,)),  # picked up in sight of all and still held, or shown at the end
+        ("concealed", BAG),  # the stock, and what is not known of the hands
+        # At the last reshuffle: the log's size, the new stock, and the hands' concealed cards and how many each had.
+        *integers("reshuffled_at"),
+        ("recycled", BAG),
+        ("held_over", BAG),
+        *per_seat("held_over_sizes", np.int64),
+    ],
+    state=[("hands", BAG, (MAX_PLAYERS,))],
+    pack=MAX_PACK,
+    legal=3 * MAX_HELD + 2 * MAX_MELDS + 1,
+    # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.
+    log=MAX_TURN_LIMIT * MAX_PLAYERS * (2 * MAX_PLAYERS) + 4 * MAX_PACK,
+)
+RULES = VIEW["rules"]
