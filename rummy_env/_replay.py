@@ -1,8 +1,10 @@
 """Playing a record again, checking every action and the score."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -31,16 +33,25 @@ def replay(hands: Sequence[HandRecord], hand: int, moves: int | None) -> Game:
     first = last
     while first and follows(hands[first - 1], hands[first]):
         first -= 1
-    game = None
-    for number in range(first, last + 1):
-        with blaming(f"hand {number} of the record"):
-            game = begin(hands[number], after=game)
-            for done, _ in enumerate(steps(game, hands[number])):
-                if number == last and done == moves:
-                    break
-    assert game is not None
+    wanted = hands[last]
+    if moves is not None and moves < len(wanted.actions):
+        deque(replayed(hands[first : last + 1], first), maxlen=0)  # all of it is checked, however little is wanted
+        before = deque(replayed(hands[first:last], first), maxlen=1)
+        game = next(islice(steps(begin(wanted, before[0][1] if before else None), wanted), moves, None))
+    else:
+        [(_, game)] = deque(replayed(hands[first : last + 1], first), maxlen=1)
     game._deals_on = True
     return game
+
+
+def replayed(hands: Sequence[HandRecord], first: int = 0) -> Iterator[tuple[HandRecord, Game]]:
+    """Each hand, with the game as its last action leaves it. Errors number the hands from `first`."""
+    game = None
+    for number, hand in enumerate(hands):
+        with blaming(f"hand {first + number} of the record"):
+            game = begin(hand, after=game if number and follows(hands[number - 1], hand) else None)
+            deque(steps(game, hand), maxlen=0)
+        yield hand, game
 
 
 def follows(earlier: HandRecord, later: HandRecord) -> bool:
@@ -52,6 +63,8 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
     """The game as the hand was dealt: a new one, or the one that has just played the match's previous hand."""
     played = rules(hand.game, **hand.rules)
     setup = Setup(played, bool(hand.match), hand.melding, None if hand.match else hand.contract)
+    if hand.agents is not None and len(hand.agents) != played.players:
+        raise RecordError(f"it names {len(hand.agents)} agents for {played.players} players")
     deal = hand.deal
     if len(parse_cards([*deal.hands, deal.upcard or "", deal.stock])) < len(played.pack):
         raise RecordError("the deal is incomplete")

@@ -90,6 +90,11 @@ class Setup:
         )
 
 
+def match_hands(rules: Rules) -> int:
+    """The hands in a match, if no target is reached first."""
+    return rules.max_hands if rules.game == "gin" else len(rules.contracts) or rules.rounds
+
+
 def has_kitty(rules: Rules) -> bool:
     return rules.game not in ("knock", "kentucky")
 
@@ -107,7 +112,7 @@ def _kernel_rules(setup: Setup) -> np.ndarray:
     options["kitty_cutoff"] = cutoff if has_kitty(rules) else OFF
     options["is_match"] = setup.match
     options["target"] = rules.target if rules.game == "gin" else OFF
-    options["match_hands"] = rules.max_hands if rules.game == "gin" else len(rules.contracts) or rules.rounds
+    options["match_hands"] = match_hands(rules)
     options["first_contract"] = (setup.contract or 1) - 1
     options["contracts"] = 1 if setup.contract else len(rules.contracts) or 1
     setup.family.configure(rules, setup.melding, options)

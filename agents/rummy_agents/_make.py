@@ -1,5 +1,6 @@
 """Turning a name, a class or a policy into an agent."""
 
+import inspect
 import os
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -19,6 +20,14 @@ AgentLike: TypeAlias = Any  # whatever `make` takes
 def agents() -> tuple[str, ...]:
     """The names of the shipped agents."""
     return tuple(BUILT_IN)
+
+
+def built_in_params(name: str) -> dict[str, Any]:
+    """A shipped agent's parameters and their defaults."""
+    homes = [located(home) for home in BUILT_IN[name].homes]
+    if isinstance(homes[0], Policy):
+        return {key: default for home in homes for key, default in home.params.items()}
+    return {key: parameter.default for key, parameter in inspect.signature(homes[0]).parameters.items()}
 
 
 def make(agent: AgentLike, /, **params: Any) -> Agent:

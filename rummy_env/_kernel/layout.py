@@ -1,7 +1,7 @@
 """What the records of both families have in common: their fields, codes and log.
 
-A state embeds one view, `seen`. That view is the only copy of everything public, and its few private fields are rewritten for
-whoever is to move, so handing a policy its view costs a pointer.
+A state embeds one view, `seen`. That is the only copy of everything public, and its few private fields are rewritten
+for whoever is to move, so handing a policy its view costs a pointer.
 """
 
 from typing import Any, TypeAlias

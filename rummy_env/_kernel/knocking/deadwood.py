@@ -67,7 +67,7 @@ def meldable(cards: Cards) -> Cards:
 
 @kernel
 def next_sets(chosen: Cards, pool: Cards) -> Cards:
-    """Count through the ways to take sets from `pool`, like an odometer with a wheel a rank: from none, back to none."""
+    """Count through the ways to take sets from `pool`, as an odometer with a wheel a rank: none first and last."""
     for rank in each(ranks_in(pool)):
         whole = of_rank(pool, rank)
         if not chosen & whole:

@@ -50,7 +50,7 @@ def _sorts_before(sets: Cards, runs: Cards, other_sets: Cards, other_runs: Cards
 
 @kernel
 def lay_out(hand: Cards) -> tuple[Cards, Cards]:
-    """The layout with least deadwood; of equals, the one open to fewest lay-offs; of those, the one that sorts first."""
+    """The layout with least deadwood; of equals, the one open to fewest lay-offs; of those, the first in order."""
     pool = in_sets(hand)
     if not pool & in_runs(hand):
         return pool, in_runs(hand)

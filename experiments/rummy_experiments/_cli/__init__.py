@@ -1,0 +1,26 @@
+"""The `rummy` command. Each public module here adds its commands, and imports what they need only when they run."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from rummy_experiments._cli._app import app
+
+
+def main(args: list[str] | None = None) -> None:
+    """Run a command. A refusal is one line on standard error, and the exit status 2."""
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            import_module(f"{__name__}.{module.name}")
+    try:
+        status = app((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except Exception as error:
+        from rummy_experiments._cli._refusals import refusal
+
+        print(f"error: {refusal(error)}", file=sys.stderr)
+        status = 2
+    sys.exit(status or 0)

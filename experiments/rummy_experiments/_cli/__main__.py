@@ -1,0 +1,3 @@
+from rummy_experiments._cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The Typer application, and the arguments and options that commands share."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from rummy_env import Rules
+
+app = typer.Typer(
+    help="Play, measure and train rummy strategies.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+# The groups in which the help lists the commands.
+LOOK_UP, MEASURE, PLAY, TRAIN = "Look up", "Measure", "Watch and play", "Train"
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A preset: see `rummy games`.")]
+AgentNames = Annotated[list[str], typer.Argument(metavar="AGENT...", help="See `rummy agents`.")]
+Players = Annotated[int | None, typer.Option("--players", help="How many seats there are.")]
+RuleChanges = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Change a rule option.")]
+Seed = Annotated[int, typer.Option("--seed", help="Fixes every deal and every random choice.")]
+Hands = Annotated[int | None, typer.Option("--hands", help="How many hands to play.")]
+Matches = Annotated[int | None, typer.Option("--matches", help="How many matches to play.")]
+Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
+Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]
+RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def chosen_rules(game: str, players: int | None, changes: list[str] | None) -> "Rules":
+    """The rules that GAME, --players and --rule name."""
+    from rummy_agents._spec import typed_value
+    from rummy_env import RulesError, rules
+
+    options: dict[str, Any] = {} if players is None else {"players": players}
+    for change in changes or ():
+        key, equals, text = change.partition("=")
+        key = key.strip().lower().replace("-", "_")
+        if not equals:
+            raise RulesError(f"cannot read --rule {change!r}: write it as key=value")
+        try:
+            value = json.loads(text) if text.lstrip().startswith("[") else typed_value(text.lower())
+        except (ValueError, RecursionError) as error:
+            raise RulesError(f"option {key} is not valid JSON: {error}") from None
+        if options.setdefault(key, value) != value:
+            raise RulesError(f"option {key} is given twice, as {options[key]} and {value}")
+    return rules(game, **options)
+
+
+def record_count(text: str) -> int | Literal["all"]:
+    if text.strip().lower() == "all":
+        return "all"
+    if not text.strip().isdecimal():
+        raise typer.BadParameter(f"give a number or 'all', not {text!r}", param_hint="--records")
+    return int(text)

@@ -1,0 +1,22 @@
+"""Errors as the one line that the command prints."""
+
+import tempfile
+
+from rummy_env._errors import RummyError
+
+
+def refusal(error: Exception) -> str:
+    """The line for an error that the user's input caused. Any other is raised again."""
+    if hasattr(error, "format_message"):  # Typer's usage errors
+        message = error.format_message()
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, RummyError):
+        message = str(error)
+        if record := getattr(error, "record", None):
+            with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
+                file.write(str(record).encode())
+            message += f" (to see the hand: rummy replay {file.name})"
+    else:
+        raise error
+    return " ".join(message.splitlines())

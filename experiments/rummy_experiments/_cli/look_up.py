@@ -1,0 +1,105 @@
+"""Commands that answer without playing: games, agents, rules, melds and score."""
+
+from typing import Annotated
+
+import typer
+
+from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app, chosen_rules
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def games(as_json: AsJson = False) -> None:
+    """List the games."""
+    from rummy_env._presets import PLAYERS, PRESETS
+    from rummy_experiments._cli._output import print_json, print_table
+
+    found = [(name, PLAYERS[game], about) for name, (game, _, about) in PRESETS.items()]
+    if as_json:
+        print_json([{"name": name, "players": players, "about": about} for name, players, about in found])
+    else:
+        print_table(["game", "players", ""], [(name, f"{low} to {high}", about) for name, (low, high), about in found])
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def agents(as_json: AsJson = False) -> None:
+    """List the shipped agents and their parameters."""
+    from rummy_agents._built_in import BUILT_IN
+    from rummy_agents._make import built_in_params
+    from rummy_experiments._cli._output import print_json, print_table
+
+    found = [(name, agent.games, agent.about, built_in_params(name)) for name, agent in BUILT_IN.items()]
+    if as_json:
+        print_json([dict(zip(("name", "games", "about", "params"), agent, strict=True)) for agent in found])
+    else:
+        print_table(["agent", "games", "", "parameters"], [(*agent, ", ".join(params)) for *agent, params in found])
+        print("\nSet parameters as in greedy:knock=5,early=3. Name your own agent as file.py::Name.")
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def rules(game: GameName, players: Players = None, rule: RuleChanges = None, as_json: AsJson = False) -> None:
+    """Write out a game's rules, from the options in force."""
+    from rummy_env.render._rules_text import rules_text
+    from rummy_experiments._cli._output import print_json
+
+    played = chosen_rules(game, players, rule)
+    if as_json:
+        print_json({"game": played.name, "options": played.options, "text": rules_text(played)})
+    else:
+        print(rules_text(played))
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def melds(
+    game: GameName,
+    cards: Annotated[list[str], typer.Argument(metavar="CARDS", help="Such as 7H 8H 9H KS.")],
+    players: Players = None,
+    rule: RuleChanges = None,
+    as_json: AsJson = False,
+) -> None:
+    """Sort cards into the melds that leave least value in the hand."""
+    from rummy_env import arrange, max_meld_value
+    from rummy_env.render._text import cards_text
+    from rummy_experiments._cli._output import print_json
+
+    played = chosen_rules(game, players, rule)
+    best, most = arrange(played, cards), max_meld_value(played, cards)
+    if as_json:
+        print_json({"melds": best.melds, "unmelded": best.unmelded, "deadwood": best.deadwood, "max_meld_value": most})
+        return
+    print(f"Melds:    {' / '.join(map(cards_text, best.melds)) or '-'}")
+    print(f"Unmelded: {cards_text(best.unmelded)}\nDeadwood: {best.deadwood}")
+    if played.opening:
+        print(f"Toward the opening of {played.opening}, these cards can count {most}.")
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def score(
+    game: GameName,
+    hands: Annotated[
+        list[str], typer.Argument(metavar="HAND...", help="Each seat's cards left, in quotes; - for none.")
+    ],
+    knocker: Annotated[
+        int | None, typer.Option(help="The seat, from 0, that knocked or went out; none if the stock ran out.")
+    ] = None,
+    table: Annotated[
+        list[str] | None, typer.Option(metavar="CARDS", help="What a seat put on the table; once for each seat.")
+    ] = None,
+    one_turn: Annotated[bool, typer.Option("--one-turn", help="The winner went out in one turn.")] = False,
+    players: Players = None,
+    rule: RuleChanges = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the end of a hand."""
+    from rummy_env import showdown
+    from rummy_env.render._text import outcome_text
+    from rummy_experiments._cli._output import print_json
+
+    def dashless(typed: list[str]) -> list[str]:
+        return ["" if cards.strip() == "-" else cards for cards in typed]
+
+    played = chosen_rules(game, players, rule)
+    outcome = showdown(played, dashless(hands), knocker, table=table and dashless(table), one_turn=one_turn)
+    if as_json:
+        print_json(outcome)
+    else:
+        print(outcome_text(outcome))

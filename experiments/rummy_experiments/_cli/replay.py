@@ -1,0 +1,74 @@
+"""`rummy replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rummy_experiments._cli._app import PLAY, AsJson, app
+
+if TYPE_CHECKING:
+    from rummy_env._game import Game
+    from rummy_env._record import HandRecord
+
+
+@app.command(rich_help_panel=PLAY)
+def replay(
+    file: Annotated[Path, typer.Argument(help="A record, or a result folder.")],
+    hand: Annotated[int | None, typer.Option(help="Only this hand, from 0. A folder needs it.")] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="A folder's own agents, in order, if the hand must be played again.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hands to a new record file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a record again, checking every action and the score."""
+    from rummy_env import Record, RummyError
+    from rummy_env._replay import replayed
+    from rummy_env._setup import whole_number
+    from rummy_experiments._cli._output import print_json
+
+    if save and save.exists():
+        raise RummyError(f"{save} exists already")
+    if file.is_dir():
+        from rummy_experiments._result import load
+
+        if hand is None:
+            raise RummyError(f"{file} is a folder: choose one of its hands with --hand N")
+        record = load(file).record(hand, agent or None)
+    else:
+        record = Record.load(file)
+        if hand is not None:
+            record = Record((record.hands[whole_number("--hand", hand, 0, len(record) - 1)],))
+    first = hand or 0
+    stories = [
+        _story(number, recorded, game) for number, (recorded, game) in enumerate(replayed(record.hands, first), first)
+    ]
+    if save:
+        record.save(save)
+    if as_json:
+        print_json(record.hands)
+    else:
+        print("\n\n".join(stories))
+
+
+def _story(number: int, hand: "HandRecord", game: "Game") -> str:
+    from rummy_env._cards import parse_cards
+    from rummy_env.render._text import cards_text, event_text, game_text, outcome_text, seat_names
+
+    view, names = game.view(0), seat_names(game.rules.players, hand.agents)
+    lines = [f"Hand {number}: {hand.game}, dealt by seat {hand.deal.dealer}"]
+    lines += [f"Contract: {view.contract}"] if view.contract else []
+    lines += [f"{name}: {cards_text(parse_cards(cards))}" for name, cards in zip(names, hand.deal.hands, strict=True)]
+    lines += [f"Up-card: {hand.deal.upcard}"] if hand.deal.upcard else []
+    last = None
+    for event in view.history:
+        if event.seat == last:
+            lines[-1] += f", {event_text(event)}"
+        else:
+            lines.append(f"  seat {event.seat}: {event_text(event)}")
+        last = event.seat
+    if not game.is_over:
+        return "\n".join([*lines, "The record stops here.", game_text(game)])
+    totals = [f"Totals: {', '.join(f'{total:g}' for total in game.totals)}"] if hand.match else []
+    return "\n".join([*lines, outcome_text(game.outcomes[-1], hand.agents), *totals])

@@ -1,0 +1,90 @@
+"""`rummy simulate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rummy_experiments._cli._app import (
+    MEASURE,
+    AgentNames,
+    AsJson,
+    GameName,
+    Hands,
+    Matches,
+    Out,
+    Players,
+    RecordCount,
+    RuleChanges,
+    Seed,
+    Workers,
+    app,
+    chosen_rules,
+    record_count,
+)
+
+if TYPE_CHECKING:
+    from rummy_experiments._result import Result
+
+_HEADINGS = {
+    "mean_score": "points a hand",
+    "hand_win_rate": "hands won",
+    "match_win_rate": "matches won",
+    "mean_kitty": "kitty share",
+}
+
+
+@app.command(rich_help_panel=MEASURE)
+def simulate(
+    game: GameName,
+    agents: AgentNames,
+    hands: Hands = None,
+    matches: Matches = None,
+    players: Players = None,
+    rule: RuleChanges = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    out: Out = None,
+    records: RecordCount = "0",
+    as_json: AsJson = False,
+) -> None:
+    """Play agents against each other, each in every seat over the same deals."""
+    from rummy_env import RummyError
+    from rummy_experiments import _simulate
+    from rummy_experiments._cli._output import print_json
+
+    played, recorded = chosen_rules(game, players, rule), record_count(records)
+    if recorded and out is None:
+        raise RummyError("--records needs --out, a folder to keep them in")
+    result = _simulate.simulate(
+        played, agents, hands=hands, matches=matches, seed=seed, workers=workers, out=out, records=recorded
+    )
+    if as_json:
+        print_json(result_json(result))
+    else:
+        print_result(result)
+        print(f"\nThe plot is {Path(out, _simulate.PLOT)}." if out else "\nAdd --out DIR to keep the hands and a plot.")
+
+
+def result_json(result: "Result") -> dict[str, Any]:
+    return {
+        "game": result.rules.name,
+        "rules": result.rules.options,
+        "seed": result._schedule.seed,
+        "hands": int(result.endings.sum()),
+        "summary": result.summary,
+        "difference": result.difference()._asdict(),
+        "endings": result.endings.to_dict(),
+    }
+
+
+def print_result(result: "Result") -> None:
+    from rummy_experiments._cli._output import interval_text, print_table
+
+    summary, endings = result.summary, result.endings
+    columns = [column for column in _HEADINGS if summary[column].notna().any()]
+    print(f"{result._title}, with 95% intervals\n")
+    rows = [[row["agent"], *(interval_text(row, column) for column in columns)] for row in summary.to_dict("records")]
+    print_table(["agent", *(_HEADINGS[column] for column in columns)], rows, numbers=True)
+    mean, low, high = result.difference()
+    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f})")
+    shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
+    print(f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands")

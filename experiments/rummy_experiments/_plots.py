@@ -1,0 +1,93 @@
+"""Figures, drawn without pyplot, so that no window opens and no global state changes."""
+
+import os
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from rummy_env._files import atomic
+
+if TYPE_CHECKING:
+    from rummy_experiments._result import Result
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+GREY = "#8A8F98"
+
+
+def label(text: object, width: int = 26) -> str:
+    """A user's text as a label: wrapped, and never read as mathematics."""
+    return textwrap.fill(str(text), width, max_lines=3, placeholder="…").replace("$", r"\$")
+
+
+def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
+    if path is not None:
+        with atomic(path) as scratch:
+            figure.savefig(scratch, format=Path(path).suffix[1:] or "png", dpi=130)
+    return figure
+
+
+def plain(axes: Axes, title: str) -> None:
+    axes.set_title(title, loc="left", fontsize=11)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", color="#E6E8EB")
+    axes.set_axisbelow(True)
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+
+
+def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: float | None = None) -> None:
+    """A dot and its interval for each row, top down, with a line at `par`. A `_rate` column shows as per cent."""
+    is_rate = column.endswith("_rate")
+    for row, (mean, low, high) in enumerate(frame[[column, f"{column}_low", f"{column}_high"]].to_numpy()):
+        colour = COLOURS[row % len(COLOURS)]
+        axes.plot([low, high], [row, row], color=colour, marker="|", markersize=12, linewidth=2)
+        axes.plot(mean, row, "o", color=colour, markersize=5)
+        half = (high - low) / 2
+        text = f"{mean:.1%}" if is_rate else f"{mean:+.2f}"
+        text += "" if pd.isna(half) else f" ± {half * 100 if is_rate else half:.2f}"
+        axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9)
+    if par is not None:
+        axes.axvline(par, color=GREY, linewidth=1, linestyle=":")
+    axes.set_ylim(len(frame) - 0.5, -0.7)
+    axes.set_yticks([])
+    axes.margins(x=0.35)
+    plain(axes, title)
+    if is_rate:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def name_rows(axes: Axes, names: Sequence[Any]) -> None:
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+
+
+def summary_figure(result: "Result") -> Figure:
+    summary, players = result.summary, result.rules.players
+    panels = [
+        ("mean_score", "Points a hand", None if result.rules.contracts else 0),
+        ("hand_win_rate", "Hands won", 1 / players),
+        ("match_win_rate", "Matches won", 1 / players),
+        ("mean_kitty", "Kitty share a hand", 0),
+    ]
+    panels = [panel for panel in panels if summary[panel[0]].notna().any()]
+    figure = Figure(figsize=(4.4 + 2.5 * len(panels), 2.0 + 0.55 * len(summary)), layout="constrained")
+    *measures, last = figure.subplots(1, len(panels) + 1)
+    for axes, panel in zip(measures, panels, strict=True):
+        intervals(axes, summary, *panel)
+    name_rows(measures[0], summary["agent"].tolist())
+
+    shares = result.endings[result.endings > 0] / result.endings.sum()
+    bars = last.barh(shares.index, shares, color=GREY, height=0.6)
+    last.bar_label(bars, [f"{share:.1%}" if share >= 0.001 else "<0.1%" for share in shares], padding=3, fontsize=9)
+    last.invert_yaxis()
+    last.margins(x=0.3)
+    plain(last, "How hands ended")
+    last.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    figure.suptitle(f"{result._title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+    return figure
