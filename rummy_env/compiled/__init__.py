@@ -19,7 +19,22 @@ from rummy_env._kernel.chance import any_of, below, uniform
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, knock
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, allows, discard, top_of_pile
+from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env.compiled._knocking import knock_limit, knockable
+from rummy_env.compiled._melding import (
+    calls_left,
+    card_value,
+    copies,
+    has_opened,
+    kentucky,
+    layoffs,
+    left_by_lay_down,
+    loose,
+    meld,
+    meld_count,
+    unseen_copies,
+    wilds,
+)
 from rummy_env.compiled._shared import (
     declined,
     discardable,
@@ -42,9 +57,12 @@ from rummy_env.compiled._shared import (
 )
 
 __all__ = [
+    "ALLOW",
     "BIG_GIN",
     "DRAW",
     "JOKER",
+    "LAY_DOWN",
+    "MAY_I",
     "NO_CARD",
     "NO_CARDS",
     "PASS",
@@ -53,7 +71,10 @@ __all__ = [
     "any_of",
     "below",
     "best_discards",
+    "calls_left",
     "card_at",
+    "card_value",
+    "copies",
     "count",
     "deadwood",
     "declined",
@@ -66,14 +87,21 @@ __all__ = [
     "hand",
     "hand_size",
     "has",
+    "has_opened",
     "highest_ranked",
     "including",
+    "kentucky",
     "knock",
     "knock_limit",
     "knockable",
     "known",
+    "layoffs",
+    "left_by_lay_down",
     "legal",
+    "loose",
     "lowest_ranked",
+    "meld",
+    "meld_count",
     "meldable",
     "pile",
     "players",
@@ -89,6 +117,8 @@ __all__ = [
     "uniform",
     "unmelded",
     "unseen",
+    "unseen_copies",
     "value_of",
+    "wilds",
     "without",
 ]

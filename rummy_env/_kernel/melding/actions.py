@@ -1,4 +1,4 @@
-"""The melding family's action ids. Those of auto melding come first; the rest are manual melding's steps."""
+"""The melding family's action ids. Those below 128 are auto melding's, and the rest are manual melding's steps."""
 
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.jit import kernel
@@ -14,7 +14,7 @@ ALLOW = MAY_I + 1
 KENTUCKY = ALLOW + 1  # + 2 * meld + end
 AUTO_ACTIONS = KENTUCKY + 2 * MAX_CALL_MELDS
 
-START_SET = AUTO_ACTIONS  # + the card's index
+START_SET = 128  # + the card's index
 START_RUN = START_SET + 52  # + the card's index
 ADD = START_RUN + 52  # + 53 * end + the card's index
 END_MELD = ADD + 2 * 53

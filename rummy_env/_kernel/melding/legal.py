@@ -3,7 +3,7 @@
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, each, without
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, View, discard, offer, top_of_pile
-from rummy_env._kernel.melding.actions import ALLOW, AUTO_ACTIONS, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP
+from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
 from rummy_env._kernel.melding.bags import Bag, distinct, load, plus
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
 from rummy_env._kernel.melding.duties import DUTY, has_opened
@@ -80,7 +80,7 @@ def _offer_plays(view: View, hand: Bag, laid_down: bool) -> None:
 @kernel
 def _offer_steps(view: View, hand: Bag) -> None:
     table, duty = scratch(TABLE), scratch(DUTY)
-    for step in range(AUTO_ACTIONS, MANUAL_ACTIONS):
+    for step in range(START_SET, MANUAL_ACTIONS):
         if step_fits(view.rules, view.table, view.duties[view.mover], hand, step):
             copy(view.table, table)
             copy(view.duties[view.mover], duty)

@@ -18,7 +18,10 @@ _waiting: list[tuple[Any, tuple[Any, ...]]] = []
 
 
 def linked_kernel(*arguments: Any) -> Callable[[Function], Function]:
-    """As `kernel`, for a function whose arguments are these record types, or are of the same type as these values."""
+    """As `kernel`, for a function whose arguments are these record types, or are of the same type as these values.
+
+    Only for modules that this package imports, so that every process links the same functions.
+    """
 
     def declare(function: Function) -> Function:
         compiled = kernel(function)

@@ -8,6 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 Record: TypeAlias = Any
+_intrinsic: Any = intrinsic  # its callers leave out the typing context
 
 
 def record(**fields: Any) -> np.dtype:
@@ -15,7 +16,7 @@ def record(**fields: Any) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
-@intrinsic
+@_intrinsic
 def scratch(typing_context: Any, dtype: Any) -> Any:
     """A record with arbitrary contents, which lasts until the calling function returns. For compiled code only."""
 
@@ -27,7 +28,7 @@ def scratch(typing_context: Any, dtype: Any) -> Any:
     return dtype.dtype(dtype), emit
 
 
-@intrinsic
+@_intrinsic
 def copy(typing_context: Any, source: Any, target: Any) -> Any:
     """Copy one record over another of its type. For compiled code only."""
 

@@ -45,7 +45,7 @@ def _search(rules: Record, table: Record, duty: Record, hand: Bag, search: Recor
     if table.aim == DRAFTING:
         node.task, node.meld = GROW, table.melds[table.meld_count]
         node.room += room_in(rules, node.meld)
-    search.best, search.enough, search.pending = below, enough, 0
+    search.best, search.enough, search.pending = below, min(enough, below - 1), 0
     branch(search)
     explore(rules, search)
     return search.best < below
@@ -110,7 +110,7 @@ def best_turn(rules: Record, table: Record, duty: Record, hand: Bag, steps: Reco
     return _carry_out(rules, later_table, later_duty, hand, search.plan, steps)
 
 
-@kernel
+@linked_kernel(RULES, A_BAG, TABLE)
 def arrange(rules: Record, hand: Bag, table: Record) -> Bag:
     """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
     search, duty, steps = scratch(SEARCH), scratch(DUTY), scratch(STEPS)

@@ -23,7 +23,7 @@ from rummy_env._kernel.layout import (
     take_from_stock,
     top_of_pile,
 )
-from rummy_env._kernel.melding.actions import AUTO_ACTIONS, LAY_DOWN
+from rummy_env._kernel.melding.actions import LAY_DOWN, START_SET
 from rummy_env._kernel.melding.bags import empty_bag, load, size_of, store, with_cards
 from rummy_env._kernel.melding.claims import answer, invite_calls
 from rummy_env._kernel.melding.hands import draw_card, play_step, show_card, take_discard, take_out
@@ -66,7 +66,7 @@ def apply(state: State, action: int) -> None:
         _end_turn(state)
     elif action == LAY_DOWN:
         _lay_down(state)
-    elif action < AUTO_ACTIONS:
+    elif action < START_SET:
         answer(state, action)
     else:
         play_step(state, action)
