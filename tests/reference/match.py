@@ -46,7 +46,7 @@ class Match:
             for seat in outcome.winners:
                 self.totals[seat] += self.rules.box_bonus
         for seat in self.winners:
-            self.totals[seat] += self.rules.game_bonus
+            self.totals[seat] += Fraction(self.rules.game_bonus, len(self.winners))
 
 
 def kitty_shares(outcome, rules):

@@ -1,0 +1,55 @@
+"""Ways to deal and to play that reach the corners of the rules, which random play seldom does."""
+
+import rummy_env
+from tests.reference.cards import RANKS, SUITS, all_cards, is_wild, number
+
+
+def at_random(view, rng):
+    return rng.choice(view.legal_actions())
+
+
+def sensibly(view, rng):
+    """Collect cards that go together, and usually knock, lay down or call when that is allowed."""
+    kinds = {}
+    for action in view.legal_actions():
+        kinds.setdefault(action.kind, []).append(action)
+    for kind, keenness in (("big-gin", 1), ("lay-down", 0.8), ("kentucky", 0.7)):
+        if kind in kinds and rng.random() < keenness:
+            return rng.choice(kinds[kind])
+    if "discard" in kinds:
+        knocks = "knock" in kinds and rng.random() < (0.2 if view.rules.game == "knock" else 0.5)
+        return min(kinds["knock" if knocks else "discard"], key=lambda action: use(action.card, view) + rng.random())
+    claims = kinds.pop("take", []) + kinds.pop("may-i", [])
+    if claims and (not kinds or use(view.discard_pile[-1], view) + 2 * rng.random() > 4):
+        return claims[0]
+    return rng.choice(rng.choice(list(kinds.values())))
+
+
+def use(card, view):
+    """How well a card goes with the rest of a hand."""
+    if is_wild(card, view.rules):
+        return 20
+    others = {other for other in view.hand if other != card and not is_wild(other, view.rules)}
+    in_sets = sum(2 for other in others if other[0] == card[0])
+    in_runs = sum(max(0, 3 - abs(number(other) - number(card))) for other in others if other[1] == card[1])
+    return in_sets + in_runs
+
+
+def meld_heavy_deal(rules, rng):
+    """Each hand comes mostly from a few neighbouring ranks or from one suit, and is rich in wild cards."""
+    spare, hands = list(all_cards(rules)), []
+    low = rng.randrange(13)
+    for _ in range(rules.players):
+        suits, ranks = rng.choice([(4, 4), (3, 5), (2, 7), (1, 13)])
+        suits, ranks = rng.sample(SUITS, suits), (RANKS * 3)[(start := low + rng.randrange(3)) : start + ranks]
+        favoured = {card for card in spare if is_wild(card, rules) or (card[0] in ranks and card[1] in suits)}
+        spare.sort(key=lambda card, favoured=favoured: rng.random() * (1 if card in favoured else 25))
+        hands.append(spare[: rules.hand_size])
+        del spare[: rules.hand_size]
+    return rummy_env.Deal(hands=hands)
+
+
+def play_out(lockstep, player, rng):
+    while not lockstep.game.is_over:
+        lockstep.play(player(lockstep.game.view(), rng))
+    return lockstep

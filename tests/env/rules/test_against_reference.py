@@ -1,0 +1,112 @@
+"""The kernel against the reference engine, move by move."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import rummy_env
+from tests import reference
+from tests.env.rules.lockstep import Lockstep
+from tests.env.rules.players import at_random, meld_heavy_deal, play_out, sensibly
+from tests.reference import Contract
+
+PLAYERS = {"gin": (2, 3, 4), "knock": (2, 3, 4, 5), "traditional": (2, 3, 4, 5, 6), "kalooki": (2, 3, 4, 5)}
+PLAYERS["kentucky"] = (3, 4, 5, 6)
+TABLES = [(preset, players) for preset, rules in reference.PRESETS.items() for players in PLAYERS[rules.game]]
+
+OWN_CONTRACTS = (
+    Contract(sets=(4,), wilds_in_all=3),
+    Contract(sets=(3,), runs=(3, 3), wilds_in_each=1),
+    Contract(runs=(6,), wilds_in_all=0),
+)
+
+# For each game, values to try for every option but `players` and `stake`.
+COMMON = {"rediscard": (False, True), "turn_limit": (3, 20, 30)}
+TABLE = COMMON | {
+    "hand_size": (7, 10, 14),
+    "ace": ("low", "high", "either"),
+    "one_turn_bonus": (0, 40),
+    "reshuffles": (0, 1, 3),
+    "rounds": (1, 2),
+    "kitty_cutoff": (None, 0, 30),
+}
+SPREAD = {
+    "gin": COMMON
+    | {
+        "hand_size": (3, 6, 9, 10),
+        "knock_limit": (0, 5, 10, 30),
+        "oklahoma": (False, False, True),
+        "upcard_offer": (False, True),
+        "tie_undercuts": (False, True),
+        "gin_bonus": (0, 20),
+        "big_gin_bonus": (None, 0, 31),
+        "undercut_bonus": (0, 10),
+        "wall": (0, 2, 7),
+        "target": (1, 50),
+        "max_hands": (2, 4),
+        "box_bonus": (0, 25),
+        "game_bonus": (0, 100),
+        "kitty_cutoff": (None, 0, 10),
+    },
+    "knock": COMMON
+    | {
+        "hand_size": (3, 7, 10),
+        "knock_bonus": (0, 7),
+        "gin_bonus": (0, 40),
+        "undercut_bonus": (0, 15),
+        "rounds": (1, 3),
+    },
+    "traditional": TABLE,
+    "kalooki": TABLE
+    | {"opening": (0, 30, 51), "joker_penalty": (0, 15, 50), "take_discard": ("free", "to-meld", "never")},
+    "kentucky": COMMON
+    | {
+        "hand_size": (9, 11, 13),
+        "wild_deuces": (False, True),
+        "may_i_limit": (0, 1, 4),
+        "contracts": (OWN_CONTRACTS, OWN_CONTRACTS[1:2]),
+    },
+}
+
+
+def hands_to_play(preset, knocking, melding):
+    return range(knocking if reference.PRESETS[preset].game in ("gin", "knock") else melding)
+
+
+def test_every_preset_and_option_is_covered():
+    assert set(rummy_env.games()) == set(reference.PRESETS)
+    for preset, rules in reference.PRESETS.items():
+        assert set(rummy_env.rules(preset).options) == {"players", "stake", *SPREAD[rules.game]}
+
+
+@pytest.mark.parametrize(("preset", "players"), TABLES)
+def test_single_hands(preset, players):
+    rng = random.Random(f"{preset} {players}")
+    rules = reference.options(preset, players=players)
+    endings = Counter()
+    for number in hands_to_play(preset, knocking=12, melding=4):
+        deal = meld_heavy_deal(rules, rng) if number % 2 else None
+        contract = rng.randint(1, 10) if preset == "kentucky" else None
+        hand = Lockstep(preset, players=players, seed=rng.getrandbits(32), deal=deal, contract=contract)
+        endings[play_out(hand, sensibly if number else at_random, rng).hand.outcome.ending] += 1
+    assert endings.keys() - {"void", "truncated"}
+
+
+@pytest.mark.parametrize("preset", ["gin", "gin-standard", "knock", "kalooki-40-standard", "kentucky"])
+def test_a_whole_match(preset):
+    match = play_out(Lockstep(preset, players=3, match=True, seed=1), sensibly, random.Random(1))
+    assert len(match.game.outcomes) > 1
+
+
+@pytest.mark.parametrize("preset", ["gin", "knock", "traditional", "kalooki-51", "kentucky"])
+def test_short_matches_under_a_spread_of_options(preset):
+    rng = random.Random(preset)
+    game = reference.PRESETS[preset].game
+    for _ in hands_to_play(preset, knocking=60, melding=15):
+        options = {name: rng.choice(values) for name, values in SPREAD[game].items()}
+        options["players"] = rng.choice(PLAYERS[game])
+        if game == "knock" and options["players"] == 5:
+            options["hand_size"] = min(options["hand_size"], 9)
+        deal = meld_heavy_deal(reference.options(preset, **options), rng)
+        play_out(Lockstep(preset, seed=rng.getrandbits(32), deal=deal, match=True, **options), sensibly, rng)

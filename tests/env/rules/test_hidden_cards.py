@@ -1,0 +1,156 @@
+"""A seat learns nothing that it should not, forgets nothing that it should know, and no card is made or lost."""
+
+import pickle
+import random
+from collections import Counter
+
+import pytest
+from scipy.stats import chisquare
+
+import rummy_env
+from tests import reference
+from tests.env.rules.players import meld_heavy_deal, sensibly
+from tests.reference.cards import all_cards
+
+every_preset = pytest.mark.parametrize("preset", reference.PRESETS)
+
+
+def positions(preset, hands, moves, every):
+    """Games in progress, at three and four seats, from ordinary and from meld-heavy deals."""
+    rng = random.Random(preset)
+    for seed in range(hands):
+        players = 3 + seed // 2 % 2
+        deal = meld_heavy_deal(reference.options(preset, players=players), rng) if seed % 2 else None
+        game = rummy_env.Game(preset, players=players, seed=seed, deal=deal)
+        for move in range(moves):
+            if game.is_over:
+                break
+            if move % every == seed % every and game.view().phase != "discard":
+                yield game
+            game.play(sensibly(game.view(), rng))
+
+
+def views(game):
+    return [game.view(seat) for seat in range(game.rules.players)]
+
+
+def stock_of(game):
+    """The cards that are nowhere else. No card may be in play more often than the pack has it."""
+    view = game.view(0)
+    rest = Counter(all_cards(reference.options(game.rules.name, players=game.rules.players)))
+    rest.subtract(card for seen in views(game) for card in seen.hand)
+    rest.subtract([*view.discard_pile, *(word[:2] for meld in view.table for word in meld)])
+    assert min(rest.values()) >= 0
+    assert rest.total() == view.stock_size
+    return +rest
+
+
+def replayed(game, deal):
+    """The same moves on another deal: the game after each."""
+    other = rummy_env.Game(game.rules, seed=game.seed, deal=deal)
+    yield other
+    for event in game.view(0).history:
+        other.play(str(event.action))
+        yield other
+
+
+def with_unseen_cards_shuffled(game, seat, rng):
+    """The game's deal, with all the cards that the seat has not met moved about."""
+    deal, view = game.record().hands[0].deal, game.view(seat)
+    seen = {deal.upcard, *view.hand, *(word[:2] for event in view.history for word in event.action.split())}
+    piles = [pile.split() for pile in (*deal.hands, deal.stock)]
+    unseen = [card for pile in piles for card in pile if card not in seen]
+    rng.shuffle(unseen)
+    *hands, stock = [[card if card in seen else unseen.pop() for card in pile] for pile in piles]
+    return rummy_env.Deal(deal.dealer, hands, deal.upcard, stock)
+
+
+@every_preset
+def test_unseen_cards_change_neither_a_view_nor_who_is_asked(preset):
+    rng = random.Random(0)
+    worlds = 0
+    for game in positions(preset, hands=6, moves=50, every=9):
+        seat = rng.randrange(game.rules.players)
+        true = rummy_env.Deal(**vars(game.record().hands[0].deal))
+        changed = with_unseen_cards_shuffled(game, seat, rng)
+        for one, other in zip(replayed(game, true), replayed(game, changed), strict=True):
+            assert one.seat == other.seat
+            assert one.view(seat) == other.view(seat)
+        assert pickle.dumps(one.view(seat)) == pickle.dumps(other.view(seat))  # all that a compiled agent can read
+        assert views(one.view(seat).sample(5)) == views(other.view(seat).sample(5))
+        worlds += views(one) != views(other)
+    assert worlds >= 5
+
+
+@every_preset
+def test_cards_are_conserved_to_the_end(preset):
+    for game in positions(preset, hands=4, moves=2000, every=1):
+        stock_of(game)
+
+
+def shown_to_hold(view):
+    """The cards that each seat was seen to pick up, and has not been seen to part with."""
+    known = [Counter() for _ in view.hand_sizes]
+    caller = None
+    for seat, action, card in view.history:
+        if action.kind == "may-i":
+            caller, called = seat, card
+        elif action.kind == "allow":
+            known[caller][called] += 1
+        elif action.kind == "take":
+            known[seat][card] += 1
+        elif action.kind in ("discard", "layoff", "swap"):
+            known[seat] -= Counter([action.card])
+            known[seat] += Counter(JK=action.kind == "swap")
+        elif action.kind == "meld":
+            known[seat] -= Counter(word[:2] for meld in action.melds for word in meld)
+    return known
+
+
+@every_preset
+def test_a_sample_fits_all_that_is_public_and_is_not_the_truth(preset):
+    rng = random.Random(0)
+    lucky = []
+    for game in positions(preset, hands=6, moves=400, every=7):
+        view = rng.choice(views(game))
+        sample = view.sample(rng.getrandbits(32))
+        assert sample.view(view.seat) == view
+        assert [Counter(cards) for cards in view.known] == shown_to_hold(view)
+        for guess, known, size in zip(views(sample), shown_to_hold(view), view.hand_sizes, strict=True):
+            assert len(guess.hand) == size
+            assert Counter(guess.hand) >= known
+        stock_of(sample)
+        lucky.append(views(sample) == views(game))
+    assert len(lucky) >= 5
+    assert sum(lucky) <= len(lucky) / 4  # late in a hand, few cards may be left to guess
+
+
+@every_preset
+def test_a_sample_can_be_played_to_the_end(preset):
+    rng = random.Random(0)
+    for game in positions(preset, hands=2, moves=30, every=10):
+        sample = game.view((game.seat + 1) % game.rules.players).sample(1)
+        while not sample.is_over:
+            sample.play(sensibly(sample.view(), rng))
+        stock_of(sample)
+
+
+@pytest.mark.parametrize("preset", ["traditional", "kalooki-51"])
+def test_after_a_reshuffle_a_sample_knows_what_the_stock_was_made_of(preset):
+    game = rummy_env.Game(preset, players=4, seed=3)
+    while not game.record().hands[0].reshuffled:
+        game.play("draw")
+        game.play(f"discard {game.view().drawn}")
+    for seed in range(10):
+        assert stock_of(game.view(0).sample(seed)) == stock_of(game)
+
+
+@pytest.mark.parametrize("preset", ["gin", "kalooki-51", "kentucky"])
+def test_a_sample_is_even_over_the_unseen_cards(preset):
+    game = rummy_env.Game(preset, seed=1)
+    view = game.view(0)
+    unseen = Counter(game.rules.pack) - Counter(view.hand + view.discard_pile)
+    guessed = Counter(card for seed in range(2000) for card in view.sample(seed).view(1).hand)
+    assert guessed.keys() == unseen.keys()
+    expected = [guessed.total() * copies / unseen.total() for copies in unseen.values()]
+    assert chisquare([guessed[card] for card in unseen], expected).pvalue > 0.001

@@ -1,0 +1,26 @@
+"""The games' pages list every option, with its true default."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import rummy_env
+
+PAGES = Path(__file__).parents[3] / "docs" / "games"
+
+
+def defaults_on(page):
+    """The rows of a page's table of options."""
+    section = (PAGES / f"{page}.md").read_text(encoding="utf-8").split("\n## Options\n")[1].split("\n## ")[0]
+    return dict(re.findall(r"^\| `(\w+)` \| (.+?) \|", section, re.MULTILINE))
+
+
+@pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"])
+def test_the_table_of_options(game):
+    inherited = defaults_on("kalooki-51") if game == "kalooki-40" else {}
+    listed = defaults_on("README") | inherited | defaults_on(game)
+    options = rummy_env.rules(game).options
+    assert listed.keys() == options.keys()
+    for name in listed.keys() - {"players", "hand_size", "turn_limit", "contracts"}:  # these are given in words
+        assert listed[name] == f"`{options[name]}`".lower(), name
