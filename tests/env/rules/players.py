@@ -1,7 +1,7 @@
 """Ways to deal and to play that reach the corners of the rules, which random play seldom does."""
 
 import rummy_env
-from tests.reference.cards import RANKS, SUITS, all_cards, is_wild, number
+from tests.reference.cards import JOKER, RANKS, SUITS, all_cards, is_wild, number
 
 
 def at_random(view, rng):
@@ -36,13 +36,13 @@ def use(card, view):
 
 
 def meld_heavy_deal(rules, rng):
-    """Each hand comes mostly from a few neighbouring ranks or from one suit, and is rich in wild cards."""
+    """Each hand comes mostly from a few neighbouring ranks or from one suit, and the first are rich in jokers."""
     spare, hands = list(all_cards(rules)), []
     low = rng.randrange(13)
     for _ in range(rules.players):
         suits, ranks = rng.choice([(4, 4), (3, 5), (2, 7), (1, 13)])
         suits, ranks = rng.sample(SUITS, suits), (RANKS * 3)[(start := low + rng.randrange(3)) : start + ranks]
-        favoured = {card for card in spare if is_wild(card, rules) or (card[0] in ranks and card[1] in suits)}
+        favoured = {card for card in spare if card == JOKER or (card[0] in ranks and card[1] in suits)}
         spare.sort(key=lambda card, favoured=favoured: rng.random() * (1 if card in favoured else 25))
         hands.append(spare[: rules.hand_size])
         del spare[: rules.hand_size]

@@ -10,12 +10,13 @@ from scipy.stats import chisquare
 import rummy_env
 from tests import reference
 from tests.env.rules.players import meld_heavy_deal, sensibly
+from tests.env.rules.scenario import dealt
 from tests.reference.cards import all_cards
 
 every_preset = pytest.mark.parametrize("preset", reference.PRESETS)
 
 
-def positions(preset, hands, moves, every):
+def positions(preset, hands, moves, every, mid_turn=True):
     """Games in progress, at three and four seats, from ordinary and from meld-heavy deals."""
     rng = random.Random(preset)
     for seed in range(hands):
@@ -25,7 +26,7 @@ def positions(preset, hands, moves, every):
         for move in range(moves):
             if game.is_over:
                 break
-            if move % every == seed % every and game.view().phase != "discard":
+            if move % every == seed % every and (mid_turn or game.view().phase != "discard"):
                 yield game
             game.play(sensibly(game.view(), rng))
 
@@ -69,7 +70,8 @@ def with_unseen_cards_shuffled(game, seat, rng):
 def test_unseen_cards_change_neither_a_view_nor_who_is_asked(preset):
     rng = random.Random(0)
     worlds = 0
-    for game in positions(preset, hands=6, moves=50, every=9):
+    # In mid-turn, having taken a card "to-meld" says something about the cards not yet shown.
+    for game in positions(preset, hands=6, moves=50, every=9, mid_turn=preset != "kalooki-40-standard"):
         seat = rng.randrange(game.rules.players)
         true = rummy_env.Deal(**vars(game.record().hands[0].deal))
         changed = with_unseen_cards_shuffled(game, seat, rng)
@@ -143,6 +145,21 @@ def test_after_a_reshuffle_a_sample_knows_what_the_stock_was_made_of(preset):
         game.play(f"discard {game.view().drawn}")
     for seed in range(10):
         assert stock_of(game.view(0).sample(seed)) == stock_of(game)
+
+    game.play("draw")
+    seat, stock = game.seat, stock_of(game) + Counter([game.view().drawn])
+    watching = game.view((seat + 1) % 4)
+    guesses = [stock_of(watching.sample(seed)) for seed in range(10)]
+    assert all(guess < stock for guess in guesses)
+    assert any(guess != stock_of(game) for guess in guesses)
+
+
+def test_a_sampled_player_who_took_a_card_to_meld_can_meld_it():
+    hand = dealt("kalooki-40-standard", ["KC KD KH", ""], upcard="KS").play("take")
+    for seed in range(20):
+        sample = hand.game.view(1).sample(seed)
+        sample.play("lay-down")
+        assert any("KS" in meld for meld in sample.view(0).table)
 
 
 @pytest.mark.parametrize("preset", ["gin", "kalooki-51", "kentucky"])
