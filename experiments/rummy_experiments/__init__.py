@@ -8,9 +8,19 @@ from typing import Any
 
 _HOMES = {
     "Estimate": "_tally",
+    "Findings": "_findings",
     "Result": "_result",
+    "advise": "_advise",
+    "compare": "_events.comparison",
+    "exploit": "_exploit",
+    "knock_study": "_knocking",
     "load": "_result",
+    "report": "_report",
+    "run": "_study_file",
     "simulate": "_simulate",
+    "stakes": "_events.money",
+    "sweep": "_sweep",
+    "tournament": "_events.tournaments",
     "train": "_training",
 }
 

@@ -13,6 +13,7 @@ from rummy_env._record import Record
 from rummy_env._setup import has_kitty
 from rummy_experiments._loop import FACTS, ROTATION, ROWS, SAMPLE, SHARES, STOP, play_samples, write_row
 from rummy_experiments._schedule import Table, longest_game
+from rummy_experiments._workers import Job
 
 Columns: TypeAlias = dict[str, np.ndarray]
 
@@ -52,24 +53,28 @@ def record_game(table: Table, sample: int, rotation: int) -> Record:
     return named_record(play_game(table, sample, rotation), _seated(table, sample, rotation))
 
 
-class ChunkPlayer:
+class ChunkPlayer(Job[Chunk]):
     """Plays a chunk once, when called. Another thread may `stop` it."""
 
     def __init__(self, table: Table, number: int) -> None:
         self.table, self.number = table, number
         self._status = np.zeros(4, np.int64)
 
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return self.table.agents
+
     def stop(self) -> None:
         self._status[STOP] = 1
 
-    def warm_up(self) -> None:
-        """Compile in this thread, where Ctrl-C is heard, what workers would otherwise each compile or wait for."""
+    def warm_up(self) -> bool:
         if compiled := programs(self.table):
             self._make_room(0)
             self._play_compiled(compiled, range(0))
         else:
             game = Game._at(self.table.schedule.setup, 0, 0, 0)
             game.play(game.legal_actions()[0])
+        return compiled is not None
 
     def _make_room(self, hands: int) -> None:
         self._facts = np.empty((len(FACTS), hands), np.int32)

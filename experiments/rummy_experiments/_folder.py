@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,7 @@ class Manifest(BaseModel):
     command: str
 
 
+@cache
 def _version(package: str) -> str:
     try:
         return metadata.version(package)
@@ -56,6 +58,20 @@ def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
     if manifest.format != FORMAT:
         raise ResultError(f"{path} has format {manifest.format}, and this release reads format {FORMAT}")
     return manifest
+
+
+def write_manifest(folder: Path, kind: str, run: BaseModel) -> None:
+    versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
+    command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
+    manifest = Manifest(format=FORMAT, kind=kind, run=run.model_dump(mode="json"), versions=versions, command=command)
+    write_bytes(folder / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, making its folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic(path) as scratch:
+        scratch.write_bytes(content)
 
 
 def _check_free(folder: Path, kind: str, run: dict[str, Any]) -> bool:
@@ -84,11 +100,7 @@ def claimed(out: str | os.PathLike[str], kind: str, run: BaseModel) -> Iterator[
         _check_free(folder, kind, described)  # before the lock leaves its file in someone else's folder
         with FileLock(folder / _LOCK, blocking=False):
             if not _check_free(folder, kind, described):
-                versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
-                command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
-                manifest = Manifest(format=FORMAT, kind=kind, run=described, versions=versions, command=command)
-                with atomic(folder / MANIFEST) as scratch:
-                    scratch.write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+                write_manifest(folder, kind, run)
             for leftover in folder.rglob(f".*{SCRATCH_SUFFIX}"):
                 leftover.unlink()
             yield folder

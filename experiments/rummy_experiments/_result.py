@@ -18,6 +18,7 @@ from rummy_env._record import Record
 from rummy_env._rules import Rules
 from rummy_env._setup import has_kitty, whole_number
 from rummy_experiments._chunks import Chunk, record_game
+from rummy_experiments._findings import stored_findings
 from rummy_experiments._folder import ResultError, read_manifest
 from rummy_experiments._schedule import AgentsLike, Schedule, Table, made_agents
 from rummy_experiments._store import FolderStore, Store
@@ -185,13 +186,14 @@ def stored_result(schedule: Schedule, folder: Path) -> Result:
     return result
 
 
-def load(folder: str | os.PathLike[str]) -> Result:
-    """Open a result folder. No agent is built, and no code is run."""
+def load(folder: str | os.PathLike[str]) -> Any:
+    """Open a result folder, as the `Result` or `Findings` that its run returned. No agent is built, and no code run."""
+    folder = Path(folder).expanduser()
     manifest = read_manifest(folder)
     if manifest.kind != "simulate":
-        raise ResultError(f"{folder} holds a run of kind {manifest.kind!r}, not a simulation")
+        return stored_findings(folder, manifest.kind)
     try:
         schedule = Schedule.model_validate(manifest.run)
     except ValidationError as error:
         raise ResultError(f"the manifest in {folder} is damaged: {first_problem(error)}") from None
-    return stored_result(schedule, Path(folder))
+    return stored_result(schedule, folder)

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummy_env._files import atomic
 from rummy_env._kernel.layout import ENDINGS
 from rummy_experiments._chunks import Chunk, Columns
-from rummy_experiments._folder import ResultError
+from rummy_experiments._folder import ResultError, write_bytes
 from rummy_experiments._schedule import Schedule, longest_game
 
 _MAX_HANDS_IN_MEMORY = 4_000_000
@@ -46,10 +46,7 @@ class FolderStore:
         self._write("hands", number, _encoded(chunk.hands))
 
     def _write(self, part: str, number: int, content: bytes) -> None:
-        path = self._path(part, number)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic(path) as scratch:
-            scratch.write_bytes(content)
+        write_bytes(self._path(part, number), content)
 
     def __getitem__(self, number: int) -> Chunk:
         matches, records = self._path("matches", number), self._path("records", number)
@@ -66,6 +63,19 @@ class _ScratchStore(FolderStore):
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="rummy-")
         super().__init__(Path(self._scratch.name))
+
+
+class NoStore:
+    """For chunks that are counted as they come, and not wanted again."""
+
+    def __contains__(self, number: int) -> bool:
+        return False
+
+    def __getitem__(self, number: int) -> Chunk:
+        raise ResultError("a study keeps its hands only in a folder: give it one with out=")
+
+    def __setitem__(self, number: int, chunk: Chunk) -> None:
+        pass
 
 
 def scratch_store(schedule: Schedule) -> Store:
@@ -96,5 +106,20 @@ def _decoded(path: Path) -> Columns:
             codes = np.array([ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
             columns["ending"] = codes[endings.indices.to_numpy()]
     except (pa.ArrowException, OSError, ValueError) as error:
-        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
+        raise _damaged(path, error) from None
     return {name: columns[name] for name in table.column_names}
+
+
+def _damaged(path: Path, error: Exception) -> ResultError:
+    return ResultError(f"{path} is damaged ({error}): delete it and give the run's command again")
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    write_bytes(path, frame.to_parquet(compression="zstd", write_page_checksum=True))
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    try:
+        return pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False).to_pandas()
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise _damaged(path, error) from None

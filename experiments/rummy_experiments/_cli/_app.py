@@ -26,6 +26,7 @@ Seed = Annotated[int, typer.Option("--seed", help="Fixes every deal and every ra
 Hands = Annotated[int | None, typer.Option("--hands", help="How many hands to play.")]
 Matches = Annotated[int | None, typer.Option("--matches", help="How many matches to play.")]
 Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
+Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

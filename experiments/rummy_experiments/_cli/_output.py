@@ -1,15 +1,17 @@
 """Printing tables and JSON. Users' text is printed as it is, never read as markup."""
 
-import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+if TYPE_CHECKING:
+    from rummy_experiments._findings import Findings
 
 _PIPED_WIDTH = 200
 
@@ -33,9 +35,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
 
 
-def interval_text(row: Mapping[Any, Any], column: str) -> str:
-    """A mean and half the width of its interval. A `_rate` column shows as per cent."""
-    mean, half = row[column], (row[f"{column}_high"] - row[f"{column}_low"]) / 2
-    if column.endswith("_rate"):
-        return f"{mean:.2%}" + ("" if math.isnan(half) else f" ± {100 * half:.2f}")
-    return f"{mean:+.3f}" + ("" if math.isnan(half) else f" ± {half:.3f}")
+def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None:
+    """What every kind of study prints."""
+    from rummy_experiments._readable import readable
+
+    if as_json:
+        print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **findings.tables})
+        return
+    print(findings.title)
+    for heading, frame in findings._shown().items():
+        print(f"\n{heading}\n")
+        print_table(*readable(frame), numbers=True)
+    print("", *findings.notes, sep="\n")
+    print(f"The plots are in {out}; `rummy report` makes a page." if out else "Add --out DIR to keep rows and plots.")

@@ -7,6 +7,7 @@ from rummy_experiments._cli._app import (
     MEASURE,
     AgentNames,
     AsJson,
+    Cluster,
     GameName,
     Hands,
     Matches,
@@ -24,13 +25,6 @@ from rummy_experiments._cli._app import (
 if TYPE_CHECKING:
     from rummy_experiments._result import Result
 
-_HEADINGS = {
-    "mean_score": "points a hand",
-    "hand_win_rate": "hands won",
-    "match_win_rate": "matches won",
-    "mean_kitty": "kitty share",
-}
-
 
 @app.command(rich_help_panel=MEASURE)
 def simulate(
@@ -42,6 +36,7 @@ def simulate(
     rule: RuleChanges = None,
     seed: Seed = 0,
     workers: Workers = None,
+    cluster: Cluster = None,
     out: Out = None,
     records: RecordCount = "0",
     as_json: AsJson = False,
@@ -55,7 +50,15 @@ def simulate(
     if recorded and out is None:
         raise RummyError("--records needs --out, a folder to keep them in")
     result = _simulate.simulate(
-        played, agents, hands=hands, matches=matches, seed=seed, workers=workers, out=out, records=recorded
+        played,
+        agents,
+        hands=hands,
+        matches=matches,
+        seed=seed,
+        workers=workers,
+        cluster=cluster,
+        out=out,
+        records=recorded,
     )
     if as_json:
         print_json(result_json(result))
@@ -77,13 +80,14 @@ def result_json(result: "Result") -> dict[str, Any]:
 
 
 def print_result(result: "Result") -> None:
-    from rummy_experiments._cli._output import interval_text, print_table
+    from rummy_experiments._cli._output import print_table
+    from rummy_experiments._readable import HEADINGS, interval_text
 
     summary, endings = result.summary, result.endings
-    columns = [column for column in _HEADINGS if summary[column].notna().any()]
+    columns = [column for column in HEADINGS if summary[column].notna().any()]
     print(f"{result._title}, with 95% intervals\n")
     rows = [[row["agent"], *(interval_text(row, column) for column in columns)] for row in summary.to_dict("records")]
-    print_table(["agent", *(_HEADINGS[column] for column in columns)], rows, numbers=True)
+    print_table(["agent", *(HEADINGS[column] for column in columns)], rows, numbers=True)
     mean, low, high = result.difference()
     print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f})")
     shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]

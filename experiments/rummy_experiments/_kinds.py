@@ -1,0 +1,24 @@
+"""The kinds of study. Each is imported only when it is asked for."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Kind(NamedTuple):
+    """A module of this package, and the names in it of the kind's `Study` and `Findings`."""
+
+    module: str
+    study: str
+    findings: str
+
+    def find(self, name: str) -> Any:
+        return getattr(import_module(f"rummy_experiments.{self.module}"), name)
+
+
+KINDS = {
+    "tournament": Kind("_events.tournaments", "Tournament", "TournamentFindings"),
+    "compare": Kind("_events.comparison", "Comparison", "ComparisonFindings"),
+    "stakes": Kind("_events.money", "Stakes", "StakesFindings"),
+    "knock-study": Kind("_knocking", "KnockStudy", "KnockFindings"),
+    "sweep": Kind("_sweep", "Sweep", "SweepFindings"),
+}

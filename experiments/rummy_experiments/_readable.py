@@ -1,0 +1,53 @@
+"""Tables as text for people to read, on a terminal or a page."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+HEADINGS = {
+    "mean_score": "points a hand",
+    "hand_win_rate": "hands won",
+    "match_win_rate": "matches won",
+    "mean_kitty": "kitty share",
+}
+
+
+def _format(column: str) -> str:
+    return ".2%" if column.endswith("_rate") else "+.0f" if column == "rating" else "+.3f"
+
+
+def interval_text(row: Mapping[Any, Any], column: str) -> str:
+    """A mean and half the width of its interval. A `_rate` column shows as per cent."""
+    mean, half = row[column], (row[f"{column}_high"] - row[f"{column}_low"]) / 2
+    if math.isnan(mean):
+        return ""
+    spread = "" if math.isnan(half) else f" ± {half:{_format(column).lstrip('+')}}".removesuffix("%")
+    return f"{mean:{_format(column)}}{spread}"
+
+
+def _cell(row: Mapping[Any, Any], column: str) -> str:
+    value = row[column]
+    if f"{column}_low" in row and f"{column}_high" in row:
+        return interval_text(row, column)
+    if isinstance(value, bool | str) or not isinstance(value, int | float):
+        return "" if value is None else str(value)
+    if math.isnan(value):
+        return ""
+    return f"{value:.2%}" if column.endswith("_rate") else f"{round(value, 3) + 0:,}".removesuffix(".0")
+
+
+def readable(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
+    """Headings and rows. A figure takes in its `_low` and `_high`, and a column with no figures is left out.
+
+    A frame with a named index is a matrix: its headings are users' text, and are kept as they are.
+    """
+    if frame.index.name is not None:
+        rows = [[str(name), *(_cell({"": cell}, "") for cell in cells)] for name, *cells in frame.itertuples()]
+        return [str(frame.index.name), *map(str, frame.columns)], rows
+    frame = frame.rename(columns=str)
+    bounds = {f"{column}_{end}" for column in frame.columns for end in ("low", "high")}
+    columns = [column for column in frame.columns if column not in bounds and frame[column].notna().any()]
+    rows = [[_cell(row, column) for column in columns] for row in frame.to_dict("records")]
+    return [HEADINGS.get(column, column.replace("_", " ")) for column in columns], rows

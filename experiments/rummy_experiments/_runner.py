@@ -1,0 +1,116 @@
+"""Getting a run's work done: on this machine or a cluster, and without doing again what its folder already holds."""
+
+import os
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from pydantic import BaseModel
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+from rummy_experiments._chunks import Chunk, ChunkPlayer
+from rummy_experiments._folder import MANIFEST, claimed, write_manifest
+from rummy_experiments._result import Result
+from rummy_experiments._schedule import Table
+from rummy_experiments._store import FolderStore, NoStore, Store, read_frame, write_frame
+from rummy_experiments._workers import Job, Workers, worker_count
+
+
+@contextmanager
+def progress_bar(total: int, unit: str, shown: bool | None) -> Iterator[Callable[[int], None]]:
+    """A function that advances a bar on standard error, which by default is drawn only on a terminal."""
+    if not (sys.stderr.isatty() if shown is None else shown):
+        yield lambda steps: None
+        return
+    columns = BarColumn(), TextColumn(f"{{task.completed:,}} of {total:,} {unit}"), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished."""
+
+    workers: Workers
+    folder: Path | None
+    progress: bool | None
+
+    def stores(self, tables: Sequence[Table], name: str = "tables") -> list[Store]:
+        """Where each table's chunks go: a result folder of its own, or nowhere if the run has no folder."""
+        if self.folder is None:
+            return [NoStore()] * len(tables)
+        folders = [self.folder / name / f"{number:04}" for number in range(len(tables))]
+        for table, folder in zip(tables, folders, strict=True):
+            if not (folder / MANIFEST).exists():
+                write_manifest(folder, "simulate", table.schedule)
+        return list(map(FolderStore, folders))
+
+    def chunks(self, tables: Sequence[Table], stores: Sequence[Store]) -> Generator[tuple[int, Chunk], None, None]:
+        """Every chunk in order, with the number of its table. Those that the stores lack are played."""
+        missing = (
+            ChunkPlayer(table, number)
+            for table, store in zip(tables, stores, strict=True)
+            for number in range(table.schedule.chunks)
+            if number not in store
+        )
+        schedules = [table.schedule for table in tables]
+        total, unit = sum(schedule.games for schedule in schedules), "matches" if schedules[0].match else "hands"
+        played = self.workers.in_order(missing, alone=sum(schedule.chunks for schedule in schedules) == 1)
+        with progress_bar(total, unit, self.progress) as advance, closing(played):
+            for place, (schedule, store) in enumerate(zip(schedules, stores, strict=True)):
+                for number in range(schedule.chunks):
+                    if number in store:
+                        chunk = store[number]
+                    else:
+                        store[number] = chunk = next(played)
+                    advance(len(schedule.chunk(number)) * schedule.players)
+                    yield place, chunk
+
+    def results(self, tables: Sequence[Table], stores: Sequence[Store]) -> list[Result]:
+        results = [Result(table.schedule, store, table.agents) for table, store in zip(tables, stores, strict=True)]
+        with closing(self.chunks(tables, stores)) as chunks:
+            for place, chunk in chunks:
+                results[place]._add(chunk)
+        return results
+
+    def tables(self, tables: Sequence[Table], name: str = "tables") -> list[Result]:
+        """Play tables to their end. Their `hands` can be read only if the run has a folder."""
+        return self.results(tables, self.stores(tables, name))
+
+    def frames(self, jobs: Sequence[Job[pd.DataFrame]], name: str) -> Generator[pd.DataFrame, None, None]:
+        """The product of each job, in order."""
+        paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
+        kept = [path if path and path.exists() else None for path in paths]
+        missing = [job for job, path in zip(jobs, kept, strict=True) if not path]
+        done = self.workers.in_order(missing, alone=len(missing) == 1)
+        with progress_bar(len(jobs), "parts", len(jobs) > 1 and self.progress) as advance, closing(done):
+            for path, stored in zip(paths, kept, strict=True):
+                frame = read_frame(stored) if stored else next(done)
+                if path and not stored:
+                    write_frame(path, frame)
+                advance(1)
+                yield frame
+
+
+@contextmanager
+def running(
+    kind: str,
+    run: BaseModel,
+    out: str | os.PathLike[str] | None,
+    workers: int | None,
+    cluster: str | None,
+    progress: bool | None,
+) -> Iterator[Runner]:
+    """A runner that holds its workers and, if it has one, its folder. `run` is all that decides the rows."""
+    pool = Workers(worker_count(workers))
+    if cluster is not None:
+        from rummy_experiments._cluster import ClusterWorkers
+
+        pool = ClusterWorkers(cluster)
+    with pool, nullcontext() if out is None else claimed(out, kind, run) as folder:
+        yield Runner(pool, folder, progress)
