@@ -9,7 +9,7 @@ import rummy_env
 from tests import reference
 from tests.reference.cards import total
 
-POSITIONS_SEARCHED = 150  # for a better `lay-down`; all but about one search in fifty ends sooner
+POSITIONS_SEARCHED = 150  # for a better `lay-down`. Most searches are complete well before that.
 
 
 def kernel_options(options):

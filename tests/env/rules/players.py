@@ -1,5 +1,6 @@
 """Ways to deal and to play that reach the corners of the rules, which random play seldom does."""
 
+import rummy_agents
 import rummy_env
 from tests.reference.cards import JOKER, RANKS, SUITS, all_cards, is_wild, number
 
@@ -33,6 +34,12 @@ def use(card, view):
     in_sets = sum(2 for other in others if other[0] == card[0])
     in_runs = sum(max(0, 3 - abs(number(other) - number(card))) for other in others if other[1] == card[1])
     return in_sets + in_runs
+
+
+def built_in(name, rules):
+    """One of the shipped agents, in every seat."""
+    seats = [rummy_agents.make(name).bind(rules, seat=seat, seed=seat) for seat in range(rules.players)]
+    return lambda view, rng: seats[view.seat].act(view)
 
 
 def meld_heavy_deal(rules, rng):

@@ -8,12 +8,14 @@ import pytest
 import rummy_env
 from tests import reference
 from tests.env.rules.lockstep import Lockstep
-from tests.env.rules.players import at_random, meld_heavy_deal, play_out, sensibly
+from tests.env.rules.players import at_random, built_in, meld_heavy_deal, play_out, sensibly
 from tests.reference import Contract
 
 PLAYERS = {"gin": (2, 3, 4), "knock": (2, 3, 4, 5), "traditional": (2, 3, 4, 5, 6), "kalooki": (2, 3, 4, 5)}
 PLAYERS["kentucky"] = (3, 4, 5, 6)
 TABLES = [(preset, players) for preset, rules in reference.PRESETS.items() for players in PLAYERS[rules.game]]
+
+FIRST_MANUAL_STEP = 128
 
 OWN_CONTRACTS = (
     Contract(sets=(4,), wilds_in_all=3),
@@ -93,10 +95,26 @@ def test_single_hands(preset, players):
     assert endings.keys() - {"void", "truncated"}
 
 
-@pytest.mark.parametrize("preset", ["gin", "gin-standard", "knock", "kalooki-40-standard", "kentucky"])
-def test_a_whole_match(preset):
-    match = play_out(Lockstep(preset, players=3, match=True, seed=1), sensibly, random.Random(1))
-    assert len(match.game.outcomes) > 1
+@pytest.mark.parametrize("preset", reference.PRESETS)
+def test_a_whole_match_between_competent_players(preset):
+    match = Lockstep(preset, players=3, match=True, seed=1)
+    outcomes = play_out(match, built_in("greedy", match.game.rules), None).game.outcomes
+    assert sum(outcome.knocker is not None for outcome in outcomes) > 1
+
+
+@pytest.mark.parametrize("preset", ["traditional", "kalooki-51", "kalooki-40-standard", "kentucky"])
+def test_random_steps_of_manual_melding_add_up_to_legal_plays(preset):
+    rng = random.Random(preset)
+    contract = 5 if preset == "kentucky" else None
+    for seed in range(4):
+        rules = rummy_env.rules(preset, players=3, turn_limit=8)
+        deal = meld_heavy_deal(reference.options(preset, players=3), rng)
+        game = rummy_env.Game(rules, seed=seed, deal=deal, contract=contract, melding="manual")
+        while not game.is_over:
+            steps = [action for action in game.legal_actions() if action.id >= FIRST_MANUAL_STEP]
+            game.play(rng.choice(steps) if steps and rng.random() < 0.8 else sensibly(game.view(), rng))
+        both = Lockstep(preset, players=3, turn_limit=8, seed=seed, deal=deal, contract=contract)
+        assert both.play(*game.record().hands[0].actions).game.hand_scores == game.hand_scores
 
 
 @pytest.mark.parametrize("preset", ["gin", "knock", "traditional", "kalooki-51", "kentucky"])
