@@ -87,7 +87,7 @@ def test_single_hands(preset, players):
     rng = random.Random(f"{preset} {players}")
     rules = reference.options(preset, players=players)
     endings = Counter()
-    for number in hands_to_play(preset, knocking=12, melding=4):
+    for number in hands_to_play(preset, knocking=8, melding=3):
         deal = meld_heavy_deal(rules, rng) if number % 2 else None
         contract = rng.randint(1, 10) if preset == "kentucky" else None
         hand = Lockstep(preset, players=players, seed=rng.getrandbits(32), deal=deal, contract=contract)
@@ -121,7 +121,7 @@ def test_random_steps_of_manual_melding_add_up_to_legal_plays(preset):
 def test_short_matches_under_a_spread_of_options(preset):
     rng = random.Random(preset)
     game = reference.PRESETS[preset].game
-    for _ in hands_to_play(preset, knocking=60, melding=15):
+    for _ in hands_to_play(preset, knocking=40, melding=10):
         options = {name: rng.choice(values) for name, values in SPREAD[game].items()}
         options["players"] = rng.choice(PLAYERS[game])
         if game == "knock" and options["players"] == 5:

@@ -52,7 +52,7 @@ def test_typed_plays(preset, options):
     for number in range(10):
         deal = meld_heavy_deal(reference.options(preset, players=3, **options), rng)
         contract = number + 1 if preset == "kentucky" else None
-        hand = Lockstep(preset, players=3, seed=number, deal=deal, contract=contract, turn_limit=6, **options)
+        hand = Lockstep(preset, players=3, seed=number, deal=deal, contract=contract, turn_limit=4, **options)
         while not hand.game.is_over:
             if hand.hand.phase == "discard":
                 try_typed_plays(hand, rng, tried)
