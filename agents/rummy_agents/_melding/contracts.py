@@ -5,15 +5,23 @@ import numpy as np
 from rummy_agents._melding.measures import live
 from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, lowest, only
 from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import View
 from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
 from rummy_env._kernel.melding.bags import Bag, minus_each, wilds_as_jokers
-from rummy_env._kernel.melding.duties import tallied
+from rummy_env._kernel.melding.duties import cards_in, tallied
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
 from rummy_env._kernel.melding.records import Record, record, scratch
 
 # A part is one meld of the contract. A site is where it might be made: a run's cards, or all those of a set's rank.
 PART = record(is_run=np.int64, length=np.int64)
 PARTS = record(number=np.int64, parts=(PART, MAX_CONTRACT_MELDS))
+
+
+@kernel
+def cards_short(view: View) -> int:
+    """How many more cards the seat must hold between turns before it could lay its contract."""
+    duty = view.duties[view.seat]
+    return cards_in(duty.sets) + cards_in(duty.runs) - view.sizes[view.seat]
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rummy_agents._melding.contracts import quick_fit
+from rummy_agents._melding.contracts import cards_short, quick_fit
 from rummy_agents._melding.measures import dearest, left_once_open, own_melds, paired
 from rummy_agents._policy import Policy
 from rummy_env._kernel.cards import NO_CARDS, Card, Cards, each, only
@@ -11,17 +11,10 @@ from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import PASS, TAKE, View, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.bags import copies, load, minus, plus, value_of
-from rummy_env._kernel.melding.duties import cards_in, has_opened
+from rummy_env._kernel.melding.duties import has_opened
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, is_wild
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import layoffs
-
-
-@kernel
-def cards_short(view: View) -> int:
-    """How many more cards the seat must hold between turns before it could lay its contract."""
-    duty = view.duties[view.seat]
-    return cards_in(duty.sets) + cards_in(duty.runs) - view.sizes[view.seat]
 
 
 @kernel

@@ -1,6 +1,6 @@
 """How a hand stands in a game with a table: what is loose, what would help it, and what would help the others."""
 
-from rummy_env._kernel.cards import ACES, NO_CARDS, Card, Cards, count, each, lane, of_rank, only, rank_of
+from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, count, each, lane, of_rank, only, rank_of
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import View, left_of
 from rummy_env._kernel.melding.bags import Bag
@@ -52,7 +52,7 @@ def run_outs(rules: Record, cards: Cards) -> Cards:
     """The cards that would make a run with two of these."""
     held = _run_places(rules, cards)
     pairs = held & held >> 1
-    return cards_at((pairs << 2 | pairs >> 1 | (held & held >> 2) << 1) & _run_places(rules, ACES * 0x1FFF))
+    return cards_at((pairs << 2 | pairs >> 1 | (held & held >> 2) << 1) & _run_places(rules, PACK))
 
 
 @kernel
@@ -74,8 +74,8 @@ def outs(rules: Record, cards: Cards) -> Cards:
 def partners(rules: Record, card: Card) -> Cards:
     """The cards with which this one would be one short of a meld."""
     at = _run_places(rules, only(card))
-    near = cards_at((at << 1 | at << 2 | at >> 1 | at >> 2) & _run_places(rules, ACES * 0x1FFF))
-    return (near | of_rank(-1, rank_of(card))) & ~only(card)
+    near = cards_at((at << 1 | at << 2 | at >> 1 | at >> 2) & _run_places(rules, PACK))
+    return (near | of_rank(PACK, rank_of(card))) & ~only(card)
 
 
 @kernel
@@ -115,21 +115,19 @@ def feeders(view: View) -> Cards:
 
 
 @kernel
-def fewest_cards(view: View) -> int:
-    """The size of the smallest other hand."""
-    fewest = 99
+def turns_to_spare(view: View) -> float:
+    """Roughly how long the hand has to run: the size of the smallest other hand, or the turns in the last stock."""
+    spare = view.stock_size / view.rules.players if view.reshuffles == view.rules.reshuffles else 99.0
     for seat in range(view.rules.players):
         if seat != view.seat:
-            fewest = min(fewest, view.sizes[seat])
-    return fewest
+            spare = min(spare, view.sizes[seat])
+    return spare
 
 
 @kernel
 def danger(view: View) -> float:
     """From 0 to 1, how near the hand is to being ended by someone else, or by the stock."""
-    last_stock = view.reshuffles == view.rules.reshuffles
-    turns_left = view.stock_size / view.rules.players if last_stock else 99.0
-    return 1 / max(1.0, min(fewest_cards(view), turns_left))
+    return 1 / max(1.0, turns_to_spare(view))
 
 
 @kernel

@@ -14,8 +14,8 @@ from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
 from rummy_env._kernel.melding.bags import BAG, Bag, load, store, wilds_as_jokers
 from rummy_env._kernel.melding.records import Record, record, scratch
 
-SITES = 7  # for each part
-NEGLIGIBLE = 0.004  # a share of the chance so far
+SITES = 24  # at most, for each part
+NEGLIGIBLE = 0.02  # a share of the chance so far
 COVER = 7  # gaps are followed up to one fewer than this
 
 # `relies_on[card]` and `wants[card]` are the shares of `chance` from ways that use the card, and that lack it.
@@ -25,7 +25,8 @@ PROSPECTS = record(chance=np.float64, relies_on=(np.float64, 64), wants=(np.floa
 _LEVEL = record(
     sites=(np.int64, SITES),
     chances=(np.float64, SITES),
-    at_best=np.float64,  # a bound on the chance of this part and those after it
+    site_count=np.int64,
+    so_far=np.float64,  # the chance of the parts before it
     tried=np.int64,
     rest=BAG,
     lacking=np.int64,
@@ -50,28 +51,25 @@ def weigh(rules: Record, duty: Record, hand: Bag, unseen: Bag, luck: float, out:
     _prepare(duty, hand, wilds_as_jokers(rules, unseen), luck, work)
     parts, levels = work.contract.parts, work.levels
     last = work.contract.number
-    levels[last].at_best = 1.0
     for at in range(last - 1, -1, -1):
         _choose_sites(rules, work, at, hand)
-        levels[at].at_best = levels[at].chances[0] * levels[at + 1].at_best
     out.chance = 0.0
     for card in range(64):
         out.relies_on[card] = out.wants[card] = 0.0
     store(levels[0].rest, hand)
-    levels[0].tried, levels[0].lacking = 0, NO_CARDS
+    levels[0].tried, levels[0].lacking, levels[0].so_far = 0, NO_CARDS, 1.0
     for gaps in range(COVER):
         levels[0].open_gaps[gaps] = gaps == 0
     at = 0
     while at >= 0:
-        if levels[at].tried == SITES:
+        if levels[at].tried == levels[at].site_count or _at_best(work, at) <= NEGLIGIBLE * out.chance:
             at -= 1
             continue
         chance = _extend(work, at)
         levels[at].tried += 1
-        if chance * levels[at + 1].at_best <= NEGLIGIBLE * out.chance:
-            continue
         if at + 1 < last:
             at += 1
+            levels[at].so_far = chance
             levels[at].tried = levels[at - 1].tried - 1 if _alike(parts[at], parts[at - 1]) else 0
             continue
         out.chance += chance
@@ -88,6 +86,16 @@ def weigh(rules: Record, duty: Record, hand: Bag, unseen: Bag, luck: float, out:
 @kernel
 def _alike(part: Record, other: Record) -> bool:
     return part.is_run == other.is_run and part.length == other.length
+
+
+@kernel
+def _at_best(work: Record, at: int) -> float:
+    """The chance that the sites yet to be tried would give, if the parts did not compete for cards."""
+    parts, level = work.contract.parts, work.levels[at]
+    chance = level.so_far
+    for later in range(at, work.contract.number):
+        chance *= work.levels[later].chances[level.tried if _alike(parts[later], parts[at]) else 0]
+    return chance
 
 
 @kernel
@@ -136,12 +144,14 @@ def _choose_sites(rules: Record, work: Record, at: int, hand: Bag) -> None:
     if at + 1 < work.contract.number and _alike(part, work.contract.parts[at + 1]):
         work.levels[at] = work.levels[at + 1]
         return
-    for place in range(SITES):
-        level.sites[place], level.chances[place] = NO_CARDS, -1.0
+    level.site_count = 0
     for number in range(site_count(rules, part)):
         cards = site(rules, part, number)
-        chance, place = _gaps_left(work, part, cards, hand), SITES - 1
-        if chance > level.chances[place]:
+        if level.site_count and held_for(part, cards, hand) < (2 if part.is_run else 1):
+            continue
+        chance, place = _gaps_left(work, part, cards, hand), min(level.site_count, SITES - 1)
+        if level.site_count < SITES or chance > level.chances[place]:
+            level.site_count = place + 1
             while place and chance > level.chances[place - 1]:
                 level.sites[place], level.chances[place] = level.sites[place - 1], level.chances[place - 1]
                 place -= 1
