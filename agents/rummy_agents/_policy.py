@@ -72,7 +72,7 @@ class Policy:
         return bool({rules.name, rules.game, rules.family} & set(self.games))
 
     def _checked(self, name: str, value: Any) -> Any:
-        """A parameter's value in the type of its default. A default of None stands for a whole number."""
+        """A parameter's value in the type of its default. A default of None stands for a number like its limits."""
         default = self.params[name]
         if isinstance(default, np.ndarray):
             if np.shape(value) != default.shape:
@@ -80,7 +80,8 @@ class Policy:
             return np.asarray(value, default.dtype)
         if callable(value) and default is None and name not in self.limits:
             return value
-        kind = type(default) if isinstance(default, bool | float) else int
+        like = self.limits.get(name, (0, 0))[0] if default is None else default
+        kind = type(like) if isinstance(like, bool | float) else int
         accepted = {bool: bool | np.bool_, int: int | np.integer, float: int | float | np.number}[kind]
         if value is None and default is None:
             return None

@@ -57,11 +57,24 @@ def _prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def heuristic(play: Callable[..., int], params: Mapping[str, Any] | None = None, **more: Any) -> Policy:
+def heuristic(
+    play: Callable[..., int],
+    params: Mapping[str, Any] | None = None,
+    limits: Mapping[str, tuple[float, float]] | None = None,
+    prepare: Callable[[Rules, dict[str, Any]], dict[str, Any]] = lambda rules, params: params,
+    **more: Any,
+) -> Policy:
     """A policy with the knocking parameters, whose code asks `wants_to_knock`."""
-    knocking = {"knock": None, "early": 0, "early_limit": 10, "knock_rule": None}
-    limits = dict.fromkeys(("knock", "early", "early_limit"), (0, NO_LIMIT))
-    return Policy(play, ("knocking",), {**knocking, **(params or {})}, limits=limits, prepare=_prepare, **more)
+    params = {"knock": None, "early": 0, "early_limit": 10, "knock_rule": None, **(params or {})}
+    limits = {**dict.fromkeys(("knock", "early", "early_limit"), (0, NO_LIMIT)), **(limits or {})}
+    return Policy(
+        play,
+        ("knocking",),
+        params,
+        limits=limits,
+        prepare=lambda rules, own: _prepare(rules, prepare(rules, own)),
+        **more,
+    )
 
 
 @kernel

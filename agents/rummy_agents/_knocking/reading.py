@@ -1,0 +1,63 @@
+"""What another player probably holds, judged from the discards that they took, made and passed over."""
+
+from typing import Any, NamedTuple
+
+from rummy_env._kernel.cards import ACES, LANE, PACK, Card, Cards, count, each, has, of_rank, rank_of, ranks_in, without
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.knocking.hidden import unseen_cards
+from rummy_env._kernel.layout import View
+
+
+class Reading(NamedTuple):
+    known: Cards
+    unseen: Cards
+    wanted: Cards  # beside a card that the player took
+    shunned: Cards  # beside one that they threw
+    chance: float  # that they hold an unseen card, were there nothing to go on
+
+
+@kernel
+def completing(cards: Cards) -> Cards:
+    """The cards that would make a meld with two of these."""
+    runs = cards << 1 & (cards << 2 | cards >> 1) | cards >> 1 & cards >> 2
+    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
+    pairs = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
+    return (runs | (pairs & LANE) * ACES) & PACK
+
+
+@kernel
+def neighbours(cards: Cards) -> Cards:
+    """The cards of the same rank as one of these, or next to one in its suit."""
+    return (ACES * ranks_in(cards) | cards << 1 | cards >> 1) & PACK
+
+
+@kernel
+def read(view: View, seat: int) -> Reading:
+    known, unseen = view.known[seat], unseen_cards(view)
+    even_chance = (view.sizes[seat] - count(known)) / max(1, count(unseen))
+    return Reading(known, unseen, neighbours(known), neighbours(view.thrown[seat]), even_chance)
+
+
+@kernel
+def chance_held(reading: Reading, params: Any, card: Card) -> float:
+    known, unseen, wanted, shunned, chance = reading
+    if card < 0 or not has(unseen, card):
+        return 1.0 if card >= 0 and has(known, card) else 0.0
+    if has(wanted, card):
+        chance *= params.wanted
+    if has(shunned, card):
+        chance *= params.shunned
+    return min(chance, 1.0)
+
+
+@kernel
+def danger(reading: Reading, params: Any, card: Card) -> float:
+    """The expected number of three-card melds that a discard would complete for the player."""
+    below, above = chance_held(reading, params, card - 1), chance_held(reading, params, card + 1)
+    melds = below * (chance_held(reading, params, card - 2) + above) + above * chance_held(reading, params, card + 2)
+    of_its_rank = 0.0
+    for other in each(without(of_rank(PACK, rank_of(card)), card)):
+        chance = chance_held(reading, params, other)
+        melds += chance * of_its_rank
+        of_its_rank += chance
+    return melds
