@@ -142,6 +142,8 @@ def rules(game: GameLike, /, **options: Any) -> Rules:
     if options.get("players", 0) is None:
         del options["players"]
     if isinstance(game, Rules):
+        if "_checked" not in vars(game):  # the kernel would take its sizes on trust
+            raise RulesError("make rules with rules(game, option=value), not with Rules() or dataclasses.replace")
         kept = {name: getattr(game, name) for name in game.chosen}
         return _make(game.name, kept | options) if options else game
     name = game.strip().lower().replace("_", "-") if isinstance(game, str) else game
@@ -161,16 +163,18 @@ def _make(name: str, options: dict[str, Any]) -> Rules:
         if any(option in others for _, others, _ in PRESETS.values()):
             raise RulesError(f"{name} has no option {option!r}; its options are {', '.join(defaults)}")
         raise RulesError(unknown("option", option, defaults))
-    values = defaults | options | {"name": name, "chosen": frozenset(options)}
+    values: dict[str, Any] = defaults | options | {"name": name, "chosen": frozenset(options)}
     try:
         if values["hand_size"] is None:
-            values["hand_size"] = usual_hand_size(game, Rules(**values | {"hand_size": 3}).players)
+            values["hand_size"] = 3  # for now: the usual size depends on `players`, which is yet to be validated
+            values["hand_size"] = usual_hand_size(game, Rules(**values).players)
         made = Rules(**values)
     except ValidationError as error:
         raise RulesError(f"option {first_problem(error)}") from None
     _check_table(made)
     if game == "kentucky":
         _check_contracts(made)
+    vars(made)["_checked"] = True
     return made
 
 
