@@ -9,6 +9,7 @@ import inspect
 import itertools
 import logging
 import os
+import pickle
 import re
 import secrets
 import sys
@@ -23,11 +24,13 @@ import platformdirs
 from filelock import FileLock
 from numba.core import bytecode, caching, types
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^\s*from (rummy_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_CUT_SHORT = (EOFError, pickle.UnpicklingError)  # as a power cut can leave a file
 
 # Numba tells symbols apart by counters that restart in each process. A driver cached for one family by one process
 # could then share its symbol with the same driver cached for the other family by another.
@@ -122,12 +125,17 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Files
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(OSError):
-            if (loaded := super().load_overload(sig, target_context)) is not None:
+        rtsys.initialize(target_context)  # Numba would ready its whole compiler here, which takes half a second
+        with suppress(OSError, *_CUT_SHORT):
+            if (loaded := self._load_overload(sig, target_context)) is not None:
                 return loaded
         _announce()
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError), FileLock(Path(self.cache_path, "lock")):
-            super().save_overload(sig, data)
+            try:
+                super().save_overload(sig, data)
+            except _CUT_SHORT:
+                self.flush()
+                super().save_overload(sig, data)

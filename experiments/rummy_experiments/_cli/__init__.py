@@ -1,5 +1,7 @@
 """The `rummy` command. Each public module here adds its commands, and imports what they need only when they run."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -11,6 +13,9 @@ from rummy_experiments._cli._app import app
 
 def main(args: list[str] | None = None) -> None:
     """Run a command. A refusal is one line on standard error, and the exit status 2."""
+    if args is None:  # the process is ours, and would spend a second searching newly imported modules for garbage
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             import_module(f"{__name__}.{module.name}")
