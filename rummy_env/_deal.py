@@ -29,7 +29,7 @@ def has_upcard(rules: Rules) -> bool:
     return rules.game != "kentucky"
 
 
-def stacked(deal: Deal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
+def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
     """The pack in dealing order: the deal's cards in their places, and the others as they come in `shuffled`."""
     hands = [None] * rules.players if deal.hands is None else deal.hands
     if isinstance(hands, str) or len(hands) != rules.players:

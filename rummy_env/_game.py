@@ -11,7 +11,7 @@ from rummy_env._deal import Deal, stacked, unstacked
 from rummy_env._errors import IllegalAction, RecordError, RummyError, quoted
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import NOBODY
-from rummy_env._record import HandRecord, MatchPosition, Record
+from rummy_env._record import HandRecord, MatchPosition, Record, WholeDeal
 from rummy_env._results import Outcome
 from rummy_env._rules import GameLike, Rules
 from rummy_env._rules import rules as make_rules
@@ -38,7 +38,7 @@ class Game:
 
     Args:
         seed: fixes every deal. With None, one is drawn and kept as `seed`.
-        deal: the cards of the first hand, in whole or in part.
+        deal: the cards of the first hand, in whole or in part: a `Deal`, or a recorded hand's `deal`.
         melding: `auto` or `manual`, the set of actions in games with a table.
         contract: which Kentucky hand to play, from 1.
     """
@@ -49,7 +49,7 @@ class Game:
         *,
         players: int | None = None,
         seed: int | None = None,
-        deal: Deal | None = None,
+        deal: Deal | WholeDeal | None = None,
         match: bool = False,
         melding: str = "auto",
         contract: int | None = None,
@@ -208,9 +208,9 @@ class Game:
     def _stock(self) -> np.ndarray:
         return self._pack[len(self.rules.pack) - self._live["stock_size"] :]
 
-    def _stack(self, deal: Deal) -> None:
+    def _stack(self, deal: Deal | WholeDeal) -> None:
         """Deal the hand that has just been dealt again, from chosen cards."""
-        if not isinstance(deal, Deal):
+        if not isinstance(deal, Deal | WholeDeal):
             raise RummyError(f"deal must be a Deal, not {quoted(deal)}")
         pack = stacked(deal, self.rules, [NAMES[card] for card in self._pack.tolist()])
         if deal.dealer is not None:

@@ -9,7 +9,6 @@ from itertools import islice
 import numpy as np
 
 from rummy_env._cards import CODES, parse_cards
-from rummy_env._deal import Deal
 from rummy_env._errors import RecordError, RummyError
 from rummy_env._game import Game
 from rummy_env._kernel import entry
@@ -86,7 +85,7 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
         if game._position() != hand.match or game._live["dealer"] != deal.dealer:
             raise RecordError("the match's totals or dealer do not follow from the hand before")
     game._deals_on = False
-    game._stack(Deal(**vars(deal)))
+    game._stack(deal)
     game._note_deal()
     return game
 
