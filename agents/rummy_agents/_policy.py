@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from typing import Any
 
@@ -26,6 +26,8 @@ from rummy_env._view import View
 
 FAMILIES = ("knocking", "melding")
 NO_MEMORY = np.dtype([("unused", np.int8)])
+
+numba_type = cache(numba.from_dtype)  # a view's takes milliseconds, and holds the GIL
 
 
 def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> int:
@@ -97,14 +99,23 @@ class Policy:
         values = {name: chosen.get(name, default) for name, default in self.params.items()}
         params = as_record(self.prepare(rules, values) if self.prepare else values)
         records = (family_of(rules).view_record, params.dtype, self.memory, RNG)
-        code = compiled_address(self._dispatcher, types.int64, *map(numba.from_dtype, records))
+        code = compiled_address(self._dispatcher, types.int64, *map(numba_type, records))
         return Program(code, params, self.memory, keeps=(self,))
+
+
+def _compilable(kind: np.dtype) -> np.dtype:
+    """A dtype aligned, and with bytes for its arrays of flags, which Numba cannot have in a record."""
+    if kind.names:
+        return np.dtype([(name, _compilable(kind[name])) for name in kind.names], align=True)
+    if kind.shape:
+        return np.dtype((np.uint8 if kind.base.kind == "b" else _compilable(kind.base), kind.shape))
+    return kind
 
 
 def as_record(values: Mapping[str, Any]) -> np.ndarray:
     """Numbers and arrays as the fields of a one-element array."""
     arrays = {name: np.asarray(value) for name, value in values.items()} or {"unused": np.asarray(0)}
-    record = np.zeros(1, np.dtype([(name, array.dtype, array.shape) for name, array in arrays.items()], align=True))
+    record = np.zeros(1, _compilable(np.dtype([(name, array.dtype, array.shape) for name, array in arrays.items()])))
     for name, array in arrays.items():
         record[0][name] = array
     return record
@@ -116,7 +127,7 @@ def policy(
     """Make `f(view, params, memory, rng) -> action id` an agent that runs at the engine's speed.
 
     Args:
-        games: the presets, games (`gin`, `kalooki`…) or families (`knocking`, `melding`) that it plays; by default, all.
+        games: the presets, games (`gin`, `kalooki`…) or families (`knocking`, `melding`) that it plays. None is all.
         params: each parameter's default: a number, a flag or a NumPy array. The code reads `params.name`.
         memory: a structured NumPy dtype, zeroed at each deal, for what it could work out again from the view.
     """
@@ -129,7 +140,10 @@ def policy(
     for name, default in (params or {}).items():
         if default is None or np.asarray(default).dtype.kind not in "biuf":
             raise AgentError(f"parameter {name} needs a number, a flag or an array as default, not {quoted(default)}")
-    remembered = NO_MEMORY if memory is None else np.dtype(memory, align=True)
+    try:
+        remembered = NO_MEMORY if memory is None else _compilable(np.dtype(memory))
+    except (TypeError, ValueError):
+        remembered = np.dtype(object)
     if not remembered.names or remembered.hasobject:
         raise AgentError("memory must be a dtype with named fields of numbers, such as [('seen', 'i8')]")
     arrays = {name: np.asarray(default) for name, default in (params or {}).items()}

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numba
 from numba import types
 
 from rummy_agents._agent import Agent, Player
-from rummy_agents._policy import CompiledAgent, Policy, compiled_address
-from rummy_agents._slots import call_rule
+from rummy_agents._policy import CompiledAgent, CompiledPlayer, Policy, compiled_address, numba_type
+from rummy_agents._slots import Program, call_rule
 from rummy_env._actions import Action
 from rummy_env._cards import mask_of
 from rummy_env._game import ActionLike
@@ -51,9 +50,7 @@ def _prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
     rule = params["knock_rule"]
     return params | {
         "knock": usual if params["knock"] is None else params["knock"],
-        "knock_rule": compiled_address(rule._dispatcher, types.boolean, numba.from_dtype(VIEW), types.int64)
-        if rule
-        else 0,
+        "knock_rule": compiled_address(rule._dispatcher, types.boolean, numba_type(VIEW), types.int64) if rule else 0,
     }
 
 
@@ -89,28 +86,34 @@ def wants_to_knock(view: KernelView, params: Any, card: Card, left: int) -> bool
 
 
 class PythonRuled(Agent):
-    """A heuristic whose knock rule is plain Python: it plays as if to knock, and plays on if the rule says no."""
+    """A heuristic whose knock rule is plain Python: it moves as if to knock, and thinks again if the rule says no."""
 
     def __init__(self, base: CompiledAgent, rule: Callable[[View, int], bool]) -> None:
-        self._rule = rule
-        self._eager, self._patient = base._labelled("the heuristic"), base._labelled("the heuristic")
-        self._eager._params = base._params | {"knock_rule": None, "knock": NO_LIMIT}
-        self._patient._params = base._params | {"knock_rule": None, "knock": _NEVER, "early": 0}
+        self._base, self._rule = base._labelled("the heuristic"), rule
+        self._base._params = base._params | {"knock_rule": None, "knock": NO_LIMIT, "early": 0}
 
     def _check(self, rules: Rules) -> None:
-        self._eager._labelled(self.name)._check(rules)
+        self._base._labelled(self.name)._check(rules)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return _RuledPlayer(self._eager._seat(rules, seat, key), self._patient._seat(rules, seat, key), self._rule)
+        return _RuledPlayer(self._base._program(rules), rules, key, self._rule)
 
 
-class _RuledPlayer(Player):
-    def __init__(self, eager: Player, patient: Player, rule: Callable[[View, int], bool]) -> None:
-        self._eager, self._patient, self._rule = eager, patient, rule
+class _RuledPlayer(CompiledPlayer):
+    def __init__(self, program: Program, rules: Rules, key: int, rule: Callable[[View, int], bool]) -> None:
+        super().__init__(program, rules, key)
+        self._params, self._rule = program.params, rule
 
     def act(self, view: View) -> ActionLike:
-        action = self._eager.act(view)
-        if isinstance(action, Action) and action.kind == "knock":
-            left = deadwood(mask_of(set(view.hand) - {action.card}))
-            return action if self._rule(view, left) else self._patient.act(view)
-        return action
+        self._ready(view)
+        slots, memory = self._lineup.slots, self._lineup.memories[0]
+        before = slots.copy(), memory.copy()
+        self._params["knock"] = NO_LIMIT
+        action = super().act(view)
+        if not isinstance(action, Action) or action.kind != "knock":
+            return action
+        if self._rule(view, deadwood(mask_of(card for card in view.hand if card != action.card))):
+            return action
+        slots[:], memory[:] = before  # so that it plays just as it would with the rule compiled
+        self._params["knock"] = _NEVER
+        return super().act(view)
