@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rummy_env._files import atomic
+from rummy_experiments._readable import interval_text
 
 if TYPE_CHECKING:
     from rummy_experiments._result import Result
@@ -49,9 +50,7 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
         colour = COLOURS[row % len(COLOURS)]
         axes.plot([low, high], [row, row], color=colour, marker="|", markersize=12, linewidth=2)
         axes.plot(mean, row, "o", color=colour, markersize=5)
-        half = (high - low) / 2
-        text = f"{mean:.1%}" if is_rate else f"{mean:+.2f}"
-        text += "" if pd.isna(half) else f" ± {half * 100 if is_rate else half:.2f}"
+        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
         axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9)
     if par is not None:
         axes.axvline(par, color=GREY, linewidth=1, linestyle=":")

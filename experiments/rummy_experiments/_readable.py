@@ -12,10 +12,7 @@ HEADINGS = {
     "match_win_rate": "matches won",
     "mean_kitty": "kitty share",
 }
-
-
-def _format(column: str) -> str:
-    return ".2%" if column.endswith("_rate") else "+.0f" if column == "rating" else "+.3f"
+_ROUNDING_ERROR = 1e-6
 
 
 def interval_text(row: Mapping[Any, Any], column: str) -> str:
@@ -23,8 +20,12 @@ def interval_text(row: Mapping[Any, Any], column: str) -> str:
     mean, half = row[column], (row[f"{column}_high"] - row[f"{column}_low"]) / 2
     if math.isnan(mean):
         return ""
-    spread = "" if math.isnan(half) else f" ± {half:{_format(column).lstrip('+')}}".removesuffix("%")
-    return f"{mean:{_format(column)}}{spread}"
+    is_rate = column.endswith("_rate")
+    decimals, half = (2, 100 * half) if is_rate else (0 if column == "rating" else 3, half)
+    if half > _ROUNDING_ERROR:  # however narrow an interval, it shows
+        decimals = max(decimals, -math.floor(math.log10(half)))
+    text = f"{mean:.{decimals}%}" if is_rate else f"{mean:+z.{decimals}f}"
+    return text if math.isnan(half) else f"{text} ± {half:.{decimals}f}"
 
 
 def _cell(row: Mapping[Any, Any], column: str) -> str:
