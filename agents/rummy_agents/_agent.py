@@ -4,6 +4,7 @@ import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 import cloudpickle
@@ -26,6 +27,10 @@ class AgentError(RummyError):
         super().__init__(message)
         self.agent, self.record = agent, record
         self.seat: int | None = None
+
+
+class Fault(AgentError):
+    """What a player did wrong, in words that follow its name."""
 
 
 def agents_key(seed: int) -> int:
@@ -92,6 +97,10 @@ class Agent(ABC):
     def _microseconds(self, rules: Rules) -> float:
         """Roughly what its seat costs a hand. It sizes the chunks of work, so it must not be measured."""
         return 500 if rules.family == "knocking" else 2_000
+
+    def _kept(self) -> AbstractContextManager["Agent"]:
+        """The agent for a run of games with no deal in common, over which it may keep what is slow to start."""
+        return nullcontext(self)
 
     def _labelled(self, name: str) -> Self:
         twin = copy.copy(self)

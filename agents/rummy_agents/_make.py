@@ -88,6 +88,7 @@ def _described(
     except AgentError as error:
         raise AgentError(f"agent {quoted(text)}: {error}" if given else str(error)) from error.__cause__
     plain = all(value is None or isinstance(value, str | int | float) for value in given.values())
+    plain &= not (given and source_name.startswith("exec:"))  # its parameters would be read as its command
     made.name = label or text
     made.spec = text if plain and isinstance(source, str) else None
     made._fingerprint += "".join(marks) + ("" if made.spec else fingerprint((source, given)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from rummy_agents._agent import Agent, AgentError, Player, one_line
+from rummy_agents._agent import Agent, AgentError, Fault, Player, one_line
 from rummy_agents._slots import stream_key
 from rummy_env._errors import IllegalAction
 from rummy_env._game import Game
@@ -27,7 +27,7 @@ def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:
         try:
             yield
         except Exception as error:
-            fault = f"moved illegally: {error}" if error is refusal else f"raised {one_line(error)}"
+            fault = error if isinstance(error, Fault) else f"raised {one_line(error)}"
             name = seated[seat].name
             failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name, named_record(game, seated))
             failure.seat = seat
@@ -36,7 +36,6 @@ def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:
     def stream(seat: int) -> int:
         return stream_key(key, game._state[0]["match"], game._state[0]["deal_number"], seat)
 
-    refusal = None
     with ExitStack() as stack:
         players: list[Player] = []
         for seat, agent in enumerate(seated):
@@ -54,5 +53,4 @@ def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:
                 try:
                     game.play(action)
                 except IllegalAction as error:
-                    refusal = error
-                    raise
+                    raise Fault(f"moved illegally: {error}") from error

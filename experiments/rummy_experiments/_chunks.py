@@ -1,5 +1,6 @@
 """Playing one chunk of a table's schedule: in the compiled loop where it can be, and else through `Game`."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -87,17 +88,20 @@ class ChunkPlayer(Job[Chunk]):
         self._make_room(len(samples) * players * longest_game(schedule.setup))
         compiled = programs(self.table)
         slow = [sample for sample in samples if sample * players < schedule.records] if compiled else samples
-        records = [self._play_slowly(sample, rotation) for sample in slow for rotation in range(players)]
+        with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
+            kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
+            tables = [Table(schedule, agents) for agents in kept]
+            records = [self._play_slowly(tables[turn], sample, turn) for sample in slow for turn in range(players)]
         if compiled and len(slow) < len(samples):
             self._play_compiled(compiled, samples[len(slow) :])
         chunk = self._chunk("".join(records))
         del self._facts, self._shares
         return chunk
 
-    def _play_slowly(self, sample: int, rotation: int) -> str:
+    def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
         if self._status[STOP]:
             return ""
-        schedule, game = self.table.schedule, play_game(self.table, sample, rotation)
+        schedule, game = table.schedule, play_game(table, sample, rotation)
         seating = np.array(schedule.seating(sample, rotation))
         for number, hand in enumerate(game._hands):
             assert hand.last_view is not None
@@ -105,7 +109,7 @@ class ChunkPlayer(Job[Chunk]):
             write_row(hand.last_view._record, deal, seating, self._facts, self._shares, self._status[ROWS])
             self._status[ROWS] += 1
         wanted = sample * schedule.players + rotation < schedule.records
-        return str(named_record(game, _seated(self.table, sample, rotation))) if wanted else ""
+        return str(named_record(game, _seated(table, sample, rotation))) if wanted else ""
 
     def _play_compiled(self, compiled: list[Program], samples: range) -> None:
         schedule, lineup = self.table.schedule, Lineup(compiled)

@@ -22,6 +22,26 @@ class Estimate(NamedTuple):
     high: float
 
 
+def _t(samples: int) -> float:
+    return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
+
+
+def student(mean: float, error: float, samples: int) -> Estimate:
+    """The interval for a mean whose standard error comes from so many samples."""
+    return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
+
+
+def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
+    """The interval for as many independent trials as would give the same error; for `trials`, at a rate of 0 or 1."""
+    if math.isnan(error):
+        return Estimate(rate, math.nan, math.nan)
+    variance = max(0.0, rate * (1 - rate))
+    slack = _t(samples) ** 2 * (error**2 / variance if variance > 1e-12 else 1 / trials)
+    centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
+    low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
+    return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))
+
+
 def sample_sums(chunk: Chunk, players: int, match: bool) -> np.ndarray:
     """A column for each sample, summed over its rotations: hands, games, then each measure for each place."""
     hands = chunk.hands
@@ -75,21 +95,10 @@ class Tally:
         spread = max(0.0, float(residual @ self._products @ residual))
         return mean, math.sqrt(spread * self.samples / (self.samples - 1)) / float(self._sums[per])
 
-    def _t(self) -> float:
-        return float(stdtrit(self.samples - 1, (1 + CONFIDENCE) / 2))
-
     def mean(self, measure: str, weights: np.ndarray) -> Estimate:
         """The mean of a measure, weighted over the places, with Student's interval."""
-        mean, error = self._ratio(measure, weights)
-        return Estimate(mean, mean - self._t() * error, mean + self._t() * error)
+        return student(*self._ratio(measure, weights), self.samples)
 
     def rate(self, measure: str, weights: np.ndarray) -> Estimate:
-        """A share of wins, with Wilson's interval for as many independent trials as would give the same error."""
-        rate, error = self._ratio(measure, weights)
-        if math.isnan(error):
-            return Estimate(rate, math.nan, math.nan)
-        variance = max(0.0, rate * (1 - rate))
-        slack = self._t() ** 2 * (error**2 / variance if variance > 1e-12 else 1 / self.samples)
-        centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
-        low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
-        return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))
+        """A share of wins, weighted over the places, with Wilson's interval."""
+        return wilson(*self._ratio(measure, weights), self.samples, self.samples)

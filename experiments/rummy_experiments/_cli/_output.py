@@ -17,10 +17,13 @@ _PIPED_WIDTH = 200
 
 
 def print_json(value: Any) -> None:
-    """NaN becomes null, and a DataFrame a list of rows."""
+    """NaN becomes null, and a DataFrame a list of rows; or, if its index has a name, its rows by that index."""
 
     def plain(thing: Any) -> Any:
-        return thing.to_dict("records") if hasattr(thing, "columns") else thing.tolist()
+        if not hasattr(thing, "columns"):
+            return thing.tolist()
+        by_index = thing.index.name is not None and thing.index.is_unique
+        return thing.to_dict("index" if by_index else "records")
 
     print(to_json(value, indent=2, inf_nan_mode="null", fallback=plain).decode())
 

@@ -5,6 +5,13 @@ import tempfile
 from rummy_env._errors import RummyError
 
 
+def kept_record(text: str) -> str:
+    """The path of a new file that holds the record of a hand that went wrong."""
+    with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
+        file.write(text.encode())
+    return file.name
+
+
 def refusal(error: Exception) -> str:
     """The line for an error that the user's input caused. Any other is raised again."""
     if hasattr(error, "format_message"):  # Typer's usage errors
@@ -14,9 +21,7 @@ def refusal(error: Exception) -> str:
     elif isinstance(error, RummyError):
         message = str(error)
         if record := getattr(error, "record", None):
-            with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
-                file.write(str(record).encode())
-            message += f" (to see the hand: rummy replay {file.name})"
+            message += f" (to see the hand: rummy replay {kept_record(str(record))})"
     else:
         raise error
     return " ".join(message.splitlines())
