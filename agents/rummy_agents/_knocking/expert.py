@@ -20,20 +20,20 @@ from rummy_env._rules import Rules
 
 # Each weight's least and greatest value, then its default in Gin for two and for more, and in Knock Rummy likewise.
 WEIGHTS: dict[str, tuple[float, ...]] = {
-    "loose": (0.0, 100.0, 3, 2, 0.5, 0.5),
+    "loose": (0.0, 100.0, 3, 9.4, 0.62, 0.93),
     "gin": (0.0, 100.0, 3, 3, 0, 0),
-    "hope": (0.0, 10.0, 1, 1, 0.4, 0.4),
-    "fade": (0.0, 1.0, 0.07, 0.1, 0.02, 0.02),
-    "caution": (1.0, 1000.0, 20, 20, 20, 20),
-    "company": (0.0, 100.0, 0.14, 0.1, 0.02, 0.02),
-    "danger": (0.0, 100.0, 3, 1.5, 1, 1),
+    "hope": (0.0, 10.0, 1, 1, 0.49, 0.82),
+    "fade": (0.0, 1.0, 0.07, 0.029, 0.02, 0.02),
+    "caution": (1.0, 1000.0, 20, 8.9, 3.8, 7.5),
+    "company": (0.0, 100.0, 0.14, 0.17, 0.042, 0.039),
+    "danger": (0.0, 100.0, 3, 6.9, 2.6, 4.7),
     "wanted": (0.0, 100.0, 1.5, 1.5, 1.3, 1.3),
     "shunned": (0.0, 100.0, 0.3, 0.3, 0.5, 0.5),
-    "margin": (0.0, 100.0, 2.2, 2, 2, 2),
-    "bargain": (1.0, 100.0, 10, 8, 6, 6),
-    "first_limit": (0.0, NO_LIMIT, 25, 16, 45, 26),
-    "limit_drop": (0.0, NO_LIMIT, 5, 2, 6, 4),
-    "last_limit": (0.0, NO_LIMIT, 0, 0, 10, 5),
+    "margin": (0.0, 100.0, 2.2, 2.5, 3.6, 2.3),
+    "bargain": (1.0, 100.0, 10, 15, 4.9, 4.1),
+    "first_limit": (0.0, NO_LIMIT, 16, 27, 120, 45),
+    "limit_drop": (0.0, NO_LIMIT, 4, 0.27, 4.2, 0.83),
+    "last_limit": (0.0, NO_LIMIT, 0, 0, 6.8, 5.4),
     "clinch": (0.0, 1000.0, 12, 12, 0, 0),
 }
 

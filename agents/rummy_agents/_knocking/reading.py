@@ -40,14 +40,11 @@ def read(view: View, seat: int) -> Reading:
 
 @kernel
 def chance_held(reading: Reading, params: Any, card: Card) -> float:
-    known, unseen, wanted, shunned, chance = reading
-    if card < 0 or not has(unseen, card):
-        return 1.0 if card >= 0 and has(known, card) else 0.0
-    if has(wanted, card):
-        chance *= params.wanted
-    if has(shunned, card):
-        chance *= params.shunned
-    return min(chance, 1.0)
+    """The chance that the player holds a card; none for a number just beyond either end of a suit."""
+    card &= 63
+    chance = reading.chance * (params.wanted if has(reading.wanted, card) else 1.0)
+    chance *= params.shunned if has(reading.shunned, card) else 1.0
+    return min(chance, 1.0) * has(reading.unseen, card) + has(reading.known, card)
 
 
 @kernel
