@@ -11,16 +11,21 @@ import typer
 from rummy_experiments._cli._app import app
 
 
+def commands() -> typer.Typer:
+    """The application, with every command added."""
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            import_module(f"{__name__}.{module.name}")
+    return app
+
+
 def main(args: list[str] | None = None) -> None:
     """Run a command. A refusal is one line on standard error, and the exit status 2."""
     if args is None:  # the process is ours, and would spend a second searching newly imported modules for garbage
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            import_module(f"{__name__}.{module.name}")
     try:
-        status = app((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
+        status = commands()((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:
