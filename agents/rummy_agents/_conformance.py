@@ -40,6 +40,16 @@ def check_agent(agent: AgentLike, games: GameLike | Iterable[GameLike] | None = 
             _check_positions(made, record, seed % played.players)
 
 
+def check_match_play(agent: Agent, played: Rules) -> None:
+    """Play a match, and then a hand that must go as it does for an agent that has played nothing before."""
+    with agent._kept() as kept:
+        seated = [kept, *[make("greedy")] * (played.players - 1)]
+        play_out(Game(played, seed=1, match=True), seated, agents_key(1))
+        record = _play(kept, played, 0)
+    if record != _play(agent, played, 0):
+        raise AgentError(f"agent {agent.name!r} carried something over from an earlier game", agent.name, record)
+
+
 def _plays(agent: Agent, played: Rules) -> bool:
     try:
         agent._check(played)

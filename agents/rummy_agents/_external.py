@@ -37,8 +37,6 @@ class ExternalAgent(Agent):
     def __init__(self, command: str, time_limit: float = TIME_LIMIT, **others: Any) -> None:
         for name in others:
             raise AgentError(unknown("parameter", name, ["time_limit"]))
-        if type(time_limit) not in (int, float) or not 0 < time_limit <= MAX_TIME_LIMIT:
-            raise AgentError(f"time_limit must be above 0 and at most {MAX_TIME_LIMIT:,} s, not {quoted(time_limit)}")
         try:
             self._words = shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
         except ValueError as error:
@@ -47,14 +45,9 @@ class ExternalAgent(Agent):
             raise AgentError("exec: needs a command, as in 'exec:python bot.py'")
         if not shutil.which(self._words[0]):
             raise AgentError(f"cannot run {quoted(command)}: there is no executable program {quoted(self._words[0])}")
-        self._folder, self._time_limit = str(Path.cwd()), time_limit
+        self._folder, self._time_limit = str(Path.cwd()), _checked(time_limit)
         self._idle: list[_Process] | None = None  # None, unless processes are kept from game to game
         self._fingerprint = _hash_of_code(self._words)
-
-    def _timed(self, seconds: float) -> Self:
-        twin = copy.copy(self)
-        twin._time_limit = seconds
-        return twin
 
     @contextmanager
     def _kept(self) -> Iterator[Self]:
@@ -71,6 +64,21 @@ class ExternalAgent(Agent):
         seed = int(key) % 2**31  # which any language's integers hold
         start = {"type": "start", "protocol": PROTOCOL, "game": rules.name, "rules": rules.options}
         return _ExternalPlayer(process, start | {"seat": seat, "seed": seed}, self._idle)
+
+
+def _checked(seconds: Any) -> float:
+    if type(seconds) not in (int, float) or not 0 < seconds <= MAX_TIME_LIMIT:
+        raise AgentError(f"time_limit must be above 0 and at most {MAX_TIME_LIMIT:,} seconds, not {quoted(seconds)}")
+    return seconds
+
+
+def timed(agent: Agent, seconds: float | None) -> Agent:
+    """The agent with another time limit, if it is a program."""
+    if seconds is None or not isinstance(agent, ExternalAgent):
+        return agent
+    twin = copy.copy(agent)
+    twin._time_limit = _checked(seconds)
+    return twin
 
 
 def _hash_of_code(words: list[str]) -> str:

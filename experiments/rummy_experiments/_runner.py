@@ -1,7 +1,9 @@
 """Getting a run's work done: on this machine or a cluster, and without doing again what its folder already holds."""
 
+import math
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rummy_experiments._chunks import Chunk, ChunkPlayer
-from rummy_experiments._folder import MANIFEST, claimed, write_manifest
+from rummy_experiments._folder import MANIFEST, ResultError, claimed, read_manifest, write_manifest
 from rummy_experiments._result import Result
 from rummy_experiments._schedule import Table
 from rummy_experiments._store import FolderStore, NoStore, Store, read_frame, write_frame
@@ -48,26 +50,39 @@ class Runner:
         for table, folder in zip(tables, folders, strict=True):
             if not (folder / MANIFEST).exists():
                 write_manifest(folder, "simulate", table.schedule)
+            elif read_manifest(folder).run.get("chunk_samples") != table.schedule.chunk_samples:
+                raise ResultError(f"{self.folder} was begun by a release that cut its work up differently")
         return list(map(FolderStore, folders))
 
-    def chunks(self, tables: Sequence[Table], stores: Sequence[Store]) -> Generator[tuple[int, Chunk], None, None]:
+    def cut_short(self, table: Table, store: Store, samples: int) -> None:
+        """Note that a table stopped with the chunk that made up so many samples, so that its folder can be opened."""
+        size = table.schedule.chunk_samples
+        if isinstance(store, FolderStore) and 0 < (kept := math.ceil(samples / size) * size) < table.schedule.samples:
+            write_manifest(store.folder, "simulate", table.schedule.model_copy(update={"samples": kept}))
+
+    def chunks(
+        self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
+    ) -> Generator[tuple[int, Chunk], None, None]:
         """Every chunk in order, with the number of its table. Those that the stores lack are played."""
-        missing = (
-            ChunkPlayer(table, number)
-            for table, store in zip(tables, stores, strict=True)
-            for number in range(table.schedule.chunks)
-            if number not in store
-        )
         schedules = [table.schedule for table in tables]
+        begun: deque[int] = deque()  # the table of each job that is under way
+
+        def missing() -> Iterator[ChunkPlayer]:
+            for place, (table, store) in enumerate(zip(tables, stores, strict=True)):
+                for number in range(table.schedule.chunks):
+                    if number not in store:
+                        begun.append(place)
+                        yield player(table, number)
+
         total, unit = sum(schedule.games for schedule in schedules), "matches" if schedules[0].match else "hands"
-        played = self.workers.in_order(missing, alone=sum(schedule.chunks for schedule in schedules) == 1)
+        played = self.workers.in_order(missing(), alone=sum(schedule.chunks for schedule in schedules) == 1)
         with progress_bar(total, unit, self.progress) as advance, closing(played):
             for place, (schedule, store) in enumerate(zip(schedules, stores, strict=True)):
                 for number in range(schedule.chunks):
                     if number in store:
                         chunk = store[number]
-                    else:
-                        store[number] = chunk = next(played)
+                    else:  # after a forfeit, jobs of an earlier table may still come in
+                        store[number] = chunk = next(made for made in played if begun.popleft() == place)
                     advance(len(schedule.chunk(number)) * schedule.players)
                     yield place, chunk
 

@@ -38,6 +38,10 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def spelled_plainly(word: Any) -> Any:
+    return "-".join(word.lower().replace("_", " ").split()) if isinstance(word, str) else word
+
+
 def _listed(agents: Any) -> Any:
     return made_agents(agents) if isinstance(agents, Mapping | str) else agents
 
@@ -45,6 +49,7 @@ def _listed(agents: Any) -> Any:
 # Types for a study's keys. An agent is made as it is read, and is written to the manifest as an `Entrant`.
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
+Spelling = BeforeValidator(spelled_plainly)  # "Round robin" is "round-robin"
 Count = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
 AnAgent = Annotated[Agent, PlainValidator(lambda agent: make(agent)), PlainSerializer(Entrant.of)]
 Agents = Annotated[tuple[AnAgent, ...], BeforeValidator(_listed)]
@@ -74,7 +79,7 @@ class Study(BaseModel):
     seed: Annotated[Whole, Field(ge=0, le=MAX_SEED)] = 0
 
     @classmethod
-    def of(cls, **keys: Any) -> Self:
+    def of(cls, /, **keys: Any) -> Self:
         """A study in which nothing is wrong that can be known before play. `game` may be `Rules`; None is a default."""
         for key in sorted(keys.keys() - cls.model_fields.keys()):
             raise StudyError(unknown("key", key, cls.model_fields))
@@ -106,12 +111,12 @@ class Study(BaseModel):
     def check(self) -> None:
         """Refuse keys that do not fit together, each under `blaming(key)`."""
 
-    def check_agents(self, key: str, *agents: Agent) -> None:
-        """Refuse any agent that cannot play the game, or does not compile."""
+    def check_agents(self, key: str, *agents: Agent, rules: Rules | None = None) -> None:
+        """Refuse any agent that cannot play the game, or these rules, or does not compile."""
         with blaming(key):
             for agent in agents:
-                agent._check(self.played)
-                agent._program(self.played)
+                agent._check(rules or self.played)
+                agent._program(rules or self.played)
 
     def play(self, runner: Runner) -> Findings:
         raise NotImplementedError

@@ -34,8 +34,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 def chosen_rules(game: str, players: int | None, changes: list[str] | None) -> "Rules":
     """The rules that GAME, --players and --rule name."""
+    from rummy_env import rules
+
+    return rules(game, **typed_rules(changes, players))
+
+
+def typed_rules(changes: list[str] | None, players: int | None = None) -> dict[str, Any]:
     from rummy_agents._spec import typed_value
-    from rummy_env import RulesError, rules
+    from rummy_env import RulesError
 
     options: dict[str, Any] = {} if players is None else {"players": players}
     for change in changes or ():
@@ -49,7 +55,7 @@ def chosen_rules(game: str, players: int | None, changes: list[str] | None) -> "
             raise RulesError(f"option {key} is not valid JSON: {error}") from None
         if options.setdefault(key, value) != value:
             raise RulesError(f"option {key} is given twice, as {options[key]} and {value}")
-    return rules(game, **options)
+    return options
 
 
 def record_count(text: str) -> int | Literal["all"]:

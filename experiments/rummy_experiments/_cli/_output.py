@@ -40,6 +40,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
 
 def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None:
     """What every kind of study prints."""
+    from rummy_experiments._cli._refusals import kept_record
     from rummy_experiments._readable import readable
 
     if as_json:
@@ -50,4 +51,7 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
         print(f"\n{heading}\n")
         print_table(*readable(frame), numbers=True)
     print("", *findings.notes, sep="\n")
+    if "forfeits" in findings.tables:
+        for agent, record in findings.forfeits.groupby("agent", sort=False)["record"].first().items():
+            print(f"To see the first hand that {agent} forfeited: rummy replay {kept_record(record)}")
     print(f"The plots are in {out}; `rummy report` makes a page." if out else "Add --out DIR to keep rows and plots.")

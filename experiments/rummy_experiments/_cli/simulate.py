@@ -44,7 +44,6 @@ def simulate(
     """Play agents against each other, each in every seat over the same deals."""
     from rummy_env import RummyError
     from rummy_experiments import _simulate
-    from rummy_experiments._cli._output import print_json
 
     played, recorded = chosen_rules(game, players, rule), record_count(records)
     if recorded and out is None:
@@ -60,11 +59,18 @@ def simulate(
         out=out,
         records=recorded,
     )
+    print_simulation(result, out, as_json)
+
+
+def print_simulation(result: "Result", out: str | None, as_json: bool) -> None:
+    from rummy_experiments._cli._output import print_json
+    from rummy_experiments._simulate import PLOT
+
     if as_json:
         print_json(result_json(result))
     else:
         print_result(result)
-        print(f"\nThe plot is {Path(out, _simulate.PLOT)}." if out else "\nAdd --out DIR to keep the hands and a plot.")
+        print(f"\nThe plot is {Path(out, PLOT)}." if out else "\nAdd --out DIR to keep the hands and a plot.")
 
 
 def result_json(result: "Result") -> dict[str, Any]:

@@ -1,0 +1,38 @@
+"""`rummy check`."""
+
+from typing import Annotated
+
+import typer
+
+from rummy_experiments._cli._app import MEASURE, AsJson, GameName, Players, RuleChanges, app, chosen_rules
+from rummy_experiments._cli.events import TimeLimit
+
+
+@app.command(rich_help_panel=MEASURE)
+def check(
+    game: GameName,
+    agent: Annotated[str, typer.Argument(help="Any agent, such as 'exec:python bot.py' or bot.py::Bot.")],
+    hands: Annotated[int, typer.Option(help="How many hands to check closely.")] = 6,
+    time_limit: TimeLimit = None,
+    players: Players = None,
+    rule: RuleChanges = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check that an agent is fit for a tournament."""
+    from rummy_agents import check_agent, make
+    from rummy_agents._conformance import check_match_play
+    from rummy_agents._external import timed
+    from rummy_experiments._cli._output import print_json
+
+    played, made = chosen_rules(game, players, rule), timed(make(agent), time_limit)
+    check_agent(made, played, hands=hands)
+    check_match_play(made, played)
+    passed = [
+        "moves legally, in single hands and in a match",
+        "plays the same again from the same seed, whatever it played before",
+        "keeps its move when cards that it cannot see are changed",
+    ]
+    if as_json:
+        print_json({"agent": made.name, "game": played.name, "passed": passed})
+    else:
+        print(f"{made.name} passes in {played.name}. It:", *passed, sep="\n- ")

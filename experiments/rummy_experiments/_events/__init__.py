@@ -1,0 +1,1 @@
+"""Events between agents: tournaments, sequential comparisons, and games for money."""

@@ -1,0 +1,81 @@
+"""`report`: a result folder as one HTML page, and its tables as CSV."""
+
+import base64
+import io
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import Figure
+
+from rummy_experiments._findings import Findings
+from rummy_experiments._folder import read_manifest, write_bytes
+from rummy_experiments._readable import readable
+from rummy_experiments._result import Result, load
+
+PAGE = "report.html"
+_MOST_ROWS = 300  # of a table on the page
+_FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class _SimulationFindings(Findings):
+    def __init__(self, result: Result) -> None:
+        endings = result.endings[result.endings > 0].reset_index()
+        (first, second, *_), (mean, low, high) = result._names, result.difference()
+        notes = [f"{first} less {second}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f}). Intervals are 95%."]
+        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes)
+        self._result = result
+
+    def figures(self) -> dict[str, Figure]:
+        return {"summary": self._result.plot()}
+
+
+def _as_text(cell: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets the apostrophe with which spreadsheets mark text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_MARKS) else cell
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """A table for a spreadsheet, with the byte-order mark by which Excel knows UTF-8."""
+    safe = frame.rename(index=_as_text, columns=_as_text)
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].map(_as_text)
+    return safe.to_csv(index=frame.index.name is not None, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _embedded(figure: Figure) -> str:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=130)
+    return base64.b64encode(picture.getvalue()).decode()
+
+
+def _page(findings: Findings, folder: Path) -> str:
+    manifest = read_manifest(folder)
+    template = jinja2.Template(Path(__file__).with_name("_report.html").read_text(encoding="utf-8"), autoescape=True)
+    return template.render(
+        findings=findings,
+        figures={name.replace("_", " "): _embedded(figure) for name, figure in findings.figures().items()},
+        tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in findings._shown().items()],
+        manifest=manifest,
+        settings=json.dumps(manifest.run, indent=2, ensure_ascii=False),
+    )
+
+
+def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
+    """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
+
+    Args:
+        folder: a finished simulation or study.
+        out: the folder to write in; by default, that same one.
+    """
+    source = Path(folder).expanduser()
+    target, found = source if out is None else Path(out).expanduser(), load(source)
+    findings = _SimulationFindings(found) if isinstance(found, Result) else found
+    page = _page(findings, source)
+    for name, frame in findings.tables.items():
+        write_bytes(target / "csv" / f"{name}.csv", csv_bytes(frame))
+    write_bytes(target / PAGE, page.encode())
+    return target / PAGE
