@@ -1,7 +1,7 @@
 """Agents of any kind playing a game through the Python API."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from rummy_agents._agent import Agent, AgentError, Fault, Player, one_line
 from rummy_agents._slots import stream_key
@@ -9,48 +9,65 @@ from rummy_env._errors import IllegalAction
 from rummy_env._game import Game
 from rummy_env._record import Record
 
+PERSON = "person"  # in a record, the name of a seat that no agent played
 
-def named_record(game: Game, seated: Sequence[Agent]) -> Record:
-    names = {"agents": tuple(agent.name for agent in seated)}
+
+def named_record(game: Game, seated: Sequence[Agent | None]) -> Record:
+    names = {"agents": tuple(agent.name if agent else PERSON for agent in seated)}
     return Record(tuple(hand.model_copy(update=names) for hand in game.record().hands))
 
 
-def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:
-    """Play a game to its end, with the random streams that compiled drivers would give.
+class Seats:
+    """Agents seated at a game, with the random streams that compiled drivers would give. A seat of None is left free.
 
     Raises:
         AgentError: if an agent raises or moves illegally, with its name, its `seat` and the record so far.
     """
 
+    def __init__(self, game: Game, seated: Sequence[Agent | None], key: int) -> None:
+        self._game, self._seated, self._key = game, seated, key
+        self._players: dict[int, Player] = {}
+        self._hands = len(game._hands)
+        with ExitStack() as stack:
+            for seat, agent in enumerate(seated):
+                if agent:
+                    with self._blaming(seat):
+                        self._players[seat] = agent._seat(game.rules, seat, self._stream(seat))
+                    stack.callback(self._players[seat].close)
+            self.close = stack.pop_all().close
+
+    def move(self, mover: int) -> None:
+        """Let the agent whose move it is make it."""
+        game = self._game
+        if len(game._hands) > self._hands:
+            self._hands = len(game._hands)
+            for seat, player in self._players.items():
+                player._new_hand(self._stream(seat))
+        with self._blaming(mover):
+            action = self._players[mover].act(game.view(mover))
+            try:
+                game.play(action)
+            except IllegalAction as error:
+                raise Fault(f"moved illegally: {error}") from error
+
+    def _stream(self, seat: int) -> int:
+        state = self._game._state[0]
+        return stream_key(self._key, state["match"], state["deal_number"], seat)
+
     @contextmanager
-    def blaming(seat: int) -> Iterator[None]:
+    def _blaming(self, seat: int) -> Iterator[None]:
         try:
             yield
         except Exception as error:
             fault = error if isinstance(error, Fault) else f"raised {one_line(error)}"
-            name = seated[seat].name
-            failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name, named_record(game, seated))
+            name = getattr(self._seated[seat], "name", PERSON)
+            failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name, named_record(self._game, self._seated))
             failure.seat = seat
             raise failure from error
 
-    def stream(seat: int) -> int:
-        return stream_key(key, game._state[0]["match"], game._state[0]["deal_number"], seat)
 
-    with ExitStack() as stack:
-        players: list[Player] = []
-        for seat, agent in enumerate(seated):
-            with blaming(seat):
-                players.append(agent._seat(game.rules, seat, stream(seat)))
-            stack.callback(players[-1].close)
-        hands = len(game._hands)
+def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:
+    """Play a game to its end. Raises what `Seats` does."""
+    with closing(Seats(game, seated, key)) as seats:
         while (mover := game.seat) is not None:
-            if len(game._hands) > hands:
-                hands += 1
-                for seat, player in enumerate(players):
-                    player._new_hand(stream(seat))
-            with blaming(mover):
-                action = players[mover].act(game.view(mover))
-                try:
-                    game.play(action)
-                except IllegalAction as error:
-                    raise Fault(f"moved illegally: {error}") from error
+            seats.move(mover)
