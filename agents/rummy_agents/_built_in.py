@@ -23,5 +23,5 @@ BUILT_IN = {
     "expert": BuiltIn("gin, knock", "Looks ahead, discards safely and knocks patiently", ("_knocking.expert:EXPERT",)),
     "ppo": BuiltIn("gin-standard", "A network trained by `rummy train --algo ppo`", ("_ppo.agent:ShippedAgent",)),
     "champion": BuiltIn("all", "A value network trained by `rummy train --algo td`", ("_td.agent:Champion",)),
-    "search": BuiltIn("all", "Monte Carlo search over sampled worlds, on top of `base`", ("_search:Search",)),
+    "search": BuiltIn("all", "Monte Carlo search over sampled worlds, on top of `base`", ("_search.agent:Search",)),
 }

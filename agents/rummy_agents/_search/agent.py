@@ -1,0 +1,82 @@
+"""`search` as an agent."""
+
+import numba
+import numpy as np
+from numba import types
+
+from rummy_agents._agent import Agent, AgentError
+from rummy_agents._make import make
+from rummy_agents._policy import CompiledPlayer, compiled_address
+from rummy_agents._search.policy import play
+from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
+from rummy_agents._slots import Program
+from rummy_env._actions import Action
+from rummy_env._errors import quoted
+from rummy_env._families import family_of
+from rummy_env._kernel.chance import RNG, branch
+from rummy_env._rules import Rules
+from rummy_env._view import View
+
+MAX_SAMPLES = 100_000
+MAX_MARGIN = 100
+_BATCH = 64  # worlds between chances to interrupt
+_HANDS_A_SAMPLE = 20  # what each sample adds to the cost of a seat's hand, in whole hands of the base
+
+
+class Search(Agent):
+    """Monte Carlo search on top of a compiled agent.
+
+    Args:
+        base: proposes each move, and plays every seat in the rollouts.
+        samples: the worlds on which the best moves are compared.
+        margin: by how many standard errors another move must beat the base's.
+    """
+
+    def __init__(self, base: Agent | str = "greedy", samples: int = 128, margin: float = 1.0) -> None:
+        if type(samples) is not int or not 2 <= samples <= MAX_SAMPLES:
+            raise AgentError(f"samples must be a whole number from 2 to {MAX_SAMPLES:,}, not {quoted(samples)}")
+        if type(margin) not in (int, float) or not 0 <= margin <= MAX_MARGIN:
+            raise AgentError(f"margin must be a number from 0 to {MAX_MARGIN}, not {quoted(margin)}")
+        self._base, self._samples, self._margin = make(base), samples, margin
+
+    def _base_program(self, rules: Rules) -> Program:
+        program = self._base._program(rules)
+        if program is None:
+            raise AgentError(f"search needs a compiled agent as its base, and {self._base.name} is not one")
+        return program
+
+    def _check(self, rules: Rules) -> None:
+        self._base._check(rules)
+        self._base_program(rules)
+
+    def _program(self, rules: Rules) -> Program:
+        base, family = self._base_program(rules), family_of(rules)
+        size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
+        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin)], PARAMS)
+        memory = memory_record(family.state_record, rules.players, size)
+        records = (family.view_record, PARAMS, memory["work"], RNG)
+        return Program(compiled_address(play, types.int64, *map(numba.from_dtype, records)), params, memory, (base,))
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":
+        return SearchPlayer(self._program(rules), rules, key)
+
+    def _microseconds(self, rules: Rules) -> float:
+        return self._base._microseconds(rules) * rules.players * self._samples * _HANDS_A_SAMPLE
+
+
+class SearchPlayer(CompiledPlayer):
+    has_values = True
+
+    def outcomes(self, view: View) -> np.ndarray:
+        """The points from each legal move (a column) in each sampled world (a row). Asking does not change its play."""
+        self._ready(view)
+        params, work = self._lineup.programs[0].params, self._lineup.memories[0]["work"]
+        found = np.empty((params["samples"][0], len(view.legal_actions())))
+        key = int(self._lineup.slots["rng"]["state"][0]) >> 1
+        for first in range(0, len(found), _BATCH):
+            try_every_move(view._records, params, work, branch(key, first), found[first : first + _BATCH])
+        return found
+
+    def values(self, view: View) -> dict[Action, float]:
+        means = self.outcomes(view).mean(axis=0).tolist()
+        return dict(zip(view.legal_actions(), means, strict=True))

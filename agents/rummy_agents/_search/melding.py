@@ -1,0 +1,24 @@
+"""What `families` declares, for the games with a table."""
+
+from rummy_env._kernel.cards import NO_CARD
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import View
+from rummy_env._kernel.melding.actions import ALLOW, NO_STEP
+from rummy_env._kernel.melding.bags import load, size_of
+from rummy_env._kernel.melding.state import DRAWING
+
+
+@kernel
+def hidden_in(view: View, seat: int) -> int:
+    return view.sizes[seat] - size_of(load(view.known[seat]))
+
+
+@kernel
+def give_turn(view: View, seat: int) -> None:
+    view.mover, view.phase, view.taken = seat, DRAWING, NO_CARD
+    view.table.aim, view.pile_on_offer = NO_STEP, False
+
+
+@kernel
+def draws_out_of_turn(view: View, action: int) -> bool:
+    return action == ALLOW

@@ -1,0 +1,84 @@
+"""The worlds in which moves are tried.
+
+Dealing the unseen cards evenly would give every opponent a hand as poor as at the deal, and a search that believes in
+such opponents plays worse than its base. So the base first plays each hidden hand for as many turns as its owner had.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from rummy_agents._search.families import give_turn, hidden_in
+from rummy_agents._slots import decide, refresh
+from rummy_env._kernel import family
+from rummy_env._kernel.chance import Rng, below, random_bits, shuffle
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, View, discarded_by
+from rummy_env._kernel.play import arrange_world, copy_view, step
+
+MOST_TURNS = 12  # of practice, for a hand
+
+
+@kernel
+def draw_world(view: View, work: Any, rng: Rng) -> None:
+    """Make `work.world` one that fits the view. Rollouts rely on its stock being in an evenly random order."""
+    order = work.order[: family.unseen(view, work.order)]
+    shuffle(rng, order)
+    if view.stock_size and not view.reshuffles:  # after one, the kernel deals from what each hand can still hold
+        first = 0
+        for seat in range(view.rules.players):
+            if seat != view.seat:
+                _practise(view, work, rng, order, seat, first)
+                first += hidden_in(view, seat)
+        shuffle(rng, order[first:])
+    arrange_world(view, order, rng, work.world)
+
+
+@kernel
+def _practise(view: View, work: Any, rng: Rng, order: np.ndarray, seat: int, first: int) -> None:
+    """Let the base draw and discard for a seat, whose hidden cards are in `order` from `first`.
+
+    What it throws goes back to the stock. The seat did not knock or lay down, so a draw after which the base would is
+    undone; and a hand that would do so from the start has a card changed at random.
+    """
+    hidden, top, scene, slot = hidden_in(view, seat), len(order) - view.stock_size, work.world.seen, work.slots[seat]
+    copy_view(view, scene)
+    give_turn(scene, seat)
+    turns = (view.turns + (seat - view.seat) % view.rules.players) // view.rules.players
+    plausible = False
+    for _ in range(min(turns, MOST_TURNS) if hidden else 0):
+        _swap(order, top, top + below(rng, view.stock_size))
+        arrange_world(scene, order, rng, work.trial)
+        step(work.trial, DRAW)
+        refresh(slot, random_bits(rng))
+        action = decide(slot, work.trial.seen)
+        if DISCARD <= action < FAMILY_ACTIONS:
+            plausible = True
+            for place in range(first, first + hidden):
+                if order[place] == discarded_by(action):
+                    _swap(order, place, top)
+                    break
+        elif not plausible:
+            _swap(order, first + below(rng, hidden), top)
+
+
+@kernel
+def _swap(order: np.ndarray, here: int, there: int) -> None:
+    order[here], order[there] = order[there], order[here]
+
+
+@intrinsic
+def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("seen")), 1)
+
+    return (types.void(source, target), emit) if source == target else None
+
+
+@kernel
+def copy_world(source: State, target: State) -> None:
+    _copy_up_to_view(source, target)
+    copy_view(source.seen, target.seen)
