@@ -4,6 +4,7 @@ from rummy_env._actions import Action
 from rummy_env._deal import Deal
 from rummy_env._errors import CardError, IllegalAction, RecordError, RulesError, RummyError
 from rummy_env._game import Game
+from rummy_env._posing.position import Position
 from rummy_env._record import Record
 from rummy_env._results import Arrangement, Event, Outcome
 from rummy_env._rules import Contract, Rules, games, rules
@@ -20,6 +21,7 @@ __all__ = [
     "Game",
     "IllegalAction",
     "Outcome",
+    "Position",
     "Record",
     "RecordError",
     "Rules",

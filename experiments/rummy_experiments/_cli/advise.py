@@ -1,0 +1,127 @@
+"""`rummy advise`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, app, chosen_rules
+
+if TYPE_CHECKING:
+    from rummy_env import View
+
+_TYPED, _RECORDED = "A typed position, in which you are seat 0", "A moment in a record"
+
+
+def _typed(help: str, metavar: str) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel=_TYPED)
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def advise(
+    source: Annotated[str, typer.Argument(metavar="GAME|FILE", help="A preset, a record, or a result folder.")],
+    cards: Annotated[
+        list[str] | None, typer.Argument(metavar="[CARDS]", help="After a preset: your hand, any card just drawn last.")
+    ] = None,
+    pile: Annotated[str | None, _typed("All of the discard pile, top last.", "CARDS")] = None,
+    taken: Annotated[str | None, _typed("The card that you have just taken from the pile.", "CARD")] = None,
+    known: Annotated[list[str] | None, _typed("What a seat took from the pile and still holds.", "SEAT:CARDS")] = None,
+    melds: Annotated[
+        list[str] | None, _typed("A seat's melds as they now stand, with / between.", "SEAT:MELDS")
+    ] = None,
+    size: Annotated[list[str] | None, _typed("How many cards a seat holds, after any lay-offs.", "SEAT:N")] = None,
+    calls: Annotated[list[str] | None, _typed("How many calls of May I a seat has been allowed.", "SEAT:N")] = None,
+    contract: Annotated[int | None, _typed("Which Kentucky hand it is, from 1.", "N")] = None,
+    phase: Annotated[str | None, _typed("In Kentucky: draw, discard, kentucky, may-i or answer.", "NAME")] = None,
+    discarder: Annotated[int | None, _typed("Who made the discard on which you may call.", "SEAT")] = None,
+    caller: Annotated[int | None, _typed("Whose May I you must answer.", "SEAT")] = None,
+    turns: Annotated[int | None, _typed("How many discards have been made.", "N")] = None,
+    dealer: Annotated[int | None, _typed("Who dealt.", "SEAT")] = None,
+    upcard: Annotated[str | None, _typed("In Oklahoma Gin, the first up-card.", "CARD")] = None,
+    players: Players = None,
+    rule: RuleChanges = None,
+    hand: Annotated[int | None, typer.Option(help="Which hand, from 0.", rich_help_panel=_RECORDED)] = None,
+    move: Annotated[
+        int | None, typer.Option(help="After how many of its actions; by default, all.", rich_help_panel=_RECORDED)
+    ] = None,
+    agent: Annotated[str | None, typer.Option(help="Who plays on in every seat; by default, the strongest.")] = None,
+    samples: Annotated[int | None, typer.Option(help="In how many sampled worlds each move is tried.")] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate the points from each legal move of a position."""
+    from rummy_env import Position, RummyError
+    from rummy_env._presets import PRESETS
+
+    told = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.strip().lower()}
+    told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
+    told |= {"known": _by_seat("known", known, " "), "melds": _by_seat("melds", melds, " / ")}
+    told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls)}
+    given: dict[str, Any] = {name: value for name, value in told.items() if value not in (None, {})}
+    played = None
+    if cards:
+        if hand is not None or move is not None:
+            raise RummyError("--hand and --move are for a record, not for a typed position")
+        view = Position(chosen_rules(source, players, rule), cards, **given).view()
+    elif given or players is not None or rule or (source.lower() in PRESETS and not Path(source).exists()):
+        raise RummyError("a typed position needs the cards of your hand after the game's name")
+    else:
+        view, played = _moment(Path(source), hand, move)
+    _report(view, played, agent, samples, seed, as_json)
+
+
+def _by_seat(option: str, typed: list[str] | None, between: str) -> dict[int, str]:
+    """The texts of an option that is given as SEAT:TEXT. Those for one seat are joined."""
+    found: dict[int, list[str]] = {}
+    for text in typed or ():
+        seat, colon, rest = text.partition(":")
+        if not colon or not seat.strip().isdecimal() or len(seat) > 9:
+            raise typer.BadParameter(f"put the seat first, as in '1:{text[:60]}'", param_hint=f"--{option}")
+        found.setdefault(int(seat), []).append(rest.strip())
+    return {seat: between.join(texts) for seat, texts in found.items()}
+
+
+def _counts(option: str, typed: list[str] | None) -> dict[int, int]:
+    texts = _by_seat(option, typed, " ")
+    if not all(text.isdecimal() and len(text) <= 9 for text in texts.values()):
+        raise typer.BadParameter("give one whole number for a seat, as in 1:2", param_hint=f"--{option}")
+    return {seat: int(text) for seat, text in texts.items()}
+
+
+def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str | None]:
+    """The mover's view at a moment in a record, and the move that was then made."""
+    from rummy_env import Record, RummyError
+    from rummy_env._setup import whole_number
+    from rummy_experiments._result import load
+
+    if file.is_dir():
+        if hand is None:
+            raise RummyError(f"{file} is a folder: choose one of its hands with --hand N")
+        record, hand = load(file).record(hand), 0
+    else:
+        record = Record.load(file)
+    number = len(record) - 1 if hand is None else whole_number("--hand", hand, 0, len(record) - 1)
+    actions, finished = record.hands[number].actions, record.hands[number].scores is not None
+    if move is None and finished:
+        raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {len(actions) - 1}")
+    move = len(actions) if move is None else whole_number("--move", move, 0, len(actions) - finished)
+    return record.replay(number, move).view(), next(iter(actions[move:]), None)
+
+
+def _report(view: "View", played: str | None, agent: str | None, samples: int | None, seed: int, as_json: bool) -> None:
+    from rummy_agents import make
+    from rummy_experiments import _advise
+    from rummy_experiments._cli._output import print_json, print_table
+
+    adviser = _advise.strongest(view.rules) if agent is None else make(agent)
+    samples = _advise.SAMPLES if samples is None else samples
+    advice = _advise.advise(view, adviser, samples, seed)
+    if as_json:
+        print_json({"seat": view.seat, "agent": adviser.name, "samples": samples, "played": played, "moves": advice})
+        return
+    print(view, end="\n\n")
+    rows = [(action, f"{points:+.1f} ± {high - points:.1f}") for action, points, _, high in advice.itertuples(False)]
+    print_table(["move", "points"], rows, numbers=True)
+    print(f"\nEach move was tried in {samples:,} sampled worlds, with {adviser.name} playing on in every seat.")
+    if played:
+        print(f"The record goes on: {played}")
