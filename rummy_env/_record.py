@@ -124,7 +124,9 @@ def _read(lines: Iterable[str], source: str) -> Iterator[HandRecord]:
             try:
                 hand = HandRecord.model_validate_json(line)
             except ValidationError as error:
-                raise RecordError(f"{source}, line {number}, is damaged: {first_problem(error)}") from None
+                is_json = error.errors()[0]["type"] != "json_invalid"
+                problem = first_problem(error) if is_json else "it is not one whole hand in JSON"
+                raise RecordError(f"{source}, line {number}, is damaged: {problem}") from None
             if "format" not in hand.model_fields_set:
                 raise RecordError(f"{source}, line {number}, is damaged: format: field required")
             yield hand

@@ -2,8 +2,9 @@
 
 import pickle
 from collections.abc import Iterable
+from contextlib import closing
 
-from rummy_agents._agent import Agent, AgentError, agents_key
+from rummy_agents._agent import Agent, AgentError, agents_key, one_line
 from rummy_agents._make import AgentLike, make
 from rummy_agents._table import named_record, play_out
 from rummy_env._game import Game
@@ -74,13 +75,15 @@ def _check_positions(agent: Agent, record: Record, seat: int) -> None:
     for number, view in enumerate(views[:: len(views) // _POSITIONS_A_HAND + 1]):
         moves = []
         for shown in (view, view.sample(number).view(seat)):
-            player = agent.bind(view.rules, seat, seed=number)
             try:
-                moves.append(player.act(shown))
-                if shown is view and player.has_values and set(player.values(view)) != set(view.legal_actions()):
-                    raise AgentError(f"agent {agent.name!r} must give a value for each legal move", agent.name, record)
-            finally:
-                player.close()
+                with closing(agent.bind(view.rules, seat, seed=number)) as player:
+                    moves.append(player.act(shown))
+                    valued = player.values(view) if shown is view and player.has_values else view.legal_actions()
+            except Exception as error:
+                fault = f"raised {one_line(error)} when started in mid-hand"
+                raise AgentError(f"agent {agent.name!r} {fault}", agent.name, record) from error
+            if set(valued) != set(view.legal_actions()):
+                raise AgentError(f"agent {agent.name!r} must give a value for each legal move", agent.name, record)
         if moves[0] != moves[1]:
             fault = f"changed from {moves[0]} to {moves[1]} when only cards that it cannot see were changed"
             raise AgentError(f"agent {agent.name!r} {fault}", agent.name, record)

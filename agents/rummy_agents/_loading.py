@@ -28,7 +28,7 @@ def load_object(reference: str) -> tuple[Any, str]:
         sys.path.append(folder)  # as for a script, what lies beside it can be imported
     try:
         names = _run(path) if place.endswith(".py") else vars(importlib.import_module(place))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         reason = error if isinstance(error, RummyError) else one_line(error)
         raise AgentError(f"cannot load {place}: {reason}") from error
     if name not in names:

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -110,8 +111,8 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
         return made
     if source.endswith(".safetensors"):
         return located("_weights:agent_from")(source, params)
-    if source.endswith(".py"):
-        raise AgentError(f"name the class or policy too, as in {source}::Name")
+    if file := re.match(r"(.*\.py)(:|$)", source):
+        raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
     if source.partition(":")[0].lower() in BUILT_IN:
         raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")
     raise AgentError(unknown("agent", source, BUILT_IN))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -11,7 +12,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError
+from numba.core.errors import NumbaError, NumbaExperimentalFeatureWarning, UnsupportedBytecodeError
 
 from rummy_agents._agent import Agent, AgentError, Player
 from rummy_agents._slots import Lineup, Program, decide_first
@@ -22,6 +23,7 @@ from rummy_env._kernel.chance import RNG
 from rummy_env._kernel.jit import users_kernel
 from rummy_env._presets import PRESETS
 from rummy_env._rules import Rules
+from rummy_env._rules import rules as make_rules
 from rummy_env._view import View
 
 FAMILIES = ("knocking", "melding")
@@ -35,8 +37,13 @@ def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> i
     name = function.py_func.__name__
     try:
         if args not in function.overloads:
-            function.compile(returns(*args))
-    except (NumbaError, TypeError) as error:
+            # Numba remarks on any two records of parameters that begin alike.
+            with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
+                function.compile(returns(*args))
+    except KeyError as error:  # how Numba says that a record lacks a field
+        advice = "declare it in params or memory, and read the view through rummy_env.compiled"
+        raise AgentError(f"{name} cannot be compiled: there is no field {error}; {advice}") from error
+    except (NumbaError, TypeError, UnsupportedBytecodeError) as error:
         lines = [line for line in re.sub(r"\x1b\[\d*m", "", str(error)).splitlines() if line.strip()]
         reason = next((line for line in lines if not line.startswith("Failed in")), "")
         reason = re.sub(r"Record\(.*\)", "a record", reason).strip()[:200]
@@ -179,8 +186,8 @@ class CompiledAgent(Agent):
         for found in self._policies():
             if found._plays(rules):
                 return found
-        games = ", ".join(game for each in self._policies() for game in each.games)
-        raise AgentError(f"{self.name} cannot play {rules.name}: it plays only these games: {games}")
+        games = [game for game in PRESETS if any(each._plays(make_rules(game)) for each in self._policies())]
+        raise AgentError(f"{self.name} cannot play {rules.name}: it plays only {', '.join(games)}")
 
     def _check(self, rules: Rules) -> None:
         for name in self._params.keys() - self._policy(rules).params.keys():

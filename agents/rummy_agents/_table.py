@@ -58,7 +58,7 @@ class Seats:
     def _blaming(self, seat: int) -> Iterator[None]:
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             fault = error if isinstance(error, Fault) else f"raised {one_line(error)}"
             name = getattr(self._seated[seat], "name", PERSON)
             failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name, named_record(self._game, self._seated))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 GREY = "#8A8F98"
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 
 
 def label(text: object, width: int = 26) -> str:
@@ -51,7 +52,7 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
         axes.plot([low, high], [row, row], color=colour, marker="|", markersize=12, linewidth=2)
         axes.plot(mean, row, "o", color=colour, markersize=5)
         text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
-        axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9)
+        axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9, bbox=_BACKING)
     if par is not None:
         axes.axvline(par, color=GREY, linewidth=1, linestyle=":")
     axes.set_ylim(len(frame) - 0.5, -0.7)
@@ -87,6 +88,7 @@ def summary_figure(result: "Result") -> Figure:
     last.invert_yaxis()
     last.margins(x=0.3)
     plain(last, "How hands ended")
-    last.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    last.set_xticks([])
+    last.spines["bottom"].set_visible(False)
     figure.suptitle(f"{result._title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
     return figure

@@ -16,15 +16,18 @@ _ROUNDING_ERROR = 1e-6
 
 
 def interval_text(row: Mapping[Any, Any], column: str) -> str:
-    """A mean and half the width of its interval. A `_rate` column shows as per cent."""
-    mean, half = row[column], (row[f"{column}_high"] - row[f"{column}_low"]) / 2
+    """A mean and half the width of its interval, or both ends if it is lopsided. A `_rate` shows as per cent."""
+    is_rate = column.endswith("_rate")
+    mean, low, high = (row[column + end] * (100 if is_rate else 1) for end in ("", "_low", "_high"))
     if math.isnan(mean):
         return ""
-    is_rate = column.endswith("_rate")
-    decimals, half = (2, 100 * half) if is_rate else (0 if column == "rating" else 3, half)
+    half, decimals = (high - low) / 2, 2 if is_rate else 0 if column == "rating" else 3
     if half > _ROUNDING_ERROR:  # however narrow an interval, it shows
         decimals = max(decimals, -math.floor(math.log10(half)))
-    text = f"{mean:.{decimals}%}" if is_rate else f"{mean:+z.{decimals}f}"
+    shown = f"{'' if is_rate else '+'}z.{decimals}f"
+    text = f"{mean:{shown}}{'%' * is_rate}"
+    if abs(low + half - mean) > half / 4 + _ROUNDING_ERROR:
+        return f"{text} ({low:{shown}} to {high:{shown}})"
     return text if math.isnan(half) else f"{text} ± {half:.{decimals}f}"
 
 

@@ -2,13 +2,14 @@
 
 import atexit
 import gc
+import io
 import pkgutil
 import sys
 from importlib import import_module
 
 import typer
 
-from rummy_experiments._cli._app import app
+from rummy_experiments._cli._app import GROUPS, app
 
 
 def commands() -> typer.Typer:
@@ -16,6 +17,7 @@ def commands() -> typer.Typer:
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             import_module(f"{__name__}.{module.name}")
+    app.registered_commands.sort(key=lambda command: GROUPS.index(command.rich_help_panel))
     return app
 
 
@@ -24,6 +26,8 @@ def main(args: list[str] | None = None) -> None:
     if args is None:  # the process is ours, and would spend a second searching newly imported modules for garbage
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         status = commands()((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):

@@ -1,6 +1,7 @@
 """The Typer application, and the arguments and options that commands share."""
 
 import json
+import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -16,15 +17,41 @@ app = typer.Typer(
 )
 
 # The groups in which the help lists the commands.
-LOOK_UP, MEASURE, PLAY, TRAIN = "Look up", "Measure", "Watch and play", "Train"
+GROUPS = LOOK_UP, MEASURE, PLAY, TRAIN = "Look up", "Measure", "Watch and play", "Train"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rummy-lab {version('rummy-lab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+def large_count(text: str | int) -> int:
+    """A count as people type large ones: 1000000, 1,000,000, 1_000_000 or 1e6."""
+    typed = str(text).strip()
+    if not re.fullmatch(r"-?(\d{1,15}|\d{1,3}([,_]\d{3}){1,4}|\d{1,6}[eE]\d)", typed):
+        raise typer.BadParameter(f"give a whole number, such as 100000 or 1e5, not {text!r}")
+    return int(float(typed.replace(",", "")))
+
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A preset: see `rummy games`.")]
 AgentNames = Annotated[list[str], typer.Argument(metavar="AGENT...", help="See `rummy agents`.")]
 Players = Annotated[int | None, typer.Option("--players", help="How many seats there are.")]
 RuleChanges = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Change a rule option.")]
 Seed = Annotated[int, typer.Option("--seed", help="Fixes every deal and every random choice.")]
-Hands = Annotated[int | None, typer.Option("--hands", help="How many hands to play.")]
-Matches = Annotated[int | None, typer.Option("--matches", help="How many matches to play.")]
+Hands = Annotated[int | None, typer.Option("--hands", metavar="N", parser=large_count, help="How many hands to play.")]
+Matches = Annotated[
+    int | None, typer.Option("--matches", metavar="N", parser=large_count, help="How many matches to play.")
+]
 Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]

@@ -90,13 +90,17 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score the end of a hand."""
-    from rummy_env import showdown
+    from rummy_env import RummyError, showdown
+    from rummy_env._cards import words
+    from rummy_env._kernel.layout import MAX_PLAYERS
     from rummy_env.render._text import outcome_text
     from rummy_experiments._cli._output import print_json
 
     def dashless(typed: list[str]) -> list[str]:
         return ["" if cards.strip() == "-" else cards for cards in typed]
 
+    if len(hands) > MAX_PLAYERS and all(len(words(hand)) == 1 for hand in hands):
+        raise RummyError('put each hand in quotes, as in "AS 2S 3S" "7H 8H"')
     played = chosen_rules(game, players, rule)
     outcome = showdown(played, dashless(hands), knocker, table=table and dashless(table), one_turn=one_turn)
     if as_json:

@@ -1,5 +1,6 @@
 """`rummy simulate`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,6 +96,7 @@ def print_result(result: "Result") -> None:
     rows = [[row["agent"], *(interval_text(row, column) for column in columns)] for row in summary.to_dict("records")]
     print_table(["agent", *(HEADINGS[column] for column in columns)], rows, numbers=True)
     mean, low, high = result.difference()
-    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f})")
+    interval = "" if math.isnan(low) else f" ({low:+z.3f} to {high:+z.3f})"
+    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {mean:+z.3f} points a hand{interval}")
     shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
     print(f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands")
