@@ -31,6 +31,13 @@ def interval_text(row: Mapping[Any, Any], column: str) -> str:
     return text if math.isnan(half) else f"{text} ± {half:.{decimals}f}"
 
 
+def in_units_of(measure: str, frame: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The frame with one figure and its interval as text, written as `measure` would be."""
+    names = {f"{column}{end}": f"{measure}{end}" for end in ("", "_low", "_high")}
+    texts = [interval_text(row, measure) for row in frame[list(names)].rename(columns=names).to_dict("records")]
+    return frame.assign(**{column: texts}).drop(columns=list(names)[1:])
+
+
 def _cell(row: Mapping[Any, Any], column: str) -> str:
     value = row[column]
     if f"{column}_low" in row and f"{column}_high" in row:

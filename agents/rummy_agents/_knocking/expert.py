@@ -20,20 +20,21 @@ from rummy_env._rules import Rules
 
 # Each weight's least and greatest value, then its default in Gin for two and for more, and in Knock Rummy likewise.
 WEIGHTS: dict[str, tuple[float, ...]] = {
-    "loose": (0.0, 100.0, 3, 9.4, 0.62, 0.93),
+    "loose": (0.0, 100.0, 3, 9, 0.6, 0.9),
     "gin": (0.0, 100.0, 3, 3, 0, 0),
-    "hope": (0.0, 10.0, 1, 1, 0.49, 0.82),
-    "fade": (0.0, 1.0, 0.07, 0.029, 0.02, 0.02),
-    "caution": (1.0, 1000.0, 20, 8.9, 3.8, 7.5),
-    "company": (0.0, 100.0, 0.14, 0.17, 0.042, 0.039),
-    "danger": (0.0, 100.0, 3, 6.9, 2.6, 4.7),
+    "hope": (0.0, 10.0, 1, 1, 0.5, 0.8),
+    "fade": (0.0, 1.0, 0.07, 0.03, 0.02, 0.02),
+    "caution": (1.0, 1000.0, 20, 9, 4, 7.5),
+    "company": (0.0, 100.0, 0.14, 0.17, 0.04, 0.04),
+    "danger": (0.0, 100.0, 3, 7, 2.5, 4.5),
     "wanted": (0.0, 100.0, 1.5, 1.5, 1.3, 1.3),
     "shunned": (0.0, 100.0, 0.3, 0.3, 0.5, 0.5),
-    "margin": (0.0, 100.0, 2.2, 2.5, 3.6, 2.3),
-    "bargain": (1.0, 100.0, 10, 15, 4.9, 4.1),
-    "first_limit": (0.0, NO_LIMIT, 16, 27, 120, 45),
-    "limit_drop": (0.0, NO_LIMIT, 4, 0.27, 4.2, 0.83),
-    "last_limit": (0.0, NO_LIMIT, 0, 0, 6.8, 5.4),
+    "margin": (0.0, 100.0, 2.2, 2.5, 3.5, 2.3),
+    "bargain": (1.0, 100.0, 10, 15, 5, 4),
+    "first_limit": (0.0, NO_LIMIT, 40, 25, 54, 38),
+    "limit_drop": (0.0, NO_LIMIT, 10, 0, 4, 3),
+    "last_limit": (0.0, NO_LIMIT, 0, 0, 20, 15),
+    "near_gin": (0.0, NO_LIMIT, 3, 0, 0, 0),
     "clinch": (0.0, 1000.0, 12, 12, 0, 0),
 }
 
@@ -103,9 +104,10 @@ def wants(view: View, params: Any, rival: Reading, top: Card) -> bool:
 
 @kernel
 def judges_it_time(view: View, params: Any, left: int) -> bool:
-    """Its own knock rule: a limit that falls turn by turn, or a knock that would probably win the match."""
+    """Its own knock rule: a limit that falls turn by turn, unless gin is near; or a knock that would probably win the match."""
     rules = view.rules
-    if left <= max(params.last_limit, params.first_limit - params.limit_drop * (view.turns // rules.players)):
+    limit = max(params.last_limit, params.first_limit - params.limit_drop * (view.turns // rules.players))
+    if params.near_gin < left <= limit:
         return True
     return rules.is_match != 0 and rules.target != OFF and view.totals[view.seat] + params.clinch - left >= rules.target
 
@@ -120,7 +122,7 @@ def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
     if view.knockable:
         best, left = best_discards(view.hand, view.discardable)
         card = highest_ranked(best)
-        if judges_it_time(view, params, left) if params.judges else wants_to_knock(view, params, card, left):
+        if wants_to_knock(view, params, card, left) or (params.judges and judges_it_time(view, params, left)):
             return knock(card)
     return discard(best_discard(view, params, rival, view.hand, view.discardable)[0])
 
@@ -128,8 +130,10 @@ def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
 def _with_defaults(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
     column = 2 + 2 * (rules.game == "knock") + (rules.players > 2)
     weights = {name: float(row[column] if params[name] is None else params[name]) for name, row in WEIGHTS.items()}
-    is_told = params["knock"] is not None or params["early"] or params["knock_rule"]
-    return params | weights | {"judges": not is_told}
+    if params["first_limit"] is None:  # a prize for any winning knock is worth a gamble
+        weights["first_limit"] += rules.knock_bonus * rules.hand_size / 5
+    judges = params["knock"] is None and not params["knock_rule"]
+    return params | weights | {"judges": judges, "knock": params["knock"] or 0}
 
 
 EXPERT = heuristic(

@@ -1,48 +1,94 @@
-"""`rummy run` and `rummy report`."""
+"""`rummy knock-study` and `rummy sweep`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Workers, app, typed_rules
+from rummy_experiments._cli._app import (
+    MEASURE,
+    AgentNames,
+    AsJson,
+    Cluster,
+    GameName,
+    Hands,
+    Matches,
+    Out,
+    Players,
+    RuleChanges,
+    Seed,
+    Workers,
+    app,
+    chosen_rules,
+)
+
+Base = Annotated[str, typer.Option("--base", metavar="AGENT", help="The heuristic that plays the cards.")]
+Knocks = Annotated[
+    list[str] | None,
+    typer.Option("--knock", metavar="RULE", help="A rule, such as 5, knock=0,early=3 or file.py::name. Repeat it."),
+]
+Panel = Annotated[
+    list[str] | None,
+    typer.Option("--panel", metavar="AGENT", help="An opponent; by default, simple and expert. Repeat it."),
+]
+Measure = Annotated[str | None, typer.Option("--measure", metavar="points|wins", help="What makes a reply best.")]
+ChartHands = Annotated[int | None, typer.Option("--chart-hands", help="The hands behind each chart; 0 for none.")]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option("--vary", metavar="KEY=VALUES", help="A parameter of the first agent, as in knock=0,5 or knock=0..9."),
+]
+VaryRules = Annotated[
+    list[str] | None, typer.Option("--vary-rule", metavar="KEY=VALUES", help="A rule option, as in wall=2..10..4.")
+]
 
 
-@app.command(rich_help_panel=MEASURE)
-def run(
-    study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="A study file.")],
-    seed: Annotated[int | None, typer.Option(help="In place of the file's.")] = None,
+@app.command("knock-study", rich_help_panel=MEASURE)
+def knock_study(
+    game: GameName,
+    base: Base = "expert",
+    knock: Knocks = None,
+    panel: Panel = None,
+    hands: Hands = None,
+    matches: Matches = None,
+    measure: Measure = None,
+    chart_hands: ChartHands = None,
     players: Players = None,
     rule: RuleChanges = None,
+    seed: Seed = 0,
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play the study that a file describes. It runs the agents that the file names, as a script would."""
+    """Find when to knock: cross knock rules, and chart knocking against waiting."""
     from rummy_experiments._cli._output import print_findings
-    from rummy_experiments._cli.simulate import print_simulation
-    from rummy_experiments._result import Result
-    from rummy_experiments._study_file import read_study
+    from rummy_experiments._knocking import KnockStudy
 
-    changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}
-    checked = read_study(study, **{key: value for key, value in changes.items() if value is not None})
-    found = checked.run(out=out, workers=workers, cluster=cluster)
-    (print_simulation if isinstance(found, Result) else print_findings)(found, out, as_json)
+    played = chosen_rules(game, players, rule)
+    sizes = {"hands": hands, "matches": matches, "chart_hands": chart_hands}
+    study = KnockStudy.of(game=played, seed=seed, base=base, knocks=knock, panel=panel, measure=measure, **sizes)
+    print_findings(study.run(out=out, workers=workers, cluster=cluster), out, as_json)
 
 
 @app.command(rich_help_panel=MEASURE)
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a finished run.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write here, and not in that folder.")] = None,
+def sweep(
+    game: GameName,
+    agents: AgentNames,
+    vary: Vary = None,
+    vary_rule: VaryRules = None,
+    hands: Hands = None,
+    matches: Matches = None,
+    players: Players = None,
+    rule: RuleChanges = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    out: Out = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
-    from rummy_experiments import _report
-    from rummy_experiments._cli._output import print_json
+    """Play one table at each value of some parameters or rule options, over the same deals."""
+    from rummy_experiments._cli._output import print_findings
+    from rummy_experiments._sweep import Sweep
 
-    page = _report.report(folder, out)
-    if as_json:
-        print_json({"page": page, "csv": sorted(page.parent.glob("csv/*.csv"))})
-    else:
-        print(f"The page is {page}, and the tables are in {page.parent / 'csv'}.")
+    played, size = chosen_rules(game, players, rule), {"hands": hands, "matches": matches}
+    study = Sweep.of(game=played, seed=seed, agents=agents, vary=vary, vary_rules=vary_rule, **size)
+    print_findings(study.run(out=out, workers=workers, cluster=cluster), out, as_json)
