@@ -32,7 +32,7 @@ class Search(Agent):
         margin: by how many standard errors another move must beat the base's.
     """
 
-    def __init__(self, base: Agent | str = "greedy", samples: int = 128, margin: float = 1.0) -> None:
+    def __init__(self, base: Agent | str = "greedy", samples: int = 256, margin: float = 1.5) -> None:
         if type(samples) is not int or not 2 <= samples <= MAX_SAMPLES:
             raise AgentError(f"samples must be a whole number from 2 to {MAX_SAMPLES:,}, not {quoted(samples)}")
         if type(margin) not in (int, float) or not 0 <= margin <= MAX_MARGIN:

@@ -1,7 +1,8 @@
 """The worlds in which moves are tried.
 
 Dealing the unseen cards evenly would give every opponent a hand as poor as at the deal, and a search that believes in
-such opponents plays worse than its base. So the base first plays each hidden hand for as many turns as its owner had.
+such opponents plays worse than its base. So a card that was taken from the pile is given a meld, and the base then
+plays each hidden hand for as many turns as its owner has had.
 """
 
 from typing import Any
@@ -14,12 +15,15 @@ from numba.extending import intrinsic
 from rummy_agents._search.families import give_turn, hidden_in
 from rummy_agents._slots import decide, refresh
 from rummy_env._kernel import family
-from rummy_env._kernel.chance import Rng, below, random_bits, shuffle
+from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
+from rummy_env._kernel.chance import Rng, below, random_bits, shuffle, uniform
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, View, discarded_by
 from rummy_env._kernel.play import arrange_world, copy_view, step
+from rummy_env.compiled._shared import known
 
 MOST_TURNS = 12  # of practice, for a hand
+TAKEN_TO_MELD = 0.9  # the chance that a card from the pile has joined a meld
 
 
 @kernel
@@ -31,10 +35,45 @@ def draw_world(view: View, work: Any, rng: Rng) -> None:
         first = 0
         for seat in range(view.rules.players):
             if seat != view.seat:
+                _explain_takes(known(view, seat), rng, order[first:], hidden_in(view, seat))
                 _practise(view, work, rng, order, seat, first)
                 first += hidden_in(view, seat)
         shuffle(rng, order[first:])
     arrange_world(view, order, rng, work.world)
+
+
+@kernel
+def _any_meld(card: Card, cards: Cards, rng: Rng) -> Cards:
+    """A random meld of three that the card makes with two of these, or none."""
+    chosen, found = NO_CARDS, 0
+    near = without(
+        cards & (of_rank(PACK, rank_of(card)) | PACK & (only(card) * 0b111 | only(card) >> 1 | only(card) >> 2)), card
+    )
+    for one in each(near):
+        for other in each(near & only(one) - 1):
+            meld = only(card) | only(one) | only(other)
+            if meld == 0b111 << lowest(meld) or meld == of_rank(meld, rank_of(card)):
+                found += 1
+                chosen = meld if below(rng, found) == 0 else chosen
+    return chosen
+
+
+@kernel
+def _explain_takes(taken: Cards, rng: Rng, free: np.ndarray, hidden: int) -> None:
+    """Bring melds for the cards that a seat took into its hidden cards, which are the first of those still `free`."""
+    available, melded, filled = taken, NO_CARDS, 0
+    for card in free:
+        available |= only(card)
+    for card in each(taken & PACK):
+        if not has(melded, card) and uniform(rng) < TAKEN_TO_MELD:
+            meld = _any_meld(card, available & ~melded, rng)
+            melded |= meld
+            wanted = meld & ~taken
+            for place in range(filled, len(free)):
+                if has(wanted, free[place]) and filled < hidden:
+                    wanted = without(wanted, free[place])
+                    _swap(free, place, filled)
+                    filled += 1
 
 
 @kernel
