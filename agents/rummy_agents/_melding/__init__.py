@@ -1,1 +1,1 @@
-"""Heuristic agents for the games with a table, and the measures that they steer by."""
+"""Heuristic agents for the games with a table."""

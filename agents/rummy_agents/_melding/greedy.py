@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from rummy_agents._melding.contracts import cards_short, quick_fit
-from rummy_agents._melding.measures import dearest, left_once_open, own_melds, paired
 from rummy_agents._policy import Policy
 from rummy_env._kernel.cards import NO_CARDS, Card, Cards, each, only
 from rummy_env._kernel.chance import Rng
@@ -15,6 +13,8 @@ from rummy_env._kernel.melding.duties import has_opened
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, is_wild
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import layoffs
+from rummy_env._measures.contracts import cards_short, quick_fit
+from rummy_env._measures.melding import dearest, left_once_open, own_melds, paired
 
 
 @kernel

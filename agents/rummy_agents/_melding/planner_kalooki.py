@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from rummy_agents._melding.measures import (
+from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, rank_of
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import View
+from rummy_env._kernel.melding.bags import Bag, copies, load, minus, plus, size_of
+from rummy_env._kernel.melding.hidden import unseen_cards
+from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
+from rummy_env._kernel.melding.records import Record
+from rummy_env._kernel.melding.state import NEVER
+from rummy_env._kernel.melding.table import layoffs, swaps
+from rummy_env._measures.melding import (
     danger,
     feeders,
     left_by_lay_down,
@@ -14,15 +23,6 @@ from rummy_agents._melding.measures import (
     partners,
     turns_to_spare,
 )
-from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, rank_of
-from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.layout import View
-from rummy_env._kernel.melding.bags import Bag, copies, load, minus, plus, size_of
-from rummy_env._kernel.melding.hidden import unseen_cards
-from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
-from rummy_env._kernel.melding.records import Record
-from rummy_env._kernel.melding.state import NEVER
-from rummy_env._kernel.melding.table import layoffs, swaps
 
 # What things are worth, where a live card that would complete a meld is worth 1.
 OPENING_POINT = 0.1  # more for such a card, for each point that its meld would bring toward the opening

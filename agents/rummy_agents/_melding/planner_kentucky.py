@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from rummy_agents._melding.contracts import cards_short
-from rummy_agents._melding.measures import danger, feeders, left_by_lay_down, nearly_fitting
 from rummy_agents._melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, has, without
 from rummy_env._kernel.jit import kernel
@@ -15,6 +13,8 @@ from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import beyond, is_wild
 from rummy_env._kernel.melding.records import scratch
 from rummy_env._kernel.melding.table import layoffs
+from rummy_env._measures.contracts import cards_short
+from rummy_env._measures.melding import danger, feeders, left_by_lay_down, nearly_fitting
 
 LUCK = 0.08  # the chance of getting any one unseen card in time
 WORTH_TAKING = 0.1  # the share of its chances that must lack a discard

@@ -6,13 +6,13 @@ independently, with wild cards covering those that stay open. Only each part's l
 
 import numpy as np
 
-from rummy_agents._melding.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
-from rummy_agents._melding.measures import live
 from rummy_env._kernel.cards import NO_CARDS, Cards, each
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
 from rummy_env._kernel.melding.bags import BAG, Bag, load, store, wilds_as_jokers
 from rummy_env._kernel.melding.records import Record, record, scratch
+from rummy_env._measures.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
+from rummy_env._measures.melding import live
 
 SITES = 24  # at most, for each part
 NEGLIGIBLE = 0.02  # a share of the chance so far

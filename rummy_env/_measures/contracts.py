@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rummy_agents._melding.measures import live
 from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, lowest, only
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import View
@@ -11,6 +10,7 @@ from rummy_env._kernel.melding.bags import Bag, minus_each, wilds_as_jokers
 from rummy_env._kernel.melding.duties import cards_in, tallied
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
 from rummy_env._kernel.melding.records import Record, record, scratch
+from rummy_env._measures.melding import live
 
 # A part is one meld of the contract. A site is where it might be made: a run's cards, or all those of a set's rank.
 PART = record(is_run=np.int64, length=np.int64)

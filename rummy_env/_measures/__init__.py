@@ -1,0 +1,1 @@
+"""How a hand stands. Agents steer by these, and observations show some of them."""
