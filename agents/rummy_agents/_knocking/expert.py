@@ -104,7 +104,7 @@ def wants(view: View, params: Any, rival: Reading, top: Card) -> bool:
 
 @kernel
 def judges_it_time(view: View, params: Any, left: int) -> bool:
-    """Its own knock rule: a limit that falls turn by turn, unless gin is near; or a knock that would probably win the match."""
+    """Its own knock rule: a limit that falls each turn, unless gin is near; or a likely end to the match."""
     rules = view.rules
     limit = max(params.last_limit, params.first_limit - params.limit_drop * (view.turns // rules.players))
     if params.near_gin < left <= limit:
