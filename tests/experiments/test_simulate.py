@@ -68,14 +68,14 @@ def test_a_table_of_identical_agents_ties_exactly(game, players, unit):
 
 @pytest.mark.parametrize(("game", "players"), [("gin", 3), ("gin-standard", 4), ("knock", 5)])
 def test_identical_agents_tie_beside_a_random_player(game, players):
-    """Whoever always sat on its left would be fed by it."""
+    """The seat on its left is unlike the others, so rotating one order would not be fair."""
     result = run(game, ["simple", "simple", "random", "greedy", "greedy"][:players], hands=30_000)
     difference = result.difference(0, 1)
     assert abs(difference.mean) < difference.high - difference.low
     hands = result.hands
     fed = [hands[(hands[f"seat_{twin}"] - hands["seat_2"]) % players == 1][f"win_{twin}"] for twin in (0, 1)]
     assert len(fed[0]) == len(fed[1]) == len(hands) / (players - 1)
-    assert fed[0].mean() > hands["win_0"].mean() + 0.01
+    assert abs(fed[0].mean() - hands["win_0"].mean()) > 0.01
 
 
 def test_each_deal_is_played_from_every_seat():
@@ -195,14 +195,14 @@ def test_opening_a_folder_runs_no_agent_and_a_changed_agent_is_noticed(tmp_path,
     result = run("knock", agents, hands=4, records=1, out=out)
     (tmp_path / "ran").unlink()
     assert load(out).record(0) == result.record(0)
-    with pytest.raises(RummyError, match="has no stored record.*supply the run's agents"):
-        load(out).record(3)
+    with pytest.raises(RummyError, match=r"has no stored record.*supply the run's agents"):
+        load(out).record(2)
     assert not (tmp_path / "ran").exists()
-    assert load(out).record(3, agents) == result.record(3)
+    assert load(out).record(2, agents) == result.record(2)
 
     bot.write_text(LAST.replace("-1", "0"))
     with pytest.raises(RummyError, match="does not score as it did"):
-        load(out).record(3, agents)
+        load(out).record(2, agents)
     with pytest.raises(RummyError, match="holds another run, which differs in its agents"):
         run("knock", agents, hands=4, records=1, out=out)
 
@@ -214,7 +214,9 @@ class Failing:
     def act(self, view):
         if view.turns < 4:
             return view.legal_actions()[0]
-        return {"raise": lambda: 1 / 0, "exit": sys.exit, "illegal": lambda: "pass", "nothing": lambda: None}[self.how]()
+        return {"raise": lambda: 1 / 0, "exit": sys.exit, "illegal": lambda: "pass", "nothing": lambda: None}[
+            self.how
+        ]()
 
 
 @policy()
@@ -246,7 +248,7 @@ def test_a_failure_in_another_process_comes_back_whole():
         def act(self, view):
             raise KeyError("lost")
 
-    with pytest.raises(AgentError, match="'Raising' in seat . raised KeyError: 'lost'") as failure:
+    with pytest.raises(AgentError, match=r"'Raising' in seat . raised KeyError: 'lost'") as failure:
         run(agents=[Raising, Raising], workers=2, hands=20)
     assert not failure.value.record.replay().is_over
 

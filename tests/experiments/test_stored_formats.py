@@ -13,16 +13,16 @@ STORED = Path(__file__).parents[1] / "stored"
 
 def test_a_record_of_format_1():
     game = Record.load(STORED / "record-1.jsonl").replay()
-    assert (game.rules.name, len(game.outcomes), game.totals, game.winners) == ("gin-standard", 0, (), ())
+    assert (game.rules.name, len(game.outcomes), game.totals, game.winners) == ("gin-standard", 3, (59, 7), (0,))
 
 
 def test_a_result_folder_of_format_1():
     result = load(STORED / "result-1")
     assert result.summary["agent"].tolist() == ["patient", "greedy"]
-    assert (len(result.hands), result.matches["total_0"].tolist()) == (0, [])
-    assert result.summary["mean_score"][0] == pytest.approx(0)
-    assert result.record(0).replay().hand_scores == [()], "a stored record"
-    assert result.record(len(result.hands) - 1).replay().hand_scores == [()], "one that is played again"
+    assert (len(result.hands), result.matches["total_0"].tolist()) == (13, [59, 27, 46, 63])
+    assert result.summary["mean_score"][0] == pytest.approx(101 / 13)
+    assert result.record(0).replay().hand_scores == [(-7, 7)], "a stored record"
+    assert result.record(12).replay().hand_scores == [(-33, 33)], "one that is played again"
 
 
 @pytest.mark.parametrize(
