@@ -1,0 +1,218 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import rummy_agents
+import rummy_env
+from rummy_env import Game, RummyError
+from rummy_env._setup import Setup
+from rummy_experiments import knock_study, load, run, simulate
+from rummy_experiments._knocking.equilibrium import equilibrium, support_rates
+from rummy_experiments._knocking.positions import Waiting
+from rummy_experiments._knocking.stopping import solve
+
+QUICK = {"base": "greedy", "panel": ["simple"], "workers": 1}
+
+
+class PlainGreedy:
+    def reset(self, rules, seat, rng):
+        self.player = rummy_agents.make("greedy").bind(rules, seat)
+
+    def act(self, view):
+        return self.player.act(view)
+
+
+def positions(rules, opponent, hands, seed=3):
+    waiting = Waiting(rules, (rummy_agents.make("greedy:knock=0"), rummy_agents.make(opponent)), seed)
+    return pd.concat([job() for job in waiting.jobs(hands)], ignore_index=True)
+
+
+def rows(*hands):
+    """Each hand is its knocks, as (turn, deadwood, points), and then its points if played out."""
+    listed = [(deal, *row) for deal, (*knocks, end) in enumerate(hands) for row in (*knocks, (0, 0, end))]
+    return pd.DataFrame(listed, columns=["deal", "turn", "deadwood", "points"]).astype({"points": float})
+
+
+@pytest.fixture(scope="module")
+def gin():
+    return knock_study("gin", knocks=[0, "knock=0,early=3", 9], matches=400, chart_hands=4000, seed=2, **QUICK)
+
+
+@pytest.mark.parametrize(("knock", "opponent"), [("knock=0", "knock=9"), ("knock=9", "knock=0"), ("knock=9", "simple")])
+def test_a_pair_has_the_figures_that_simulate_gives(gin, knock, opponent):
+    agents = [name if name == "simple" else f"greedy:{name}" for name in (knock, opponent)]
+    expected = simulate("gin", agents, matches=400, seed=2, workers=1).summary.iloc[0]
+    found = gin.pairs.set_index(["knock", "opponent"]).loc[knock, opponent]
+    assert found.to_dict() == pytest.approx(expected[found.index].to_dict())
+    assert gin.matrix.loc[knock, opponent] == pytest.approx(expected["match_win_rate"])
+
+
+def test_the_summary_and_best_replies_follow_from_the_pairs(gin):
+    means = gin.pairs.groupby("knock")["mean_score"].mean()
+    assert gin.summary.set_index("knock")["mean_score"].to_dict() == pytest.approx(means.to_dict())
+    replies = gin.best_replies.set_index("opponent")
+    assert replies["best_reply"].to_dict() == gin.matrix.idxmax().to_dict()
+    best, second = np.sort(gin.matrix, axis=0)[[-1, -2]]
+    assert replies["lead"].tolist() == pytest.approx(best - second)
+
+
+def test_waiting_for_gin_wins_matches_against_simple_and_knocking_wins_hands(gin):
+    reply = gin.best_replies.set_index("opponent").loc["simple"]
+    assert reply["best_reply"].startswith("knock=0")
+    assert reply["most_hands"] == "knock=9"
+
+
+def test_no_rule_beats_the_equilibrium(gin):
+    mix = gin.equilibrium.set_index("knock")["play_rate"]
+    assert mix.sum() == pytest.approx(1)
+    assert (gin.matrix[mix.index] @ mix).max() == pytest.approx(0.5)
+
+
+def test_the_equilibrium_of_a_lopsided_rock_paper_scissors():
+    leads = np.array([[0, -1, 2, 1], [1, 0, -3, 1], [-2, 3, 0, 1], [-1, -1, -1, 0]], float)
+    assert equilibrium(leads) == pytest.approx([3 / 6, 2 / 6, 1 / 6, 0])
+    assert equilibrium(np.zeros((1, 1))).tolist() == [1]
+
+
+def test_support_is_the_chance_that_a_lead_is_real():
+    turned = np.array([[0.0, 1.0], [-1.0, 0.0]])
+    one_error_ahead = support_rates(turned, turned[:, :, None] * np.full(100, 0.1), seed=0)
+    assert one_error_ahead == pytest.approx([0.84, 0.16], abs=0.06)
+
+
+def test_at_a_larger_table_each_rule_meets_copies_of_each():
+    found = knock_study("knock", players=4, knocks=[10, 30], hands=400, chart_hands=0, **QUICK)
+    expected = simulate("knock", ["greedy:knock=30", "greedy:knock=10"], players=4, hands=400, workers=1)
+    assert found.matrix.loc["knock=30", "knock=10"] == pytest.approx(expected.summary["mean_score"][0])
+    assert found.equilibrium.empty
+    assert list(found.figures()) == ["matrix"]
+
+
+@pytest.mark.parametrize(("game", "players"), [("gin-standard", 2), ("gin", 3), ("knock", 4)])
+def test_each_noted_knock_scores_what_it_would_in_a_game(game, players):
+    rules, expected = rummy_env.rules(game, players=players), []
+    for deal in range(25):
+        played, turn = Game._at(Setup(rules), 3, 0, deal), 0
+        eager, patient = (rummy_agents.make("greedy", knock=limit).bind(rules) for limit in (999, 0))
+        other = rummy_agents.make("greedy").bind(rules, 1)
+        while not played.is_over:
+            view = played.view()
+            turn += view.seat == 0 and view.phase == "discard"
+            action = (other if view.seat else patient).act(view)
+            if view.seat == 0 and action.kind == "discard" and (knock := eager.act(view)).kind == "knock":
+                (aside := played.copy()).play(knock)
+                left = rummy_env.arrange(game, [card for card in view.hand if card != knock.card]).deadwood
+                expected.append([deal, turn, left, aside.hand_scores[0][0]])
+            played.play(action)
+        expected.append([deal, 0, 0, played.hand_scores[0][0]])
+    assert len(expected) > 25
+    assert positions(rules, "greedy", 25).to_numpy().tolist() == expected
+    assert positions(rules, PlainGreedy, 25).to_numpy().tolist() == expected
+
+
+def test_the_chart_knows_what_other_rules_would_score():
+    _, worth = solve(positions(rummy_env.rules("gin"), "simple", 500), players=2, band=1)
+    for name, agent in (("at_once", "greedy"), ("gin_only", "greedy:knock=0")):
+        hands = simulate("gin", [agent, "simple"], hands=1000, seed=3, workers=1).hands
+        assert worth[name] == pytest.approx(hands["score_0"][hands["seat_0"] == 0].mean())
+
+
+def test_waiting_is_worth_the_best_later_knock():
+    hands = [[(1, 9, 5), (2, 7, 8), (3, 2, 1), -4], [(1, 3, 6), (2, 2, -1), 2]]
+    chart, worth = solve(rows(*hands * 4), players=2, band=5)
+    columns = ["turn", "least_deadwood", "most_deadwood", "positions", "knock_score", "wait_score", "gain"]
+    assert chart[columns].to_numpy().tolist() == [
+        [1, 1, 5, 4, 6, 2, 4],
+        [1, 6, 10, 4, 5, 8, -3],
+        [2, 1, 5, 4, -1, 2, -3],
+        [2, 6, 10, 4, 8, 1, 7],
+        [3, 1, 5, 4, 1, -4, 5],
+    ]
+    assert (worth["by_the_chart"], worth["at_once"], worth["gin_only"]) == (7, 5.5, -1)
+
+
+def test_the_chart_finds_no_profit_in_noise():
+    chance = np.random.default_rng(0)
+    noise = [[*((turn, chance.integers(1, 200), chance.normal()) for turn in range(1, 6)), 0] for _ in range(2000)]
+    _, worth = solve(rows(*noise), players=2, band=1)
+    assert worth["by_the_chart_low"] < 0 < worth["by_the_chart_high"] < 0.1
+
+
+def test_every_way_to_write_a_rule_gives_the_same_play(tmp_path):
+    (tmp_path / "mine.py").write_text("def low(view, deadwood):\n    return deadwood <= 4\n")
+    compiled = rummy_agents.knock_rule(lambda view, deadwood: deadwood <= 4)
+    forms = [np.int64(4), " 4 ", "knock = 4", {"knock": 4}, compiled, f"{tmp_path}/mine.py::low"]
+    found = knock_study("gin", knocks=dict(enumerate(forms)), hands=8, chart_hands=0, **QUICK)
+    assert (found.matrix.drop(columns="simple") == 0).all(axis=None)
+    assert found.matrix["simple"].nunique() == 1
+
+
+def test_an_opponent_that_fails_in_the_chart_is_named_with_its_record():
+    @rummy_agents.policy(games="knocking")
+    def always_draws(view, params, memory, rng):
+        return 0
+
+    with pytest.raises(rummy_agents.AgentError, match="'always_draws' in seat 1 moved illegally") as failure:
+        positions(rummy_env.rules("gin"), always_draws, 5)
+    assert failure.value.record.hands[0].actions[-1] == "draw"
+
+
+def test_a_study_file_resumes_and_loads_with_the_same_tables(tmp_path):
+    file, out = tmp_path / "study.toml", tmp_path / "out"
+    keys = (
+        'kind = "knock-study"\ngame = "knock"\nbase = "greedy"\npanel = ["simple"]\nhands = 200\nchart_hands = 3000\n'
+    )
+    file.write_text(f'{keys}[knocks]\n"$bold$" = 45\nshy = {{knock = 10, early = 1}}\n')
+    whole = run(file, out=out, workers=2)
+    for lost in ("findings.json", "positions/000001.parquet", "tables/0001/hands/000000.parquet"):
+        (out / lost).unlink()
+    for found in (run(file, out=out, workers=1), load(out)):
+        assert found.notes == whole.notes
+        for name, table in whole.tables.items():
+            pd.testing.assert_frame_equal(found.tables[name], table)
+    assert {path.name for path in out.glob("*.png")} == {"matrix.png", "chart.png"}
+    file.write_text(file.read_text().replace("45", "46"))
+    with pytest.raises(RummyError, match="differs in its knocks"):
+        run(file, out=out)
+
+
+def test_the_smallest_study_has_no_intervals_and_no_faults(tmp_path):
+    found = knock_study("gin", base="greedy", knocks=[3], panel=[], hands=1, out=tmp_path, workers=1)
+    assert found.summary["mean_score_low"].isna().all()
+    assert load(tmp_path).chart.empty
+    assert all(len(table) for table in found._shown().values())
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"game": "kentucky"}, "game: nobody knocks in kentucky"),
+        ({"base": "random"}, "base: .*unknown parameter 'knock'"),
+        ({"base": "greedy:early=2"}, "base: it only plays the cards, so set early in a knock rule"),
+        ({"knocks": []}, "knocks: needs at least one"),
+        ({"knocks": "5"}, "knocks: needs a list"),
+        ({"knocks": [2.5]}, "knocks: 2.5 is not a knock rule"),
+        ({"knocks": [-1]}, "knocks: .*must be from 0 to 999"),
+        ({"knocks": ["erly=3"]}, "knocks: .*did you mean 'early'"),
+        ({"knocks": [5, "knock=5"]}, "knocks: two rules are called 'knock=5'"),
+        ({"knocks": range(10**9)}, "knocks: a study is limited to 40"),
+        ({"panel": ["simple", "simple"]}, "panel: two opponents are called 'simple'"),
+        ({"panel": ["planner"]}, "panel: planner cannot play gin"),
+        ({"hands": 10, "matches": 10}, "hands: .*not both"),
+        ({"chart_hands": 10**7}, "chart_hands: "),
+        ({"measure": "style"}, "measure: "),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_written(keys, message, tmp_path):
+    with pytest.raises(RummyError, match=f"^{message}"):
+        knock_study(**{"game": "gin", "out": tmp_path / "out"} | keys)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_command(rummy):
+    words = ("knock-study", "gin", "--hands", 40, "--chart-hands", 200, "--workers", 1)
+    assert "Best replies, by points a hand" in rummy(*words)
+    found = rummy.json(*words, "--rule", "knock_limit=20", "--panel", "them=greedy", "--measure", "wins")
+    assert list(found["matrix"]) == ["knock=0", "knock=0,early=3,early_limit=20", "knock=5", "knock=10", "knock=20"]
+    assert (found["measure"], found["chart_scores"][0]["opponent"]) == ("hand_win_rate", "them")
+    assert "'soon' is not a knock rule" in rummy.refusal(*words, "--knock", "soon")
