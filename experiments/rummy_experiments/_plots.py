@@ -1,8 +1,10 @@
 """Figures, drawn without pyplot, so that no window opens and no global state changes."""
 
+import io
 import os
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +30,14 @@ def label(text: object, width: int = 26) -> str:
     return textwrap.fill(str(text), width, max_lines=3, placeholder="…").replace("$", r"\$")
 
 
+def _png(figure: Figure) -> bytes:
+    figure.savefig(picture := io.BytesIO(), format="png", dpi=90)
+    return picture.getvalue()
+
+
 def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
+    """The figure, written to any path given. A notebook shows it even where pyplot has never been used."""
+    vars(figure)["_repr_png_"] = partial(_png, figure)
     if path is not None:
         with atomic(path) as scratch:
             figure.savefig(scratch, format=Path(path).suffix[1:] or "png", dpi=130)
