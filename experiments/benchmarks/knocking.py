@@ -1,5 +1,6 @@
 """The speed, scaling, memory and start-up of Gin simulations. Run it on a machine that is otherwise idle."""
 
+import argparse
 import dataclasses
 import os
 import resource
@@ -51,6 +52,7 @@ def speed() -> None:
 
 
 def scaling() -> None:
+    simulate(GAME, ["greedy", "greedy"], hands=2)  # so that neither side pays for loading the engine
     print(f"two workers: {statistics.median(seconds_with(1) / seconds_with(2) for _ in range(3)):.2f} times one")
 
 
@@ -59,7 +61,7 @@ def start_up() -> None:
     with tempfile.TemporaryDirectory() as cache:
         print(f"first run: {seconds_of_command(*small, cache=cache):.1f} s")
         print(f"later runs: {statistics.median(seconds_of_command(*small, cache=cache) for _ in range(3)):.1f} s")
-    print(f"--help: {seconds_of_command('--help'):.2f} s")
+    print(f"--help: {statistics.median(seconds_of_command('--help') for _ in range(3)):.2f} s")
 
 
 def memory() -> None:
@@ -69,7 +71,14 @@ def memory() -> None:
     print(f"50 million hands with --out: {seconds:.0f} s, at most {peak:.0f} MB")
 
 
+# Memory comes first, as a child's peak is never less than that of the process that started it.
+PARTS = {"memory": memory, "start-up": start_up, "speed": speed, "scaling": scaling}
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    wanted = parser.parse_args().only
     print(machine())
-    for part in sys.argv[1:] or ("speed", "scaling", "memory", "start_up"):
-        globals()[part]()
+    for name, part in PARTS.items():
+        if name in wanted:
+            part()

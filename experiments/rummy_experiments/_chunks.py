@@ -59,7 +59,7 @@ class ChunkPlayer(Job[Chunk]):
 
     def __init__(self, table: Table, number: int) -> None:
         self.table, self.number = table, number
-        self._status = np.zeros(4, np.int64)
+        self._status = np.zeros(32, np.int64)  # padded, so that no two threads write one cache line
 
     @property
     def agents(self) -> tuple[Agent, ...]:
