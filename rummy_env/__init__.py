@@ -10,10 +10,16 @@ from rummy_env._results import Arrangement, Event, Outcome
 from rummy_env._rules import Contract, Rules, games, rules
 from rummy_env._solve import arrange, max_meld_value, showdown
 from rummy_env._view import View
+from rummy_env.envs._aec import env
+from rummy_env.envs._batch import BatchEnv
+from rummy_env.envs._layout import observation_layout
+from rummy_env.envs._observer import observe
+from rummy_env.envs._registry import register as _register
 
 __all__ = [
     "Action",
     "Arrangement",
+    "BatchEnv",
     "CardError",
     "Contract",
     "Deal",
@@ -29,8 +35,13 @@ __all__ = [
     "RummyError",
     "View",
     "arrange",
+    "env",
     "games",
     "max_meld_value",
+    "observation_layout",
+    "observe",
     "rules",
     "showdown",
 ]
+
+_register()

@@ -2,8 +2,25 @@
 
 from rummy_agents._agent import Agent, AgentError, Player
 from rummy_agents._conformance import check_agent
+from rummy_agents._envs.making import gym_env, vec_env
+from rummy_agents._envs.making import register as _register
 from rummy_agents._knocking.knocks import knock_rule
 from rummy_agents._make import agents, make
 from rummy_agents._policy import policy
+from rummy_agents._ppo.importing import import_ppo
 
-__all__ = ["Agent", "AgentError", "Player", "agents", "check_agent", "knock_rule", "make", "policy"]
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Player",
+    "agents",
+    "check_agent",
+    "gym_env",
+    "import_ppo",
+    "knock_rule",
+    "make",
+    "policy",
+    "vec_env",
+]
+
+_register()

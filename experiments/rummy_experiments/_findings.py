@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from rummy_env._errors import RummyError, first_problem, unknown
 from rummy_experiments._folder import ResultError, write_bytes
-from rummy_experiments._kinds import KINDS
+from rummy_experiments._kinds import KINDS, TRAINING
 from rummy_experiments._store import read_frame, write_frame
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ class Findings:
         tables: DataFrames by name.
         facts: plain values by name.
     """
+
+    _folder: Path  # once they are stored
 
     def __init__(
         self,
@@ -88,7 +90,7 @@ class Findings:
 
 
 def stored_findings(folder: Path, kind: str) -> Findings:
-    if kind not in KINDS:
+    if kind not in KINDS and kind != "train":
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
     if not (folder / _INDEX).is_file():
         raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
@@ -97,4 +99,7 @@ def stored_findings(folder: Path, kind: str) -> Findings:
     except ValidationError as error:
         raise ResultError(f"{folder / _INDEX} is damaged: {first_problem(error)}") from None
     tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
-    return KINDS[kind].find(KINDS[kind].findings)(index.title, tables, index.notes, index.facts)
+    home = TRAINING if kind == "train" else KINDS[kind]
+    findings = home.find(home.findings)(index.title, tables, index.notes, index.facts)
+    findings._folder = folder
+    return findings

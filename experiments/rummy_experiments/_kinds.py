@@ -22,3 +22,4 @@ KINDS = {
     "knock-study": Kind("_knocking", "KnockStudy", "KnockFindings"),
     "sweep": Kind("_sweep", "Sweep", "SweepFindings"),
 }
+TRAINING = Kind("_training.findings", "", "TrainingFindings")  # stored as a study is, but has no study file

@@ -1,0 +1,181 @@
+"""Who sits in the other seats, and how each kind of opponent is made to move."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from rummy_agents._agent import Agent, AgentError, Player, agents_key, one_line
+from rummy_agents._envs.loop import LEARNER, play_on, refresh_slots
+from rummy_agents._make import make
+from rummy_agents._policy import Policy
+from rummy_agents._slots import SLOT, Lineup, stream_key
+from rummy_env._errors import IllegalAction, quoted
+from rummy_env._game import Game
+from rummy_env._kernel.layout import NOBODY
+from rummy_env._setup import Setup
+from rummy_env.envs._encode import drive
+from rummy_env.envs._layout import layout_of
+from rummy_env.envs._observer import Observer
+from rummy_env.envs._rewards import is_number
+from rummy_env.envs._tables import Tables
+
+OpponentsLike: TypeAlias = Any  # an agent or a model; a list of them; or a dict from them to weights
+MAX_POOL = 256
+
+
+class Model:
+    """A network with Stable-Baselines3's `predict`, which is asked for all of its moves at once."""
+
+    def __init__(self, model: Any, setup: Setup) -> None:
+        self.name, self._model = type(model).__name__, model
+        sizes = {(layout_of(setup.rules, features).size,): features for features in (False, True)}
+        if model.observation_space.shape not in sizes:
+            raise AgentError(f"the opponent {self.name} was not made for the observations of {setup.rules!r}")
+        self._observer = Observer(setup, sizes[model.observation_space.shape])
+
+    def actions(self, states: np.ndarray, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
+        observations, masks = self._observer(states, rows, seats)
+        actions, _ = self._model.predict(observations, action_masks=masks.view(np.bool_), deterministic=True)
+        return np.array(actions, np.int64).reshape(len(rows))
+
+
+def weighed(opponents: OpponentsLike) -> tuple[list[Any], np.ndarray]:
+    """The opponents, and the chance of each."""
+    if isinstance(opponents, Mapping):
+        weights = list(opponents.values())
+        if not all(is_number(weight) and weight >= 0 for weight in weights) or not any(weights):
+            raise AgentError(f"a pool's weights must be numbers from 0 up, not all 0, and these are {quoted(weights)}")
+        return list(opponents), np.divide(weights, sum(weights))
+    if not isinstance(opponents, list | tuple) or (opponents and all(isinstance(it, Policy) for it in opponents)):
+        return [opponents], np.ones(1)
+    if not opponents:
+        raise AgentError("there must be at least one opponent")
+    return list(opponents), np.full(len(opponents), 1 / len(opponents))
+
+
+class Opponents:
+    """The other seats of every table. Compiled agents move in the kernel, models in batches, others one by one."""
+
+    def __init__(self, opponents: OpponentsLike, tables: Tables) -> None:
+        self._tables, players = tables, tables.setup.rules.players
+        sources, self._chances = weighed(opponents)
+        self._sit_in_order = not isinstance(opponents, Mapping) and len(sources) == players - 1
+        if len(sources) > MAX_POOL:
+            raise AgentError(f"a pool is limited to {MAX_POOL} opponents, and this one has {len(sources)}")
+        self._pool = [self._made(source) for source in sources]
+        self._seatings = np.full((len(tables.rows), players), LEARNER)
+        self._slots = np.zeros((len(sources), *self._seatings.shape), SLOT)
+        self._last = np.zeros(2, np.int64)
+        self._link()
+        self.reseed()
+
+    def _made(self, source: Any) -> Agent | Model:
+        if hasattr(source, "predict") and hasattr(source, "observation_space"):
+            return Model(source, self._tables.setup)
+        agent = make(source)
+        agent._check(self._tables.setup.rules)
+        return agent
+
+    def _link(self) -> None:
+        """Make all that holds for this process only."""
+        self._lineups: dict[int, Lineup] = {}
+        self._players: dict[tuple[int, int], Player] = {}  # by row and seat
+        for number in range(len(self._pool)):
+            self._fill_slots(number)
+
+    def _fill_slots(self, number: int) -> None:
+        opponent, slots = self._pool[number], self._slots[number]
+        if isinstance(opponent, Agent) and (program := opponent._program(self._tables.setup.rules)):
+            self._lineups[number] = lineup = Lineup([program] * slots.size)
+            lineup.slots["rng"] = slots["rng"].ravel()
+            slots[...] = lineup.slots.reshape(slots.shape)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("_lineups", "_players")}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._slots = self._slots.astype(SLOT)
+        self._link()
+
+    def reseed(self) -> None:
+        self._key = agents_key(self._tables.seed)
+        self._rng = np.random.default_rng(self._key)
+
+    def seat(self, rows: np.ndarray, learners: np.ndarray) -> None:
+        """Choose the opponents for episodes that have just begun."""
+        players = self._seatings.shape[1]
+        if self._sit_in_order:
+            chosen = np.arange(players - 1)
+        else:
+            chosen = self._chances.cumsum()[:-1].searchsorted(self._rng.random((len(rows), players - 1)), "right")
+        self._seatings[rows, learners] = LEARNER
+        self._seatings[rows[:, None], (learners[:, None] + np.arange(1, players)) % players] = chosen
+        for place in self._seated_players(rows):
+            self._players.pop(place).close()
+        self.new_hands(rows)
+
+    def new_hands(self, rows: np.ndarray) -> None:
+        refresh_slots(self._tables.states, rows, self._seatings, self._slots, self._key)
+        for place in self._seated_players(rows):
+            self._players[place]._new_hand(self._stream(*place))
+
+    def _seated_players(self, rows: np.ndarray) -> list[tuple[int, int]]:
+        seats = range(self._seatings.shape[1]) if self._players else ()
+        return [(row, seat) for seat in seats for row in rows.tolist() if (row, seat) in self._players]
+
+    def _stream(self, row: int, seat: int) -> int:
+        state = self._tables.states[row]
+        return stream_key(self._key, state["match"], state["deal_number"], seat)
+
+    def play(self, rows: np.ndarray) -> None:
+        """Move until, in each of these rows, the learner is to move or the hand is over."""
+        tables = self._tables
+        while len(rows):
+            with self._blaming():
+                if not play_on(tables.states, rows, self._seatings, self._slots, self._last):
+                    self._refuse(*self._last.tolist())
+            if len(self._lineups) == len(self._pool):
+                return
+            rows = rows[tables.movers[rows] != NOBODY]
+            waiting = self._seatings[rows, tables.movers[rows]]
+            for number in np.unique(waiting[waiting != LEARNER]).tolist():
+                with self._blaming():
+                    self._move(self._pool[number], rows[waiting == number])
+            rows = rows[waiting != LEARNER]
+
+    def _move(self, opponent: Agent | Model, rows: np.ndarray) -> None:
+        tables, self._last[0] = self._tables, rows[0]
+        if isinstance(opponent, Model):
+            actions, illegal = opponent.actions(tables.states, rows, tables.movers[rows]), np.empty(len(rows), np.bool_)
+            if drive.find_illegal(tables.states, rows, actions, illegal):
+                self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
+            tables.step(rows, actions)
+            return
+        for row, seat in zip(rows.tolist(), tables.movers[rows].tolist(), strict=True):
+            self._last[0] = row
+            if (row, seat) not in self._players:
+                self._players[row, seat] = opponent._seat(tables.setup.rules, seat, self._stream(row, seat))
+            game = Game._around(tables.setup, tables.states[row : row + 1])
+            game._deals_on = False
+            game.play(self._players[row, seat].act(game.view(seat)))
+
+    def _refuse(self, row: int, action: int) -> None:
+        self._last[0] = row
+        raise IllegalAction(self._tables.referee.reason(self._tables.states[row : row + 1], action))
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            row = self._last[0]
+            name = self._pool[self._seatings[row, self._tables.movers[row]]].name
+            fault = f"moved illegally: {error}" if isinstance(error, IllegalAction) else f"raised {one_line(error)}"
+            raise AgentError(f"the opponent {name!r} {fault}", name) from error
+
+    def close(self) -> None:
+        while self._players:
+            self._players.popitem()[1].close()

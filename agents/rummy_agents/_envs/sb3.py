@@ -1,0 +1,81 @@
+"""The Stable-Baselines3 vector environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
+
+from rummy_agents._envs.seats import Seats
+from rummy_env._errors import RummyError
+from rummy_env.envs._observer import box
+from rummy_env.envs._rendering import METADATA, checked_mode, rendered
+
+
+class RummyVecEnv(VecEnv):
+    """Made by `vec_env`. Its environments are one object, so they share their attributes."""
+
+    metadata = METADATA
+
+    def __init__(self, seats: Seats, render_mode: str | None) -> None:
+        self._seats, self.render_mode = seats, checked_mode(render_mode)
+        self.rules, self.layout = seats.setup.rules, seats.observer.layout
+        super().__init__(len(seats.rows), box(self.layout.size), spaces.Discrete(seats.setup.action_count))
+
+    def reset(self) -> np.ndarray:
+        self._seats.reset(self._seeds[0], self._options[0].get("deal"))
+        self._reset_seeds()
+        self._reset_options()
+        return self._observations()
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
+        seats = self._seats
+        rewards, terminated, truncated, over = seats.step(self._actions)
+        infos = [{"illegal_actions": count} for count in seats.tallies["illegal_actions"].tolist()]
+        if len(over):
+            columns = {name: tally[over].tolist() for name, tally in seats.tallies.items()}
+            columns |= {"won": seats.won(over).tolist(), "TimeLimit.truncated": truncated[over].tolist()}
+            columns["terminal_observation"] = list(seats.observe(over)[0])
+            for row, *values in zip(over.tolist(), *columns.values(), strict=True):
+                infos[row] = dict(zip(columns, values, strict=True))
+            seats.begin(over)
+        return self._observations(), rewards.astype(np.float32), terminated | truncated, infos
+
+    def _observations(self) -> np.ndarray:
+        observations, self._masks = self._seats.observe(self._seats.rows)
+        return observations
+
+    def action_masks(self) -> np.ndarray:
+        self._seats._begun()
+        return self._masks.astype(np.bool_)
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
+        rows = list(self._get_indices(indices))
+        if method_name == "action_masks":
+            return self.action_masks()[rows]
+        if method_name in ("view", "render"):
+            views = [self._seats.view(row) for row in rows]
+            return views if method_name == "view" else [rendered(view, self.render_mode) for view in views]
+        raise AttributeError(f"the environments have no method {method_name!r}: try action_masks, view or render")
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise RummyError(f"the environments share their attributes, so {attr_name} can only be set for them all")
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def get_images(self) -> Sequence[np.ndarray | None]:
+        return [rendered(view, "rgb_array") for view in self.env_method("view")]
+
+    def close(self) -> None:
+        self._seats.opponents.close()

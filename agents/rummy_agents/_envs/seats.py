@@ -1,0 +1,136 @@
+"""The learner's seat at many tables: the one environment behind the Gymnasium and Stable-Baselines3 faces."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rummy_agents._envs.opponents import Opponents, OpponentsLike
+from rummy_env._deal import Deal
+from rummy_env._errors import RummyError
+from rummy_env._game import Game
+from rummy_env._kernel.layout import NOBODY
+from rummy_env._rules import GameLike, rules
+from rummy_env._setup import Setup, whole_number
+from rummy_env._view import View
+from rummy_env.envs._observer import Observer
+from rummy_env.envs._rewards import Reward, Rewards, Shaping
+from rummy_env.envs._tables import Tables
+
+
+class Moved(NamedTuple):
+    rewards: np.ndarray
+    terminated: np.ndarray
+    truncated: np.ndarray
+    over: np.ndarray  # the rows that are either
+
+
+class Seats:
+    """Between calls, the learner is to move at every table whose episode is not over.
+
+    Attributes:
+        tallies: for each table's episode so far, the learner's `seat`, its `score` and its `illegal_actions`.
+    """
+
+    def __init__(
+        self,
+        game: GameLike,
+        opponents: OpponentsLike,
+        num_envs: int,
+        *,
+        seed: int | None = None,
+        seat: int | None = None,
+        players: int | None = None,
+        match: bool = False,
+        melding: str = "auto",
+        contract: int | None = None,
+        features: bool = False,
+        reward: Reward = "score",
+        shaping: Shaping = 0.0,
+        gamma: float = 1.0,
+        illegal: str = "random",
+    ) -> None:
+        self.setup = setup = Setup(rules(game, players=players), match, melding, contract)
+        self.observer, self.rewards = Observer(setup, features), Rewards(setup, reward, shaping, gamma)
+        self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, setup.rules.players - 1)
+        self.tables = Tables(setup, num_envs, seed, illegal)
+        self.opponents = Opponents(opponents, self.tables)
+        self.rows, count = self.tables.rows, len(self.tables.rows)
+        self._seats, self._illegal = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self._scores, self._owed, self._potentials = np.zeros(count), np.zeros(count), np.zeros(count)
+        self._has_begun = False
+
+    @property
+    def tallies(self) -> dict[str, np.ndarray]:
+        return {"seat": self._seats, "score": self._scores, "illegal_actions": self._illegal}
+
+    def reset(self, seed: int | None, deal: Deal | None = None) -> None:
+        if deal is not None:
+            Game._at(self.setup, 0, 0, 0)._stack(deal)  # refuses a bad deal while nothing has changed
+        if seed is not None:
+            self.tables.reseed(seed)
+            self.opponents.reseed()
+        self._has_begun = True
+        self.begin(self.rows, deal)
+
+    def begin(self, rows: np.ndarray, deal: Deal | None = None) -> None:
+        """Begin episodes. One that ends before the learner's first move is passed over."""
+        tables, waiting = self.tables, rows
+        while len(waiting):
+            tables.begin(waiting)
+            for row in waiting if deal is not None else ():
+                Game._around(self.setup, tables.states[row : row + 1])._stack(deal)
+            rotating = tables.turns[waiting] % self.setup.rules.players
+            self._seats[waiting] = rotating if self._fixed_seat is None else self._fixed_seat
+            self._illegal[waiting] = self._scores[waiting] = self._owed[waiting] = 0
+            self.opponents.seat(waiting, self._seats[waiting])
+            waiting = self._play_on(waiting)
+            if len(waiting) and deal is not None:
+                self._has_begun = False
+                raise RummyError("with this deal the episode is over before the learner's first move")
+        if self.rewards.is_shaped:
+            self._potentials[rows] = self.rewards.potentials(tables.states, rows, self._seats[rows])
+
+    def step(self, actions: Any) -> Moved:
+        """Make the learner's moves and the replies. Finished episodes stay as they are until `begin`."""
+        tables = self._begun()
+        moves, illegal = tables.checked(actions)
+        self._illegal += illegal
+        tables.step(self.rows, moves)
+        over = self._play_on(self.rows)
+        terminated, truncated = tables.endings(over)
+        rewards, self._owed = self._owed, np.zeros(len(self.rows))
+        if self.rewards.is_shaped:
+            before, self._potentials = self._potentials, self.rewards.potentials(tables.states, self.rows, self._seats)
+            rewards += self.rewards.shaped(before, self._potentials, terminated | truncated)
+        return Moved(rewards, terminated, truncated, over)
+
+    def _play_on(self, rows: np.ndarray) -> np.ndarray:
+        """Bring these tables round to the learner, through further hands if need be. Return those that end first."""
+        tables, over = self.tables, rows[:0]
+        while len(rows):
+            self.opponents.play(rows)
+            ended = rows[tables.movers[rows] == NOBODY]
+            if not len(ended):
+                break
+            seats = self._seats[ended]
+            self._owed[ended] += self.rewards.of_hands(tables.states, ended)[np.arange(len(ended)), seats]
+            self._scores[ended] += tables.seen["scores"][ended, seats]
+            over = np.concatenate([over, tables.deal_on(ended)])
+            rows = ended[tables.movers[ended] != NOBODY]
+            self.opponents.new_hands(rows)
+        return over
+
+    def observe(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.observer(self._begun().states, rows, self._seats[rows])
+
+    def won(self, rows: np.ndarray) -> np.ndarray:
+        """The learner's share of the win in finished episodes."""
+        return self.tables.seen["match_wins"][rows, self._seats[rows]]
+
+    def view(self, row: int) -> View:
+        return View._of(self.setup, self._begun().states[row : row + 1], int(self._seats[row]))
+
+    def _begun(self) -> Tables:
+        if not self._has_begun:
+            raise RummyError("call reset() first")
+        return self.tables

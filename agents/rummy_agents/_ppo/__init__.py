@@ -1,0 +1,1 @@
+"""Networks trained by MaskablePPO. Only `policy`, `learner` and `imitation` import torch."""

@@ -1,0 +1,86 @@
+"""Trained networks as agents. They are compiled, and need no torch."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from rummy_agents._agent import Agent, AgentError, Player
+from rummy_agents._policy import CompiledPlayer, Policy
+from rummy_agents._ppo.forward import play
+from rummy_agents._ppo.network import ACTIVATIONS, MAX_LAYERS, Architecture, Wiring, check_network, layer_shapes
+from rummy_agents._slots import Program
+from rummy_agents._weights import SHIPPED, Weights, read_weights
+from rummy_env._errors import first_problem, quoted
+from rummy_env._rules import Rules
+from rummy_env.envs._layout import VERSION, layout_of
+from rummy_env.envs._rewards import is_number
+
+_MAX_INPUTS = 128  # planes, and numbers
+
+
+def _padded(values: Any, length: int) -> np.ndarray:
+    """In a field of fixed length, since the parameters' type is what the code is compiled for."""
+    return np.pad(np.array(values, np.int64), (0, length - len(values)))
+
+
+class NetworkAgent(Agent):
+    """Plays the move that the network rates highest. At `temperature=1` it samples, as it did in training."""
+
+    def __init__(self, weights: Weights, temperature: float = 0.0) -> None:
+        if not is_number(temperature) or temperature < 0:
+            raise AgentError(f"parameter temperature must be a number from 0 up, not {quoted(temperature)}")
+        self._weights, self._temperature, self._rules = weights, float(temperature), weights.rules
+        self.name, self._fingerprint = "ppo", weights.digest()
+        try:
+            if (version := weights.about.observation_version) != VERSION:
+                raise AgentError(f"it reads observation version {version}, and this release has version {VERSION}")
+            self._architecture = Architecture.model_validate(weights.about.architecture)
+            check_network(self._architecture, self._rules, weights.tensors)
+        except (AgentError, ValidationError) as error:
+            reason = error if isinstance(error, AgentError) else f"its architecture is damaged: {first_problem(error)}"
+            raise AgentError(f"cannot use {weights.source}: {reason}") from None
+
+    def _check(self, rules: Rules) -> None:
+        trained, asked = (f"{each.name} for {each.players}" for each in (self._rules, rules))
+        if trained != asked:
+            command = f"rummy train {rules.name} --players {rules.players} --algo ppo"
+            raise AgentError(f"{self.name} cannot play {asked}: it was trained on {trained}. To train one: {command}")
+
+    def _program(self, rules: Rules) -> Program:
+        architecture, tensors, wiring = self._architecture, self._weights.tensors, Wiring.of(rules)
+        names = list(layer_shapes(architecture, rules))
+        stacked = (np.vstack([tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]) for name in names)
+        layers = [np.ascontiguousarray(layer, np.float32) for layer in stacked]
+        net = {
+            "temperature": self._temperature,
+            "observation_size": layout_of(rules, architecture.features).size,
+            "activation": ACTIVATIONS.index(architecture.activation),
+            "layer_count": len(layers),
+            "head": names.index("head"),
+            "addresses": _padded([layer.ctypes.data for layer in layers], MAX_LAYERS),
+            "widths": _padded([layer.shape[1] for layer in layers], MAX_LAYERS),
+            "plane_count": len(wiring.planes) if architecture.kind == "cards" else 0,
+            "planes": _padded(wiring.planes, _MAX_INPUTS),
+            "number_count": len(wiring.numbers),
+            "numbers": _padded(wiring.numbers, _MAX_INPUTS),
+            "card_actions": _padded(wiring.card_actions, 2),
+            "cards": wiring.cards,
+            "top": wiring.top,
+            "discarding": wiring.discarding,
+        }
+        return replace(Policy(play, params=net)._program(rules, {}), keeps=tuple(layers))
+
+    def _microseconds(self, rules: Rules) -> float:
+        return 150 if rules.family == "knocking" else 1_000
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        return CompiledPlayer(self._program(rules), rules, key)
+
+
+class ShippedAgent(NetworkAgent):
+    """`ppo`. The command that made it is in its file's recipe."""
+
+    def __init__(self, temperature: float = 0.0) -> None:
+        super().__init__(read_weights(SHIPPED / "ppo-gin-standard.safetensors"), temperature)

@@ -1,0 +1,104 @@
+"""The `cards` network of `network`, as a MaskablePPO policy. Its critic has the same summary and a trunk of its own."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib.common.maskable.distributions import MaskableCategorical, MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from torch import Tensor, nn
+
+from rummy_agents._ppo.network import POOLING, Architecture, Wiring, layer_shapes
+from rummy_env._rules import Rules
+
+
+def _linear(shape: tuple[int, int], gain: float = 2**0.5) -> nn.Linear:
+    layer = nn.Linear(shape[1], shape[0])
+    nn.init.orthogonal_(layer.weight, gain)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _through(layers: nn.ModuleList, units: Tensor) -> Tensor:
+    for layer in layers:
+        units = layer(units).relu_()
+    return units
+
+
+class CardNetwork(nn.Module):
+    """Stands where SB3 has its `mlp_extractor`, and gives the logits and the values themselves."""
+
+    def __init__(self, rules: Rules, architecture: Architecture, value_scale: float) -> None:
+        super().__init__()
+        self.wiring, self.value_scale = Wiring.of(rules), value_scale
+        shapes = layer_shapes(architecture, rules)
+        trunk, scorer = ([shapes[name] for name in shapes if name.startswith(part)] for part in ("trunk", "scorer"))
+        self.trunk, self.critic = nn.ModuleList(map(_linear, trunk)), nn.ModuleList(map(_linear, trunk))
+        self.head, self.value = _linear(shapes["head"], 0.01), _linear((1, trunk[-1][0]), 0.1)
+        self.scorer = nn.ModuleList([*map(_linear, scorer[:-1]), _linear(scorer[-1], 0.01)])
+        self.context = _linear(shapes["context"], 0.5)
+        with torch.no_grad():  # so that a network trained on lone hands is blind to the match, and not upset by it
+            self.get_parameter("trunk.0.weight")[:, np.flatnonzero(self.wiring.of_match)] = 0
+        self.planes, self.numbers = torch.from_numpy(self.wiring.planes), torch.from_numpy(self.wiring.numbers)
+
+    def _columns(self, observations: Tensor, plane: int) -> tuple[Tensor, Tensor, Tensor]:
+        """The row, card and column of each card that is in a plane."""
+        rows, cards = observations[:, plane : plane + self.wiring.cards].nonzero(as_tuple=True)
+        starts = rows * observations.shape[1] + cards
+        return rows, cards, observations.take(starts[:, None] + self.planes)
+
+    def _read(self, observations: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor, Tensor]]:
+        """The summaries, and the held cards."""
+        top, held = self._columns(observations, self.wiring.top), self._columns(observations, self.wiring.planes[0])
+        blank = torch.zeros(len(observations), len(self.planes))
+        sums = blank.index_add(0, top[0], top[2]), POOLING * blank.index_add(0, held[0], held[2])
+        return torch.cat([observations[:, self.numbers], *sums], dim=1), held
+
+    def _logits(self, observations: Tensor, summaries: Tensor, held: tuple[Tensor, Tensor, Tensor]) -> Tensor:
+        trunk = _through(self.trunk, summaries)
+        playable = observations[:, self.wiring.discarding][held[0]].nonzero()[:, 0]
+        rows, cards, columns = (part.index_select(0, playable) for part in held)
+        units = self.scorer[0](columns) + self.context(trunk).index_select(0, rows)
+        for layer in list(self.scorer)[1:]:
+            units = layer(units.relu_())
+        actions = cards[:, None] + torch.tensor(self.wiring.card_actions)
+        return self.head(trunk).index_put_((rows[:, None], actions), units)
+
+    def _values(self, summaries: Tensor) -> Tensor:
+        return self.value_scale * self.value(_through(self.critic, summaries))
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        summaries, held = self._read(observations)
+        return self._logits(observations, summaries, held), self._values(summaries)
+
+    def forward_actor(self, observations: Tensor) -> Tensor:
+        return self._logits(observations, *self._read(observations))
+
+    def forward_critic(self, observations: Tensor) -> Tensor:
+        return self._values(self._read(observations)[0])
+
+    def actor_tensors(self) -> dict[str, np.ndarray]:
+        tensors = self.state_dict().items()
+        return {name: tensor.numpy().copy() for name, tensor in tensors if not name.startswith(("critic", "value"))}
+
+
+class CardPolicy(MaskableActorCriticPolicy):
+    """Its `policy_kwargs` are `network`, a `CardNetwork`'s arguments."""
+
+    def __init__(self, *args: Any, network: tuple[Rules, Architecture, float], **kwargs: Any) -> None:
+        self._network = network
+        super().__init__(*args, **kwargs)
+
+    def _build(self, lr_schedule: Any) -> None:
+        modules = {
+            "mlp_extractor": CardNetwork(*self._network),
+            "action_net": nn.Identity(),
+            "value_net": nn.Identity(),
+        }
+        for name, module in modules.items():
+            self.add_module(name, module)
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+
+    def _get_action_dist_from_latent(self, latent_pi: Tensor) -> MaskableDistribution:
+        self.action_dist.distribution = MaskableCategorical(logits=latent_pi, validate_args=False)  # type: ignore[attr-defined]
+        return self.action_dist

@@ -1,0 +1,68 @@
+"""What a training run returns: its agent and its learning curve."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from rummy_agents._agent import Agent
+from rummy_agents._make import make
+from rummy_experiments._findings import Findings
+from rummy_experiments._readable import HEADINGS, interval_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+WEIGHTS = "weights.safetensors"
+_MEASURES = ("mean_score", "hand_win_rate", "match_win_rate")
+
+
+def rating_text(row: Mapping[str, Any]) -> str:
+    figures = [f"{interval_text(row, name)} {HEADINGS[name]}" for name in _MEASURES if name in row]
+    return f"{', '.join(figures)} against {row['against']}"
+
+
+def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, title: str) -> None:
+    """A line for each curve, in its band of 95% intervals."""
+    from matplotlib.ticker import EngFormatter, PercentFormatter
+
+    from rummy_experiments._plots import COLOURS, label, plain
+
+    for number, (name, curve) in enumerate(curves.items()):
+        colour = COLOURS[number % len(COLOURS)]
+        axes.plot(curve["steps"], curve[column], "o-", color=colour, markersize=3, label=label(name))
+        axes.fill_between(curve["steps"], curve[f"{column}_low"], curve[f"{column}_high"], fc=colour, alpha=0.15)
+    plain(axes, title)
+    axes.grid(axis="y", color="#E6E8EB")
+    axes.set(xlabel="steps", xlim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    if column.endswith("_rate"):
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+class TrainingFindings(Findings):
+    """`curve` has a row for each checkpoint and rival. `steps` and `minutes`, the CPU's, are those of the learning."""
+
+    @property
+    def weights(self) -> Path:
+        """The last checkpoint's weights file."""
+        return self._folder / WEIGHTS
+
+    @property
+    def agent(self) -> Agent:
+        return make(self.weights)
+
+    def figures(self) -> dict[str, "Figure"]:
+        from matplotlib.figure import Figure
+
+        curve = self.tables["curve"]
+        columns = [name for name in _MEASURES if name in curve]
+        curves = {f"against {name}": rows for name, rows in curve.groupby("against", sort=False)}
+        figure = Figure(figsize=(4.2 * len(columns), 3.8), layout="constrained")
+        for axes, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
+            draw_curves(axes, curves, column, HEADINGS[column].capitalize())
+        figure.axes[0].legend(frameon=False)
+        figure.suptitle(f"{self.title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+        return {"curve": figure}

@@ -1,0 +1,69 @@
+"""What an algorithm gives to `train`: its settings, and a learner."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Protocol
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationInfo
+
+from rummy_agents._agent import Agent
+from rummy_agents._envs.opponents import weighed
+from rummy_agents._make import make
+from rummy_agents._weights import Weights
+from rummy_experiments._schedule import Entrant
+
+
+def _agent(source: Any, info: ValidationInfo) -> Agent:
+    agent = make(source)
+    if info.context:
+        agent._check(info.context)
+    return agent
+
+
+def _pool(opponents: Any, info: ValidationInfo) -> dict[Agent, float]:
+    pool: dict[Agent, float] = {}
+    for source, chance in zip(*weighed(opponents), strict=True):
+        agent = _agent(source, info)
+        pool[agent] = pool.get(agent, 0.0) + float(chance)
+    return pool
+
+
+def _described(agent: Agent) -> dict[str, Any]:
+    return Entrant.of(agent).model_dump()
+
+
+# Settings that name agents. They are made, and checked against the game, before the run begins.
+AnAgent = Annotated[Agent, PlainValidator(_agent), PlainSerializer(_described)]
+Pool = Annotated[  # an agent, a list of them, or a dict from them to weights
+    dict[Agent, float],
+    PlainValidator(_pool),
+    PlainSerializer(lambda pool: [_described(agent) | {"weight": weight} for agent, weight in pool.items()]),
+]
+
+
+class Settings(BaseModel):
+    """All that an algorithm lets its user choose. The context of validation is the game's `Rules`."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, arbitrary_types_allowed=True
+    )
+
+
+class Learner(Protocol):
+    """If a stage depends on its seed and the `state` before it alone, a resumed run ends as an unbroken one does."""
+
+    def begin(self, seed: int) -> None:
+        """Start a stage, which ends in a checkpoint."""
+
+    def learn(self, progress: float) -> tuple[int, dict[str, float]]:
+        """Work for a second or so, `progress` (0 to 1) into the run. Return the steps made, and numbers to chart."""
+
+    def weights(self, recipe: dict[str, Any]) -> Weights:
+        """The agent as it now is."""
+
+    def state(self) -> Mapping[str, np.ndarray]:
+        """All that `restore` needs."""
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,124 @@
+"""A run, stage by stage: learn, write the weights, rate them, and write the checkpoint."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from rummy_agents._agent import Agent
+from rummy_agents._make import make
+from rummy_env._rules import rules
+from rummy_experiments._folder import read_manifest
+from rummy_experiments._readable import HEADINGS
+from rummy_experiments._schedule import MAX_GAMES, Entrant
+from rummy_experiments._simulate import simulate
+from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
+from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, rating_text
+from rummy_experiments._training.learning import Learner
+from rummy_experiments._training.watching import Watcher, watching
+
+Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
+_FIGURES = [f"{name}{end}" for name in HEADINGS for end in ("", "_low", "_high")]
+_RATING = 0  # as a stage, for the seed of the ratings
+
+
+class Plan(BaseModel):
+    """All that decides a run."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    game: str
+    rules: dict[str, Any]
+    algo: str
+    seed: int
+    steps: int | None = Field(ge=1, le=10**15)
+    minutes: float | None = Field(gt=0)
+    checkpoints: int = Field(ge=1, le=1_000)
+    against: tuple[Entrant, ...] = Field(min_length=1)
+    eval_hands: Games | None
+    eval_matches: Games | None
+    settings: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if self.steps and self.minutes:
+            raise ValueError("give the steps or the minutes, and not both")
+        if self.eval_hands and self.eval_matches:
+            raise ValueError("give eval_hands or eval_matches, and not both")
+        return self
+
+    def stage_seed(self, stage: int) -> int:
+        """Far from the small seeds that people choose, so that no later test meets a deal that was learnt from."""
+        return int(np.random.SeedSequence([self.seed, stage]).generate_state(1, np.uint64)[0]) >> 1
+
+
+class Course:
+    """A learner's way through a plan, in a folder that has been claimed."""
+
+    def __init__(self, plan: Plan, learner: Learner, rivals: Sequence[Agent], folder: Path, workers: int) -> None:
+        self._plan, self._learner, self._rivals, self._folder, self._workers = plan, learner, rivals, folder, workers
+        self._rules = rules(plan.game, **plan.rules)
+        self._standing = Standing()
+
+    @property
+    def _progress(self) -> float:
+        plan, standing = self._plan, self._standing
+        return min(1.0, standing.steps / plan.steps if plan.steps else standing.minutes / (plan.minutes or 1))
+
+    def run(self, shown: bool | None) -> TrainingFindings:
+        if saved := read_checkpoint(self._folder):
+            self._standing = saved[0]
+            self._learner.restore(saved[1])
+        with watching(self._folder, shown) as watcher:
+            while self._progress < 1:
+                self._learn(watcher.advance)
+                self._rate(watcher)
+                write_checkpoint(self._folder, self._standing, self._learner.state())
+        findings = self._findings()
+        findings._save(self._folder)
+        return findings
+
+    def _learn(self, advance: Callable[[float, int, dict[str, float]], None]) -> None:
+        standing, parts = self._standing, self._plan.checkpoints
+        standing.stage += 1
+        part = int(self._progress * parts)
+        self._learner.begin(self._plan.stage_seed(standing.stage))
+        while int(self._progress * parts) == part:
+            start = time.process_time()
+            steps, scalars = self._learner.learn(self._progress)
+            standing.steps += steps
+            standing.minutes += (time.process_time() - start) / 60
+            advance(self._progress, standing.steps, scalars)
+
+    def _rate(self, watcher: Watcher) -> None:
+        """Every checkpoint plays the same deals, so that the curve shows learning and not luck."""
+        plan, standing = self._plan, self._standing
+        recipe = plan.model_dump(mode="json", include={"seed", "steps", "minutes", "checkpoints", "settings"})
+        recipe |= {"steps_made": standing.steps, "versions": read_manifest(self._folder).versions}
+        weights, path = self._learner.weights(recipe), self._folder / "checkpoints" / f"{standing.stage:03}.safetensors"
+        path.parent.mkdir(exist_ok=True)
+        weights.save(path)
+        weights.save(self._folder / WEIGHTS)
+        size: dict[str, Any] = {"hands": plan.eval_hands, "matches": plan.eval_matches, "workers": self._workers}
+        for rival in self._rivals:
+            result = simulate(self._rules, [make(path), rival], seed=plan.stage_seed(_RATING), progress=False, **size)
+            figures = result.summary[_FIGURES].iloc[0].dropna().to_dict()
+            row = {"checkpoint": standing.stage, "steps": standing.steps, "minutes": round(standing.minutes, 3)}
+            standing.curve.append(row := row | {"against": rival.name} | figures)
+            scalars = {f"against {rival.name}/{name}": figures[name] for name in HEADINGS if name in figures}
+            watcher.advance(self._progress, standing.steps, scalars)
+            watcher.say(f"{standing.steps:,} steps: {rating_text(row)}")
+        self._findings().plot(self._folder / "curve.png")
+
+    def _findings(self) -> TrainingFindings:
+        plan, standing = self._plan, self._standing
+        title = f"{plan.algo} on {plan.game}, {self._rules.players} players: {standing.steps:,} steps"
+        notes = [f"At the end: {rating_text(row)}." for row in standing.curve[-len(self._rivals) :]]
+        facts = {"steps": standing.steps, "minutes": standing.minutes}
+        findings = TrainingFindings(title, {"curve": pd.DataFrame(standing.curve)}, notes, facts)
+        findings._folder = self._folder
+        return findings

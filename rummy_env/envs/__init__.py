@@ -1,0 +1,1 @@
+"""Environments for reinforcement learning, with their observations and rewards."""

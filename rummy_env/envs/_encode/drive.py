@@ -1,0 +1,98 @@
+"""Loops over many games. `rows` picks the games, and the other arrays have an entry for each one picked."""
+
+import numpy as np
+
+from rummy_env._kernel import play
+from rummy_env._kernel.chance import below
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import NOBODY, State, View, allows
+from rummy_env.envs._encode import family
+
+
+@kernel
+def _seen_by(state: State, seat: int, spare: View) -> View:
+    if seat == state.seen.mover:
+        return state.seen
+    play.show(state, seat, spare)
+    return spare
+
+
+@kernel
+def _write_mask(view: View, mask: np.ndarray) -> None:
+    for place in range(view.legal_count):
+        mask[view.legal[place]] = 1
+
+
+@kernel
+def observe(
+    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
+) -> None:
+    """The plain observations, and the legal moves in masks that start as zeros. `spare` is a view to work in."""
+    for at in range(len(rows)):
+        view = _seen_by(states[rows[at]], seats[at], spare[0])
+        family.write(view, out[at])
+        _write_mask(view, masks[at])
+
+
+@kernel
+def add_features(
+    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, start: int
+) -> None:
+    for at in range(len(rows)):
+        family.write_features(_seen_by(states[rows[at]], seats[at], spare[0]), out[at], start)
+
+
+@kernel
+def observe_view(views: np.ndarray, out: np.ndarray) -> None:
+    family.write(views[0], out)
+
+
+@kernel
+def add_view_features(views: np.ndarray, out: np.ndarray, start: int) -> None:
+    family.write_features(views[0], out, start)
+
+
+@kernel
+def potentials(states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray) -> None:
+    for at in range(len(rows)):
+        out[at] = family.potential(_seen_by(states[rows[at]], seats[at], spare[0]))
+
+
+@kernel
+def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, illegal: np.ndarray) -> int:
+    found = 0
+    for at in range(len(rows)):
+        illegal[at] = not allows(states[rows[at]].seen, actions[at])
+        found += illegal[at]
+    return found
+
+
+@kernel
+def choose_at_random(states: np.ndarray, rows: np.ndarray, rng: np.ndarray, actions: np.ndarray) -> None:
+    for at in range(len(rows)):
+        view = states[rows[at]].seen
+        actions[at] = view.legal[below(rng[0], view.legal_count)]
+
+
+@kernel
+def step(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ended: np.ndarray) -> int:
+    """Make legal moves. List in `ended` the rows whose hand is now over, and return their number."""
+    found = 0
+    for at in range(len(rows)):
+        state = states[rows[at]]
+        play.step(state, actions[at])
+        ended[found] = rows[at]
+        found += state.seen.mover == NOBODY
+    return found
+
+
+@kernel
+def start(states: np.ndarray, rows: np.ndarray, episodes: np.ndarray, deal_numbers: np.ndarray) -> None:
+    for at in range(len(rows)):
+        play.start(states[rows[at]], episodes[at], deal_numbers[at])
+
+
+@kernel
+def next_hands(states: np.ndarray, rows: np.ndarray) -> None:
+    for row in rows:
+        play.next_hand(states[row])

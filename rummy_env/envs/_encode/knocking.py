@@ -1,0 +1,200 @@
+"""The observation of Gin and Knock Rummy, and its meld-aware features."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import (
+    ACES,
+    LANE,
+    NO_CARD,
+    PACK,
+    Card,
+    Cards,
+    count,
+    each,
+    has,
+    highest_ranked,
+    including,
+    index_of,
+    of_rank,
+    only,
+    rank_of,
+    without,
+)
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value, value_of
+from rummy_env._kernel.knocking.hidden import unseen_cards
+from rummy_env._kernel.knocking.state import DISCARDING, PHASES
+from rummy_env._kernel.layout import View, left_of, top_of_pile
+from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_standing, seat_at
+
+_PHASES = len(PHASES)
+(
+    _MELDED,
+    _VALUE,
+    _DRAW_GAIN,
+    _BEST_DISCARD,
+    _DISCARD_COST,
+    _OUTS_LOST,
+    _PROMISE_LOST,
+    _GIN_OUTS_LEFT,
+    _NEAR_MELDS,
+    _OPEN_MELDS,
+    _WANTED,
+    _FEEDS,
+    _SHUNNED,
+    _NUMBERS,
+) = range(0, 14 * PLANE, PLANE)
+
+
+@kernel
+def write(view: View, out: np.ndarray) -> int:
+    players = view.rules.players
+    at = put_cards(out, 0, view.hand)
+    at = put_cards(out, at, alone(view.drawn))
+    at = put_cards(out, at, alone(top_of_pile(view)))
+    at = put_cards(out, at, view.piled)
+    for place in range(players):
+        seat = seat_at(view, place)
+        put_cards(out, at + PLANE * place, view.known[seat])
+        put_cards(out, at + PLANE * (players + place), view.took[seat])
+        put_cards(out, at + PLANE * (2 * players + place), view.thrown[seat])
+        put_cards(out, at + PLANE * (3 * players + place), view.declined[seat])
+    at = put_standing(view, out, at + 4 * players * PLANE, _PHASES)
+    return put(out, at, min(view.knock_limit, 20) / 10)
+
+
+@kernel
+def _kept(view: View) -> Cards:
+    """The hand as it would be between turns: without its best discard, if it has drawn."""
+    if count(view.hand) > view.rules.hand_size and view.discardable:
+        return without(view.hand, highest_ranked(best_discards(view.hand, view.discardable)[0]))
+    return view.hand
+
+
+@kernel
+def potential(view: View) -> float:
+    return -float(deadwood(_kept(view)))
+
+
+@kernel
+def _completers(cards: Cards) -> Cards:
+    """The cards that would make a meld with two of these."""
+    pairs = cards & cards >> 1
+    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
+    twice = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
+    return (pairs << 2 | pairs >> 1 | (cards & cards >> 2) << 1 | (twice & LANE) * ACES) & PACK & ~cards
+
+
+@kernel
+def _melds_with(cards: Cards, card: Card) -> int:
+    """How many three-card melds `card` makes with two of these."""
+    near = cards << 2 >> card
+    same_rank = count(of_rank(without(cards, card), rank_of(card)))
+    return (near & 3 == 3) + (near & 10 == 10) + (near & 24 == 24) + same_rank * (same_rank - 1) // 2
+
+
+@kernel
+def _prospects(kept: Cards, unseen: Cards) -> tuple[int, int, int]:
+    """Of the unseen cards that would meld: how many lower the deadwood, by how much in all, and how many make gin."""
+    now, outs, promise, gins = deadwood(kept), 0, 0, 0
+    for card in each(_completers(kept) & unseen):
+        drawn = including(kept, card)
+        if not has(unmelded(drawn), card):
+            left = best_discards(drawn, kept)[1]
+            outs += left < now
+            promise += max(now - left, 0)
+            gins += left == 0
+    return outs, promise, gins
+
+
+@kernel
+def _write_discards(view: View, unseen: Cards, out: np.ndarray, at: int) -> None:
+    hand, loose = view.hand, unmelded(view.hand)
+    best, least = best_discards(hand, view.discardable)
+    put_cards(out, at + _BEST_DISCARD, best)
+    for card in each(view.discardable):
+        out[at + _DISCARD_COST + index_of(card)] = min(deadwood(without(hand, card)) - least, 30) / 10
+    spare, most_outs, most_promise = view.discardable & loose | best, 0, 0
+    for card in each(spare):
+        outs, promise, gins = _prospects(without(hand, card), unseen)
+        most_outs, most_promise = max(most_outs, outs), max(most_promise, promise)
+        column = at + index_of(card)
+        out[column + _OUTS_LOST], out[column + _PROMISE_LOST], out[column + _GIN_OUTS_LEFT] = outs, promise, gins / 4
+    for card in each(spare):
+        column = at + index_of(card)
+        put(out, column + _OUTS_LOST, (most_outs - out[column + _OUTS_LOST]) / 2)
+        put(out, column + _PROMISE_LOST, (most_promise - out[column + _PROMISE_LOST]) / 40)
+
+
+@kernel
+def _write_neighbours(view: View, unseen: Cards, out: np.ndarray, at: int) -> None:
+    """How each held card, and the top discard, lies among the seat's loose cards and the next player's."""
+    rival, loose = left_of(view, view.seat), unmelded(view.hand)
+    known, refused = view.known[rival], view.thrown[rival] | view.declined[rival]
+    for card in each(view.hand | alone(top_of_pile(view))):
+        column, open_melds = at + index_of(card), _melds_with(unseen, card)
+        beside = only(card) << 1 | only(card) >> 1 | of_rank(PACK, rank_of(card))
+        out[column + _VALUE] = value_of(card) / 10
+        out[column + _NEAR_MELDS] = (_melds_with(unseen | loose, card) - open_melds) / 2
+        out[column + _OPEN_MELDS] = open_melds / 4
+        out[column + _WANTED] = (_melds_with(unseen | known, card) - open_melds) / 2
+        out[column + _FEEDS] = _melds_with(known, card) > 0
+        out[column + _SHUNNED] = count(without(beside, card) & refused) / 2
+
+
+@kernel
+def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> float:
+    """What drawing each of these cards would take off the deadwood, and the sum."""
+    now, melding, total = deadwood(kept), _completers(kept), 0.0
+    shed = now - best_discards(kept, kept)[1]
+    for card in each(cards):
+        gain = now - best_discards(including(kept, card), kept)[1] if has(melding, card) else shed - value_of(card)
+        out[at + index_of(card)] = max(gain, 0) / 10
+        total += max(gain, 0)
+    return total
+
+
+@kernel
+def _write_take(view: View, unseen: Cards, out: np.ndarray, at: int) -> int:
+    """What taking the top discard, and then making the best discard, would change."""
+    hand, top = view.hand, top_of_pile(view)
+    if view.mover == view.seat and view.phase != DISCARDING and top != NO_CARD:
+        taken = including(hand, top)
+        best, left = best_discards(taken, hand)
+        after = without(taken, highest_ranked(best))
+        out[at] = has(meldable(after), top) and not has(unmelded(after), top)
+        out[at + 1] = (deadwood(hand) - left) / 10
+        out[at + 2] = (count(unmelded(hand)) - count(unmelded(after))) / 2
+        out[at + 3] = (_prospects(after, unseen)[0] - _prospects(hand, unseen)[0]) / 2
+        out[at + 4], out[at + 5] = left == 0, left <= view.knock_limit
+    return at + 6
+
+
+@kernel
+def write_features(view: View, out: np.ndarray, at: int) -> int:
+    out[at:] = 0
+    unseen, kept, rival = unseen_cards(view), _kept(view), left_of(view, view.seat)
+    loose = unmelded(kept)
+    put_cards(out, at + _MELDED, view.hand & ~unmelded(view.hand))
+    _write_draws(kept, alone(top_of_pile(view)) & ~kept, out, at + _DRAW_GAIN)
+    gains = _write_draws(kept, unseen, out, at + _DRAW_GAIN)
+    _write_neighbours(view, unseen, out, at)
+    if view.discardable:
+        _write_discards(view, unseen, out, at)
+    outs, promise, gins = _prospects(kept, unseen)
+    at += _NUMBERS
+    for number in (
+        value(loose) / 25,
+        min(value(loose), 12) / 6,
+        0.0 if loose else 1.0,
+        count(loose) / 4,
+        outs / 4,
+        promise / 100,
+        gins / 4,
+        gains / max(count(unseen), 1) / 5,
+        value(unseen) / max(count(unseen), 1) / 5,
+        count(view.known[rival]) / 3,
+        value(view.thrown[rival]) / max(count(view.thrown[rival]), 1) / 5,
+    ):
+        at = put(out, at, number)
+    return _write_take(view, unseen, out, at)

@@ -1,0 +1,194 @@
+"""The observation of the games with a table, and its meld-aware features."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Cards, count, each, has, index_of
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import NOBODY, View, allows, top_of_pile
+from rummy_env._kernel.melding.actions import LAY_DOWN, MAX_MELDS, NO_STEP, SWAP_ON
+from rummy_env._kernel.melding.bags import Bag, copies, distinct, load, minus, plus, size_of, value_of
+from rummy_env._kernel.melding.duties import has_opened, tallied
+from rummy_env._kernel.melding.hidden import unseen_cards
+from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD
+from rummy_env._kernel.melding.state import ANSWERING, DISCARDING, PHASES
+from rummy_env._kernel.melding.table import DRAFTING, layoffs, swaps, target
+from rummy_env._measures.contracts import cards_short, quick_fit
+from rummy_env._measures.melding import feeders, left_by_lay_down, left_once_open, live, outs, own_melds, partners
+from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_choice, put_standing, seat_at
+
+_PHASES = len(PHASES)
+_WIDTH = PLANE + 1  # with the joker
+_POINTS_A_CARD = 10  # what the potential counts for each card that a contract lacks
+(
+    _MELDED,
+    _VALUE,
+    _WILD,
+    _DISCARD_COST,
+    _PARTNERS,
+    _OUTS_LOST,
+    _OPEN_PARTNERS,
+    _FEEDS,
+    _NUMBERS,
+) = range(0, 9 * _WIDTH, _WIDTH)
+
+
+@kernel
+def _put_mask(out: np.ndarray, at: int, cards: Cards) -> int:
+    return put(out, put_cards(out, at, cards), has(cards, JOKER))
+
+
+@kernel
+def _put_bag(out: np.ndarray, at: int, bag: Bag) -> int:
+    """The number of copies of each card."""
+    put_cards(out, at, bag.once)
+    for card in each(bag.twice):
+        out[at + index_of(card)] = copies(bag, card)
+    return put(out, at + PLANE, bag.jokers)
+
+
+@kernel
+def _tally(out: np.ndarray, at: int, cards: np.ndarray) -> None:
+    for card in cards:
+        out[at + index_of(card)] += 1
+
+
+@kernel
+def _write_table(view: View, out: np.ndarray, at: int) -> int:
+    rules, table, aim = view.rules, view.table, view.table.aim
+    in_progress, rows = at + 4 * _WIDTH, at + 5 * _WIDTH
+    out[at : rows + 6 * MAX_MELDS] = 0
+    _put_mask(out, at + _WIDTH, layoffs(rules, table))
+    _put_mask(out, at + 2 * _WIDTH, swaps(rules, table))
+    if view.mover != NOBODY:
+        _put_mask(out, at + 3 * _WIDTH, alone(view.duties[view.mover].card))
+    for number in range(table.meld_count + (aim == DRAFTING)):
+        meld, row = table.melds[number], rows + 6 * number
+        _tally(out, at, table.cards[number, : meld.length])
+        if aim != NO_STEP and number == target(table):
+            _tally(out, in_progress, table.cards[number, : meld.length])
+        out[row + meld.is_run] = 1
+        out[row + 2], out[row + 3] = meld.is_run * (meld.suit + 1) / 4, meld.low / 13
+        out[row + 4], out[row + 5] = meld.length / 10, meld.wilds / 4
+    kind = -1 if aim == NO_STEP else (aim != DRAFTING) + (aim >= SWAP_ON)
+    return put_choice(out, rows + 6 * MAX_MELDS, kind, 3)
+
+
+@kernel
+def _write_duties(view: View, out: np.ndarray, at: int) -> int:
+    rules, players, duty = view.rules, view.rules.players, view.duties[view.seat]
+    for place in range(players):
+        seat = seat_at(view, place)
+        put(out, at + place, has_opened(view.duties[seat]))
+        put(out, at + players + place, view.laid[seat] / 100)
+        put(out, at + 2 * players + place, (rules.may_i_limit - view.calls[seat]) / 3)
+        put(out, at + 3 * players + place, view.phase == ANSWERING and view.caller == seat)
+    at += 4 * players
+    for tally in (duty.sets, duty.runs):
+        for length in range(SHORTEST_MELD, LONGEST_RUN + 1):
+            at = put(out, at, tallied(tally, length))
+    at = put(out, at, min(duty.wilds, 4) / 4)
+    at = put(out, at, min(duty.wilds_in_each, 4) / 4)
+    at = put(out, at, max(duty.points, 0) / 50)
+    return put(out, at, min(rules.reshuffles - view.reshuffles, 3))
+
+
+@kernel
+def write(view: View, out: np.ndarray) -> int:
+    players = view.rules.players
+    at = _put_bag(out, 0, load(view.hand))
+    at = _put_mask(out, at, alone(view.drawn))
+    pile = _put_mask(out, at, alone(top_of_pile(view)))
+    at = _put_mask(out, pile, NO_CARDS)
+    _tally(out, pile, view.pile[: view.pile_size])
+    for place in range(players):
+        seat = seat_at(view, place)
+        _put_bag(out, at + _WIDTH * place, load(view.known[seat]))
+        _put_mask(out, at + _WIDTH * (players + place), view.took[seat])
+        _put_mask(out, at + _WIDTH * (2 * players + place), view.thrown[seat])
+        _put_mask(out, at + _WIDTH * (3 * players + place), view.declined[seat])
+    at = _write_table(view, out, at + 4 * players * _WIDTH)
+    return _write_duties(view, out, put_standing(view, out, at, _PHASES))
+
+
+@kernel
+def _wants_contract(view: View) -> bool:
+    return view.rules.by_contract != 0 and not has_opened(view.duties[view.seat])
+
+
+@kernel
+def _fit(view: View, hand: Bag) -> tuple[int, Bag]:
+    """How many cards a hand is from its contract or, with none to lay, from being all down; and its loose cards."""
+    if _wants_contract(view):
+        return quick_fit(view.rules, view.duties[view.seat], hand)
+    at_rest = view.mover != NOBODY and view.table.aim == NO_STEP
+    loose = left_once_open(view, hand) if at_rest else own_melds(view.rules, hand)[0]
+    return size_of(loose), loose
+
+
+@kernel
+def potential(view: View) -> float:
+    distance, loose = _fit(view, load(view.hand))
+    if _wants_contract(view):
+        return -1.0 * _POINTS_A_CARD * distance
+    return 1.0 * view.rules.by_contract * view.laid[view.seat] - value_of(view.rules, loose)
+
+
+@kernel
+def _write_cards(view: View, distance: int, loose: Bag, out: np.ndarray, at: int) -> int:
+    """How each held card, and the top discard, lies. Return the live outs of the loose cards."""
+    rules, hand, unseen, feeding = view.rules, load(view.hand), unseen_cards(view), feeders(view)
+    near = (hand.once if _wants_contract(view) else loose.once) & ~rules.wild_cards
+    live_outs = live(unseen, outs(rules, near))
+    for card in each(distinct(hand) | alone(top_of_pile(view))):
+        column = at + index_of(card)
+        out[column + _MELDED] = copies(hand, card) > copies(loose, card)
+        put(out, column + _VALUE, rules.values[card] / 10)
+        out[column + _WILD], out[column + _FEEDS] = has(rules.wild_cards, card), has(feeding, card)
+        if has(view.discardable, card) and not copies(loose, card):
+            put(out, column + _DISCARD_COST, (_fit(view, minus(hand, card))[0] - distance) / 2)
+        if not has(rules.wild_cards, card):
+            others = near if has(loose.twice, card) else near & ~alone(card)
+            out[column + _PARTNERS] = count(partners(rules, card) & near) / 2
+            out[column + _OPEN_PARTNERS] = live(unseen, partners(rules, card)) / 10
+            lost = live(unseen, outs(rules, near | alone(card))) - live(unseen, outs(rules, others))
+            put(out, column + _OUTS_LOST, lost / 4)
+    return live_outs
+
+
+@kernel
+def _write_take(view: View, distance: int, loose: Bag, out: np.ndarray, at: int) -> int:
+    """What holding the top discard too would change."""
+    top = top_of_pile(view)
+    if view.mover == view.seat and view.phase != DISCARDING and top != NO_CARD:
+        distance_then, loose_then = _fit(view, plus(load(view.hand), top))
+        out[at] = copies(loose_then, top) <= copies(loose, top)
+        put(out, at + 1, (value_of(view.rules, loose) - value_of(view.rules, loose_then)) / 25)
+        put(out, at + 2, (distance - distance_then) / 2)
+    return at + 3
+
+
+@kernel
+def write_features(view: View, out: np.ndarray, at: int) -> int:
+    out[at:] = 0
+    rules, hand = view.rules, load(view.hand)
+    distance, loose = _fit(view, hand)
+    live_outs = _write_cards(view, distance, loose, out, at)
+    left = left_by_lay_down(view, hand) if allows(view, LAY_DOWN) else hand
+    fewest = size_of(hand)
+    for place in range(1, rules.players):
+        size = view.sizes[seat_at(view, place)]
+        fewest = size if place == 1 else min(fewest, size)
+    at += _NUMBERS
+    for number in (
+        value_of(rules, loose) / 50,
+        size_of(loose) / 5,
+        own_melds(rules, hand)[1] / 50,
+        distance / 5,
+        live_outs / 10,
+        size_of(left) / 5,
+        (value_of(rules, hand) - value_of(rules, left)) / 50,
+        fewest / 5,
+        max(cards_short(view), 0) / 2,
+    ):
+        at = put(out, at, number)
+    return _write_take(view, distance, loose, out, at)

@@ -1,0 +1,89 @@
+"""Writing numbers into an observation. Each writer takes the place to start at, and returns the next."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import NOBODY, OFF, View
+
+BOUND = 10.0  # no entry is further from zero
+PLANE = RANKS * SUITS
+
+
+@intrinsic
+def _spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
+    """Store a suit's 13 bits as 13 floats, in a few vector instructions."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        flags = builder.bitcast(builder.trunc(args[2], ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
+        floats = builder.uitofp(flags, ir.VectorType(ir.FloatType(), 16))
+        first = ir.Constant(ir.VectorType(ir.IntType(32), RANKS), list(range(RANKS)))
+        ranks = builder.shuffle_vector(floats, floats, first)
+        place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
+        builder.store(ranks, builder.bitcast(place, ranks.type.as_pointer()), align=4)
+
+    return (types.void(out, types.int64, types.int64), emit) if out == types.float32[::1] else None
+
+
+@kernel
+def alone(card: Card) -> Cards:
+    return NO_CARDS if card == NO_CARD else only(card)
+
+
+@kernel
+def put_cards(out: np.ndarray, at: int, cards: Cards) -> int:
+    """The 52 natural cards, as 0 or 1."""
+    for suit in range(SUITS):
+        _spread(out, at + RANKS * suit, cards >> 16 * suit)
+    return at + PLANE
+
+
+@kernel
+def put(out: np.ndarray, at: int, number: float) -> int:
+    out[at] = min(max(number, -BOUND), BOUND)
+    return at + 1
+
+
+@kernel
+def put_choice(out: np.ndarray, at: int, chosen: int, choices: int) -> int:
+    """One-hot, or all zero if `chosen` is none of the choices."""
+    for choice in range(choices):
+        out[at + choice] = choice == chosen
+    return at + choices
+
+
+@kernel
+def seat_at(view: View, place: int) -> int:
+    """The seat so many places to the observer's left."""
+    seat = view.seat + place
+    return seat if seat < view.rules.players else seat - view.rules.players
+
+
+@kernel
+def place_of(view: View, seat: int) -> int:
+    if seat == NOBODY:
+        return NOBODY
+    return seat - view.seat if seat >= view.seat else seat - view.seat + view.rules.players
+
+
+@kernel
+def put_standing(view: View, out: np.ndarray, at: int, phases: int) -> int:
+    """The numbers that every game has."""
+    rules, players = view.rules, view.rules.players
+    at = put_choice(out, at, view.phase if view.mover != NOBODY else phases, phases)
+    at = put_choice(out, at, place_of(view, view.mover), players)
+    at = put_choice(out, at, place_of(view, view.dealer), players)
+    at = put(out, at, view.stock_size / rules.pack_size)
+    at = put(out, at, view.turns / (10 * players))
+    at = put(out, at, view.hand_number / 10)
+    for place in range(players):
+        seat = seat_at(view, place)
+        put(out, at + place, view.sizes[seat] / 10)
+        put(out, at + players + place, view.totals[seat] / (1000 if rules.target == OFF else rules.target))
+        put(out, at + 2 * players + place, view.hands_won[seat] / 10)
+    return at + 3 * players

@@ -1,0 +1,14 @@
+"""The ids under which the libraries' `make` functions know each preset."""
+
+import pettingzoo
+
+from rummy_env._presets import PRESETS
+from rummy_env.envs._layout import VERSION
+
+IDS = {f"rummy/{name}-v{VERSION}": name for name in PRESETS}
+
+
+def register() -> None:
+    for id, game in IDS.items():
+        if id not in pettingzoo.aec_registry:
+            pettingzoo.register("aec", id, "rummy_env:env", kwargs={"game": game})

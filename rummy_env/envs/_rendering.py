@@ -1,0 +1,25 @@
+"""The render modes that every environment offers."""
+
+from typing import Any
+
+from rummy_env._errors import RummyError, unknown
+from rummy_env._game import Game
+from rummy_env._view import View
+
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
+
+
+def checked_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in METADATA["render_modes"]:
+        raise RummyError(unknown("render mode", mode, METADATA["render_modes"]))
+    return mode
+
+
+def rendered(shown: Game | View, mode: str | None) -> Any:
+    if mode == "rgb_array":
+        from rummy_env.render._picture import picture
+
+        return picture(shown)
+    if mode == "human":
+        print(shown, end="\n\n")
+    return str(shown) if mode == "ansi" else None

@@ -1,0 +1,142 @@
+"""Many games side by side: what every batched environment is made of."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from rummy_env._errors import IllegalAction, RummyError, quoted, unknown
+from rummy_env._game import Game
+from rummy_env._kernel.chance import RNG
+from rummy_env._kernel.layout import TRUNCATED
+from rummy_env._setup import Setup, checked_seed, whole_number
+from rummy_env.envs._encode import drive
+
+MAX_ENVS = 65_536
+ILLEGAL_MODES = ("raise", "random")
+
+
+def deal_number(setup: Setup, turn: Any) -> Any:
+    """Where a table's episode starts, so that episodes of one Kentucky hand go through the contracts."""
+    return turn % (1 if setup.match or setup.contract else len(setup.rules.contracts) or 1)
+
+
+class Referee:
+    """Answers illegal actions: with a refusal, or with a random legal move and one warning."""
+
+    def __init__(self, setup: Setup, illegal: str) -> None:
+        if not isinstance(illegal, str) or illegal not in ILLEGAL_MODES:
+            raise RummyError(unknown("answer to illegal actions", illegal, ILLEGAL_MODES))
+        self._setup, self.raises, self._has_warned = setup, illegal == "raise", False
+        self._rng = np.zeros(1, RNG)
+
+    def reseed(self, seed: int) -> None:
+        self._rng["state"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+
+    def random_actions(self, states: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        actions = np.empty(len(rows), np.int64)
+        drive.choose_at_random(states, rows, self._rng, actions)
+        return actions
+
+    def reason(self, state: np.ndarray, action: int) -> str:
+        try:
+            game_in(self._setup, state).play(action)
+        except IllegalAction as refusal:
+            return str(refusal)
+        raise AssertionError(f"action {action} is legal")
+
+    def substitutes(self, states: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
+        """The moves to make in place of these illegal ones. An id that is no action at all is always refused."""
+        unknown_ids = np.flatnonzero((actions < 0) | (actions >= self._setup.action_count))
+        if self.raises or len(unknown_ids) or not self._has_warned:
+            at = unknown_ids[0] if len(unknown_ids) else 0
+            reason = self.reason(states[rows[at] : rows[at] + 1], int(actions[at]))
+            if self.raises or len(unknown_ids):
+                raise IllegalAction(f"environment {rows[at]}: {reason}" if len(states) > 1 else reason)
+            self._has_warned = True
+            advice = "Use the action mask, or pass illegal='raise'. Further ones are only counted"
+            warnings.warn(f"An illegal action was replaced by a random legal move ({reason}). {advice}.", stacklevel=4)
+        return self.random_actions(states, rows)
+
+
+def game_in(setup: Setup, state: np.ndarray) -> Game:
+    """A copy of a one-element state array, as a game."""
+    return Game._around(setup, _copied(setup, state))
+
+
+def _copied(setup: Setup, states: np.ndarray) -> np.ndarray:
+    return states.view(np.uint8).copy().view(setup.family.state_record)
+
+
+class Tables:
+    """Kernel states, dealt episode after episode. A table's deals depend on the seed and on no move.
+
+    Attributes:
+        turns: for each table, its row plus the episodes that it has begun: whatever rotates, rotates by this.
+    """
+
+    def __init__(self, setup: Setup, count: int, seed: int | None, illegal: str) -> None:
+        self.setup, self.referee = setup, Referee(setup, illegal)
+        self.rows = np.arange(whole_number("num_envs", count, 1, MAX_ENVS))
+        self._attach(setup.states(len(self.rows), seed=0))
+        self.reseed(checked_seed(seed))
+
+    def _attach(self, states: np.ndarray) -> None:
+        self.states, self.seen = states, states["seen"]
+        self.movers = self.seen["mover"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("seen", "movers")}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        self._attach(_copied(self.setup, self.states))
+
+    def reseed(self, seed: int) -> None:
+        self.seed = self.states["seed"] = checked_seed(seed)
+        self.turns = self.rows - 1
+        self.referee.reseed(seed)
+
+    def begin(self, rows: np.ndarray) -> None:
+        self.turns[rows] += 1
+        turns = self.turns[rows]
+        drive.start(self.states, rows, (turns - rows) * len(self.rows) + rows, deal_number(self.setup, turns))
+
+    def checked(self, actions: Any) -> tuple[np.ndarray, np.ndarray]:
+        """A legal move for every table, and which of the actions given were illegal. No game changes."""
+        try:
+            given = np.asarray(actions)
+        except ValueError:
+            given = np.empty(0)
+        if given.shape != self.rows.shape or given.dtype.kind not in "iu":
+            got = f"{given.dtype} of shape {given.shape}" if given.size else quoted(actions)
+            raise IllegalAction(f"step needs whole numbers of shape ({len(self.rows)},), an action id each, not {got}")
+        moves, illegal = given.astype(np.int64), np.empty(len(given), np.bool_)
+        if drive.find_illegal(self.states, self.rows, moves, illegal):
+            moves[illegal] = self.referee.substitutes(self.states, self.rows[illegal], moves[illegal])
+        return moves, illegal
+
+    def step(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
+        """Make legal moves, and return the rows in which they end the hand."""
+        ended = np.empty(len(rows), np.int64)
+        return ended[: drive.step(self.states, rows, actions, ended)]
+
+    def deal_on(self, ended: np.ndarray) -> np.ndarray:
+        """Deal the next hand of each match that goes on, and return the rows whose episode is over."""
+        if not self.setup.match:
+            return ended
+        over = self.seen["match_over"][ended] != 0
+        drive.next_hands(self.states, ended[~over])
+        return ended[over]
+
+    def endings(self, over: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`terminated` and `truncated` for every table. A match outlives a truncated hand."""
+        terminated, truncated = np.zeros((2, len(self.rows)), np.bool_)
+        if len(over):
+            truncated[over] = (self.seen["ending"][over] == TRUNCATED) & (not self.setup.match)
+            terminated[over] = ~truncated[over]
+        return terminated, truncated
+
+    def game(self, row: int) -> Game:
+        row = whole_number("index", row, 0, len(self.rows) - 1)
+        return game_in(self.setup, self.states[row : row + 1])
