@@ -34,7 +34,8 @@ class View:
 
     @classmethod
     def _of(cls, setup: Setup, state: np.ndarray, seat: int) -> "View":
-        records = np.empty(1, setup.family.view_record)
+        record = setup.family.view_record
+        records = np.frombuffer(np.empty(record.itemsize, np.uint8), record)  # np.empty would visit each field
         entry.show(state, seat, records)
         return cls(setup, records)
 
