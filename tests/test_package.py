@@ -11,6 +11,29 @@ import pytest
 
 LAYERS = ("rummy_env", "rummy_agents", "rummy_experiments")
 
+# Users' programs rest on these. Add to them with care, and never take one away.
+PROMISED = {
+    "rummy_env": """
+        Action Arrangement BatchEnv CardError Contract Deal Event Game IllegalAction Outcome Position Record RecordError
+        Rules RulesError RummyError View arrange env games max_meld_value observation_layout observe rules showdown
+    """,
+    "rummy_env.compiled": """
+        ALLOW BIG_GIN DRAW JOKER LAY_DOWN MAY_I NO_CARD NO_CARDS PASS TAKE allows any_of below best_discards calls_left
+        card_at card_value copies count deadwood declined discard discardable drawn each event events hand hand_size has
+        has_opened highest_ranked including kentucky knock knock_limit knockable known layoffs left_by_lay_down legal
+        loose lowest_ranked meld meld_count meldable pile players rank_of seat stock_size suit_of thrown took
+        top_of_pile total turns uniform unmelded unseen unseen_copies value_of wilds without
+    """,
+    "rummy_agents": """
+        Agent AgentError Player agents beliefs check_agent gym_env import_ppo knock_rule make policy sample_world
+        vec_env
+    """,
+    "rummy_experiments": """
+        Estimate Findings Result advise compare exploit knock_study load report run simulate stakes sweep tournament
+        train
+    """,
+}
+
 
 def folder_of(package):
     return Path(importlib.import_module(package).__file__).parent
@@ -31,6 +54,13 @@ def imports_under(folder):
 def test_imports_go_one_way(package):
     barred = {*LAYERS[LAYERS.index(package) + 1 :], "tests", "pyspiel"}
     assert not [found for found in imports_under(folder_of(package)) if found[1].partition(".")[0] in barred]
+
+
+@pytest.mark.parametrize("name", PROMISED)
+def test_the_public_names(name):
+    package = importlib.import_module(name)
+    assert sorted(package.__all__) == PROMISED[name].split()
+    assert [public for public in package.__all__ if getattr(package, public) is None] == []
 
 
 def test_the_kernel_needs_only_the_presets():
