@@ -249,3 +249,8 @@ class Game:
         from rummy_env.render._text import game_text
 
         return game_text(self)
+
+    def _repr_png_(self) -> bytes:
+        from rummy_env.render._picture import png
+
+        return png(self)

@@ -162,6 +162,11 @@ class View:
 
         return view_text(self)
 
+    def _repr_png_(self) -> bytes:
+        from rummy_env.render._picture import png
+
+        return png(self)
+
 
 def _unpickled(setup: Setup, used: bytes) -> View:
     record = setup.family.view_record

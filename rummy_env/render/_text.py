@@ -48,7 +48,7 @@ def outcome_text(outcome: Outcome, agents: Sequence[str] | None = None) -> str:
     return "\n".join(lines)
 
 
-def _public_lines(view: View) -> list[str]:
+def heading_lines(view: View) -> list[str]:
     stage = "The hand is over" if view.mover is None else f"Seat {view.mover} to move ({view.phase})"
     lines = [f"{view.rules.name}. {stage}."]
     if view.contract:
@@ -57,7 +57,11 @@ def _public_lines(view: View) -> list[str]:
         lines.append(f"Knock limit: {view.details['knock_limit']}")
     if view._setup.match:
         lines.append(f"Totals: {', '.join(f'{total:g}' for total in view.totals)}")
-    pile = view.discard_pile
+    return lines
+
+
+def _public_lines(view: View) -> list[str]:
+    lines, pile = heading_lines(view), view.discard_pile
     lines.append(f"Stock: {view.stock_size}   Discards, top first: {cards_text(pile[:-9:-1])}{' …' * (len(pile) > 8)}")
     return lines + [f"Meld {place}: {cards_text(meld)}" for place, meld in enumerate(view.table)]
 

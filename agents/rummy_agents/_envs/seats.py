@@ -1,12 +1,13 @@
 """The learner's seat at many tables: the one environment behind the Gymnasium and Stable-Baselines3 faces."""
 
+import inspect
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rummy_agents._envs.opponents import Opponents, OpponentsLike
 from rummy_env._deal import Deal
-from rummy_env._errors import RummyError
+from rummy_env._errors import RummyError, unknown
 from rummy_env._game import Game
 from rummy_env._kernel.layout import NOBODY
 from rummy_env._rules import GameLike, rules
@@ -48,7 +49,11 @@ class Seats:
         shaping: Shaping = 0.0,
         gamma: float = 1.0,
         illegal: str = "random",
+        **others: Any,
     ) -> None:
+        for name in others:
+            known = [option for option in inspect.signature(Seats).parameters if option != "others"]
+            raise RummyError(f"{unknown('option', name, known)} (rule options go to rummy_env.rules)")
         self.setup = setup = Setup(rules(game, players=players), match, melding, contract)
         self.observer, self.rewards = Observer(setup, features), Rewards(setup, reward, shaping, gamma)
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, setup.rules.players - 1)

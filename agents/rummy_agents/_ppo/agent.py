@@ -80,7 +80,7 @@ class NetworkAgent(Agent):
 
 
 class ShippedAgent(NetworkAgent):
-    """`ppo`. The command that made it is in its file's recipe."""
+    """`ppo`. Its file has the recipe, and docs/training.md the command."""
 
     def __init__(self, temperature: float = 0.0) -> None:
         super().__init__(read_weights(SHIPPED / "ppo-gin-standard.safetensors"), temperature)

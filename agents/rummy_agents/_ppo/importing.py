@@ -6,6 +6,7 @@ import os
 import pickle
 import re
 import zipfile
+import zlib
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +20,10 @@ from rummy_env._rules import GameLike, Rules, rules
 from rummy_env.envs._layout import layout_of
 
 _ACTOR_LAYER = re.compile(r"mlp_extractor\.policy_net\.(\d+)\.(weight|bias)")
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, pickle.UnpicklingError, EOFError, RuntimeError),  # of the file
+    *(LookupError, ValueError, AttributeError, TypeError),  # of what it holds
+)
 _CRITIC = ("mlp_extractor.value_net.", "value_net.")
 
 
@@ -49,14 +54,11 @@ def import_ppo(model: Any, game: GameLike, out: str | os.PathLike[str], *, playe
         check_network(architecture, played, tensors)
     except AgentError as error:
         raise AgentError(f"cannot import {name}: {error}") from None
-    except (zipfile.BadZipFile, pickle.UnpicklingError, EOFError, LookupError, ValueError, *_TORCHS_ERRORS):
+    except _DAMAGE:
         raise AgentError(f"cannot import {name}: it is damaged, or is not a MaskablePPO checkpoint") from None
     target.parent.mkdir(parents=True, exist_ok=True)
     network_weights(played, architecture, tensors, {"imported_from": Path(name).name, "steps": steps}).save(target)
     return make(target)
-
-
-_TORCHS_ERRORS = (RuntimeError, AttributeError, TypeError)
 
 
 def _checkpoint(model: Any) -> tuple[Path | IO[bytes], str]:

@@ -29,15 +29,9 @@ class PpoLearner:
     """The learning rate falls in a straight line. Past selves sample their moves, and the oldest make way."""
 
     def __init__(
-        self,
-        rules: Rules,
-        tuning: Tuning,
-        opponents: Mapping[Agent, float],
-        teacher: Agent | None,
-        seed: int,
-        threads: int,
+        self, rules: Rules, tuning: Tuning, opponents: Mapping[Agent, float], teacher: Agent | None, seed: int
     ) -> None:
-        self._threads, self._usual_threads = threads, torch.get_num_threads()
+        self._usual_threads = torch.get_num_threads()
         self._rules, self._tuning, self._opponents = rules, tuning, opponents
         self._teacher = teacher and Teacher(teacher)
         self._past: list[Mapping[str, np.ndarray]] = []
@@ -85,7 +79,7 @@ class PpoLearner:
                 weights = network_weights(self._rules, self._architecture, tensors, {})
                 pool[NetworkAgent(weights, temperature=1)] = share / len(self._past)
         self.close()
-        torch.set_num_threads(self._threads)
+        torch.set_num_threads(self._tuning.threads)
         self._tables = self._env(pool, seed)
         self.model.set_env(self._tables)
         self.model.set_random_seed(seed % 2**32)

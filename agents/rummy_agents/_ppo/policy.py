@@ -1,10 +1,10 @@
 """The `cards` network of `network`, as a MaskablePPO policy. Its critic has the same summary and a trunk of its own."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
-from sb3_contrib.common.maskable.distributions import MaskableCategorical, MaskableDistribution
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
@@ -82,6 +82,31 @@ class CardNetwork(nn.Module):
         return {name: tensor.numpy().copy() for name, tensor in tensors if not name.startswith(("critic", "value"))}
 
 
+class _Moves(MaskableCategoricalDistribution):
+    """The stock distribution normalises its logits three times over, which is a fifth of so small a network's work."""
+
+    def proba_distribution(self, action_logits: Tensor) -> Self:
+        self._logits = action_logits
+        return self
+
+    def apply_masking(self, masks: Any) -> None:
+        legal = torch.as_tensor(masks, dtype=torch.bool).reshape(self._logits.shape)
+        self._logits = self._logits.masked_fill(~legal, -1e8)
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        return self._logits.log_softmax(1).gather(1, actions[:, None])[:, 0]
+
+    def entropy(self) -> Tensor:
+        return -(self._logits.softmax(1) * self._logits.log_softmax(1)).sum(1)
+
+    def sample(self) -> Tensor:
+        uniform = torch.rand_like(self._logits).clamp_(min=1e-10)
+        return (self._logits - uniform.log_().neg_().log_()).argmax(1)  # the Gumbel-max trick
+
+    def mode(self) -> Tensor:
+        return self._logits.argmax(1)
+
+
 class CardPolicy(MaskableActorCriticPolicy):
     """Its `policy_kwargs` are `network`, a `CardNetwork`'s arguments."""
 
@@ -97,8 +122,5 @@ class CardPolicy(MaskableActorCriticPolicy):
         }
         for name, module in modules.items():
             self.add_module(name, module)
+        self.action_dist = _Moves(self._network[1].actions)
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
-
-    def _get_action_dist_from_latent(self, latent_pi: Tensor) -> MaskableDistribution:
-        self.action_dist.distribution = MaskableCategorical(logits=latent_pi, validate_args=False)  # type: ignore[attr-defined]
-        return self.action_dist

@@ -1,8 +1,10 @@
 """PPO's settings, with tuned defaults."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+MAX_ROLLOUT = 2**18
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=2048)], ...], Field(min_length=1, max_length=6)]
@@ -30,3 +32,13 @@ class Tuning(BaseModel):
     gae_lambda: Share = 0.8
     clip_range: float = Field(0.2, gt=0)
     ent_coef: float = Field(0.01, ge=0)
+    threads: int = Field(1, ge=1, le=256)
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        rollout = self.num_envs * self.n_steps
+        if rollout > MAX_ROLLOUT:
+            raise ValueError(f"a rollout is limited to {MAX_ROLLOUT:,} steps, and num_envs × n_steps is {rollout:,}")
+        if rollout % self.batch_size == 1:  # whose advantage has no spread to be normalised by
+            raise ValueError(f"a batch_size of {self.batch_size} would leave one step of {rollout:,} as a batch")
+        return self

@@ -5,11 +5,26 @@ from typing import Annotated, Any
 
 import typer
 
-from rummy_experiments._cli._app import TRAIN, AsJson, GameName, Players, RuleChanges, Seed, Workers, app, chosen_rules
+from rummy_experiments._cli._app import (
+    TRAIN,
+    AsJson,
+    GameName,
+    Players,
+    RuleChanges,
+    Seed,
+    Workers,
+    app,
+    chosen_rules,
+    large_count,
+)
 
 
 def _option(name: str, metavar: str, about: str) -> Any:
     return typer.Option(name, metavar=metavar, help=about)
+
+
+def _count(name: str, about: str) -> Any:
+    return typer.Option(name, metavar="N", parser=large_count, help=about)
 
 
 def _settings(changes: list[str] | None) -> dict[str, Any]:
@@ -32,7 +47,7 @@ def _settings(changes: list[str] | None) -> dict[str, Any]:
 def train(
     game: GameName,
     algo: Annotated[str, _option("--algo", "ppo|td", "The algorithm.")] = "ppo",
-    steps: Annotated[int | None, _option("--steps", "N", "How long to learn.")] = None,
+    steps: Annotated[int | None, _count("--steps", "How long to learn.")] = None,
     minutes: Annotated[float | None, _option("--minutes", "M", "How long to learn, in CPU minutes.")] = None,
     opponents: Annotated[list[str] | None, _option("--opponent", "AGENT", "Learn against it. Repeatable.")] = None,
     self_play: Annotated[float | None, _option("--self-play", "SHARE", "Past selves' share of the seats.")] = None,
@@ -40,8 +55,8 @@ def train(
     changes: Annotated[list[str] | None, _option("--set", "KEY=VALUE", "Change a setting of the algorithm.")] = None,
     checkpoints: Annotated[int, _option("--checkpoints", "N", "How many times to save and rate the agent.")] = 10,
     against: Annotated[list[str] | None, _option("--against", "AGENT", "Rate against it. Repeatable.")] = None,
-    eval_hands: Annotated[int | None, _option("--eval-hands", "N", "Hands in each rating; by default, 2,000.")] = None,
-    eval_matches: Annotated[int | None, _option("--eval-matches", "N", "Rate by matches instead.")] = None,
+    eval_hands: Annotated[int | None, _count("--eval-hands", "Hands in each rating; by default, 2,000.")] = None,
+    eval_matches: Annotated[int | None, _count("--eval-matches", "Rate by matches instead.")] = None,
     players: Players = None,
     rule: RuleChanges = None,
     seed: Seed = 0,

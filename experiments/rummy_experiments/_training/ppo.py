@@ -5,7 +5,7 @@ from rummy_agents._ppo.settings import Tuning
 from rummy_env._rules import Rules
 from rummy_experiments._training import learning
 
-STEPS = 2_000_000
+STEPS = 1_000_000
 
 
 class Settings(learning.Settings, Tuning):
@@ -17,4 +17,4 @@ def learner(rules: Rules, settings: Settings, seed: int, workers: int | None) ->
     need_rl("training with ppo")
     from rummy_agents._ppo.learner import PpoLearner
 
-    return PpoLearner(rules, settings, settings.opponents, settings.imitate, seed, threads=workers or 1)
+    return PpoLearner(rules, settings, settings.opponents, settings.imitate, seed)
