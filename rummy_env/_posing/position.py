@@ -25,7 +25,7 @@ class Position:
         phase: what seat 0 is asked. The count of the cards settles `draw` or `discard`, except in Kentucky.
         discarder: who made the discard on which seat 0 may call; by default, the nearest seat that could have.
         caller: whose May I seat 0 must answer; by default, seat 1's.
-        turns: the discards made so far; by default, the fewest that the position needs.
+        turns: the discards made so far; by default, an estimate from the pile and the known cards.
         dealer: by default, the one from whom that many turns come round to seat 0.
         upcard: the first up-card, which sets Oklahoma Gin's limit; by default, the bottom of the pile.
     """

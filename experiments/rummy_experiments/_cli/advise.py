@@ -53,11 +53,11 @@ def advise(
     from rummy_env import Position, RummyError
     from rummy_env._presets import PRESETS
 
-    told = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.strip().lower()}
+    told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
     told |= {"known": _by_seat("known", known, " "), "melds": _by_seat("melds", melds, " / ")}
     told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls)}
-    given: dict[str, Any] = {name: value for name, value in told.items() if value not in (None, {})}
+    given = {name: value for name, value in told.items() if value not in (None, {})}
     played = None
     if cards:
         if hand is not None or move is not None:
