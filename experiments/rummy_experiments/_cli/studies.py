@@ -19,6 +19,7 @@ from rummy_experiments._cli._app import (
     Workers,
     app,
     chosen_rules,
+    large_count,
 )
 
 Base = Annotated[str, typer.Option("--base", metavar="AGENT", help="The heuristic that plays the cards.")]
@@ -31,7 +32,10 @@ Panel = Annotated[
     typer.Option("--panel", metavar="AGENT", help="An opponent; by default, simple and expert. Repeat it."),
 ]
 Measure = Annotated[str | None, typer.Option("--measure", metavar="points|wins", help="What makes a reply best.")]
-ChartHands = Annotated[int | None, typer.Option("--chart-hands", help="The hands behind each chart; 0 for none.")]
+ChartHands = Annotated[
+    int | None,
+    typer.Option("--chart-hands", metavar="N", parser=large_count, help="The hands behind each chart; 0 for none."),
+]
 Vary = Annotated[
     list[str] | None,
     typer.Option("--vary", metavar="KEY=VALUES", help="A parameter of the first agent, as in knock=0,5 or knock=0..9."),

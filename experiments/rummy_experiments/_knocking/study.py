@@ -108,8 +108,8 @@ class KnockStudy(Study):
         opponents = self.contenders | {agent.name: agent for agent in self.panel}
         meetings = [(a, b) for number, a in enumerate(knocks) for b in list(opponents)[number * is_duel :]]
         matches = None if self.hands else self.matches or USUAL_MATCHES
-        size = {"hands": self.hands, "matches": matches, "players": self.played.players, "seed": self.seed}
-        tables = [plan(self.played, [opponents[a], opponents[b]], **size) for a, b in meetings]
+        seated = ([opponents[a], opponents[b]] for a, b in meetings)
+        tables = [plan(self.played, agents, hands=self.hands, matches=matches, seed=self.seed) for agents in seated]
         results = dict(zip(meetings, play_batched(runner, tables), strict=True))
         played = {(b, a): (result, 1) for (a, b), result in results.items() if is_duel}
         played |= {meeting: (result, 0) for meeting, result in results.items()}
