@@ -46,10 +46,13 @@ POINTS, WINS = Scale(0.5, 100.0), Scale(0.02, 1.0)
 def running_interval(mean: float, error: float, deals: int, alpha: float, swing: float) -> Estimate:
     """The interval for a mean over so many deals, given its usual standard error.
 
-    One imagined `swing` is added to the scatter, so that agents who seldom differ do not pass at once as equal.
+    The truth may differ from the mean through large `swing`s too rare to have been seen, and would then have a greater
+    variance. Each end allows for that, as Wilson's interval does, so agents who seldom differ do not pass as equal.
     """
-    variance, weight = error**2 * deals + swing**2 / deals, deals + _TIGHTEST_AT
-    radius = math.sqrt(variance * weight * math.log(weight / (_TIGHTEST_AT * alpha**2))) / deals
+    weight = deals + _TIGHTEST_AT
+    reach = weight * math.log(weight / (_TIGHTEST_AT * alpha**2)) / deals**2
+    # The root of radius² = (variance + swing × radius) × reach.
+    radius = swing * reach / 2 + math.sqrt((swing * reach / 2) ** 2 + error**2 * deals * reach)
     return Estimate(mean, mean - radius, mean + radius)
 
 
