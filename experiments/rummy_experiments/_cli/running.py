@@ -1,0 +1,48 @@
+"""`rummy run` and `rummy report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Workers, app, typed_rules
+
+
+@app.command(rich_help_panel=MEASURE)
+def run(
+    study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="A study file.")],
+    seed: Annotated[int | None, typer.Option(help="In place of the file's.")] = None,
+    players: Players = None,
+    rule: RuleChanges = None,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the study that a file describes. It runs the agents that the file names, as a script would."""
+    from rummy_experiments._cli._output import print_findings
+    from rummy_experiments._cli.simulate import print_simulation
+    from rummy_experiments._result import Result
+    from rummy_experiments._study_file import read_study
+
+    changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}
+    checked = read_study(study, **{key: value for key, value in changes.items() if value is not None})
+    found = checked.run(out=out, workers=workers, cluster=cluster)
+    (print_simulation if isinstance(found, Result) else print_findings)(found, out, as_json)
+
+
+@app.command(rich_help_panel=MEASURE)
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a finished run.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write here, and not in that folder.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
+    from rummy_experiments import _report
+    from rummy_experiments._cli._output import print_json
+
+    page = _report.report(folder, out)
+    if as_json:
+        print_json({"page": page, "csv": sorted(page.parent.glob("csv/*.csv"))})
+    else:
+        print(f"The page is {page}, and the tables are in {page.parent / 'csv'}.")
