@@ -42,14 +42,15 @@ def _keys_in(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise StudyError(f"a study file is limited to {MAX_BYTES // 2**20} MB")
-        return tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise StudyError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise StudyError(f"a study file is limited to {MAX_BYTES // 2**20} MB")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise StudyError("it is not UTF-8 text") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise StudyError(f"it is not valid TOML: {error}") from None
 
 

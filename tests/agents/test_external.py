@@ -127,7 +127,7 @@ def test_a_fault_is_named_with_a_record_that_replays(bot, later, fault):
 
 def test_a_bot_that_hangs_is_ended_with_its_children(bot):
     hang = "open('child', 'w').write(str(subprocess.Popen(['sleep', '60']).pid)); time.sleep(60)"
-    with pytest.raises(AgentError, match="did not answer within its time limit of 1 s$"):
+    with pytest.raises(AgentError, match=r"did not answer within its time limit of 1 s$"):
         simulate("gin", [bot(hang, time_limit=1), "greedy"], hands=2, workers=1)
     time.sleep(0.2)
     assert not is_running(heard()[0][0])

@@ -19,6 +19,7 @@ from rummy_experiments._cli._app import (
     Workers,
     app,
     chosen_rules,
+    large_count,
 )
 
 Measure = Annotated[str | None, typer.Option(metavar="points|wins", help="By default, wins only with --matches.")]
@@ -66,8 +67,12 @@ def tournament(
 def compare(
     game: GameName,
     agents: Annotated[tuple[str, str], typer.Argument(metavar="A B", help="See `rummy agents`.")],
-    hands: Annotated[int | None, typer.Option(help="The most hands to play; 1,000,000.")] = None,
-    matches: Annotated[int | None, typer.Option(help="Play matches, and at most so many.")] = None,
+    hands: Annotated[
+        int | None, typer.Option(metavar="N", parser=large_count, help="The most hands; 1,000,000.")
+    ] = None,
+    matches: Annotated[
+        int | None, typer.Option(metavar="N", parser=large_count, help="The most matches to play.")
+    ] = None,
     measure: Measure = None,
     margin: Annotated[float | None, typer.Option(help="Less than this is equal; 0.5 points, or 0.02 of wins.")] = None,
     alpha: Annotated[float, typer.Option(help="The greatest chance of a wrong verdict.")] = 0.05,
@@ -99,7 +104,9 @@ def _rounds_by_name(option: str, pairs: list[str] | None) -> dict[str, int]:
 def stakes(
     game: GameName,
     agents: AgentNames,
-    rounds: Annotated[int, typer.Option(help="Each is one deal, played once from each seat.")],
+    rounds: Annotated[
+        int, typer.Option(metavar="N", parser=large_count, help="Each is a deal, played from each seat.")
+    ],
     kitty: Annotated[bool, typer.Option("--kitty", help="Play for the kitty, and not for points.")] = False,
     joins: Annotated[list[str] | None, typer.Option(metavar="NAME=ROUND", help="An agent's first round.")] = None,
     leaves: Annotated[list[str] | None, typer.Option(metavar="NAME=ROUND", help="An agent's last round.")] = None,

@@ -34,19 +34,19 @@ _MAX_CHUNK_DEALS = 1_000
 
 
 class Scale(NamedTuple):
-    """A measure's default margin, and the size of a large swing on one deal."""
+    """A measure's default margin, and how much one deal can well swing it."""
 
     margin: float
     swing: float
 
 
-POINTS, WINS = Scale(0.5, 100.0), Scale(0.02, 1.0)
+POINTS, WINS = Scale(0.5, 50.0), Scale(0.02, 0.5)
 
 
 def running_interval(mean: float, error: float, deals: int, alpha: float, swing: float) -> Estimate:
     """The interval for a mean over so many deals, given its usual standard error.
 
-    The truth may differ from the mean through large `swing`s too rare to have been seen, and would then have a greater
+    The truth may differ from the mean through `swing`s too rare to have been seen, and would then have a greater
     variance. Each end allows for that, as Wilson's interval does, so agents who seldom differ do not pass as equal.
     """
     weight = deals + _TIGHTEST_AT

@@ -1,7 +1,5 @@
 """The events' figures, drawn from their findings alone."""
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,28 +7,21 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
+from rummy_experiments._charts import LOSING_TO_WINNING, heat_map, titled
 from rummy_experiments._findings import Findings
 from rummy_experiments._plots import COLOURS, GREY, intervals, label, name_rows, plain
 
 _MOST_ROWS = 24  # the leaders; the tables have everyone
 _MOST_POINTS = 2_000
 _DASHES = ("-", "--", ":", "-.")
-_LOSING_TO_WINNING = LinearSegmentedColormap.from_list("", [COLOURS[1], "white", COLOURS[0]])
 _NEVER_TO_ALWAYS = LinearSegmentedColormap.from_list("", ["white", COLOURS[0]])
-
-
-def _figure(findings: Findings, width: float, height: float) -> Figure:
-    figure = Figure(figsize=(width, height), layout="constrained")
-    title = textwrap.shorten(findings.title, 200, placeholder="…")
-    figure.suptitle(label(title, int(width * 9.5)), x=0.01, ha="left", fontweight="bold")
-    return figure
 
 
 def tournament_figures(findings: Findings) -> dict[str, Figure]:
     ahead = f"{findings.unit.capitalize()} in which the row finished ahead of the column"
     figures = {
         "standings": _standings_figure(findings),
-        "cross_table": _matrix_figure(findings, findings.cross_table, ahead, _LOSING_TO_WINNING),
+        "cross_table": _matrix_figure(findings, findings.cross_table, ahead, LOSING_TO_WINNING),
     }
     if findings.repeats > 1:
         figures["places"] = _matrix_figure(findings, findings.places, "Chance of each place", _NEVER_TO_ALWAYS)
@@ -39,7 +30,7 @@ def tournament_figures(findings: Findings) -> dict[str, Figure]:
 
 def _standings_figure(findings: Findings) -> Figure:
     standings = findings.standings[:_MOST_ROWS]
-    figure = _figure(findings, 11, 1.7 + 0.55 * len(standings))
+    figure = titled(findings.title, 11, 1.7 + 0.55 * len(standings))
     rating, points, wins = figure.subplots(1, 3)
     intervals(rating, standings, "rating", "Rating, with 95% interval", 0)
     intervals(points, standings, "mean_score", "Points a hand")
@@ -51,23 +42,15 @@ def _standings_figure(findings: Findings) -> Figure:
 
 def _matrix_figure(findings: Findings, matrix: pd.DataFrame, title: str, colours: LinearSegmentedColormap) -> Figure:
     matrix = matrix.iloc[:_MOST_ROWS, :_MOST_ROWS]
-    figure = _figure(findings, 5.5 + 0.55 * len(matrix), 2.4 + 0.45 * len(matrix))
-    axes, shares = figure.subplots(), matrix.to_numpy(float)
-    axes.imshow(shares, cmap=colours.with_extremes(bad="#F0F1F3"), vmin=0, vmax=1, aspect="auto", alpha=0.75)
-    for row, column in np.argwhere(~np.isnan(shares)):
-        axes.text(column, row, f"{shares[row, column]:.1%}", ha="center", va="center", fontsize=9)
-    name_rows(axes, list(matrix.index))
-    slanted = max(map(len, matrix.columns)) > 8
-    style = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axes.set_xticks(range(len(matrix)), [label(name) for name in matrix.columns], **style)
+    figure = titled(findings.title, 5.5 + 0.55 * len(matrix), 2.4 + 0.45 * len(matrix))
+    axes = figure.subplots()
+    heat_map(axes, matrix, "{:.1%}".format, colours, 0, 1)
     axes.set_title(title, loc="left", fontsize=11)
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0)
     return figure
 
 
 def _over_time(findings: Findings, title: str, unit: str, par: float) -> tuple[Figure, Axes]:
-    figure = _figure(findings, 9, 4.8)
+    figure = titled(findings.title, 9, 4.8)
     axes = figure.subplots()
     plain(axes, label(title, 90))
     axes.grid(axis="y", color="#E6E8EB")

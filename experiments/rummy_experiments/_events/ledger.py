@@ -1,8 +1,4 @@
-"""A tournament's running sums, whose size does not depend on how many hands are played.
-
-Tables share their deals, so they are not independent. Each sum is therefore kept for each of a fixed number of
-batches of deals, and intervals come from the spread between the batches.
-"""
+"""A tournament's running sums by batch of deals, whose size does not depend on how many hands are played."""
 
 import itertools
 import math
@@ -11,14 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rummy_experiments._batches import BATCHES, Measured, batched
 from rummy_experiments._chunks import Chunk, Columns
 from rummy_experiments._events.fixtures import Seats
 from rummy_experiments._events.ratings import choices_in, groups
 from rummy_experiments._forfeits import Offence
+from rummy_experiments._result import NOT_MEASURED
 from rummy_experiments._schedule import Schedule
-from rummy_experiments._tally import Estimate, sample_sums, student, wilson
+from rummy_experiments._tally import Estimate, sample_sums, wilson
 
-BATCHES = 101  # a prime, so that each batch meets every order of seats and every contract
 HANDS, GAMES, SCORE, HAND_WINS, MATCH_WINS = range(5)
 
 
@@ -53,19 +50,12 @@ class TableSums:
         self._offence: Offence | None = None
         self._offender: int | None = None
 
-    def _batched(self, columns: np.ndarray) -> np.ndarray:
-        """Sum the columns for the next deals into their batches."""
-        start, deals = (self._first + self._counted) % BATCHES, columns.shape[1]
-        padded = np.zeros((len(columns), math.ceil((start + deals) / BATCHES) * BATCHES))
-        padded[:, start : start + deals] = columns
-        return padded.reshape(len(columns), -1, BATCHES).sum(axis=1)
-
     def add(self, chunk: Chunk) -> None:
         seats, match = len(self.seats), self.schedule.match
         sums = sample_sums(chunk, seats, match)
-        batched = self._batched(sums)
-        self.sums[[HANDS, GAMES]] += batched[:2, None]
-        self.sums[[SCORE, HAND_WINS, MATCH_WINS]] += batched[2:].reshape(4, seats, BATCHES)[[0, 1, 3]]
+        by_batch = batched(sums, self._first + self._counted)
+        self.sums[[HANDS, GAMES]] += by_batch[:2, None]
+        self.sums[[SCORE, HAND_WINS, MATCH_WINS]] += by_batch[2:].reshape(4, seats, BATCHES)[[0, 1, 3]]
 
         beaten = _beaten(*((chunk.matches, "total") if match else (chunk.hands, "score")), seats)
         shape = (seats,) * seats
@@ -90,21 +80,15 @@ class TableSums:
         return Meeting(self.seats, self.sums.sum(axis=2), self._offence, self._offender)
 
 
-def _ratio(amounts: np.ndarray, counts: np.ndarray) -> tuple[float, float, int]:
-    """A ratio of sums over batches, its standard error by the delta method, and the batches that have a part in it."""
-    batches = int(np.count_nonzero(counts))
-    mean = float(amounts.sum() / counts.sum()) if batches else math.nan
-    if batches < 2:
-        return mean, math.nan, batches
-    return mean, math.sqrt(np.square(amounts - mean * counts).sum() * batches / (batches - 1)) / counts.sum(), batches
-
-
 def mean_of(amounts: np.ndarray, counts: np.ndarray) -> Estimate:
-    return student(*_ratio(amounts, counts))
+    return Measured.ratio(amounts, counts).estimate if counts.any() else NOT_MEASURED
 
 
 def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
-    return wilson(*_ratio(wins, counts), trials=int(counts.sum()) // seats)
+    if not counts.any():
+        return NOT_MEASURED
+    rate = Measured.ratio(wins, counts)
+    return wilson(rate.mean, math.hypot(*rate.errors), rate.batches, trials=int(counts.sum()) // seats)
 
 
 class Ledger:

@@ -1,0 +1,140 @@
+"""A real scheduler and two worker processes, all on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from rummy_agents import make
+from rummy_agents._ppo.network import Architecture, layer_shapes
+from rummy_agents._weights import About, Weights
+from rummy_env import RummyError, rules
+from rummy_env._setup import Setup
+from rummy_env.envs._layout import VERSION
+from rummy_experiments import _cluster, compare, load, simulate, tournament
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+BOTS = """
+import rummy_agents
+from rummy_env import compiled
+from cluster_bots_helper import pick
+
+class Plain:
+    def act(self, view):
+        return pick(view.legal_actions())
+
+@rummy_agents.policy(games="knocking")
+def quick(view, params, memory, rng):
+    return compiled.legal(view)[0]
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    home = tmp_path_factory.mktemp("cluster")
+    with ExitStack() as stack:
+
+        def start(*words):
+            log = stack.enter_context((home / "log").open("a"))
+            command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
+            process = stack.enter_context(subprocess.Popen(command, cwd=home, stdout=log, stderr=log))
+            stack.callback(process.kill)
+            return process
+
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        while not (found := home / "scheduler.json").exists() or not found.read_text().rstrip().endswith("}"):
+            assert scheduler.poll() is None, (home / "log").read_text()
+            time.sleep(0.1)
+        address = json.loads(found.read_text())["address"]
+        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        yield SimpleNamespace(address=address, workers=workers, scheduler=scheduler)
+
+
+def test_users_files_travel_to_workers_that_lack_them(cluster, tmp_path):
+    (tmp_path / "bots.py").write_text(BOTS)
+    (tmp_path / "cluster_bots_helper.py").write_text("def pick(actions):\n    return actions[-1]\n")
+    agents = [make(f"{name}={tmp_path}/bots.py::{name}") for name in ("Plain", "quick")] + ["greedy", "exec:false"]
+    here = tournament("knock", agents, hands=20, workers=1)
+    for file in tmp_path.glob("*.py"):
+        file.unlink()
+    there = tournament("knock", agents, hands=20, cluster=cluster.address)
+    assert there.standings["forfeits"].tolist() == [0, 0, 0, 3]
+    assert all(there.tables[name].equals(table) for name, table in here.tables.items())
+
+
+def test_weights_travel_too(cluster, tmp_path):
+    gin, rng, file = rules("gin"), np.random.default_rng(0), tmp_path / "net.safetensors"
+    shape = Architecture(kind="mlp", features=False, actions=Setup(gin).action_count, activation="relu", trunk=(4,))
+    tensors = {}
+    for name, size in layer_shapes(shape, gin).items():
+        tensors |= {f"{name}.weight": rng.random(size, np.float32), f"{name}.bias": rng.random(size[0], np.float32)}
+    about = {"algo": "ppo", "game": "gin", "rules": gin.options, "observation_version": VERSION, "recipe": {}}
+    Weights(About(architecture=shape.model_dump(), **about), tensors).save(file)
+    agents = [make(file), "greedy"]
+    file.unlink()
+    here = simulate(gin, agents, hands=20, workers=1)
+    assert simulate(gin, agents, hands=20, cluster=cluster.address).hands.equals(here.hands)
+
+
+def test_a_comparison_stops_at_the_same_hand(cluster, rummy):
+    printed = rummy.json("compare", "gin", "greedy", "greedy:knock=5", "--cluster", cluster.address)
+    here = compare("gin", "greedy", "greedy:knock=5", workers=1)
+    assert (printed["games"], printed["difference"]) == (here.games, here.difference)
+
+
+def test_an_agents_failure_comes_back_with_its_record(cluster):
+    with pytest.raises(RummyError, match="exited with status 1") as caught:
+        simulate("gin", ["exec:false", "greedy"], hands=2, cluster=cluster.address)
+    assert caught.value.record.replay().seat == caught.value.seat
+
+
+def test_a_worker_with_another_release_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr(_cluster, "_release", lambda: "another")
+    with pytest.raises(RummyError, match="another release"):
+        simulate("gin", ["greedy", "greedy"], hands=2, cluster=cluster.address)
+
+
+def run_and_kill(process, cluster, folder):
+    """Start a run, and kill a process once the run's first chunk is in."""
+    with ThreadPoolExecutor(1) as thread:
+        run = thread.submit(simulate, "gin", ["greedy", "simple"], hands=250_000, cluster=cluster.address, out=folder)
+        while not list(folder.glob("hands/*.parquet")) and not run.done():
+            time.sleep(0.01)
+        process.kill()
+        assert not run.done()
+        return run.result()
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return simulate("gin", ["greedy", "simple"], hands=250_000, workers=1).hands
+
+
+def test_killing_a_worker_changes_no_row(cluster, rows, tmp_path):
+    assert run_and_kill(cluster.workers[0], cluster, tmp_path).hands.equals(rows)
+
+
+def test_a_run_that_loses_its_scheduler_can_be_finished_here(cluster, rows, tmp_path, monkeypatch):
+    monkeypatch.setattr(_cluster, "_CONNECT_SECONDS", 2)
+    with pytest.raises(RummyError, match="lost the scheduler"):
+        run_and_kill(cluster.scheduler, cluster, tmp_path)
+    simulate("gin", ["greedy", "simple"], hands=250_000, workers=1, out=tmp_path)
+    assert load(tmp_path).hands.equals(rows)
+
+
+def test_a_scheduler_that_is_not_there(rummy, tmp_path, monkeypatch):
+    monkeypatch.setattr(_cluster, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        words = "simulate", "gin", "greedy", "greedy", "--hands", 2, "--out", tmp_path / "run"
+        assert rummy.refusal(*words, "--cluster", address).startswith(f"cannot reach a Dask scheduler at {address}")
+    assert "scheduler's address" in rummy.refusal(*words, "--cluster", " ")
+    assert not (tmp_path / "run").exists()

@@ -1,0 +1,62 @@
+import base64
+import csv
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+
+from rummy_experiments import compare, report, simulate, stakes, tournament
+
+NAMES = ["<script>alert(1)</script>", '=HYPERLINK("x"),1', "$\\frac$ & [b]é{{7*7}}", "agent"]
+AGENTS = dict.fromkeys(NAMES, "greedy")
+RUNS = {
+    "summary": lambda out: simulate("gin", AGENTS, hands=24, out=out),
+    "cross_table": lambda out: tournament("gin", AGENTS, hands=2, repeats=2, out=out),
+    "standings": lambda out: stakes("gin", AGENTS, rounds=5, out=out),
+}
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.texts = set(), [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, text):
+        self.texts.append(text)
+
+
+def cells(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+@pytest.mark.parametrize("table", RUNS)
+def test_the_page_is_whole_and_names_stay_text(table, tmp_path):
+    RUNS[table](tmp_path)
+    page = Page(report(tmp_path))
+    assert set(NAMES) <= set(page.texts)
+    assert "script" not in page.tags
+    assert len(page.links) == len(list(tmp_path.glob("*.png")))
+    assert all(base64.b64decode(link.removeprefix("data:image/png;base64,"))[1:4] == b"PNG" for link in page.links)
+    assert {row[0] for row in cells(tmp_path / "csv" / f"{table}.csv")[1:]} == {*NAMES, f"'{NAMES[1]}"} - {NAMES[1]}
+    assert not any(cell.startswith("=") for file in tmp_path.glob("csv/*") for row in cells(file) for cell in row)
+
+
+def test_numbers_stay_numbers_and_no_agent_is_built(tmp_path, rummy):
+    (tmp_path / "bots").mkdir()
+    bot = tmp_path / "bots" / "bot.py"
+    bot.write_text("class Bot:\n    def act(self, view):\n        return view.legal_actions()[0]\n")
+    found = compare("knock", f"{bot}::Bot", "greedy", hands=4, out=tmp_path / "run")
+    shutil.rmtree(bot.parent)
+    assert str(tmp_path / "site" / "report.html") in rummy("report", tmp_path / "run", "--out", tmp_path / "site")
+    heading, first, _ = cells(tmp_path / "site" / "csv" / "summary.csv")
+    assert float(first[heading.index("mean_score")]) == found.summary["mean_score"][0] < 0
+
+    (tmp_path / "run" / "findings" / "summary.parquet").write_bytes(b"damaged")
+    assert "summary.parquet is damaged" in rummy.refusal("report", tmp_path / "run")
+    assert "not a result folder" in rummy.refusal("report", tmp_path)
