@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test results
 
 demo: .venv/core
 	$(BIN)/rummy simulate gin-standard "knock at once=greedy" "wait for gin=greedy:knock=0" \
@@ -12,6 +12,9 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadfile
+
+results: .venv/core
+	$(BIN)/python experiments/publish.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
