@@ -1,6 +1,5 @@
 """The speed, scaling, memory and start-up of Gin simulations. Run it on a machine that is otherwise idle."""
 
-import argparse
 import dataclasses
 import os
 import resource
@@ -10,7 +9,7 @@ import sys
 import tempfile
 import time
 
-from yardstick import beside, machine, random_decisions, simple_bot_hands
+from yardstick import beside, random_decisions, run_parts, simple_bot_hands
 
 from rummy_agents._knocking import greedy
 from rummy_experiments import simulate
@@ -75,10 +74,4 @@ def memory() -> None:
 PARTS = {"memory": memory, "start-up": start_up, "speed": speed, "scaling": scaling}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    wanted = parser.parse_args().only
-    print(machine())
-    for name, part in PARTS.items():
-        if name in wanted:
-            part()
+    run_parts(__doc__, PARTS)

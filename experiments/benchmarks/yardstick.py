@@ -3,6 +3,7 @@
 Start states are cloned, since making one costs OpenSpiel 2 ms. Rates are for one core: they are taken by CPU time.
 """
 
+import argparse
 import platform
 import statistics
 import time
@@ -51,3 +52,14 @@ def random_decisions(seed: int, hands: int = 500) -> int:
 
 def machine() -> str:
     return f"{platform.machine()}, Python {platform.python_version()}, OpenSpiel {pyspiel.__version__}"
+
+
+def run_parts(description: str, parts: dict[str, Callable[[], None]]) -> None:
+    """Run a benchmark's parts in order, or those that `--only` names."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    wanted = parser.parse_args().only
+    print(machine())
+    for name, part in parts.items():
+        if name in wanted:
+            part()
