@@ -112,7 +112,8 @@ class Course:
             scalars = {f"against {rival.name}/{name}": figures[name] for name in HEADINGS if name in figures}
             watcher.advance(self._progress, standing.steps, scalars)
             watcher.say(f"{standing.steps:,} steps: {rating_text(row)}")
-        self._findings().plot(self._folder / "curve.png")
+        if self._progress < 1:  # the last is drawn with the findings
+            self._findings().plot(self._folder / "curve.png")
 
     def _findings(self) -> TrainingFindings:
         plan, standing = self._plan, self._standing
