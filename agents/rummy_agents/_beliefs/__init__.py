@@ -1,0 +1,1 @@
+"""Where the hidden cards probably are, learned from play."""

@@ -1,0 +1,171 @@
+"""A small network that judges one card for one opponent, from what became of the cards around it.
+
+It gives three chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, and that
+it would extend a meld that they have already. Each clue picks a row of a table, and the rows add up to the hidden layer.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._vectors import embed, output_layer
+from rummy_env._kernel import family
+from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, each, only, rank_of
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, View, read_event, top_of_pile
+from rummy_env.compiled._shared import hand, known, unseen
+
+WIDTH = 24
+HOLDS, WANTS, EXTENDS = range(3)
+
+# What became of a card, as it bears on one opponent.
+FATES = 8
+OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(FATES)
+_MARGIN = 3
+
+_CLUE_SIZES = (FATES**3, FATES**3, FATES**3, FATES**3, FATES * 14, 16 * 14, 16 * 8, 14 * 14, 14 * 14, 32)
+CLUES = len(_CLUE_SIZES)
+_BELOW, _ABOVE, _ASTRIDE, _SAME_RANK, _ITSELF, _TURN, _SHOWN, _LAST, _BEFORE_LAST, _SIZE = (
+    sum(_CLUE_SIZES[:clue]) for clue in range(CLUES)
+)
+
+# In each matrix of weights, the last row is the bias.
+MODEL = np.dtype([("clues", np.float32, (sum(_CLUE_SIZES), WIDTH)), ("heads", np.float32, (WIDTH + 1, 4))])
+
+BELIEFS = np.dtype(
+    [
+        ("holds", np.float32, (MAX_PLAYERS, 64)),  # for each unseen copy of a card
+        ("in_stock", np.float32, (64,)),
+        ("wants", np.float32, (64,)),  # these two are for the next player, and for the seat's cards and the top discard
+        ("extends", np.float32, (64,)),
+        ("copies", np.int8, (64,)),  # unseen
+        ("listed", np.int8, (168,)),
+        *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
+        ("fates", np.int8, (64 + 2 * _MARGIN,)),
+        ("layer", np.float32, (WIDTH,)),
+        ("logits", np.float32, (4,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def logistic(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
+
+
+@kernel
+def count_unseen(view: View, beliefs: Any) -> None:
+    beliefs.unseen = family.unseen(view, beliefs.listed)
+    for card in range(64):
+        beliefs.copies[card] = 0
+    for place in range(beliefs.unseen):
+        beliefs.copies[beliefs.listed[place]] += 1
+
+
+@kernel
+def _mark(beliefs: Any, cards: Cards, fate: int) -> None:
+    for card in each(cards & PACK):
+        beliefs.fates[_MARGIN + card] = fate
+
+
+@kernel
+def gather_clues(view: View, seat: int, beliefs: Any) -> None:
+    """Note what bears on one opponent. A rank of 13 stands for no card, or a joker."""
+    beliefs.last = beliefs.before_last = 13
+    recent, found = NO_CARDS, 0
+    for at in range(view.log_size - 1, -1, -1):
+        mover, action, card, _ = read_event(view.log[at])
+        if mover == seat and DISCARD <= action < FAMILY_ACTIONS:
+            recent |= only(card)
+            found += 1
+            if found == 2:
+                beliefs.before_last = rank_of(card)
+                break
+            beliefs.last = rank_of(card)
+    for place in range(len(beliefs.fates)):
+        beliefs.fates[place] = OFF_THE_EDGE
+    mine, missing = hand(view), unseen(view)
+    _mark(beliefs, ~mine & ~missing, GONE)
+    _mark(beliefs, missing, UNSEEN)
+    _mark(beliefs, mine, MINE)
+    _mark(beliefs, view.declined[seat], DECLINED)
+    _mark(beliefs, view.thrown[seat], THROWN)
+    _mark(beliefs, recent, JUST_THROWN)
+    _mark(beliefs, known(view, seat), THEIRS)
+    beliefs.turn = min(view.turns // view.rules.players, 15)
+    beliefs.hidden = hidden_in(view, seat)
+    beliefs.shown = view.sizes[seat] - beliefs.hidden
+
+
+@kernel
+def clues_for(beliefs: Any, card: Card) -> tuple[int, ...]:
+    """The rows of the table for one card."""
+    fates, at, rank = beliefs.fates, _MARGIN + card, rank_of(card)
+    a, b, c = fates[_MARGIN + (card ^ 16)], fates[_MARGIN + (card ^ 32)], fates[_MARGIN + (card ^ 48)]
+    low, high = min(a, b, c), max(a, b, c)
+    down, up = (0, 0) if card == JOKER else (fates[at - 1], fates[at + 1])
+    return (
+        _BELOW + (down * FATES + fates[at - 2]) * FATES + fates[at - 3] if down else _BELOW,
+        _ABOVE + (up * FATES + fates[at + 2]) * FATES + fates[at + 3] if up else _ABOVE,
+        _ASTRIDE + (min(down, up) * FATES + max(down, up)) * FATES + high,
+        _SAME_RANK + (low * FATES + a + b + c - low - high) * FATES + high,
+        _ITSELF + fates[at] * 14 + rank,
+        _TURN + beliefs.turn * 14 + rank,
+        _SHOWN + beliefs.turn * 8 + min(beliefs.shown, 7),
+        _LAST + beliefs.last * 14 + rank,
+        _BEFORE_LAST + beliefs.before_last * 14 + rank,
+        _SIZE + beliefs.hidden,
+    )
+
+
+@kernel
+def even_odds(beliefs: Any) -> float:
+    """The log-odds that the opponent holds any one unseen card, knowing nothing. The network corrects it."""
+    return math.log((beliefs.hidden + 1e-3) / (beliefs.unseen - beliefs.hidden + 1e-3))
+
+
+@kernel
+def judge(model: Any, clues: tuple[int, ...], beliefs: Any) -> None:
+    embed(model.clues, clues, beliefs.layer)
+    output_layer(beliefs.layer, model.heads, beliefs.logits, 1)
+
+
+@kernel
+def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
+    """Turn one seat's odds into chances that sum to its number of hidden cards, by scaling the odds alike."""
+    holds, scale = beliefs.holds[seat], 1.0
+    for _ in range(3):
+        total = slope = 1e-9
+        for card in each(cards):
+            chance = holds[card] * scale / (1 + holds[card] * scale)
+            total += beliefs.copies[card] * chance
+            slope += beliefs.copies[card] * chance * (1 - chance)
+        scale *= math.exp(min(max((beliefs.hidden - total) / slope, -2.0), 2.0))
+    for card in each(cards):
+        holds[card] = holds[card] * scale / (1 + holds[card] * scale)
+        beliefs.in_stock[card] = max(beliefs.in_stock[card] - holds[card], 0.0)
+
+
+@kernel
+def believe(view: View, model: Any, beliefs: Any) -> None:
+    """Fill `beliefs`. The clues left in it are the next player's."""
+    count_unseen(view, beliefs)
+    missing = unseen(view)
+    for card in range(64):
+        beliefs.in_stock[card] = beliefs.copies[card] > 0
+    for distance in range(view.rules.players - 1, 0, -1):
+        seat = (view.seat + distance) % view.rules.players
+        gather_clues(view, seat, beliefs)
+        prior = even_odds(beliefs)
+        for card in range(64):
+            beliefs.holds[seat, card] = 0
+        for card in each(missing):
+            judge(model, clues_for(beliefs, card), beliefs)
+            beliefs.holds[seat, card] = math.exp(min(prior + beliefs.logits[HOLDS], 20.0))
+        _add_up(beliefs, seat, missing)
+    for card in each(hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)):
+        judge(model, clues_for(beliefs, card), beliefs)
+        beliefs.wants[card], beliefs.extends[card] = logistic(beliefs.logits[WANTS]), logistic(beliefs.logits[EXTENDS])

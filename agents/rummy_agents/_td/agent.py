@@ -1,0 +1,124 @@
+"""Value networks as agents: any weights file from `rummy train --algo td`, and the shipped `champion`."""
+
+import json
+import shlex
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from rummy_agents._agent import Agent, AgentError, Player
+from rummy_agents._policy import CompiledPlayer, compiled_address
+from rummy_agents._slots import Program
+from rummy_agents._td.moves import MOVES, VERSION
+from rummy_agents._td.network import brain_from
+from rummy_agents._td.policy import BRAIN, play, weigh_first
+from rummy_agents._weights import SHIPPED, Weights, read_weights
+from rummy_env._actions import Action
+from rummy_env._families import family_of
+from rummy_env._kernel.chance import RNG
+from rummy_env._rules import Rules
+from rummy_env._view import View
+
+# Options that do not change how a hand is best played, or that the network is told of.
+_NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
+
+
+def brain_program(brain: np.ndarray, rules: Rules) -> Program:
+    records = (family_of(rules).view_record, BRAIN, MOVES, RNG)
+    return Program(compiled_address(play, types.int64, *map(numba.from_dtype, records)), brain, MOVES)
+
+
+def checked_brain(weights: Weights) -> np.ndarray:
+    about = weights.about
+    if about.algo != "td":
+        raise AgentError(f"cannot use {weights.source}: it was trained by {about.algo}, not td")
+    if about.observation_version != VERSION:
+        version = f"observation version {about.observation_version}, and this release has version {VERSION}"
+        raise AgentError(f"cannot use {weights.source}: it is for {version}")
+    return brain_from(weights.tensors, weights.source)
+
+
+@cache
+def shipped(name: str) -> tuple[Weights, np.ndarray] | None:
+    """The champion's weights for a preset, and their brain, if it has any."""
+    path = SHIPPED / f"champion-{name}.safetensors"
+    return (weights := read_weights(path), checked_brain(weights)) if path.exists() else None
+
+
+def differences(rules: Rules, others: Rules) -> dict[str, Any]:
+    """The options of `rules` that are not as in other rules of the same game."""
+    return {name: value for name, value in rules.options.items() if value != others.options[name]}
+
+
+class _ByValue(Agent):
+    def _brain(self, rules: Rules) -> np.ndarray:
+        """The network for these rules, or a refusal."""
+        raise NotImplementedError
+
+    def _check(self, rules: Rules) -> None:
+        self._brain(rules)
+
+    def _program(self, rules: Rules) -> Program:
+        return brain_program(self._brain(rules), rules)
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        return _ValuePlayer(self._program(rules), rules, key)
+
+    def _microseconds(self, rules: Rules) -> float:
+        return 100 if rules.family == "knocking" else 500
+
+
+class ValueAgent(_ByValue):
+    """Plays the preset that it was trained on, at that table size, with any other options."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._own, self._rules, self._source = checked_brain(weights), weights.rules, weights.source
+
+    def _brain(self, rules: Rules) -> np.ndarray:
+        if (rules.name, rules.players) != (self._rules.name, self._rules.players):
+            games = (f"{each.name} with {each.players} players" for each in (self._rules, rules))
+            raise AgentError(f"{self._source} is for {', not '.join(games)}")
+        return self._own
+
+
+class Champion(_ByValue):
+    def __init__(self) -> None:
+        self._fingerprint = "".join(
+            path.name + read_weights(path).digest()[:8] for path in sorted(SHIPPED.glob("champion-*"))
+        )
+
+    def _brain(self, rules: Rules) -> np.ndarray:
+        found = shipped(rules.name)
+        if found and differences(rules, found[0].rules).keys() <= set(_NO_MATTER):
+            return found[1]
+        raise AgentError(f"champion has no weights for {rules!r}; to train some, run: {training_command(rules)}")
+
+
+def training_command(rules: Rules) -> str:
+    return shlex.join(["rummy", "train", rules.name, "--algo", "td", *rule_flags(rules), "--out", "runs/td"])
+
+
+def rule_flags(rules: Rules) -> list[str]:
+    """The words of a command that turn the preset into these rules."""
+    changed = {name: rules.options[name] for name in sorted(rules.chosen)}
+    words = ["--players", str(changed.pop("players"))] if "players" in changed else []
+    for name, value in changed.items():
+        words += ["--rule", f"{name}={value if isinstance(value, str) else json.dumps(value, separators=(',', ':'))}"]
+    return words
+
+
+class _ValuePlayer(CompiledPlayer):
+    has_values = True
+
+    def values(self, view: View) -> dict[Action, float]:
+        self._ready(view)
+        memory = self._lineup.memories[0]
+        weigh_first(view._records, self._lineup.programs[0].params, memory)
+        moves, found = memory[0], {}
+        listed = zip(moves["values"][: moves["count"]].tolist(), moves["actions"].tolist(), strict=False)
+        for value, id in sorted(listed):
+            found[id] = value
+        return {action: found[action.id] for action in view.legal_actions() if action.id in found}

@@ -1,0 +1,67 @@
+"""Playing by a value network: describe each move's outcome, rate it, and take the best."""
+
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from rummy_agents._beliefs.model import MODEL, believe
+from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, POINTS, begin_moves
+from rummy_agents._vectors import hidden_layer, output_layer
+from rummy_env._kernel.chance import Rng
+from rummy_env._kernel.family import by_family, is_knocking
+from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.layout import View
+
+LAYERS = ("first", "second", "last")
+_WIDTHS = (FEATURES, *HIDDEN, HEADS)
+
+# In each layer, the last row is the bias.
+BRAIN = np.dtype(
+    [
+        *[(name, np.float32, (_WIDTHS[at] + 1, _WIDTHS[at + 1])) for at, name in enumerate(LAYERS)],
+        ("beliefs", MODEL),
+    ]
+)
+
+
+def _describer(view: Any) -> ModuleType:
+    if is_knocking(view):
+        from rummy_agents._td import knocking
+
+        return knocking
+    from rummy_agents._td import melding
+
+    return melding
+
+
+@by_family(_describer)
+def list_moves(view: View, moves: Any, everything: bool) -> None:
+    """Add the moves worth weighing or, with `everything`, all the moves of auto melding."""
+
+
+@kernel
+def weigh(view: View, brain: Any, moves: Any, everything: bool) -> int:
+    """List and rate the moves, in points, and return the place of the best."""
+    believe(view, brain.beliefs, moves.beliefs)
+    begin_moves(moves)
+    list_moves(view, moves, everything)
+    hidden_layer(moves.features, brain.first, moves.first, moves.positions)
+    hidden_layer(moves.first, brain.second, moves.second, moves.positions)
+    output_layer(moves.second, brain.last, moves.outputs, moves.positions)
+    best = 0
+    for move in range(moves.count):
+        moves.values[move] = POINTS * moves.outputs[moves.described_by[move], moves.heads[move]]
+        if moves.values[move] > moves.values[best]:
+            best = move
+    return best
+
+
+@kernel
+def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+    return view.legal[0] if view.legal_count == 1 else memory.actions[weigh(view, params, memory, False)]
+
+
+@kernel
+def weigh_first(views: np.ndarray, brains: np.ndarray, moves: np.ndarray) -> None:
+    weigh(views[0], brains[0], moves[0], True)
