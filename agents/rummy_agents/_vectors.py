@@ -17,7 +17,7 @@ _LANES = 16  # LLVM keeps a vector in registers only if its length is a power of
 
 
 class _Matrix:
-    """Emits the loads and stores of an array. One of a single dimension is a single row."""
+    """Emits the loads and stores of a matrix."""
 
     def __init__(self, context: Any, builder: Any, kind: Any, array: Any) -> None:
         self._builder, self._data = builder, context.make_array(kind)(context, builder, array).data
@@ -64,12 +64,12 @@ def _layer(rectified: bool) -> Any:
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
             given, matrix, target = (_Matrix(context, builder, signature.args[at], args[at]) for at in range(3))
-            whole, height, width = cgutils.intp_t, TILE_ROWS if inputs.ndim == 2 else 1, min(matrix.width, _TILE_COLUMNS)
+            whole, width = cgutils.intp_t, min(matrix.width, _TILE_COLUMNS)
             with (
                 cgutils.for_range_slice(builder, whole(0), whole(matrix.width), whole(width)) as (left, _),
-                cgutils.for_range_slice(builder, whole(0), args[3], whole(height)) as (top, _),
+                cgutils.for_range_slice(builder, whole(0), args[3], whole(TILE_ROWS)) as (top, _),
             ):
-                down = [builder.add(top, whole(row)) for row in range(height)]
+                down = [builder.add(top, whole(row)) for row in range(TILE_ROWS)]
                 across = [builder.add(left, whole(column)) for column in range(0, width, matrix.vector.count)]
                 for row, column, sums in _tile(builder, given, matrix, down, across):
                     target.store(row, column, sums, rectified)
@@ -84,13 +84,13 @@ output_layer = _layer(rectified=False)
 
 
 @intrinsic
-def embed(typing_context: Any, table: Any, chosen: Any, out: Any) -> Any:
-    """`out` = the sum of the table's rows named in the tuple `chosen`, with negatives raised to zero."""
+def embed(typing_context: Any, table: Any, chosen: Any, out: Any, at: Any) -> Any:
+    """`out[at]` = the sum of the table's rows named in the tuple `chosen`, with negatives raised to zero."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         rows, target = _Matrix(context, builder, table, args[0]), _Matrix(context, builder, out, args[2])
         for column in map(cgutils.intp_t, range(0, rows.width, rows.vector.count)):
             sums = reduce(builder.fadd, [rows.load(row, column) for row in cgutils.unpack_tuple(builder, args[1])])
-            target.store(cgutils.intp_t(0), column, sums, rectified=True)
+            target.store(args[3], column, sums, rectified=True)
 
-    return types.void(table, chosen, out), emit
+    return types.void(table, chosen, out, types.intp), emit

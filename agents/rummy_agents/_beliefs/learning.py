@@ -15,10 +15,10 @@ from rummy_agents._beliefs.model import (
     clues_for,
     even_odds,
     gather_clues,
-    judge,
     logistic,
 )
 from rummy_agents._beliefs.truth import held_by, hidden_copies
+from rummy_agents._vectors import embed, output_layer
 from rummy_env._kernel.cards import PACK, each, has, including
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.deadwood import meldable
@@ -64,16 +64,17 @@ def _descend(models: np.ndarray, examples: np.ndarray, order: np.ndarray, rate: 
     for number in order:
         example = examples[number]
         c = example.clues
-        judge(model, (c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9]), beliefs)
-        beliefs.logits[HOLDS] += example.prior
+        embed(model.clues, (c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9]), beliefs.layer, 0)
+        output_layer(beliefs.layer, model.heads, beliefs.logits, 1)
+        beliefs.logits[0, HOLDS] += example.prior
         slopes[:] = 0
         for head in range(3):
             if example.truth[head] != UNTAUGHT:
-                error = np.float32(rate * (logistic(beliefs.logits[head]) - example.truth[head]))
+                error = np.float32(rate * (logistic(beliefs.logits[0, head]) - example.truth[head]))
                 model.heads[WIDTH, head] -= error / 8
                 for unit in range(WIDTH):
-                    slopes[unit] += error * model.heads[unit, head] * (beliefs.layer[unit] > 0)
-                    model.heads[unit, head] -= error * beliefs.layer[unit] / 8
+                    slopes[unit] += error * model.heads[unit, head] * (beliefs.layer[0, unit] > 0)
+                    model.heads[unit, head] -= error * beliefs.layer[0, unit] / 8
         for clue in range(CLUES):
             for unit in range(WIDTH):
                 model.clues[c[clue], unit] -= slopes[unit]

@@ -10,20 +10,21 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.truth import hidden_in
-from rummy_agents._vectors import embed, output_layer
+from rummy_agents._vectors import TILE_ROWS, embed, output_layer
 from rummy_env._kernel import family
-from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, each, only, rank_of
+from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, View, read_event, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 
-WIDTH = 24
+WIDTH = 16
 HOLDS, WANTS, EXTENDS = range(3)
 
 # What became of a card, as it bears on one opponent.
 FATES = 8
 OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(FATES)
 _MARGIN = 3
+_MOST_JUDGED = 18 * TILE_ROWS  # at once: every kind of card
 
 _CLUE_SIZES = (FATES**3, FATES**3, FATES**3, FATES**3, FATES * 14, 16 * 14, 16 * 8, 14 * 14, 14 * 14, 32)
 CLUES = len(_CLUE_SIZES)
@@ -44,8 +45,8 @@ BELIEFS = np.dtype(
         ("listed", np.int8, (168,)),
         *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
         ("fates", np.int8, (64 + 2 * _MARGIN,)),
-        ("layer", np.float32, (WIDTH,)),
-        ("logits", np.float32, (4,)),
+        ("layer", np.float32, (_MOST_JUDGED, WIDTH)),
+        ("logits", np.float32, (_MOST_JUDGED, 4)),
     ],
     align=True,
 )
@@ -53,7 +54,7 @@ BELIEFS = np.dtype(
 
 @kernel
 def logistic(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
+    return 1 / (1 + np.exp(np.float32(-logit)))
 
 
 @kernel
@@ -128,44 +129,49 @@ def even_odds(beliefs: Any) -> float:
 
 
 @kernel
-def judge(model: Any, clues: tuple[int, ...], beliefs: Any) -> None:
-    embed(model.clues, clues, beliefs.layer)
-    output_layer(beliefs.layer, model.heads, beliefs.logits, 1)
+def _judge(model: Any, cards: Cards, beliefs: Any) -> None:
+    """Fill a row of `logits` for each card in turn."""
+    for row, card in enumerate(each(cards)):
+        embed(model.clues, clues_for(beliefs, card), beliefs.layer, row)
+    output_layer(beliefs.layer, model.heads, beliefs.logits, count(cards))
 
 
 @kernel
 def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
     """Turn one seat's odds into chances that sum to its number of hidden cards, by scaling the odds alike."""
-    holds, scale = beliefs.holds[seat], 1.0
-    for _ in range(3):
+    scale = 1.0
+    for _ in range(2):
         total = slope = 1e-9
         for card in each(cards):
-            chance = holds[card] * scale / (1 + holds[card] * scale)
+            odds = beliefs.holds[seat, card] * scale
+            chance = np.float32(odds) / np.float32(1 + odds)
             total += beliefs.copies[card] * chance
             slope += beliefs.copies[card] * chance * (1 - chance)
         scale *= math.exp(min(max((beliefs.hidden - total) / slope, -2.0), 2.0))
     for card in each(cards):
-        holds[card] = holds[card] * scale / (1 + holds[card] * scale)
-        beliefs.in_stock[card] = max(beliefs.in_stock[card] - holds[card], 0.0)
+        odds = beliefs.holds[seat, card] * scale
+        beliefs.holds[seat, card] = np.float32(odds) / np.float32(1 + odds)
+        beliefs.in_stock[card] = max(beliefs.in_stock[card] - beliefs.holds[seat, card], 0.0)
 
 
 @kernel
 def believe(view: View, model: Any, beliefs: Any) -> None:
     """Fill `beliefs`. The clues left in it are the next player's."""
     count_unseen(view, beliefs)
-    missing = unseen(view)
+    missing, playable = unseen(view), hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)
     for card in range(64):
         beliefs.in_stock[card] = beliefs.copies[card] > 0
     for distance in range(view.rules.players - 1, 0, -1):
         seat = (view.seat + distance) % view.rules.players
         gather_clues(view, seat, beliefs)
-        prior = even_odds(beliefs)
+        prior, judged = even_odds(beliefs), missing | playable if distance == 1 else missing
+        _judge(model, judged, beliefs)
         for card in range(64):
             beliefs.holds[seat, card] = 0
-        for card in each(missing):
-            judge(model, clues_for(beliefs, card), beliefs)
-            beliefs.holds[seat, card] = math.exp(min(prior + beliefs.logits[HOLDS], 20.0))
+        for row, card in enumerate(each(judged)):
+            if has(missing, card):
+                beliefs.holds[seat, card] = np.exp(np.float32(min(prior + beliefs.logits[row, HOLDS], 20.0)))
+            if has(playable, card):
+                beliefs.wants[card] = logistic(beliefs.logits[row, WANTS])
+                beliefs.extends[card] = logistic(beliefs.logits[row, EXTENDS])
         _add_up(beliefs, seat, missing)
-    for card in each(hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)):
-        judge(model, clues_for(beliefs, card), beliefs)
-        beliefs.wants[card], beliefs.extends[card] = logistic(beliefs.logits[WANTS]), logistic(beliefs.logits[EXTENDS])

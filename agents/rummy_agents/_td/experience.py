@@ -7,18 +7,17 @@ import numpy as np
 
 from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
 from rummy_agents._slots import decide, refresh
-from rummy_agents._td.moves import ENDING, FEATURES, MOVES, POINTS, WAITING
-from rummy_agents._td.policy import weigh
+from rummy_agents._td.moves import ENDING, FEATURES, MOVES, NO_MOVE, POINTS, WAITING
+from rummy_agents._td.policy import obvious_move, weigh
 from rummy_agents._td.worth import STEPS, is_race, race_position, steps_of, worth
 from rummy_env._kernel.chance import RNG, below, random_bits, uniform
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, State, allows, integers
 from rummy_env._kernel.play import copy_view, next_hand, start, step
 
-TRACE = 0.6  # λ: how far a target rests on what happened next, and not on what was expected
-TEMPERATURE = 0.25  # points of noise in the choice of a move
 SKIPPED_ENDINGS = 0.1  # the share of chosen knocks that are passed up, to learn what waiting brings
 LONE_HANDS = 0.15  # the share of games that are one hand, where there are also races to a target
+STUDIED_OBVIOUS = 0.5  # the share of obvious moves that are weighed all the same, to be examples
 STUDIED_VIEWS = 0.04  # the share of views that teach beliefs
 
 EXAMPLES = 8_192  # a chunk of play ends with the hand that passes so many
@@ -34,7 +33,8 @@ SESSION = np.dtype(
         ("before", np.int64, (2,)),  # the race position at the deal
         ("opponents", np.int64, (MAX_PLAYERS,)),  # by seat, the member of the pool
         ("gains", np.float64, (2, STEPS + 1)),
-        ("points", np.float64),
+        ("temperature", np.float64),  # points of noise in the choice of a move
+        ("trace", np.float64),  # λ: how far a target rests on what happened next, and not on what was expected
         ("moves", MOVES),
         ("heads", np.int64, (_ROOM,)),
         ("targets", np.float32, (_ROOM,)),
@@ -63,7 +63,7 @@ def _explore(session: Any) -> int:
     moves, choice, most = session.moves, 0, -math.inf
     handicap = 1e6 * (uniform(session.rng) < SKIPPED_ENDINGS)
     for move in range(moves.count):
-        noisy = moves.values[move] - TEMPERATURE * math.log(-math.log(uniform(session.rng) + 1e-18))
+        noisy = moves.values[move] - session.temperature * math.log(-math.log(uniform(session.rng) + 1e-18))
         noisy -= handicap * (moves.heads[move] == ENDING)
         if noisy > most:
             choice, most = move, noisy
@@ -99,6 +99,8 @@ def _learners_move(states: np.ndarray, brain: Any, session: Any, chances: np.nda
     view = state.seen
     if view.legal_count == 1:
         return view.legal[0]
+    if obvious_move(view) != NO_MOVE and uniform(session.rng) > STUDIED_OBVIOUS:
+        return obvious_move(view)
     best = weigh(view, brain, moves, False)
     choice = _explore(session)
     _try_an_ending(state, states[1], session, choice, chances)
@@ -118,11 +120,10 @@ def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
     for at in range(session.examples - 1, session.hand_start - 1, -1):
         if not math.isnan(session.chosen[at]):
             session.targets[at] = target / POINTS
-            target = session.best[at] + TRACE * (target - session.chosen[at])
+            target = session.best[at] + session.trace * (target - session.chosen[at])
     if is_race(view):
         won = view.wins[session.seat] > 0
         session.gains[0 if won else 1, steps_of(view, abs(view.scores[session.seat]))] += 1
-    session.points += view.scores[session.seat]
     session.hands += 1
     session.hand_start = session.examples
 

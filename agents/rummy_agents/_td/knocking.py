@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._knocking.greedy import has_big_gin, leave_it, may_take
-from rummy_agents._td.moves import DRAWING, ENDING, PLAYING_ON, add_move, begin_position, note, sum_over
+from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_move, begin_position, note, sum_over
 from rummy_env._kernel.cards import (
     ACES,
     LANE,
     NO_CARD,
+    NO_CARDS,
     PACK,
     Card,
     Cards,
@@ -27,7 +28,6 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.deadwood import (
     MAX_VALUE,
-    best_discards,
     in_runs,
     meldable,
     unmelded,
@@ -95,10 +95,10 @@ def _describe_draws(view: View, moves: Any, held: Cards, loose: Cards, row: np.n
     to_one = to_two = to_three = then_one = then_two = then_more = 0.0
     for card in each(melding):
         chance, drawn = chances[card], including(held, card)
-        best, after = best_discards(drawn, drawn)
-        kept = without(drawn, highest_ranked(best))
-        still = count(unmelded(kept))
-        onward = chance * sum_over(chances, outs(kept) & missing)
+        rest = unmelded(drawn)
+        thrown = only(highest_ranked(rest)) if rest else NO_CARDS
+        after, still = value(rest & ~thrown), count(rest & ~thrown)
+        onward = chance * sum_over(chances, outs(drawn & ~thrown) & missing)
         melds += chance
         gain += chance * (left - after)
         big_gain += chance * (left - after) ** 2
@@ -221,12 +221,27 @@ def _list_discards(view: View, moves: Any, everything: bool) -> None:
 
 
 @kernel
+def _is_promising(view: View) -> bool:
+    """Whether the discard melds, or is low, or would be company for more than one loose card, or for the last."""
+    top, loose = top_of_pile(view), unmelded(view.hand)
+    if has(outs(view.hand), top) or (value_of(top) <= 3 and loose & worth_at_least(value_of(top) + 1) != 0):
+        return True
+    company = count(_neighbours(only(top)) & loose)
+    return company > 1 or (count(loose) <= 3 and company > 0) or count(loose) == 1
+
+
+@kernel
+def obvious_move(view: View) -> int:
+    is_open = view.phase == DISCARDING or (may_take(view) and _is_promising(view))
+    return NO_MOVE if is_open else leave_it(view)
+
+
+@kernel
 def _list_pick_ups(view: View, moves: Any, everything: bool) -> None:
     _describe(view, moves, view.hand, NO_CARD, view.known[view.seat])
     add_move(moves, leave_it(view), DRAWING, False)
-    top, loose = top_of_pile(view), unmelded(view.hand)
-    promising = has(outs(view.hand) | _neighbours(loose) | ~worth_at_least(5), top) or count(loose) <= 2
-    if may_take(view) and (promising or everything):
+    if may_take(view) and (everything or _is_promising(view)):
+        top = top_of_pile(view)
         taken = including(view.hand, top)
         for card in each(_worth_weighing(taken, view.hand)):
             left = _describe(view, moves, without(taken, card), card, including(view.known[view.seat], top))

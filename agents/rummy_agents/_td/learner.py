@@ -24,6 +24,9 @@ CHUNKS_A_ROUND = 8
 PAST_SELVES = 4
 ROUNDS_BETWEEN_SELVES = 25
 VALUE_RATE, BELIEF_RATE = 1e-3, 0.03
+PASSES = 3  # over each round's examples
+TRACE = 0.6
+TEMPERATURE, TEMPERATURES = 0.25, {"kentucky": 0.75}
 
 _PLAYED_BY_PYTHON = Program(0, np.zeros(1), np.dtype(np.int8))
 _BELIEF_ROOM = 32_768
@@ -71,12 +74,18 @@ class Learner:
         selves = [brain_program(self._selves[at : at + 1], self._setup.rules) for at in range(PAST_SELVES)]
         keys = [branch(branch(self._seed, number), chunk) for chunk in range(CHUNKS_A_ROUND)]
         fading = max(1 - progress, 0.01)
+        sessions = []
         for session, studied in workers.map(lambda key: self._play(key, brain, selves, chances), keys):
-            examples = tuple(session[name] for name in ("features", "heads", "targets"))
-            network.fit(self.brain, self._moments, examples, VALUE_RATE * fading, rng.permutation(session["examples"]))
-            learning.learn(self.brain["beliefs"], studied, BELIEF_RATE * fading / (1 + number / 50) ** 0.5, rng)
+            learning.learn(self.brain["beliefs"], studied, BELIEF_RATE * fading / (1 + number / 10) ** 0.5, rng)
             self._gains += session["gains"] - self._gains / 200
             self._counts[1] += session["hands"]
+            sessions.append(session)
+        examples = tuple(
+            np.concatenate([session[name][: session["examples"]] for session in sessions])
+            for name in ("features", "heads", "targets")
+        )
+        for _ in range(PASSES):
+            network.fit(self.brain, self._moments, examples, VALUE_RATE * fading, rng.permutation(len(examples[0])))
         self._counts[0] += 1
         if number % ROUNDS_BETWEEN_SELVES == 0 or number < PAST_SELVES:
             self._selves[:] = np.concatenate([self.brain, self._selves[:-1]])
@@ -90,6 +99,7 @@ class Learner:
         states, sessions = self._setup.states(2, key), np.zeros(1, experience.SESSION)
         session, studied = sessions[0], np.empty(_BELIEF_ROOM, learning.EXAMPLE)
         session["rng"]["state"] = branch(key, 0)
+        session["trace"], session["temperature"] = TRACE, TEMPERATURES.get(self._setup.rules.game, TEMPERATURE)
         arguments = (states, sessions, brain, lineup.slots.reshape(-1, players), shares / shares[-1], chances, studied)
         guests = _Guests(self._setup, self._pool, states[:1], session)
         try:

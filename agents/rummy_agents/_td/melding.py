@@ -10,7 +10,7 @@ from rummy_agents._melding.greedy import leave_it
 from rummy_agents._melding.planner_kentucky import best_call
 from rummy_agents._td.melding_features import describe, describe_situation
 from rummy_agents._td.melding_layout import LAYOUT, lay_out
-from rummy_agents._td.moves import DRAWING, PLAYING_ON, WAITING, add_move
+from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, without
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import PASS, TAKE, View, allows, discard, top_of_pile
@@ -108,6 +108,11 @@ def _list_as_alike(view: View, moves: Any, first: int, everything: bool) -> None
     add_move(moves, first, WAITING, False)
     for action in view.legal[1 : view.legal_count if everything and view.phase == KENTUCKY_ASKED else 0]:
         add_move(moves, action, WAITING, False)
+
+
+@kernel
+def obvious_move(view: View) -> int:
+    return best_call(view) if view.phase == KENTUCKY_ASKED else NO_MOVE
 
 
 @kernel

@@ -19,6 +19,8 @@ POINTS = 25.0  # for each unit of the network's output
 # A description has a value for each head.
 PLAYING_ON, ENDING, DRAWING, WAITING = range(HEADS)
 
+NO_MOVE = -1
+
 _MOST_POSITIONS = 18 * TILE_ROWS  # a full hand's discards, with and without laying down
 _MOST_MOVES = 128
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import MODEL, believe
-from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, POINTS, begin_moves
+from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, NO_MOVE, POINTS, begin_moves
 from rummy_agents._vectors import hidden_layer, output_layer
 from rummy_env._kernel.chance import Rng
 from rummy_env._kernel.family import by_family, is_knocking
@@ -40,6 +40,12 @@ def list_moves(view: View, moves: Any, everything: bool) -> None:
     """Add the moves worth weighing or, with `everything`, all the moves of auto melding."""
 
 
+@by_family(_describer)
+def obvious_move(view: View) -> int:
+    """The only move that `list_moves` would add, where that is quick to tell; else NO_MOVE."""
+    raise NotImplementedError
+
+
 @kernel
 def weigh(view: View, brain: Any, moves: Any, everything: bool) -> int:
     """List and rate the moves, in points, and return the place of the best."""
@@ -59,7 +65,8 @@ def weigh(view: View, brain: Any, moves: Any, everything: bool) -> int:
 
 @kernel
 def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
-    return view.legal[0] if view.legal_count == 1 else memory.actions[weigh(view, params, memory, False)]
+    action = view.legal[0] if view.legal_count == 1 else obvious_move(view)
+    return memory.actions[weigh(view, params, memory, False)] if action == NO_MOVE else action
 
 
 @kernel
