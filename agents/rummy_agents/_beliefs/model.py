@@ -1,7 +1,7 @@
 """A small network that judges one card for one opponent, from what became of the cards around it.
 
 It gives three chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, and that
-it would extend a meld that they have already. Each clue picks a row of a table, and the rows add up to the hidden layer.
+it would extend a meld that they have already. Each clue picks a row of a table, and their sum is the hidden layer.
 """
 
 import math

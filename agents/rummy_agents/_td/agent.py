@@ -19,6 +19,7 @@ from rummy_agents._weights import SHIPPED, Weights, read_weights
 from rummy_env._actions import Action
 from rummy_env._families import family_of
 from rummy_env._kernel.chance import RNG
+from rummy_env._presets import PRESETS
 from rummy_env._rules import Rules
 from rummy_env._view import View
 
@@ -46,6 +47,14 @@ def shipped(name: str) -> tuple[Weights, np.ndarray] | None:
     """The champion's weights for a preset, and their brain, if it has any."""
     path = SHIPPED / f"champion-{name}.safetensors"
     return (weights := read_weights(path), checked_brain(weights)) if path.exists() else None
+
+
+def nearest_brain(rules: Rules) -> np.ndarray:
+    """The champion's network for this preset or else for another of the same game, whatever the options."""
+    names = [rules.name, *(name for name, (game, _, _) in PRESETS.items() if game == rules.game)]
+    for found in filter(None, map(shipped, names)):
+        return found[1]
+    raise AgentError(f"the champion's weights for {rules.game} are missing from {SHIPPED}")
 
 
 def differences(rules: Rules, others: Rules) -> dict[str, Any]:

@@ -20,8 +20,8 @@ LONE_HANDS = 0.15  # the share of games that are one hand, where there are also 
 STUDIED_OBVIOUS = 0.5  # the share of obvious moves that are weighed all the same, to be examples
 STUDIED_VIEWS = 0.04  # the share of views that teach beliefs
 
-EXAMPLES = 8_192  # a chunk of play ends with the hand that passes so many
-_ROOM = 2 * EXAMPLES
+EXAMPLES = 4_096  # a chunk of play ends with the hand that passes so many
+_ROOM = 3 * EXAMPLES
 
 # Why `play_on` returned.
 FULL, PYTHON_TO_MOVE, ILLEGAL_MOVE = range(3)
@@ -35,6 +35,7 @@ SESSION = np.dtype(
         ("gains", np.float64, (2, STEPS + 1)),
         ("temperature", np.float64),  # points of noise in the choice of a move
         ("trace", np.float64),  # λ: how far a target rests on what happened next, and not on what was expected
+        ("points", np.float64),
         ("moves", MOVES),
         ("heads", np.int64, (_ROOM,)),
         ("targets", np.float32, (_ROOM,)),
@@ -124,6 +125,7 @@ def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
     if is_race(view):
         won = view.wins[session.seat] > 0
         session.gains[0 if won else 1, steps_of(view, abs(view.scores[session.seat]))] += 1
+    session.points += view.scores[session.seat]
     session.hands += 1
     session.hand_start = session.examples
 

@@ -77,12 +77,12 @@ def _describe_situation(view: View, moves: Any) -> None:
     at = note(row, 0, (min(turn / 10, 2.0), 1 / (1 + turn), draws / 15, 1 / (1 + draws), 1.0 * (draws <= 1)))
     at = note(row, at, (racing, mine, theirs, max(3 * mine - 2, 0.0), max(3 * theirs - 2, 0.0)))
     at = note(row, at, (taken / 3, 1.0 * (taken > 0), count(shown) / 3, value(shown) / 20, count(meldable(shown)) / 3))
-    at = note(row, at, (drawn_value / 5 - 1, held_value / 30 - 1, (value(thrown) + 8) / (count(thrown) + 1) / 5 - 1,
-                        count(thrown & ~worth_at_least(6)) / 3, count(thrown & ~worth_at_least(4)) / 2))  # fmt: skip
+    at = note(row, at, (drawn_value / 5 - 1, held_value / 30 - 1, (value(thrown) + 8) / (count(thrown) + 1) / 5 - 1))
+    at = note(row, at, (count(thrown & ~worth_at_least(6)) / 3, count(thrown & ~worth_at_least(4)) / 2))
     last, before = min(beliefs.last + 1, MAX_VALUE), min(beliefs.before_last + 1, MAX_VALUE)
-    at = note(row, at, (1 - last / 10, 1 - before / 10, 1 - min(last, before) / 10, count(view.took[rival] & thrown) / 1,
-                        count(ranks_in(thrown)) / 8))  # fmt: skip
-    note(row, at, (min(view.knock_limit, 20) / 10, 1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1))
+    at = note(row, at, (1 - last / 10, 1 - before / 10, 1 - min(last, before) / 10, count(ranks_in(thrown)) / 8))
+    at = note(row, at, (min(count(view.took[rival] & thrown), 3) / 2, min(view.knock_limit, 20) / 10))
+    note(row, at, (1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1))
 
 
 @kernel
@@ -160,8 +160,8 @@ def _describe_loose_cards(view: View, moves: Any, held: Cards, loose: Cards, row
             note(row, at + 5 * place, numbers)
     at = note(row, at + 5 * _LOOSE_CARDS, (lone / 3, lone_value / 20, laid_off / 3, risk, 2 * company))
     wanted = outs(held) & missing
-    return note(row, at, (sum_over(beliefs.holds[rival], wanted), count(outs(held) & view.known[rival]) / 2,
-                          5 * sum_over(chances, wanted & _neighbours(view.thrown[view.seat]))))  # fmt: skip
+    at = note(row, at, (sum_over(beliefs.holds[rival], wanted), count(outs(held) & view.known[rival]) / 2))
+    return note(row, at, (5 * sum_over(chances, wanted & _neighbours(view.thrown[view.seat])),))
 
 
 @kernel
@@ -184,9 +184,7 @@ def _describe(view: View, moves: Any, held: Cards, thrown: Card, shown: Cards) -
         laid_on += value_of(card) * (1.0 if has(view.known[rival], card) else beliefs.holds[rival, card])
     knockable = 1.0 * (left <= view.knock_limit)
     at = note(row, at, (knockable, min(less_worst, 10) / 10, laid_on / 10, count(runs) / 6, count(shown & held) / 3))
-    at = note(
-        row, at, (count(shown & loose) / 1, count(runs & ~(runs << 1)) / 2, 5 * sum_over(moves.chances, exposed))
-    )
+    at = note(row, at, (count(shown & loose) / 1, count(runs & ~(runs << 1)) / 2, 5 * sum_over(moves.chances, exposed)))
     at = _describe_draws(view, moves, held, loose, row, at)
     at = _describe_loose_cards(view, moves, held, loose, row, at)
     if thrown != NO_CARD:

@@ -5,7 +5,6 @@ The solver lays a hand out once. The discards of its loose cards, with or withou
 
 from typing import Any
 
-from rummy_agents._melding.contracts import cards_short
 from rummy_agents._melding.greedy import leave_it
 from rummy_agents._melding.planner_kentucky import best_call
 from rummy_agents._td.melding_features import describe, describe_situation
@@ -19,6 +18,7 @@ from rummy_env._kernel.melding.bags import Bag, distinct, load, minus, plus, siz
 from rummy_env._kernel.melding.duties import has_opened
 from rummy_env._kernel.melding.records import Record, scratch
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
+from rummy_env._measures.contracts import cards_short
 
 _WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must lack a discard
 _RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and another will do

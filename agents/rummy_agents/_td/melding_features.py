@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._melding.contracts import quick_fit
-from rummy_agents._melding.measures import dearest, outs, partners
 from rummy_agents._td.moves import begin_position, note, sum_over
 from rummy_env._kernel.cards import JOKER, NO_CARD, PACK, Card, Cards, count, each, has, only, rank_of, without
 from rummy_env._kernel.jit import kernel
@@ -18,6 +16,8 @@ from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
 from rummy_env._kernel.melding.records import Record
 from rummy_env._kernel.melding.state import ANSWERING, MAY_I_ASKED, NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
+from rummy_env._measures.contracts import quick_fit
+from rummy_env._measures.melding import dearest, outs, partners
 
 _SITUATION = 24  # features
 _LOOSE_CARDS = 4  # described one by one
@@ -151,12 +151,14 @@ def _describe_contract(
     at = note(row, at, (1.0, 1 + math.log(chance) / 6, min(chance, 1.0) ** 0.5, min(chance, 1.0) ** 0.25, 2 * lost))
     at = note(row, at, (distance / 4, 1.0 * (distance <= 1), 1.0 * (distance <= 2), short / 2, 1.0 * (short > 0)))
     at = note(row, at, (15 * needed, relied_worth / 60, idle / 4, idle_worth / 40, 1.0 * (short > 2 * calls_left)))
-    note(row, at, (_worth_of(rules, spare, layout.fitting) / 15, _worth_of(rules, spare, layout.second) / 15,
-                   count(spare.once & layout.fitting) / 2, size_of(spare) / 5))  # fmt: skip
+    at = note(row, at, (_worth_of(rules, spare, layout.fitting) / 15, _worth_of(rules, spare, layout.second) / 15))
+    note(row, at, (count(spare.once & layout.fitting) / 2, size_of(spare) / 5))
 
 
 @kernel
-def _describe_discard(view: View, moves: Any, card: Card, fitting: Cards, freeing: Cards, row: np.ndarray, at: int) -> None:
+def _describe_discard(
+    view: View, moves: Any, card: Card, fitting: Cards, freeing: Cards, row: np.ndarray, at: int
+) -> None:
     rules, rival, wants = view.rules, left_of(view, view.seat), 1.0 * moves.beliefs.wants[card]
     fits, melds = 1.0 * has(fitting, card), 1.0 * has(outs(rules, view.known[rival].once), card)
     at = note(row, at, (1.0, 3 * wants, 3.0 * moves.beliefs.extends[card], melds, 1.0 * has(view.thrown[rival], card)))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rummy_agents._melding.measures import outs, partners
 from rummy_agents._melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARDS, PACK, each
 from rummy_env._kernel.jit import kernel
@@ -15,6 +14,7 @@ from rummy_env._kernel.melding.records import Record, copy, record, scratch
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import DISCARDING
 from rummy_env._kernel.melding.table import TABLE, layoffs, make_step, swaps
+from rummy_env._measures.melding import outs, partners
 
 _LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
 
