@@ -1,6 +1,7 @@
 """Agents for the games of `rummy_env`: the shipped ones, and the two ways to write your own."""
 
 from rummy_agents._agent import Agent, AgentError, Player
+from rummy_agents._beliefs.public import beliefs, sample_world
 from rummy_agents._conformance import check_agent
 from rummy_agents._envs.making import gym_env, vec_env
 from rummy_agents._envs.making import register as _register
@@ -14,12 +15,14 @@ __all__ = [
     "AgentError",
     "Player",
     "agents",
+    "beliefs",
     "check_agent",
     "gym_env",
     "import_ppo",
     "knock_rule",
     "make",
     "policy",
+    "sample_world",
     "vec_env",
 ]
 

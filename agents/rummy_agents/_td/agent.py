@@ -1,6 +1,7 @@
 """Value networks as agents: any weights file from `rummy train --algo td`, and the shipped `champion`."""
 
 import json
+import os
 import shlex
 from functools import cache
 from typing import Any
@@ -49,8 +50,13 @@ def shipped(name: str) -> tuple[Weights, np.ndarray] | None:
     return (weights := read_weights(path), checked_brain(weights)) if path.exists() else None
 
 
-def nearest_brain(rules: Rules) -> np.ndarray:
-    """The champion's network for this preset or else for another of the same game, whatever the options."""
+def brain_to_borrow(rules: Rules, path: str | os.PathLike[str] | None = None) -> np.ndarray:
+    """A file's network, or the champion's for this preset or another of its game, whatever options it had."""
+    if path is not None:
+        weights = read_weights(path)
+        if weights.rules.family != rules.family:
+            raise AgentError(f"cannot use {path} for {rules.name}: it is for {weights.rules.name}, of the other family")
+        return checked_brain(weights)
     names = [rules.name, *(name for name, (game, _, _) in PRESETS.items() if game == rules.game)]
     for found in filter(None, map(shipped, names)):
         return found[1]

@@ -1,14 +1,10 @@
 """`--algo td`. A step is one hand."""
 
-from typing import Any
-
 from pydantic import Field
 
 from rummy_agents._make import make
-from rummy_agents._td.agent import checked_brain, nearest_brain
+from rummy_agents._td.agent import brain_to_borrow
 from rummy_agents._td.learner import Recipe, TdLearner
-from rummy_agents._weights import read_weights
-from rummy_env._errors import RummyError
 from rummy_env._rules import Rules
 from rummy_experiments._training import learning
 from rummy_experiments._workers import worker_count
@@ -32,20 +28,11 @@ class Settings(learning.Settings):
     temperature: float = Field(0.25, ge=0)
 
 
-def _starting_brain(start: str, rules: Rules) -> Any:
-    if start == "champion":
-        return nearest_brain(rules)
-    weights = read_weights(start)
-    if weights.rules.family != rules.family:
-        raise RummyError(f"cannot start from {start}: it is for {weights.rules.name}, a game of another family")
-    return checked_brain(weights)
-
-
 def learner(rules: Rules, settings: Settings, seed: int, workers: int | None) -> learning.Learner:
-    usual = _POOLS.get(rules.game, _MELDING_POOL)
+    usual, start = _POOLS.get(rules.game, _MELDING_POOL), settings.start
     recipe = Recipe(
         opponents=settings.opponents or {make(name): weight for name, weight in usual.items()},
-        start=None if settings.start is None else _starting_brain(settings.start, rules),
+        start=None if start is None else brain_to_borrow(rules, None if start == "champion" else start),
         **settings.model_dump(exclude={"opponents", "start"}),
     )
     return TdLearner(rules, recipe, seed, worker_count(workers))
