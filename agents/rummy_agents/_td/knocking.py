@@ -28,6 +28,7 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.deadwood import (
     MAX_VALUE,
+    best_discards,
     in_runs,
     meldable,
     unmelded,
@@ -207,11 +208,19 @@ def _worth_weighing(hand: Cards, discardable: Cards) -> Cards:
 
 
 @kernel
+def _worth_knocking(view: View, hand: Cards, knockable: Cards) -> Cards:
+    """With no lay-offs to fear, a knocker keeps the least deadwood."""
+    return knockable if view.rules.is_gin else best_discards(hand, knockable)[0]
+
+
+@kernel
 def _list_discards(view: View, moves: Any, everything: bool) -> None:
-    for card in each(view.discardable if everything else _worth_weighing(view.hand, view.discardable)):
+    knocks = view.knockable if everything else _worth_knocking(view, view.hand, view.knockable)
+    weighed = _worth_weighing(view.hand, view.discardable) | (NO_CARDS if view.rules.is_gin else knocks)
+    for card in each(view.discardable if everything else weighed):
         _describe(view, moves, without(view.hand, card), card, view.known[view.seat])
         add_move(moves, discard(card), PLAYING_ON, False)
-        if has(view.knockable, card):
+        if has(knocks, card):
             add_move(moves, knock(card), ENDING, False)
     if has_big_gin(view):
         _describe(view, moves, view.hand, NO_CARD, view.known[view.seat])
@@ -222,7 +231,8 @@ def _list_discards(view: View, moves: Any, everything: bool) -> None:
 def _is_promising(view: View) -> bool:
     """Whether the discard melds, or is low, or would be company for more than one loose card, or for the last."""
     top, loose = top_of_pile(view), unmelded(view.hand)
-    if has(outs(view.hand), top) or (value_of(top) <= 3 and loose & worth_at_least(value_of(top) + 1) != 0):
+    low = 3 if view.rules.is_gin else 7  # in Knock Rummy, any card below the mean may be better than a draw
+    if has(outs(view.hand), top) or (value_of(top) <= low and loose & worth_at_least(value_of(top) + 1) != 0):
         return True
     company = count(_neighbours(only(top)) & loose)
     return company > 1 or (count(loose) <= 3 and company > 0) or count(loose) == 1
@@ -241,10 +251,11 @@ def _list_pick_ups(view: View, moves: Any, everything: bool) -> None:
     if may_take(view) and (everything or _is_promising(view)):
         top = top_of_pile(view)
         taken = including(view.hand, top)
+        knocks = _worth_knocking(view, taken, view.hand)
         for card in each(_worth_weighing(taken, view.hand)):
             left = _describe(view, moves, without(taken, card), card, including(view.known[view.seat], top))
             add_move(moves, TAKE, PLAYING_ON, True)
-            if left <= view.knock_limit:
+            if left <= view.knock_limit and has(knocks, card):
                 add_move(moves, TAKE, ENDING, True)
 
 
