@@ -5,7 +5,7 @@ import pytest
 
 import rummy_agents
 from rummy_agents import AgentError, make
-from rummy_agents._search.rollouts import enter_world, seat_the_base
+from rummy_agents._search.rollouts import enter_world, get_ready
 from rummy_env import Deal, Game, Position, arrange, compiled, rules
 from rummy_env._cards import NAMES
 from rummy_experiments import simulate
@@ -18,7 +18,7 @@ def worlds(view, count):
     """The games in which a search would try its moves."""
     lineup = make("search").bind(view.rules)._lineup
     work = lineup.memories[0]["work"][0]
-    seat_the_base(view._record, lineup.programs[0].params[0], work)
+    get_ready(view._record, lineup.programs[0].params[0], work)
     for number in range(count):
         enter_world(view._record, work, 1, number)
         yield Game._around(view._setup, np.array([work["world"]]))

@@ -10,6 +10,7 @@ from rummy_agents._policy import CompiledPlayer, compiled_address
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
 from rummy_agents._slots import Program
+from rummy_agents._td.agent import brain_to_borrow
 from rummy_env._actions import Action
 from rummy_env._errors import quoted
 from rummy_env._families import family_of
@@ -52,7 +53,8 @@ class Search(Agent):
     def _program(self, rules: Rules) -> Program:
         base, family = self._base_program(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin)], PARAMS)
+        model = brain_to_borrow(rules)[0]["beliefs"]
+        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, model)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)
         return Program(compiled_address(play, types.int64, *map(numba.from_dtype, records)), params, memory, (base,))

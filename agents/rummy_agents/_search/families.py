@@ -18,12 +18,6 @@ def _module(view: Any) -> ModuleType:
 
 
 @by_family(_module)
-def hidden_in(view: View, seat: int) -> int:
-    """How many of another seat's cards are not known."""
-    raise NotImplementedError
-
-
-@by_family(_module)
 def give_turn(view: View, seat: int) -> None:
     """Make it another seat's turn to draw, in a copy of a view."""
 

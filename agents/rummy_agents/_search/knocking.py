@@ -1,14 +1,9 @@
 """What `families` declares, for Gin and Knock Rummy."""
 
-from rummy_env._kernel.cards import NO_CARD, count
+from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.state import DRAWING
 from rummy_env._kernel.layout import View
-
-
-@kernel
-def hidden_in(view: View, seat: int) -> int:
-    return view.sizes[seat] - count(view.known[seat])
 
 
 @kernel

@@ -4,13 +4,7 @@ from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import View
 from rummy_env._kernel.melding.actions import ALLOW, NO_STEP
-from rummy_env._kernel.melding.bags import load, size_of
 from rummy_env._kernel.melding.state import DRAWING
-
-
-@kernel
-def hidden_in(view: View, seat: int) -> int:
-    return view.sizes[seat] - size_of(load(view.known[seat]))
 
 
 @kernel

@@ -7,7 +7,7 @@ the worse half of the rivals, so that only the last of them cost the whole budge
 import math
 from typing import Any
 
-from rummy_agents._search.rollouts import Work, base_move, enter_world, points, race_chance, roll_out, seat_the_base
+from rummy_agents._search.rollouts import Work, base_move, enter_world, get_ready, points, race_chance, roll_out
 from rummy_agents._slots import refresh
 from rummy_env._kernel.chance import Rng, random_bits
 from rummy_env._kernel.jit import kernel
@@ -63,7 +63,7 @@ def _cut(work: Work, rivals: int, worlds: int, most: int) -> int:
 def play(view: View, params: Any, work: Work, rng: Rng) -> int:
     if view.legal_count == 1:
         return view.legal[0]
-    seat_the_base(view, params, work)
+    get_ready(view, params, work)
     refresh(work.slots[view.seat], random_bits(rng))
     favourite, key = base_move(work.slots[view.seat], view), random_bits(rng)
     rivals, worlds, halvings = _list_rivals(view, work, favourite), 0, 0

@@ -13,6 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from rummy_agents._beliefs.model import BELIEFS, MODEL, believe
 from rummy_agents._search.families import draws_out_of_turn
 from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_agents._slots import SLOT, Slot, decide, refresh
@@ -23,7 +24,9 @@ from rummy_env._kernel.play import step
 
 Work: TypeAlias = Any
 
-PARAMS = np.dtype([*integers("samples base_code base_params base_memory_size"), ("margin", np.float64)], align=True)
+PARAMS = np.dtype(
+    [*integers("samples base_code base_params base_memory_size"), ("margin", np.float64), ("model", MODEL)], align=True
+)
 
 # A move that is set against the base's, with the sum of its gains so far and of their squares.
 RIVAL = np.dtype([("action", np.int64), ("gains", np.float64), ("squares", np.float64)], align=True)
@@ -42,6 +45,7 @@ def work_record(state: np.dtype) -> np.dtype:
         ("players_key", np.int64),
         ("rivals", RIVAL, state["seen"]["legal"].shape),
         ("order", np.int8, state["pack"].shape),
+        ("beliefs", BELIEFS),
         ("world", state),
         ("trial", state),
     ]
@@ -61,7 +65,9 @@ def _address_after(typing_context: Any, record: Any) -> Any:
 
 
 @kernel
-def seat_the_base(view: View, params: Any, work: Work) -> None:
+def get_ready(view: View, params: Any, work: Work) -> None:
+    """Form beliefs, and put the base in every seat."""
+    believe(view, params.model, work.beliefs)
     for seat in range(view.rules.players):
         slot = work.slots[seat]
         slot.code, slot.params, slot.memory_size = params.base_code, params.base_params, params.base_memory_size
@@ -141,7 +147,7 @@ def race_chance(end: View, seat: int) -> float:
 def try_every_move(views: np.ndarray, params: np.ndarray, works: np.ndarray, key: int, out: np.ndarray) -> None:
     """Fill `out` with points: a row for each of the key's worlds, and a column for each legal move."""
     view, work = views[0], works[0]
-    seat_the_base(view, params[0], work)
+    get_ready(view, params[0], work)
     for world in range(len(out)):
         enter_world(view, work, key, world)
         for move in range(view.legal_count):

@@ -1,6 +1,6 @@
 """The worlds in which moves are tried.
 
-Dealing the unseen cards evenly would give every opponent a hand as poor as at the deal, and a search that believes in
+Each card is dealt as the learned beliefs say. Cards dealt one by one seldom meld, though, and a search that believes in
 such opponents plays worse than its base. So a card that was taken from the pile is given a meld, and the base then
 plays each hidden hand for as many turns as its owner has had.
 """
@@ -12,7 +12,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rummy_agents._search.families import give_turn, hidden_in
+from rummy_agents._beliefs.dealing import deal_as_believed
+from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._search.families import give_turn
 from rummy_agents._slots import decide, refresh
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
@@ -30,7 +32,7 @@ TAKEN_TO_MELD = 0.9  # the chance that a card from the pile has joined a meld
 def draw_world(view: View, work: Any, rng: Rng) -> None:
     """Make `work.world` one that fits the view. Rollouts rely on its stock being in an evenly random order."""
     order = work.order[: family.unseen(view, work.order)]
-    shuffle(rng, order)
+    deal_as_believed(view, work.beliefs, rng, order)
     if view.stock_size and not view.reshuffles:  # after one, the kernel deals from what each hand can still hold
         first = 0
         for seat in range(view.rules.players):
