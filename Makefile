@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test results
+.PHONY: demo test results chromium
 
 demo: .venv/core
 	$(BIN)/rummy simulate gin-standard "knock at once=greedy" "wait for gin=greedy:knock=0" \
 		--hands 1000000 --out runs/demo
 
-test: .venv/dev
+test: .venv/dev chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -15,6 +15,9 @@ test: .venv/dev
 
 results: .venv/core
 	$(BIN)/python experiments/publish.py
+
+chromium:
+	@.ci/install-chromium
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

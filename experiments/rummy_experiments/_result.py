@@ -176,11 +176,20 @@ class Result:
         return f"<Result of {self._title}>"
 
 
-def stored_result(schedule: Schedule, folder: Path) -> Result:
-    """The result whose chunks are all in a folder."""
+def stored_schedule(folder: Path) -> Schedule:
+    try:
+        return Schedule.model_validate(read_manifest(folder).run)
+    except ValidationError as error:
+        raise ResultError(f"the manifest in {folder} is damaged: {first_problem(error)}") from None
+
+
+def stored_result(schedule: Schedule, folder: Path, whole: bool = True) -> Result:
+    """The result whose chunks are in a folder: all of them or, unless `whole`, as far as they go."""
     result = Result(schedule, store := FolderStore(folder))
     for number in range(schedule.chunks):
         if number not in store:
+            if number and not whole:
+                break
             raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
         result._add(store[number])
     return result
@@ -192,8 +201,4 @@ def load(folder: str | os.PathLike[str]) -> Any:
     manifest = read_manifest(folder)
     if manifest.kind != "simulate":
         return stored_findings(folder, manifest.kind)
-    try:
-        schedule = Schedule.model_validate(manifest.run)
-    except ValidationError as error:
-        raise ResultError(f"the manifest in {folder} is damaged: {first_problem(error)}") from None
-    return stored_result(schedule, folder)
+    return stored_result(stored_schedule(folder), folder)

@@ -1,0 +1,64 @@
+"""The server, put together."""
+
+import mimetypes
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from rummy_env._errors import RummyError, first_problem
+from rummy_env._presets import PLAYERS, PRESETS
+from rummy_experiments._playing.moves import Adviser
+from rummy_experiments._web import games, replays
+from rummy_experiments._web.guards import guard, refused
+from rummy_experiments._web.roster import Roster
+from rummy_experiments._web.scenes import Json
+from rummy_experiments._web.shelf import Shelf
+
+mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
+
+
+def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
+    roster, open_games = Roster(agents), games.OpenGames()
+    shelf = Shelf(paths, roster)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        open_games.close_all()
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)  # FastAPI's own pages load scripts from the internet
+    app.middleware("http")(partial(guard, host))
+
+    @app.exception_handler(RummyError)
+    @app.exception_handler(RequestValidationError)
+    def refuse(request: Request, error: Any) -> Response:
+        return refused(error if isinstance(error, RummyError) else RummyError(first_problem(error)))
+
+    @app.get("/api/lobby")
+    def lobby() -> Json:
+        presets = [
+            {"name": name, "about": about, "players": PLAYERS[game], "usual": options["players"]}
+            for name, (game, options, about) in PRESETS.items()
+        ]
+        return {"games": presets, "open": open_games.listing(), "replays": shelf.listing()}
+
+    @app.post("/api/choices")
+    def choices(asked: games.ChosenRules) -> Json:
+        """What else can be chosen for a game."""
+        rules = asked.made()
+        return {
+            "agents": roster.offered(rules),
+            "options": {name: value for name, value in rules.options.items() if name not in ("players", "contracts")},
+            "contracts": [str(contract) for contract in rules.contracts],
+        }
+
+    app.include_router(games.routes(open_games, roster, adviser))
+    app.include_router(replays.routes(shelf, open_games, roster, adviser.samples))
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app

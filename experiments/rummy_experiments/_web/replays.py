@@ -1,0 +1,117 @@
+"""The requests that step through a recorded hand, and that ask an agent about a moment in it."""
+
+import math
+from contextlib import closing
+from itertools import islice
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+import rummy_agents
+from rummy_agents._agent import Agent, AgentError, one_line
+from rummy_env._actions import Action
+from rummy_env._errors import RummyError
+from rummy_env._game import Game
+from rummy_env._record import HandRecord, Record
+from rummy_env._replay import begin, steps
+from rummy_env._setup import whole_number
+from rummy_env._view import View
+from rummy_experiments._playing.moves import Adviser
+from rummy_experiments._playing.words import Names, label
+from rummy_experiments._web import scenes
+from rummy_experiments._web.games import Body, OpenGames, download, title
+from rummy_experiments._web.guards import UPLOADS
+from rummy_experiments._web.roster import Roster
+from rummy_experiments._web.scenes import Json
+from rummy_experiments._web.shelf import Hands, Shelf
+
+_MAX_TITLE = 100
+
+
+class Asked(Body):
+    step: int
+    agent: str
+
+
+def _after(hand: HandRecord, step: int) -> Game:
+    return next(islice(steps(begin(hand), hand), whole_number("step", step, 0, len(hand.actions)), None))
+
+
+def _opinion(agent: Agent, view: View, samples: int) -> Json:
+    """The agent's move, and its own values if it has any. A compiled agent without them plays each move out."""
+    agent._check(view.rules)
+    try:
+        with closing(agent.bind(view.rules, view.seat, seed=0)) as player:
+            values = player.values(view) if player.has_values else {}
+            chosen = player.act(view)
+        chosen = Action(chosen) if isinstance(chosen, str) else view._setup.family.action(view, int(chosen))
+    except Exception as error:
+        raise AgentError(f"agent {agent.name!r} raised {one_line(error)}") from error
+    finite = sorted((move for move in values if math.isfinite(values[move])), key=lambda move: -values[move])
+    rows = [{"action": move, "points": values[move]} for move in finite]
+    played_out = not rows and agent._program(view.rules) is not None
+    if played_out:
+        rows = Adviser(agent, samples).advice(view)
+    return {
+        "choice": scenes.move(chosen, view),
+        "played_out": played_out,
+        "values": [row | scenes.move(row["action"], view) for row in rows],
+    }
+
+
+def routes(shelf: Shelf, games: OpenGames, roster: Roster, samples: int) -> APIRouter:
+    router = APIRouter(prefix=UPLOADS)
+
+    def source(id: str) -> Hands:
+        if id not in games:
+            return shelf[id]
+        with games.held(id) as sitting:
+            return Hands.of(title(sitting), sitting.record())
+
+    def shelved(name: str, content: bytes) -> str:
+        hands = Hands.of(name[:_MAX_TITLE], Record.parse(content.decode(errors="replace")))
+        hands[0]
+        return shelf.add(hands)
+
+    @router.post("")
+    async def upload(request: Request, name: str = "upload") -> Json:
+        return {"id": await run_in_threadpool(shelved, name, await request.body())}
+
+    @router.get("/{id}/{number}")
+    def look(id: str, number: int, step: int = 0, seat: int = 0, face_up: bool = False) -> Json:
+        hands = source(id)
+        hand = hands[number]
+        game = _after(hand, step)
+        names = Names(hand.agents or ["Seat"] * game.rules.players)
+        shown = scenes.scene(game.view(seat), names)
+        for other, place in enumerate(shown["seats"] if face_up else ()):
+            place["hand"] = scenes.sorted_hand(game.view(other))
+        coming = Action(hand.actions[step]) if step < len(hand.actions) else None
+        return shown | {
+            "title": hands.title,
+            "hands": hands.count(),
+            "steps": len(hand.actions),
+            "coming": coming and {"action": coming, "label": label(coming, game.view())},
+            "showdown": scenes.showdown(game, names),
+        }
+
+    @router.get("/{id}/{number}/agents")
+    def agents(id: str, number: int) -> list[dict[str, str]]:
+        return roster.offered(begin(source(id)[number]).rules)
+
+    @router.post("/{id}/{number}/values")
+    def values(id: str, number: int, asked: Asked) -> Json:
+        game = _after(source(id)[number], asked.step)
+        if game.is_over:
+            raise RummyError("the hand is over")
+        return _opinion(roster[asked.agent], game.view(), samples)
+
+    @router.get("/{id}/{number}/beliefs")
+    def beliefs(id: str, number: int, step: int = 0, seat: int = 0) -> list[dict[str, float]]:
+        return list(rummy_agents.beliefs(_after(source(id)[number], step).view(seat)))
+
+    @router.get("/{id}/{number}/record")
+    def record(id: str, number: int) -> Response:
+        return download(Record((source(id)[number],)), f"hand-{number}")
+
+    return router

@@ -1,0 +1,98 @@
+// The table itself, drawn from a scene. It is the same in play and in a replay.
+
+import { back, byRank, face, fan, prose } from "./cards.js";
+import { h, number, signed } from "./dom.js";
+
+function plate(scene, seat) {
+  const { name, notes, total, hand, size } = scene.seats[seat];
+  const count = hand ? `deadwood ${hand.deadwood}` : `${size} card${size === 1 ? "" : "s"}`;
+  return h(
+    "div.plate",
+    { class: seat === scene.mover && "to-move", "data-seat": seat },
+    h("strong", { title: name }, name),
+    scene.match && h("span.total", { title: "Match total" }, number(total)),
+    h("span.notes", {}, [count, ...notes].map((note) => note.replaceAll(" ", "\u00a0")).join("\u00a0· ")),
+  );
+}
+
+/** A hand that is only looked at: its melds, any lay-offs, and the rest. */
+export function spread({ melds, laid_off, unmelded }) {
+  return h(
+    "div.spread",
+    {},
+    melds.map((meld) => fan(meld, { class: "melded" })),
+    fan(laid_off, { class: "laid-off", title: "Laid off" }),
+    fan(unmelded.toSorted(byRank)),
+  );
+}
+
+function opponent(scene, seat) {
+  const { size, known, hand } = scene.seats[seat];
+  const backs = size > known.length && h("span.fan.backs", {}, Array.from({ length: size - known.length }, back));
+  const cards = hand ? spread(hand) : h("div.spread", {}, backs, fan(known, { title: "Seen to be taken" }));
+  return h("section.opponent", { "data-zone": `seat ${seat}` }, plate(scene, seat), cards);
+}
+
+/** Something on the table that is a lit button while `onclick` is given. */
+function target(selector, label, onclick, ...children) {
+  const attributes = onclick ? { type: "button", onclick, class: "legal" } : { role: "group" };
+  const names = { "aria-label": label, "data-key": label, "data-zone": label };
+  return h(`${onclick ? "button" : "div"}.${selector}`, { ...attributes, ...names }, children);
+}
+
+function piles(scene, { onStock, onPile }) {
+  const stock = h("span.stack", {}, scene.stock > 0 && back());
+  const top = h(
+    "span.stack",
+    {},
+    scene.pile.slice(-3).map((card) => face(card)),
+  );
+  return h(
+    "div.piles",
+    {},
+    target("pile.stock", "Stock", onStock, stock, h("span.caption", {}, `Stock · ${scene.stock}`)),
+    target("pile.discards", "Discards", onPile, top, h("span.caption", {}, `Discards · ${scene.pile.length}`)),
+  );
+}
+
+function melds(scene, { onMeld }) {
+  const drawn = scene.table.map(({ cards, owner }, place) => {
+    const caption = h("span.caption", {}, h("b", {}, place), scene.seats[owner].name);
+    return target("meld", `Meld ${place}`, onMeld?.(place), fan(cards), caption);
+  });
+  return drawn.length > 0 && h("div.melds", {}, drawn);
+}
+
+function showdown(scene, buttons) {
+  const { headline, seats, closing } = scene.showdown;
+  const rows = seats.map(({ hand, score, won, lines }, seat) =>
+    h(
+      "li",
+      { class: won && "won" },
+      h("h3", {}, scene.seats[seat].name),
+      h("span.score", {}, signed(score)),
+      spread(hand),
+      h(
+        "div.lines",
+        {},
+        lines.map((line) => h("p", {}, prose(line))),
+      ),
+    ),
+  );
+  const lines = closing.map((line) => h("p.closing", {}, line));
+  return h("section.showdown", {}, h("h2", {}, headline), h("ul", {}, rows), lines, h("div.actions", {}, buttons));
+}
+
+/**
+ * What lies on the felt. `own` is the viewer's hand with its controls, and `buttons` follow a showdown.
+ * `onStock`, `onPile` and `onMeld(place)` are what a click there does, where it does anything.
+ */
+export function felt(scene, { own, buttons, ...clicks }) {
+  if (scene.showdown) return [showdown(scene, buttons), melds(scene, {})];
+  const others = scene.seats.slice(1).map((_, step) => opponent(scene, (scene.seat + step + 1) % scene.seats.length));
+  return [
+    h("div.opponents", { class: others.length > 1 && "crowded" }, others),
+    h("div.centre", {}, piles(scene, clicks), melds(scene, clicks)),
+    h(`section.own.${scene.family}`, { "data-zone": `seat ${scene.seat}` }, own, plate(scene, scene.seat)),
+  ];
+}

@@ -1,0 +1,101 @@
+// The player's own cards: their order, which are picked, and which are set aside toward an opening.
+
+import { byRank, bySuit, face, fan } from "./cards.js";
+import { h } from "./dom.js";
+
+export const ORDERS = ["melds", "rank", "suit"];
+const MARKS = { knock: "You can knock with it", layoff: "You can lay it off", swap: "You can swap it for a joker" };
+
+export class Hand {
+  order = ORDERS[0];
+
+  /** Start again from a scene. A slot is one card in the hand, and is told from its twin by its key. */
+  deal(scene) {
+    const { melds, unmelded } = scene.seats[scene.seat].hand;
+    const copies = {};
+    const slot = (word) => {
+      const card = word.slice(0, 2);
+      return { card, key: `${card} ${(copies[card] = (copies[card] ?? 0) + 1)}` };
+    };
+    this.scene = scene;
+    this.melds = melds.map((meld) => meld.map(slot));
+    this.loose = unmelded.toSorted(byRank).map(slot);
+    this.clear();
+  }
+
+  clear() {
+    this.picked = [];
+    this.aside = [];
+  }
+
+  /** The card that is picked, if just one is. */
+  get single() {
+    return this.picked.length === 1 ? this.picked[0].card : null;
+  }
+
+  /** Pick or put back some slots. Only a game with a table has a use for several at once. */
+  toggle(slots) {
+    const others = this.scene.family === "melding" ? this.picked.filter((slot) => !slots.includes(slot)) : [];
+    this.picked = slots.every((slot) => this.picked.includes(slot)) ? others : [...others, ...slots];
+  }
+
+  setAside(words) {
+    this.aside.push({ words, slots: this.picked });
+    this.picked = [];
+  }
+
+  /** `onPick(slots)` is given while cards may be picked. `hinted` is a card to point out. */
+  draw(onPick, hinted) {
+    const held = (slots) => slots.filter((slot) => !this.aside.some((meld) => meld.slots.includes(slot)));
+    const sorted = (order) => held([...this.melds.flat(), ...this.loose]).sort((a, b) => order(a.card, b.card));
+    const cards = (slots) =>
+      h(
+        "span.fan",
+        {},
+        slots.map((slot) => this.#card(slot, onPick, hinted)),
+      );
+    const group = (slots, caption) => slots.length > 0 && h("div.group", {}, cards(slots), caption);
+    const meld = (slots) => {
+      const pickable = onPick && this.scene.family === "melding";
+      const attributes = { type: "button", onclick: () => onPick(slots), "data-key": `meld ${slots[0]?.key}` };
+      return group(slots, pickable ? h("button.brace", attributes, "pick meld") : h("span.brace", {}, "meld"));
+    };
+    const groups =
+      this.order === "melds"
+        ? [this.melds.map(held).map(meld), group(held(this.loose))]
+        : group(sorted(this.order === "rank" ? byRank : bySuit));
+    const aside = this.aside.map(({ words }) => h("div.group.aside", {}, fan(words), h("span.brace", {}, "set aside")));
+    return h("div.hand", { role: "group", "aria-label": "Your hand" }, aside, groups);
+  }
+
+  #card(slot, onPick, hinted) {
+    const kinds = this.scene.moves.filter((move) => move.card === slot.card).map((move) => move.kind);
+    const mark = onPick && Object.keys(MARKS).find((kind) => kinds.includes(kind));
+    const first = slot.key.endsWith(" 1");
+    const states = {
+      fresh: first && slot.card === this.scene.drawn,
+      hinted: first && slot.card === hinted,
+      stuck: onPick && !kinds.length,
+    };
+    return face(slot.card, {
+      class: Object.keys(states)
+        .filter((state) => states[state])
+        .join(" "),
+      title: MARKS[mark],
+      onclick: onPick && (() => onPick([slot])),
+      "aria-pressed": onPick && String(this.picked.includes(slot)),
+      "data-mark": mark,
+      "data-key": slot.key,
+    });
+  }
+}
+
+/** The arrow keys move along the hand. */
+export function walkHand(event) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const cards = [...document.querySelectorAll(".hand button.card")];
+  if (!step || !cards.length || event.altKey || event.target.matches("select")) return;
+  const at = cards.indexOf(document.activeElement);
+  cards.at(at < 0 ? Math.min(step, 0) : (at + step) % cards.length).focus();
+  event.preventDefault();
+}

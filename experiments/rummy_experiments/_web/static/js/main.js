@@ -1,0 +1,53 @@
+// The address says which screen is shown, so a reload keeps it: #/game/ID, #/replay/ID/HAND?step=…, or the lobby.
+
+import { Refusal, server } from "./api.js";
+import { prose } from "./cards.js";
+import { fill, h, link, notice, setHeader, setTools } from "./dom.js";
+import { lobby } from "./lobby.js";
+import { play } from "./play.js";
+import { replay } from "./replay.js";
+
+const main = document.querySelector("main");
+let visit = new AbortController();
+
+async function route() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const [, screen, id, hand, query] = location.hash.match(/^#\/(game|replay)\/(\w+)(?:\/(\d+))?(?:\?(.*))?$/) ?? [];
+  notice();
+  setHeader();
+  setTools();
+  fill(main, h("p.interlude.thinking", {}, "Setting the table"));
+  try {
+    const show = { game: play, replay }[screen] ?? lobby;
+    await show({ main, api: server(signal), signal, id, hand: Number(hand ?? 0), query: new URLSearchParams(query) });
+  } catch (error) {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
+    fill(main, h("div.interlude", {}, h("p", {}, `${error.message}.`), link("Back to the lobby", "#/", "primary")));
+  }
+}
+
+addEventListener("hashchange", route);
+
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Refusal) notice(prose(event.reason.message));
+  else if (event.reason?.name !== "AbortError") return;
+  event.preventDefault();
+});
+
+addEventListener("pointerdown", () => notice());
+
+addEventListener("keydown", (event) => {
+  const typing = event.target.matches("input:not([type=checkbox]), select");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const target = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
+  if (target && !(event.repeat && key.length === 1)) {
+    event.preventDefault();
+    notice();
+    target.click();
+  }
+});
+
+route();

@@ -1,0 +1,45 @@
+from functools import partial
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+import rummy_env
+from rummy_experiments._playing.moves import Adviser
+from rummy_experiments._web.app import table_app
+
+BOTS = Path(__file__).with_name("bots.py")
+PLAYTHROUGHS = Path(__file__).parents[2] / "playthroughs"
+MARKUP = "<img src onerror>&amp;<b>"
+
+
+@pytest.fixture(scope="session")
+def make_app():
+    def make(*paths, agents=(), host="127.0.0.1"):
+        named = [f"{name.lower()}={BOTS}::{name}" for name in ("Idle", "Eager", "Opinionated", "Broken")]
+        return table_app([*named, f"{MARKUP}={BOTS}::Idle", *agents], paths, Adviser.of("greedy", 20), host)
+
+    return make
+
+
+@pytest.fixture
+def serve(make_app):
+    return lambda *paths, **options: TestClient(make_app(*paths, **options), base_url="http://127.0.0.1:8051")
+
+
+@pytest.fixture
+def client(serve):
+    return serve()
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """Fix the cards of the games that are dealt next. The person starts, unless they are the dealer."""
+
+    def stack(*hands, dealer=None, **more):
+        deal = rummy_env.Deal(dealer=len(hands) - 1 if dealer is None else dealer, hands=list(hands), **more)
+        stacked = partial(rummy_env.Game, deal=deal)
+        monkeypatch.setattr("rummy_experiments._web.games.Game", stacked)
+        monkeypatch.setattr("rummy_env.Game", stacked)
+
+    return stack

@@ -1,0 +1,138 @@
+"""Playing through the server's requests."""
+
+import pytest
+
+import rummy_env
+from rummy_experiments._web import games
+
+KNOCKABLE = "AS 2S 3S 7C 7D 7H JD QD KD 4C"
+
+
+def ok(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def deal(client, game="gin", opponent="idle", **more):
+    scene = ok(client.post("/api/games", json={"game": game, "opponents": [opponent], "seed": 1, **more}))
+    return f"/api/games/{scene['id']}", scene
+
+
+def play(client, path, *actions):
+    return [ok(client.post(f"{path}/move", json={"action": action})) for action in actions][-1]
+
+
+def finish_hand(client, path):
+    scene = ok(client.get(path))
+    while not scene["showdown"]:
+        scene = play(client, path, scene["moves"][-1]["action"]) if scene["moves"] else agent_move(client, path)
+    return scene
+
+
+def agent_move(client, path):
+    return ok(client.post(f"{path}/agent-move", json={}))
+
+
+@pytest.mark.parametrize("game", ["gin", "traditional"])
+def test_nothing_sent_in_play_depends_on_hidden_cards(client, stack, game):
+    seen = []
+    for seed, other in enumerate(["AH 2H 3H 8C 8D 8S JC QC KC 9H", "AD 3D 5D 9D 2C 6C TH QH 6S TS"]):
+        stack(KNOCKABLE, other, upcard="5S", stock="KH 4H 9S")
+        path, scene = deal(client, game, seed=seed, match=True)
+        answers = [scene, play(client, path, "draw"), ok(client.post(f"{path}/hint"))]
+        answers += [play(client, path, "discard KH"), agent_move(client, path)]
+        answers += [client.post(f"{path}/{request}", json={}).json() for request in ("hint", "next-hand")]
+        answers += [agent_move(client, path), client.get(f"{path}/record").json()]
+        answers += [client.get(f"/api/replays/{scene['id']}/0?face_up=true").json()]
+        seen.append(str(answers).replace(scene["id"], ""))
+    assert seen[0] == seen[1]
+    assert "idle draws and discards 4H" in seen[0]
+
+
+def test_a_match_waits_between_hands_and_its_record_leaves_out_the_hand_in_play(client):
+    path, _ = deal(client, "knock", "greedy", match=True, rules=["rounds=2"])
+    first = finish_hand(client, path)
+    assert (first["over"], first["facts"], len(first["scores"])) == (False, ["Hand 1 of 2"], 1)
+    assert ok(client.post(f"{path}/next-hand", json={}))["showdown"] is None
+    assert len(rummy_env.Record.parse(client.get(f"{path}/record").text)) == 1
+
+    last = finish_hand(client, path)
+    record = rummy_env.Record.parse(client.get(f"{path}/record").text)
+    assert last["over"]
+    assert [seat["total"] for seat in last["seats"]] == list(record.replay().totals)
+    assert [hand.agents for hand in record.hands] == [("person", "greedy")] * 2
+    assert client.post(f"{path}/next-hand", json={}).json() == {"error": "the game is over"}
+
+
+def test_a_refused_move_gives_the_rule_and_changes_nothing(client, stack):
+    stack(KNOCKABLE, None, stock="KH")
+    path, _ = deal(client)
+    before = play(client, path, "draw")
+    refused = client.post(f"{path}/move", json={"action": "knock 4C"})
+    assert refused.status_code == 400
+    assert refused.json()["error"] == "cannot knock with 4C: it leaves 10 deadwood, and the limit is 9"
+    assert client.post(f"{path}/agent-move", json={}).json()["error"] == "no agent is to move"
+    assert ok(client.get(path)) == before
+
+    play(client, path, "discard KH")
+    assert client.post(f"{path}/move", json={"action": "draw"}).json()["error"] == "it is not your move"
+
+
+def test_a_move_from_a_page_that_has_fallen_behind_is_refused(client, stack):
+    stack(KNOCKABLE, None, stock="KH")
+    path, scene = deal(client)
+    play(client, path, "draw")
+    assert client.post(f"{path}/move", json={"action": "discard KH", "moment": scene["moment"]}).status_code == 409
+
+
+def test_an_agent_that_fails_ends_the_game_which_can_then_be_downloaded(client, stack):
+    stack(None, None, dealer=0)
+    path, _ = deal(client, opponent="broken")
+    scene = agent_move(client, path)
+    assert (scene["over"], scene["failure"]) == (True, "agent 'broken' in seat 1 raised KeyError: 'no idea'")
+    assert client.post(f"{path}/agent-move", json={}).status_code == 400
+    assert rummy_env.Record.parse(client.get(f"{path}/record").text).replay().seat == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"game": "jin"}, "did you mean 'gin'"),
+        ({"players": 9}, "2 to 4 players"),
+        ({"rules": ["knock_limt=3"]}, "did you mean 'knock_limit'"),
+        ({"opponents": []}, "1 opponent"),
+        ({"opponents": ["planner"]}, "planner cannot play gin"),
+        ({"seed": "lucky"}, "seed must be a whole number"),
+        ({"contract": 2}, "gin has no contracts"),
+        ({"match": "perhaps"}, "match"),
+        ({"colour": "red"}, "colour"),
+    ],
+)
+def test_a_game_that_cannot_be_dealt_is_refused_with_the_cause(client, change, cause):
+    response = client.post("/api/games", json={"game": "gin", "opponents": ["idle"]} | change)
+    assert response.status_code == 400
+    assert cause in response.json()["error"]
+    assert ok(client.get("/api/lobby"))["open"] == []
+
+
+def test_a_game_is_offered_only_the_agents_that_can_play_it(client):
+    def offered(game, **more):
+        return {agent["name"] for agent in ok(client.post("/api/choices", json={"game": game, **more}))["agents"]}
+
+    assert {"idle", "greedy", "simple", "expert", "search"} <= offered("gin")
+    assert not {"planner", "ppo"} & offered("gin")
+    assert "ppo" not in offered("gin-standard", players=3)
+    assert {"planner", "simple", "expert"} & offered("kentucky") == {"planner"}
+
+
+def test_at_the_limit_a_finished_game_makes_room_and_one_in_play_does_not(client, monkeypatch):
+    monkeypatch.setattr(games, "MAX_OPEN_GAMES", 2)
+    (first, _), (second, _) = deal(client, "knock"), deal(client, "knock")
+    refused = client.post("/api/games", json={"game": "gin", "opponents": ["idle"]})
+    assert (refused.status_code, refused.json()["error"][:16]) == (429, "2 games are open")
+
+    finish_hand(client, second)
+    deal(client)
+    assert [client.get(path).status_code for path in (first, second)] == [200, 404]
+    ok(client.delete(first))
+    assert len(ok(client.get("/api/lobby"))["open"]) == 1

@@ -1,0 +1,79 @@
+"""The showdown, explained line by line."""
+
+import re
+from collections import Counter
+
+import pytest
+
+import rummy_agents
+from rummy_env import Deal, Game, rules
+from rummy_experiments._playing.reckoning import reckoning
+from rummy_experiments._playing.words import Names
+
+
+def knocked(played, hands, **options):
+    game = Game(played, deal=Deal(dealer=len(hands) - 1, hands=hands, stock="6D"), seed=1, **options)
+    game.play("draw")
+    game.play("knock 6D")
+    return reckoning(game, Names(["person", "Ann", "Ben"][: len(hands)], you=0))
+
+
+def test_an_undercut_by_lay_offs_that_wins_the_match():
+    hands = ["AS 2S 3S 7C 7D 7H JD QD KD 8C", "4S 5S 2H 3H 4H TC JC QC AD 2C"]
+    told = knocked(rules("gin", target=30, game_bonus=100), hands, match=True)
+    assert told.headline == "You knock and are undercut."
+    assert told.seats == [
+        ["Deadwood: 8.", "You pay 8 − 3 + 25 undercut bonus = 30."],
+        ["Ann lays off 4S 5S.", "Deadwood: 1 + 2 = 3.", "Ann collects 30."],
+    ]
+    assert told.closing == ["Totals, with the box and game bonuses: You 0, Ann 130.", "Ann wins the match."]
+
+
+def test_joint_winners_and_a_stake():
+    hands = ["JC QC KC JD QD KD 4C", "JH QH KH JS QS KS AC", "7C 8C 9C 7D 8D 9D AH"]
+    told = knocked(rules("knock", players=3, stake=0.5), hands)
+    assert [lines[-1] for lines in told.seats] == [
+        "You pay 4 − 1 + 10 undercut bonus = 13.",
+        "Ann collects 6.5, an even share.",
+        "Ben collects 6.5, an even share.",
+    ]
+    assert told.closing == ["Money, at 0.5 a point: You −6.5, Ann 3.25, Ben 3.25."]
+
+
+def worked_out(text):
+    """The value of a sum, with its words left out."""
+    terms = re.sub(r"[a-z-]| ", "", text).replace("−", "+-").split("+")
+    return sum(float(term.partition("×")[0]) * float(term.partition("×")[2] or 1) for term in terms if term)
+
+
+@pytest.mark.parametrize(
+    ("played", "agent", "endings"),
+    [
+        (rules("gin", players=3, gin_bonus=17, undercut_bonus=13), "greedy", {"knock", "gin", "undercut"}),
+        (rules("gin"), "random", {"void"}),
+        (rules("knock", players=4, knock_bonus=19, undercut_bonus=13), "greedy:knock=40", {"knock", "undercut"}),
+        (rules("kalooki-51", players=3, one_turn_bonus=11), "greedy", {"out"}),
+        (rules("traditional", hand_size=3, one_turn_bonus=11), "greedy", {"one-turn"}),
+        (rules("traditional", players=6, reshuffles=0, hand_size=15, one_turn_bonus=11), "greedy", {"stock"}),
+        (rules("kentucky", players=3), "greedy", {"out"}),
+        (rules("kentucky", turn_limit=1), "greedy", {"truncated"}),
+    ],
+    ids=repr,
+)
+def test_every_sum_is_right_and_ends_in_the_score(played, agent, endings):
+    seen = Counter()
+    for seed in range(60 if played.family == "knocking" and agent != "random" else 6):
+        game, player = Game(played, seed=seed), rummy_agents.make(agent).bind(played, seed=seed)
+        while not game.is_over:
+            game.play(player.act(game.view()))
+        outcome, told = game.outcomes[0], reckoning(game, Names("wxyzuv"[: played.players]))
+        seen[outcome.ending] += 1
+        for lines, score in zip(told.seats, outcome.scores, strict=True):
+            text = " ".join(lines)
+            for left, right in re.findall(r"(\d[^.:=]*) = (−?\d+)", text):
+                assert worked_out(left) == worked_out(right), text
+            for bonus, kind in re.findall(r"(\d+) ([a-z-]+) bonus", text):
+                assert int(bonus) == getattr(played, f"{kind.replace('-', '_')}_bonus")
+            last = worked_out(re.findall(r"−?\d+(?:\.\d+)?", text)[-1]) if lines else 0
+            assert (-last if " pays " in text else last) == pytest.approx(score, abs=0.005), text
+    assert endings <= set(seen)

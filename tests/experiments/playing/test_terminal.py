@@ -1,0 +1,76 @@
+"""`rummy play`."""
+
+import io
+
+import pytest
+
+import rummy_agents
+import rummy_env
+from rummy_experiments._playing.sitting import Sitting
+from tests.experiments.playing.conftest import BOTS
+
+IDLE = f"[bold]idle={BOTS}::Idle"
+KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
+
+
+@pytest.fixture
+def play(rummy, monkeypatch):
+    def play(typed, *words):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed, newline=""))
+        return rummy("play", *words)
+
+    return play
+
+
+def test_a_bad_move_is_explained_and_asked_again(play, stack, tmp_path):
+    stack(KNOCKER, DEFENDER, upcard="6D", stock="TH")
+    typed = "\ufeff7h\r\n\r\nD\r\nk 4c\r\n1x\r\nhelp\r\nrules\r\nhint\r\nKnock 10♥\r\n"
+    said = play(typed, "gin", IDLE, "--adviser", "greedy", "--samples", 20, "--out", tmp_path / "hand.jsonl")
+    lines = [
+        "cannot discard 7H: a turn begins with draw or take",
+        "draw, take",
+        "[7C 7D 7H] [JD QD KD] [AS 2S 3S] 4C TH   deadwood 14, just picked up TH",
+        "cannot knock with 4C: it leaves 10 deadwood, and the limit is 9",
+        "'1x' is not a move: type discard or knock, or help",
+        "knock_limit=9",
+        "  knock TH  ",
+        "You knock and win.",
+        "[bold]idle lays off 4S 5S.",
+        "[bold]idle pays 9 − 4 = 5.",
+    ]
+    assert [said.index(line) for line in lines] == sorted(said.index(line) for line in lines)
+    assert "9H" not in said.partition("You knock")[0].replace("swap 9H", "")
+    assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().hand_scores == [(5, -5)]
+
+
+@pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"])
+def test_a_whole_hand_of_each_game(rummy, monkeypatch, tmp_path, game):
+    sittings, begin = [], Sitting.__init__
+    monkeypatch.setattr(Sitting, "__init__", lambda self, *args: sittings.append(self) or begin(self, *args))
+    player = rummy_agents.make("greedy").bind(game)
+    monkeypatch.setattr("builtins.input", lambda prompt: player.act(sittings[0].view).lower())
+    said = rummy("play", game, "greedy", "--seed", 5, "--out", tmp_path / "hand.jsonl")
+    played = rummy_env.Record.load(tmp_path / "hand.jsonl").replay()
+    assert played.is_over
+    assert f"{abs(played.totals[0]):g}." in said.rpartition("  You: ")[2]
+    assert "cannot" not in said
+
+
+@pytest.mark.parametrize("leaving", ["", "quit\n", "\n"])
+def test_leaving_a_match_keeps_its_finished_hands(play, stack, tmp_path, leaving):
+    stack(KNOCKER, DEFENDER, stock="TH")
+    said = play(f"d\nk\n{leaving}", "gin", IDLE, "--match", "--out", tmp_path / "match.jsonl")
+    assert ("Hand 2, playing to 100" in said) == (leaving == "\n")
+    assert rummy_env.Record.load(tmp_path / "match.jsonl").replay().totals == (5, 0)
+
+
+def test_several_opponents_set_the_size_of_the_table(play):
+    said = play("", "knock", IDLE, "random", IDLE, "--seed", 1, "--rule", "hand_size=5")
+    assert "[bold]idle 3  5 cards" in said
+
+
+def test_what_cannot_be_played_is_refused_before_the_deal(rummy, tmp_path):
+    assert "planner cannot play gin" in rummy.refusal("play", "gin", "planner")
+    assert "needs 1 opponent or 3, not 2" in rummy.refusal("play", "gin", "greedy", "greedy", "--players", 4)
+    assert "exists already" in rummy.refusal("play", "gin", "greedy", "--out", tmp_path)
+    assert "there is no folder" in rummy.refusal("play", "gin", "greedy", "--out", tmp_path / "lost" / "hand.jsonl")

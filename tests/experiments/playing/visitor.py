@@ -1,0 +1,83 @@
+"""Someone at the page, who knows only what it shows."""
+
+from playwright.sync_api import expect
+
+SETTLED = ".showdown, .own .actions [data-key=hint]"
+KEYS = {"kentucky": "k", "lay-down": "l", "allow": "a", "pass": "p", "draw": "d"}
+COMPILING_MS = 300_000  # the first use of a game or an agent may compile it
+
+
+class Visitor:
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+
+    def deal(self, game, opponent="greedy", *, seed, play="hand", players=None, **rules):
+        page = self.page
+        page.goto(f"{self.address}#/")
+        page.evaluate("localStorage.pace = 'instant'")
+        page.locator(f"input[value={game.removesuffix('-standard')}]").check()
+        page.select_option("[name=variant]", game)
+        if players:
+            page.select_option("[name=players]", str(players))
+        deal = page.get_by_role("button", name="Deal")
+        expect(deal).to_be_enabled(timeout=COMPILING_MS)
+        for seat in page.locator("[name=opponent]").all():
+            seat.select_option(opponent)
+        page.select_option("[name=length]", play)
+        page.fill("[name=seed]", str(seed))
+        for name, value in rules.items():
+            page.locator("details:not([open]) summary").click()
+            page.fill(f"[name={name}]", str(value))
+        deal.click()
+        page.wait_for_selector(SETTLED, timeout=COMPILING_MS)
+
+    @property
+    def is_over(self):
+        return self.page.locator(".showdown").count() > 0
+
+    @property
+    def hand(self):
+        return self.cards(".hand")
+
+    def cards(self, within):
+        return self._data(f"{within} [data-card]", "card")
+
+    def marked(self, kind):
+        return self._data(f"[data-mark={kind}]", "card")
+
+    def offered(self):
+        return self._data("[data-action]", "action")
+
+    def _data(self, selector, name):
+        return self.page.locator(selector).evaluate_all("(all, name) => all.map(it => it.dataset[name])", name)
+
+    def move(self, act):
+        """Do something that makes a move, and wait until the agents have answered it."""
+        before = self.page.get_attribute(".felt", "data-moment")
+        act()
+        self.page.locator(f".felt:not([data-moment='{before}'])").locator(SETTLED).wait_for()
+
+    def click(self, selector):
+        self.move(self.page.locator(selector).first.click)
+
+    def press(self, key):
+        self.move(lambda: self.page.keyboard.press(key))
+
+    def pick(self, *cards):
+        """Click the corner of each card, which is all that shows of it."""
+        for card in cards:
+            self.page.locator(f".hand [data-card='{card}'][aria-pressed=false]").first.click(position={"x": 9, "y": 30})
+
+    def play_a_move(self):
+        """Call Kentucky, lay down and knock as soon as it can, and throw the highest loose card."""
+        offered = {action.split()[0] for action in self.offered()}
+        if key := next((key for kind, key in KEYS.items() if kind in offered), None):
+            self.press(key)
+        else:
+            knocks = self.marked("knock")
+            self.pick((knocks or [card for card in self.hand if card != "JK"] or ["JK"])[-1])
+            self.press("k" if knocks else "x")
+
+    def play_hand(self):
+        while not self.is_over:
+            self.play_a_move()
