@@ -75,6 +75,7 @@ class RummyEnv(AECEnv):
         }
         self.state_space = box(self.rules.players * self.layout.size + self.layout.cards)
         self._game: Game | None = None
+        self._episode = 0
 
     @property
     def game(self) -> Game:

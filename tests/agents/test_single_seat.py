@@ -88,7 +88,7 @@ def test_python_and_compiled_opponents_play_alike():
 
 def test_a_model_is_asked_for_all_its_moves_at_once():
     class Network:
-        observation_space, batches = gym_env("gin").observation_space, []  # noqa: RUF012
+        observation_space, batches = gym_env("gin").observation_space, []
 
         def predict(self, observations, action_masks, deterministic):
             self.batches.append(len(observations))

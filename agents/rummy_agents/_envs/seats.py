@@ -82,8 +82,9 @@ class Seats:
         tables, waiting = self.tables, rows
         while len(waiting):
             tables.begin(waiting)
-            for row in waiting if deal is not None else ():
-                Game._around(self.setup, tables.states[row : row + 1])._stack(deal)
+            if deal is not None:
+                for row in waiting:
+                    Game._around(self.setup, tables.states[row : row + 1])._stack(deal)
             rotating = tables.turns[waiting] % self.setup.rules.players
             self._seats[waiting] = rotating if self._fixed_seat is None else self._fixed_seat
             self._illegal[waiting] = self._scores[waiting] = self._owed[waiting] = 0

@@ -48,8 +48,8 @@ class Teacher:
             seen, starts, masks = np.asarray(model._last_obs), model._last_episode_starts, env.action_masks()
             actions = np.array([self._move(row, view) for row, view in enumerate(env.env_method("view"))])
             values = policy.predict_values(torch.from_numpy(seen))
-            model._last_obs, rewards, dones, _ = env.step(actions)
-            model._last_episode_starts = dones
+            after, rewards, dones, _ = env.step(actions)
+            model._last_obs, model._last_episode_starts = np.asarray(after), dones
             buffer.add(seen, actions, rewards, starts, values, torch.zeros(env.num_envs), action_masks=masks)
             for row in np.flatnonzero(dones).tolist():
                 self._players.pop(row).close()

@@ -70,7 +70,7 @@ def train(
     from rummy_experiments import _training
     from rummy_experiments._cli._output import print_findings
 
-    named = {"opponents": opponents, "self_play": self_play, "imitate": imitate}
+    named: dict[str, Any] = {"opponents": opponents, "self_play": self_play, "imitate": imitate}
     settings, given = _settings(changes), {name: value for name, value in named.items() if value is not None}
     for name in settings.keys() & {*given, *inspect.signature(_training.train).parameters}:
         raise typer.BadParameter(f"{name} has an option of its own", param_hint="--set")

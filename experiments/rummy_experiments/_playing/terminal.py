@@ -76,7 +76,7 @@ class Terminal:
         return input(prompt).strip("\ufeff \t\r")
 
     def _table(self, view: View) -> Iterable[str]:
-        rows = []
+        rows: list[tuple[str, str, int | None]] = []  # a heading, its text, and the seat whose row it is
         for seat, (name, size, known) in enumerate(zip(self._names, view.hand_sizes, view.known, strict=True)):
             if seat != view.seat:
                 rows.append(

@@ -48,7 +48,7 @@ def _opinion(agent: Agent, view: View, samples: int) -> Json:
     except Exception as error:
         raise AgentError(f"agent {agent.name!r} raised {one_line(error)}") from error
     finite = sorted((move for move in values if math.isfinite(values[move])), key=lambda move: -values[move])
-    rows = [{"action": move, "points": values[move]} for move in finite]
+    rows: list[Json] = [{"action": move, "points": values[move]} for move in finite]
     played_out = not rows and agent._program(view.rules) is not None
     if played_out:
         rows = Adviser(agent, samples).advice(view)
