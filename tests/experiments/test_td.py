@@ -94,7 +94,7 @@ def test_a_start_from_the_other_family_is_refused_before_the_folder_is_made(tmp_
 def test_exploit_finds_a_response_that_is_an_agent(rummy, tmp_path):
     found = rummy.json("exploit", "gin", "greedy:knock=3", "--steps", 1, "--hands", 400, "--out", tmp_path / "run")
     assert found["bound"][0]["mean_score_low"] > 0
-    assert rummy_experiments.load(tmp_path / "run").bound["agent"].tolist() == ["response"]
+    assert rummy_experiments.load(tmp_path / "run").bound["against"].tolist() == ["greedy:knock=3"]
     rummy_agents.check_agent(found["weights"], "gin", hands=1)
     assert "not both" in rummy.refusal(
         "exploit", "gin", "greedy", "--hands", 2, "--matches", 2, "--out", tmp_path / "b"

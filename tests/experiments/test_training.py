@@ -28,7 +28,7 @@ def test_a_short_run_learns_to_beat_random(run):
 
 def test_the_folder_has_weights_a_curve_and_charts(run):
     folder = run.weights.parent
-    assert (folder / "checkpoints" / "002.safetensors").read_bytes() == run.weights.read_bytes()
+    assert read_weights(folder / "checkpoints" / "002.safetensors").digest() == read_weights(run.weights).digest()
     assert read_weights(run.weights).about.recipe["settings"]["opponents"][0]["spec"] == "greedy"
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
     stored = rummy_experiments.load(folder)

@@ -140,7 +140,7 @@ def _judge(model: Any, cards: Cards, beliefs: Any) -> None:
 def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
     """Turn one seat's odds into chances that sum to its number of hidden cards, by scaling the odds alike."""
     scale = 1.0
-    for _ in range(2):
+    for _ in range(8):  # Newton's method, whose last step leaves about a fiftieth of a card at most
         total = slope = 1e-9
         for card in each(cards):
             odds = beliefs.holds[seat, card] * scale
@@ -148,6 +148,8 @@ def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
             total += beliefs.copies[card] * chance
             slope += beliefs.copies[card] * chance * (1 - chance)
         scale *= math.exp(min(max((beliefs.hidden - total) / slope, -2.0), 2.0))
+        if abs(beliefs.hidden - total) < 0.3:
+            break
     for card in each(cards):
         odds = beliefs.holds[seat, card] * scale
         beliefs.holds[seat, card] = np.float32(odds) / np.float32(1 + odds)

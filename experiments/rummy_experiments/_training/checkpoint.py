@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import safetensors
 import safetensors.numpy
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from rummy_experiments._folder import ResultError, write_bytes
 
@@ -16,6 +16,8 @@ _FILE = "resume.safetensors"
 
 class Standing(BaseModel):
     """`minutes` are the CPU's, spent on learning. The format is the manifest's."""
+
+    model_config = ConfigDict(ser_json_inf_nan="constants")  # a rating on one deal has no interval
 
     stage: int = 0
     steps: int = 0

@@ -19,6 +19,12 @@ WEIGHTS = "weights.safetensors"
 _MEASURES = ("mean_score", "hand_win_rate", "match_win_rate")
 
 
+def measured(row: pd.Series) -> dict[str, float]:
+    """The figures in a row of a summary that its run measured, with their intervals."""
+    names = [name for name in HEADINGS if pd.notna(row[name])]
+    return {name + end: float(row[name + end]) for name in names for end in ("", "_low", "_high")}
+
+
 def rating_text(row: Mapping[str, Any]) -> str:
     figures = [f"{interval_text(row, name)} {HEADINGS[name]}" for name in _MEASURES if name in row]
     return f"{', '.join(figures)} against {row['against']}"

@@ -17,12 +17,11 @@ from rummy_experiments._readable import HEADINGS
 from rummy_experiments._schedule import MAX_GAMES, Entrant
 from rummy_experiments._simulate import simulate
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
-from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, rating_text
+from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
 from rummy_experiments._training.learning import Learner
 from rummy_experiments._training.watching import Watcher, watching
 
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
-_FIGURES = [f"{name}{end}" for name in HEADINGS for end in ("", "_low", "_high")]
 _RATING = 0  # as a stage, for the seed of the ratings
 
 
@@ -106,7 +105,7 @@ class Course:
         size: dict[str, Any] = {"hands": plan.eval_hands, "matches": plan.eval_matches, "workers": self._workers}
         for rival in self._rivals:
             result = simulate(self._rules, [make(path), rival], seed=plan.stage_seed(_RATING), progress=False, **size)
-            figures = result.summary[_FIGURES].iloc[0].dropna().to_dict()
+            figures = measured(result.summary.iloc[0])
             row = {"checkpoint": standing.stage, "steps": standing.steps, "minutes": round(standing.minutes, 3)}
             standing.curve.append(row := row | {"against": rival.name} | figures)
             scalars = {f"against {rival.name}/{name}": figures[name] for name in HEADINGS if name in figures}
