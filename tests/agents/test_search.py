@@ -47,9 +47,9 @@ def hidden(game, seat):
 
 def test_worlds_give_opponents_hands_as_good_as_real_ones():
     player, real, imagined, even = make("greedy").bind("gin"), [], [], []
-    for seed in range(150):
+    for seed in range(300):
         game = Game("gin", seed=seed)
-        while not game.is_over and game.view().turns < 8:
+        while not game.is_over and game.view().turns < 4 + seed % 10:
             game.play(player.act(game.view()))
         if not game.is_over:
             view = game.view()

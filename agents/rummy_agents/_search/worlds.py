@@ -2,7 +2,7 @@
 
 Each card is dealt as the learned beliefs say. Cards dealt one by one seldom meld, though, and a search that believes in
 such opponents plays worse than its base. So a card that was taken from the pile is given a meld, and the base then
-plays each hidden hand for as many turns as its owner has had.
+plays each hidden hand for half the turns that its owner has had, which makes it about as good as a real one.
 """
 
 from typing import Any
@@ -24,7 +24,7 @@ from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, View,
 from rummy_env._kernel.play import arrange_world, copy_view, step
 from rummy_env.compiled._shared import known
 
-MOST_TURNS = 12  # of practice, for a hand
+MOST_TURNS = 6  # of practice, for a hand
 TAKEN_TO_MELD = 0.9  # the chance that a card from the pile has joined a meld
 
 
@@ -90,7 +90,7 @@ def _practise(view: View, work: Any, rng: Rng, order: np.ndarray, seat: int, fir
     give_turn(scene, seat)
     turns = (view.turns + (seat - view.seat) % view.rules.players) // view.rules.players
     plausible = False
-    for _ in range(min(turns, MOST_TURNS) if hidden else 0):
+    for _ in range(min(turns // 2, MOST_TURNS) if hidden else 0):
         _swap(order, top, top + below(rng, view.stock_size))
         arrange_world(scene, order, rng, work.trial)
         step(work.trial, DRAW)
