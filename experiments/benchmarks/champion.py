@@ -11,7 +11,7 @@ from rummy_experiments import simulate
 SEED = 6_000_000
 MATCHES = 20_000
 GIN_RIVALS = ("simple", "simple:knock=0", "expert")
-HANDS = dict.fromkeys(("gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"), 20_000)
+HANDS = dict.fromkeys(("gin", "traditional", "kalooki-51", "kalooki-40", "kentucky"), 40_000) | {"knock": 400_000}
 TIMED_HANDS = 10_000
 
 
@@ -38,7 +38,7 @@ def lead(game: str) -> None:
     rules = rummy_env.rules(game)
     rival = "expert" if rules.family == "knocking" else "planner"
     found = simulate(rules, ["champion", rival], hands=HANDS[game], players=rules.players, seed=SEED).difference(0, 1)
-    print(f"{game} | {rival} | {found.mean:.1f} ± {found.high - found.mean:.1f} points a hand ahead", flush=True)
+    print(f"{game} | {rival} | {found.mean:.2f} ± {found.high - found.mean:.2f} points a hand ahead", flush=True)
 
 
 if __name__ == "__main__":

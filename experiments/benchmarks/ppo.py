@@ -31,15 +31,15 @@ def main() -> None:
     figure, curves, ratings = Figure(figsize=(12, 7), layout="constrained"), [], []
     first, *others = figure.subplots(2, 3).flat
     for seed in SEEDS:
-        run = train(GIN, seed=seed, steps=500_000, against="simple", eval_matches=200, out=f"runs/{GIN}-{seed}")
+        run = train(GIN, seed=seed, steps=2_000_000, against="simple", eval_matches=400, out=f"runs/{GIN}-{seed}")
         curves.append(run.curve.assign(game=GIN, seed=seed))
-        ratings.append(rating(run, GIN, seed, "simple", matches=2_000))
+        ratings.append(rating(run, GIN, seed, "simple", matches=4_000))
     by_seed = {f"seed {seed}": curve for seed, curve in zip(SEEDS, curves, strict=True)}
     draw_curves(first, by_seed, "match_win_rate", f"{GIN}: matches won against simple")
 
     for axes, game in zip(others, OTHERS, strict=True):
         rivals = ["random", "greedy"]
-        run = train(game, seed=1, steps=250_000, checkpoints=5, against=rivals, eval_hands=200, out=f"runs/{game}")
+        run = train(game, seed=1, steps=500_000, checkpoints=5, against=rivals, eval_hands=400, out=f"runs/{game}")
         curves.append(run.curve.assign(game=game, seed=1))
         ratings += [rating(run, game, 1, rival, hands=2_000) for rival in rivals]
         by_rival = {f"against {rival}": rows for rival, rows in run.curve.groupby("against", sort=False)}
