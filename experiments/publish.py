@@ -1,22 +1,16 @@
-"""Remake results/ from the study files: `python experiments/publish.py [NAME...]`, by default all of them."""
+"""Remake results/: `python experiments/publish.py [NAME...]`, by default all of it."""
 
 import itertools
-import re
-import shutil
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
-import pandas as pd
-
-from rummy_experiments import Findings, run
-from rummy_experiments._plots import saved
-from rummy_experiments._readable import readable
-from rummy_experiments._report import csv_bytes
+import trainings
+from pages import Page, write_index
+from rummy_experiments import run
 
 STUDIES = Path(__file__).resolve().with_name("studies")
-RESULTS = STUDIES.parents[1] / "results"
-MOST_ROWS = 40
 
 
 def question(study: Path) -> str:
@@ -25,50 +19,25 @@ def question(study: Path) -> str:
     return " ".join(line.lstrip("# ") for line in lines)
 
 
-def markdown(frame: pd.DataFrame) -> str:
-    headings, rows = readable(frame)
-    rule = ["---", *["--:"] * (len(headings) - 1)]
-    lines = ([re.sub(r"([|*<])", r"\\\1", cell) for cell in row] for row in (headings, rule, *rows))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def study_page(study: Path) -> Page:
+    findings, source = run(study), f"experiments/studies/{study.name}"
+    main = dict(itertools.islice(findings.tables.items(), 1))
+    remaking = (
+        f"To make this again, with every hand kept, run [its study file](../../{source}):\n\n"
+        f"```sh\nrummy run {source} --out runs/{study.stem}\n```"
+    )
+    return Page(findings.title, question(study), findings.notes, findings._shown(), main, findings.figures(), remaking)
 
 
-def publish(study: Path) -> None:
-    findings: Findings = run(study)
-    folder, figures = RESULTS / study.stem, findings.figures()
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    main, table = next(iter(findings.tables.items()))
-    (folder / f"{main}.csv").write_bytes(csv_bytes(table.round(5)))
-    for name, figure in figures.items():
-        saved(figure, folder / f"{name}.png")
-    source = f"experiments/studies/{study.name}"
-    parts = [
-        f"# {findings.title}",
-        question(study),
-        " ".join(findings.notes),
-        *(f"## {heading}\n\n{markdown(rows)}" for heading, rows in findings._shown().items() if len(rows) <= MOST_ROWS),
-        "## Plots",
-        *(f"![{name.replace('_', ' ')}]({name}.png)" for name in figures),
-        f"To make this again, with every hand kept, run [its study file](../../{source}):",
-        f"```sh\nrummy run {source} --out runs/{study.stem}\n```",
-    ]
-    (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
-
-
-def write_index() -> None:
-    rows = [
-        f"| [{study.stem}]({study.stem}/README.md) | {question(study)} |"
-        for study in sorted(STUDIES.glob("*.toml"))
-        if (RESULTS / study.stem).is_dir()
-    ]
-    about = "`make results` writes these folders from the files in [experiments/studies](../experiments/studies)."
-    lines = ["# Results", "", about, "", "| study | question |", "|---|---|", *rows, ""]
-    (RESULTS / "README.md").write_text("\n".join(lines), encoding="utf-8")
-
+PAGES = {study.stem: partial(study_page, study) for study in sorted(STUDIES.glob("*.toml"))}
+PAGES |= {"ppo": trainings.ppo_page, "exploit": trainings.exploit_page}
 
 if __name__ == "__main__":
-    for study in [STUDIES / f"{Path(name).stem}.toml" for name in sys.argv[1:]] or sorted(STUDIES.glob("*.toml")):
+    names = sys.argv[1:] or PAGES
+    if unknown := [name for name in names if name not in PAGES]:
+        sys.exit(f"there is no result {unknown[0]!r}; the choices are {', '.join(PAGES)}")
+    for name in names:
         start = time.process_time()
-        publish(study)
-        print(f"results/{study.stem}: {time.process_time() - start:.0f} CPU-seconds", flush=True)
-    write_index()
+        PAGES[name]().write(name)
+        write_index()
+        print(f"results/{name}: {time.process_time() - start:.0f} CPU-seconds", flush=True)

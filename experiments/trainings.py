@@ -1,0 +1,89 @@
+"""The results that need training. They train under runs/, and resume what is there."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from pages import Page
+from rummy_experiments import exploit, simulate, train
+from rummy_experiments._training.findings import TrainingFindings, draw_curves, measured
+
+GIN, SEEDS = "gin-standard", (1, 2, 3)
+OTHERS = ("knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
+FRESH_SEED = 2026  # no run learns from its deals, or is watched on them
+TARGETS = ("simple", "expert", "champion")
+
+
+def remaking(name: str) -> str:
+    how = "To make this again, as [trainings.py](../../experiments/trainings.py) says:"
+    return f"{how}\n\n```sh\npython experiments/publish.py {name}\n```"
+
+
+def rating(run: TrainingFindings, game: str, seed: int, rival: str, **size: int) -> dict[str, object]:
+    """In Kentucky scores do not add up to zero, so the paired difference is given too."""
+    result = simulate(game, [run.agent, rival], seed=FRESH_SEED, **size)
+    row = {"game": game, "seed": seed, "steps": run.steps, "CPU_minutes": round(run.minutes, 1), "against": rival}
+    row |= {name: figure for name, figure in measured(result.summary.iloc[0]).items() if "kitty" not in name}
+    return row | dict(zip(("lead", "lead_low", "lead_high"), result.difference(), strict=True))
+
+
+def ppo_page() -> Page:
+    figure, curves, gin, others = Figure(figsize=(12, 7), layout="constrained"), [], [], []
+    first, *rest = figure.subplots(2, 3).flat
+    for seed in SEEDS:
+        run = train(GIN, seed=seed, steps=2_000_000, against="simple", eval_matches=400, out=f"runs/{GIN}-{seed}")
+        curves.append(run.curve.assign(game=GIN, seed=seed))
+        gin.append(rating(run, GIN, seed, "simple", matches=4_000))
+    by_seed = {f"seed {seed}": curve for seed, curve in zip(SEEDS, curves, strict=True)}
+    draw_curves(first, by_seed, "match_win_rate", f"{GIN}: matches won against simple")
+
+    for axes, game in zip(rest, OTHERS, strict=True):
+        rivals = ["random", "greedy"]
+        run = train(game, seed=1, steps=500_000, checkpoints=5, against=rivals, eval_hands=400, out=f"runs/{game}")
+        curves.append(run.curve.assign(game=game, seed=1))
+        others += [rating(run, game, 1, rival, hands=4_000) for rival in rivals]
+        by_rival = {f"against {rival}": rows for rival, rows in run.curve.groupby("against", sort=False)}
+        draw_curves(axes, by_rival, "mean_score", f"{game}: points a hand")
+
+    for axes in (first, rest[0]):
+        axes.legend(frameon=False)
+    figure.suptitle("PPO from scratch, learning against greedy, with 95% intervals", x=0.01, ha="left", weight="bold")
+    median = pd.DataFrame(gin)["match_win_rate"].median()
+    return Page(
+        "PPO from scratch",
+        "How far does `rummy train --algo ppo` get in each game, with its defaults and no imitation?",
+        [
+            f"The median of three seeds wins {median:.1%} of `{GIN}` matches against `simple`, which it never met.",
+            "Each run learns against `greedy`, and is rated on fresh deals: 4,000 matches of Gin, or 4,000 hands.",
+            "The lead is the paired difference in points a hand. Intervals are 95%.",
+        ],
+        {"Gin": pd.DataFrame(gin), "The other games": pd.DataFrame(others)},
+        {"ratings": pd.DataFrame(gin + others), "curves": pd.concat(curves, ignore_index=True)},
+        {"curves": figure},
+        remaking("ppo"),
+    )
+
+
+def exploit_page() -> Page:
+    runs = {
+        name: exploit(GIN, name, steps=1_000_000, matches=20_000, seed=1, out=f"runs/exploit-{name}")
+        for name in TARGETS
+    }
+    bounds = pd.concat([run.bound for run in runs.values()], ignore_index=True).filter(regex="^(?!mean_kitty)")
+    figure = Figure(figsize=(6.5, 4), layout="constrained")
+    curves = {f"against {name}": run.curve for name, run in runs.items()}
+    draw_curves(figure.subplots(), curves, "mean_score", "Each response's points a hand, as it learns")
+    figure.axes[0].legend(frameon=False)
+    shares = (f"{row.match_win_rate:.1%} against `{row.against}`" for row in bounds.itertuples())
+    return Page(
+        f"Responses to the {GIN} agents",
+        "How much can be won from `simple`, `expert` and `champion` by training against that agent alone?",
+        [
+            f"Of 20,000 matches on fresh deals, the responses win {', '.join(shares)}.",
+            "Each starts from the champion and learns for a million hands.",
+            "These are lower bounds on exploitability: another kind of learner may find more. Intervals are 95%.",
+        ],
+        {"Bounds": bounds},
+        {"bounds": bounds},
+        {"curves": figure},
+        remaking("exploit"),
+    )
