@@ -8,12 +8,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from rummy_env._errors import RummyError, unknown
+from rummy_env._errors import RummyError, quoted, unknown
 from rummy_experiments._kinds import KINDS
 from rummy_experiments._schedule import plan
 from rummy_experiments._simulate import simulate
 from rummy_experiments._study import Agents, Count, Study, StudyError, Whole, blaming, spelled_plainly
 
+FORMAT = 1  # also that of a file that names none
 MAX_BYTES = 2**20
 
 
@@ -68,6 +69,8 @@ def read_study(file: str | os.PathLike[str], /, **changes: Any) -> Study:
     path = Path(file).expanduser()
     try:
         keys = _keys_in(path)
+        if (found := keys.pop("format_version", FORMAT)) != FORMAT:
+            raise StudyError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
         if isinstance(keys.get("rules"), dict) and isinstance(changes.get("rules"), dict):
             changes["rules"] = keys["rules"] | changes["rules"]
         keys |= changes

@@ -1,12 +1,14 @@
 """Files written by the first release, which every later one must open. Add to tests/stored; never remake it."""
 
 import shutil
+import statistics
 from pathlib import Path
 
 import pytest
 
-from rummy_env import Record, RummyError
-from rummy_experiments import load
+from rummy_agents import make
+from rummy_env import Game, Record, RummyError
+from rummy_experiments import load, run
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -41,3 +43,46 @@ def test_damage_to_a_folder_is_named(file, change, reason, tmp_path):
     path.write_bytes(change(path.read_bytes()))
     with pytest.raises(RummyError, match=reason):
         load(tmp_path / "run").record(0)
+
+
+def test_a_study_file_of_format_1_and_its_folder(tmp_path):
+    stored = load(STORED / "tournament-1").standings
+    assert stored[["agent", "mean_score"]].values.tolist() == [["patient", 2.8], ["greedy", -2.8]]
+    assert run(STORED / "study-1.toml").standings["mean_score"].tolist() == stored["mean_score"].tolist()
+    later = tmp_path / "study.toml"
+    later.write_text((STORED / "study-1.toml").read_text().replace("format_version = 1", "format_version = 2"))
+    with pytest.raises(RummyError, match="format_version: it is 2, and this release reads format 1"):
+        run(later)
+
+
+def views_in(name):
+    for seed in range(3):
+        game, greedy = Game(name, seed=seed), make("greedy").bind(name)
+        while not game.is_over:
+            yield game.view()
+            game.play(greedy.act(game.view()))
+
+
+@pytest.mark.parametrize(("game", "mean"), [("gin-standard", 3.039), ("kalooki-51", -7.841), ("kentucky", 6.188)])
+def test_td_weights_of_format_1_rate_moves_as_they_did(game, mean):
+    """If a feature must change its meaning, it needs a new version, with the old one kept for weights like these."""
+    agent = make(STORED / f"weights-1-td-{game}.safetensors")
+    values = [value for view in views_in(game) for value in agent.bind(game, view.seat).values(view).values()]
+    assert statistics.fmean(values) == pytest.approx(mean, abs=0.01)
+
+
+def test_ppo_weights_of_format_1_move_as_they_did():
+    agent = make(STORED / "weights-1-ppo-gin-standard.safetensors")
+    moves = [agent.bind(view.rules, view.seat).act(view) for view in views_in("gin-standard")]
+    assert moves[:10] == [
+        "pass",
+        "pass",
+        "draw",
+        "discard 8C",
+        "draw",
+        "discard JC",
+        "draw",
+        "discard 8C",
+        "take",
+        "discard JH",
+    ]
