@@ -69,7 +69,7 @@ def read_study(file: str | os.PathLike[str], /, **changes: Any) -> Study:
     path = Path(file).expanduser()
     try:
         keys = _keys_in(path)
-        if (found := keys.pop("format_version", FORMAT)) != FORMAT:
+        if str(found := keys.pop("format_version", FORMAT)) != str(FORMAT):
             raise StudyError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
         if isinstance(keys.get("rules"), dict) and isinstance(changes.get("rules"), dict):
             changes["rules"] = keys["rules"] | changes["rules"]
