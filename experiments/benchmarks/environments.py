@@ -1,12 +1,11 @@
 """The environments' steps beside OpenSpiel's, and the environment's share of PPO training. All on one core."""
 
 import random
-import sys
 import time
 
 import numpy as np
 from open_spiel.python import rl_environment
-from yardstick import BLANK, GAME, beside, machine, rate
+from yardstick import BLANK, GAME, beside, rate, run_parts
 
 import rummy_agents
 import rummy_env
@@ -15,15 +14,15 @@ from rummy_agents._ppo.learner import PpoLearner
 from rummy_agents._ppo.settings import Tuning
 
 
-def batch_steps(seed: int, game: str = "gin-standard", steps: int = 1_000_000, **options: object) -> int:
-    batch = rummy_env.BatchEnv(game, 256, seed=seed, **options)
+def batch_steps(seed: int, game: str = "gin-standard", steps: int = 3_000_000, **options: object) -> int:
+    batch = rummy_env.BatchEnv(game, seed=seed, **options)
     batch.reset()
     for _ in range(steps // batch.num_envs):
         batch.step(batch.random_actions())
     return steps // batch.num_envs * batch.num_envs
 
 
-def open_spiel_steps(seed: int, steps: int = 8_000) -> int:
+def open_spiel_steps(seed: int, steps: int = 25_000) -> int:
     """Random moves, each with the mover's observation and mask."""
     rng, state, made = random.Random(seed), BLANK.clone(), 0
     while made < steps:
@@ -78,8 +77,8 @@ def speed() -> None:
 def other_games() -> None:
     for game in ("gin-standard", "kalooki-51", "kentucky"):
         for features in (False, True):
-            batch_steps(0, game, 256, features=features)
-            steps = rate(lambda seed: batch_steps(seed, game, 200_000, features=features))  # noqa: B023
+            batch_steps(0, game, 2_048, features=features)
+            steps = rate(lambda seed: batch_steps(seed, game, 500_000, features=features))  # noqa: B023
             print(f"BatchEnv, {game}, features={features}: {steps:,.0f} steps/s")
 
 
@@ -109,6 +108,4 @@ def training(rollouts: int = 5) -> None:
 
 
 if __name__ == "__main__":
-    print(machine())
-    for part in sys.argv[1:] or ("speed", "other_games", "training"):
-        globals()[part]()
+    run_parts(__doc__, {"speed": speed, "other-games": other_games, "training": training})

@@ -18,7 +18,7 @@ from rummy_env.envs._layout import VERSION
 from rummy_env.envs._observer import Observer, box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
-from rummy_env.envs._tables import Referee, deal_number
+from rummy_env.envs._tables import Referee, deal_cycle
 
 _THE_ROW = np.zeros(1, np.int64)
 _COLUMNS = {code: column for column, code in enumerate(CODES.values())}
@@ -93,7 +93,7 @@ class RummyEnv(AECEnv):
         """Begin the next episode or, with a seed, its first. `options={"deal": deal}` chooses the cards."""
         afresh = seed is not None or self._game is None
         seed, episode = (checked_seed(seed), 0) if afresh else (self.game.seed, self._episode + 1)
-        game = Game._at(self._setup, seed, episode, deal_number(self._setup, episode))
+        game = Game._at(self._setup, seed, episode, episode % deal_cycle(self._setup))
         if options and options.get("deal") is not None:
             game._stack(options["deal"])
             game = Game._around(self._setup, game._state, from_the_deal=True)

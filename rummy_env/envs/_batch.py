@@ -78,6 +78,7 @@ class BatchEnv:
         self.single_observation_space = box(self.layout.size)
         self.single_action_space: spaces.Discrete = spaces.Discrete(setup.action_count)
         self._seats: np.ndarray | None = None
+        self._seat_cycle = np.tile(np.arange(self.rules.players), self.num_envs)
 
     def reset(self, seed: int | None = None) -> BatchStep:
         """Begin an episode in every game. With a seed, the deals start again from that seed's first."""
@@ -123,7 +124,7 @@ class BatchEnv:
 
     def _every_seat(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         players = self.rules.players
-        return rows.repeat(players), np.arange(len(rows) * players) % players
+        return rows.repeat(players), self._seat_cycle[: len(rows) * players]
 
     def _all_potentials(self) -> np.ndarray:
         potentials = self._rewards.potentials(self._tables.states, *self._every_seat(self._tables.rows))

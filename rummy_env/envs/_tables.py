@@ -8,7 +8,6 @@ import numpy as np
 from rummy_env._errors import IllegalAction, RummyError, quoted, unknown
 from rummy_env._game import Game
 from rummy_env._kernel.chance import RNG
-from rummy_env._kernel.layout import TRUNCATED
 from rummy_env._setup import Setup, checked_seed, whole_number
 from rummy_env.envs._encode import drive
 
@@ -16,9 +15,9 @@ MAX_ENVS = 65_536
 ILLEGAL_MODES = ("raise", "random")
 
 
-def deal_number(setup: Setup, turn: Any) -> Any:
-    """Where a table's episode starts, so that episodes of one Kentucky hand go through the contracts."""
-    return turn % (1 if setup.match or setup.contract else len(setup.rules.contracts) or 1)
+def deal_cycle(setup: Setup) -> int:
+    """How many deal numbers episodes start from in turn, so that lone Kentucky hands go through the contracts."""
+    return 1 if setup.match or setup.contract else len(setup.rules.contracts) or 1
 
 
 class Referee:
@@ -98,9 +97,7 @@ class Tables:
         self.referee.reseed(seed)
 
     def begin(self, rows: np.ndarray) -> None:
-        self.turns[rows] += 1
-        turns = self.turns[rows]
-        drive.start(self.states, rows, (turns - rows) * len(self.rows) + rows, deal_number(self.setup, turns))
+        drive.start(self.states, rows, self.turns, deal_cycle(self.setup))
 
     def checked(self, actions: Any) -> tuple[np.ndarray, np.ndarray]:
         """A legal move for every table, and which of the actions given were illegal. No game changes."""
@@ -130,11 +127,9 @@ class Tables:
         return ended[over]
 
     def endings(self, over: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """`terminated` and `truncated` for every table. A match outlives a truncated hand."""
-        terminated, truncated = np.zeros((2, len(self.rows)), np.bool_)
-        if len(over):
-            truncated[over] = (self.seen["ending"][over] == TRUNCATED) & (not self.setup.match)
-            terminated[over] = ~truncated[over]
+        """`terminated` and `truncated` for every table."""
+        terminated, truncated = np.zeros(len(self.rows), np.bool_), np.zeros(len(self.rows), np.bool_)
+        drive.mark_endings(self.states, over, terminated, truncated)
         return terminated, truncated
 
     def game(self, row: int) -> Game:

@@ -9,13 +9,14 @@ from typing import Any
 
 from rummy_agents._knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._knocking.knocks import heuristic, wants_to_knock
-from rummy_agents._knocking.reading import Reading, chance_held, completing, danger, neighbours, read
+from rummy_agents._knocking.reading import Reading, chance_held, danger, read
 from rummy_env._kernel.cards import NO_CARD, RANKS, Card, Cards, count, each, has, highest_ranked, including, without
 from rummy_env._kernel.chance import Rng
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, meldable, unmelded, value, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, NO_LIMIT, knock
 from rummy_env._kernel.layout import OFF, TAKE, View, discard, left_of, top_of_pile
+from rummy_env._measures.knocking import completing, neighbours
 from rummy_env._rules import Rules
 
 # Each weight's least and greatest value, then its default in Gin for two and for more, and in Knock Rummy likewise.

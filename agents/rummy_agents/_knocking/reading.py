@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from rummy_env._kernel.cards import ACES, LANE, PACK, Card, Cards, count, each, has, of_rank, rank_of, ranks_in, without
+from rummy_env._kernel.cards import PACK, Card, Cards, count, each, has, of_rank, rank_of, without
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.layout import View
+from rummy_env._measures.knocking import neighbours
 
 
 class Reading(NamedTuple):
@@ -14,21 +15,6 @@ class Reading(NamedTuple):
     wanted: Cards  # beside a card that the player took
     shunned: Cards  # beside one that they threw
     chance: float  # that they hold an unseen card, were there nothing to go on
-
-
-@kernel
-def completing(cards: Cards) -> Cards:
-    """The cards that would make a meld with two of these."""
-    runs = cards << 1 & (cards << 2 | cards >> 1) | cards >> 1 & cards >> 2
-    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
-    pairs = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
-    return (runs | (pairs & LANE) * ACES) & PACK
-
-
-@kernel
-def neighbours(cards: Cards) -> Cards:
-    """The cards of the same rank as one of these, or next to one in its suit."""
-    return (ACES * ranks_in(cards) | cards << 1 | cards >> 1) & PACK
 
 
 @kernel

@@ -7,8 +7,6 @@ import numpy as np
 from rummy_agents._knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_move, begin_position, note, sum_over
 from rummy_env._kernel.cards import (
-    ACES,
-    LANE,
     NO_CARD,
     NO_CARDS,
     PACK,
@@ -40,23 +38,15 @@ from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.layoff import direct_layoffs
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, OFFERING, knock
 from rummy_env._kernel.layout import OFF, TAKE, View, discard, left_of, top_of_pile
+from rummy_env._measures.knocking import neighbours, outs_of
 
 _SITUATION = 28  # features
 _LOOSE_CARDS = 5  # described one by one
 
 
 @kernel
-def outs(cards: Cards) -> Cards:
-    """The other cards that would be in a meld with these."""
-    pairs = cards & cards >> 1
-    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
-    twice = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & LANE
-    return (pairs << 2 | pairs >> 1 | (cards & cards >> 2) << 1 | twice * ACES) & PACK & ~cards
-
-
-@kernel
 def _neighbours(cards: Cards) -> Cards:
-    return (cards << 1 | cards >> 1 | ranks_in(cards) * ACES) & PACK & ~cards
+    return neighbours(cards) & ~cards
 
 
 @kernel
@@ -91,7 +81,7 @@ def _describe_draws(view: View, moves: Any, held: Cards, loose: Cards, row: np.n
     """Where the next draw, and the best discard after it, might lead."""
     chances, left, size = moves.chances, value(loose), count(loose)
     limit, missing = min(view.knock_limit, MAX_VALUE), unseen_cards(view)
-    melding = outs(held) & missing
+    melding = outs_of(held) & missing
     melds = gain = big_gain = knocks = low = gin = gin_outs = fewer = two_fewer = 0.0
     to_one = to_two = to_three = then_one = then_two = then_more = 0.0
     for card in each(melding):
@@ -99,7 +89,7 @@ def _describe_draws(view: View, moves: Any, held: Cards, loose: Cards, row: np.n
         rest = unmelded(drawn)
         thrown = only(highest_ranked(rest)) if rest else NO_CARDS
         after, still = value(rest & ~thrown), count(rest & ~thrown)
-        onward = chance * sum_over(chances, outs(drawn & ~thrown) & missing)
+        onward = chance * sum_over(chances, outs_of(drawn & ~thrown) & missing)
         melds += chance
         gain += chance * (left - after)
         big_gain += chance * (left - after) ** 2
@@ -139,7 +129,7 @@ def _describe_loose_cards(view: View, moves: Any, held: Cards, loose: Cards, row
         loose = without(loose, card)
         bit, others = only(card), held & ~meldable(held) | loose
         mates = of_rank(PACK, rank_of(card)) | (bit << 1 | bit >> 1 | bit << 2 | bit >> 2) & PACK
-        direct = sum_over(chances, outs(others & mates | bit) & mates & missing)
+        direct = sum_over(chances, outs_of(others & mates | bit) & mates & missing)
         # A neighbour is company only if some third card could still complete the meld.
         possible = in_runs(alive & mates | bit) | (
             of_rank(alive, rank_of(card)) if count(of_rank(alive, rank_of(card))) > 2 else 0
@@ -160,8 +150,8 @@ def _describe_loose_cards(view: View, moves: Any, held: Cards, loose: Cards, row
             )
             note(row, at + 5 * place, numbers)
     at = note(row, at + 5 * _LOOSE_CARDS, (lone / 3, lone_value / 20, laid_off / 3, risk, 2 * company))
-    wanted = outs(held) & missing
-    at = note(row, at, (sum_over(beliefs.holds[rival], wanted), count(outs(held) & view.known[rival]) / 2))
+    wanted = outs_of(held) & missing
+    at = note(row, at, (sum_over(beliefs.holds[rival], wanted), count(outs_of(held) & view.known[rival]) / 2))
     return note(row, at, (5 * sum_over(chances, wanted & _neighbours(view.thrown[view.seat])),))
 
 
@@ -189,7 +179,7 @@ def _describe(view: View, moves: Any, held: Cards, thrown: Card, shown: Cards) -
     at = _describe_draws(view, moves, held, loose, row, at)
     at = _describe_loose_cards(view, moves, held, loose, row, at)
     if thrown != NO_CARD:
-        seen_to_meld = has(outs(view.known[rival]), thrown)
+        seen_to_meld = has(outs_of(view.known[rival]), thrown)
         wants, extends = 1.0 * beliefs.wants[thrown], 1.0 * beliefs.extends[thrown]
         at = note(row, at, (1.0, value_of(thrown) / 10, 3 * wants, 3 * extends, wants * value_of(thrown) / 3))
         note(row, at, (1.0 * seen_to_meld, 1.0 * has(view.thrown[rival], thrown), 1.0 * (value_of(thrown) <= 3)))
@@ -232,7 +222,7 @@ def _is_promising(view: View) -> bool:
     """Whether the discard melds, or is low, or would be company for more than one loose card, or for the last."""
     top, loose = top_of_pile(view), unmelded(view.hand)
     low = 3 if view.rules.is_gin else 7  # in Knock Rummy, any card below the mean may be better than a draw
-    if has(outs(view.hand), top) or (value_of(top) <= low and loose & worth_at_least(value_of(top) + 1) != 0):
+    if has(outs_of(view.hand), top) or (value_of(top) <= low and loose & worth_at_least(value_of(top) + 1) != 0):
         return True
     company = count(_neighbours(only(top)) & loose)
     return company > 1 or (count(loose) <= 3 and company > 0) or count(loose) == 1

@@ -5,8 +5,9 @@ import numpy as np
 from rummy_env._kernel import play
 from rummy_env._kernel.chance import below
 from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.layout import NOBODY, State, View, allows
+from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, View, allows
 from rummy_env.envs._encode import family
+from rummy_env.envs._encode.writing import borrowed
 
 
 @kernel
@@ -28,6 +29,7 @@ def observe(
     states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
 ) -> None:
     """The plain observations, and the legal moves in masks that start as zeros. `spare` is a view to work in."""
+    out, masks = borrowed(out), borrowed(masks)
     for at in range(len(rows)):
         view = _seen_by(states[rows[at]], seats[at], spare[0])
         family.write(view, out[at])
@@ -38,6 +40,7 @@ def observe(
 def add_features(
     states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, start: int
 ) -> None:
+    out = borrowed(out)
     for at in range(len(rows)):
         family.write_features(_seen_by(states[rows[at]], seats[at], spare[0]), out[at], start)
 
@@ -87,9 +90,20 @@ def step(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ended: np.nd
 
 
 @kernel
-def start(states: np.ndarray, rows: np.ndarray, episodes: np.ndarray, deal_numbers: np.ndarray) -> None:
-    for at in range(len(rows)):
-        play.start(states[rows[at]], episodes[at], deal_numbers[at])
+def start(states: np.ndarray, rows: np.ndarray, turns: np.ndarray, cycle: int) -> None:
+    """Begin each row's next episode. `turns` has an entry for every game."""
+    for row in rows:
+        turns[row] += 1
+        play.start(states[row], (turns[row] - row) * len(states) + row, turns[row] % cycle)
+
+
+@kernel
+def mark_endings(states: np.ndarray, rows: np.ndarray, terminated: np.ndarray, truncated: np.ndarray) -> None:
+    """The flags have an entry for every game. A match outlives a truncated hand."""
+    for row in rows:
+        view = states[row].seen
+        truncated[row] = view.ending == TRUNCATED and not view.rules.is_match
+        terminated[row] = not truncated[row]
 
 
 @kernel

@@ -3,8 +3,6 @@
 import numpy as np
 
 from rummy_env._kernel.cards import (
-    ACES,
-    LANE,
     NO_CARD,
     PACK,
     Card,
@@ -25,6 +23,7 @@ from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldabl
 from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, PHASES
 from rummy_env._kernel.layout import View, left_of, top_of_pile
+from rummy_env._measures.knocking import outs_of
 from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_standing, seat_at
 
 _PHASES = len(PHASES)
@@ -77,15 +76,6 @@ def potential(view: View) -> float:
 
 
 @kernel
-def _completers(cards: Cards) -> Cards:
-    """The cards that would make a meld with two of these."""
-    pairs = cards & cards >> 1
-    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
-    twice = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
-    return (pairs << 2 | pairs >> 1 | (cards & cards >> 2) << 1 | (twice & LANE) * ACES) & PACK & ~cards
-
-
-@kernel
 def _melds_with(cards: Cards, card: Card) -> int:
     """How many three-card melds `card` makes with two of these."""
     near = cards << 2 >> card
@@ -97,7 +87,7 @@ def _melds_with(cards: Cards, card: Card) -> int:
 def _prospects(kept: Cards, unseen: Cards) -> tuple[int, int, int]:
     """Of the unseen cards that would meld: how many lower the deadwood, by how much in all, and how many make gin."""
     now, outs, promise, gins = deadwood(kept), 0, 0, 0
-    for card in each(_completers(kept) & unseen):
+    for card in each(outs_of(kept) & unseen):
         drawn = including(kept, card)
         if not has(unmelded(drawn), card):
             left = best_discards(drawn, kept)[1]
@@ -145,7 +135,7 @@ def _write_neighbours(view: View, unseen: Cards, out: np.ndarray, at: int) -> No
 @kernel
 def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> float:
     """What drawing each of these cards would take off the deadwood, and the sum."""
-    now, melding, total = deadwood(kept), _completers(kept), 0.0
+    now, melding, total = deadwood(kept), outs_of(kept), 0.0
     shed = now - best_discards(kept, kept)[1]
     for card in each(cards):
         gain = now - best_discards(including(kept, card), kept)[1] if has(melding, card) else shed - value_of(card)

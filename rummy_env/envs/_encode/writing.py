@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from rummy_env._kernel.cards import NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
+from rummy_env._kernel.cards import LANE, NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
 from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import NOBODY, OFF, View
 
@@ -17,17 +17,29 @@ PLANE = RANKS * SUITS
 
 @intrinsic
 def _spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
-    """Store a suit's 13 bits as 13 floats, in a few vector instructions."""
+    """Store a plane's 52 bits as 52 floats, in a few vector instructions."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        flags = builder.bitcast(builder.trunc(args[2], ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
-        floats = builder.uitofp(flags, ir.VectorType(ir.FloatType(), 16))
-        first = ir.Constant(ir.VectorType(ir.IntType(32), RANKS), list(range(RANKS)))
-        ranks = builder.shuffle_vector(floats, floats, first)
+        flags = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
+        floats = builder.uitofp(flags, ir.VectorType(ir.FloatType(), 64))
+        first = ir.Constant(ir.VectorType(ir.IntType(32), PLANE), list(range(PLANE)))
+        plane = builder.shuffle_vector(floats, floats, first)
         place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
-        builder.store(ranks, builder.bitcast(place, ranks.type.as_pointer()), align=4)
+        builder.store(plane, builder.bitcast(place, plane.type.as_pointer()), align=4)
 
     return (types.void(out, types.int64, types.int64), emit) if out == types.float32[::1] else None
+
+
+@intrinsic
+def borrowed(typing_context: Any, array: Any) -> Any:
+    """An array that the caller keeps alive, without its reference count, whose atomic updates wait for every store."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        copy = context.make_array(array)(context, builder, args[0])
+        copy.meminfo = copy.meminfo.type(None)
+        return copy._getvalue()
+
+    return array(array), emit
 
 
 @kernel
@@ -38,8 +50,10 @@ def alone(card: Card) -> Cards:
 @kernel
 def put_cards(out: np.ndarray, at: int, cards: Cards) -> int:
     """The 52 natural cards, as 0 or 1."""
+    packed = 0
     for suit in range(SUITS):
-        _spread(out, at + RANKS * suit, cards >> 16 * suit)
+        packed |= (cards >> 16 * suit & LANE) << RANKS * suit
+    _spread(out, at, packed)
     return at + PLANE
 
 
