@@ -9,14 +9,14 @@ from rummy_experiments import simulate
 
 SEED = 3_000  # the search was tuned on other seeds
 
-# Samples and hands, for about ten CPU-minutes in all on top of greedy.
+# Samples and hands, for about twelve CPU-minutes in all on top of greedy.
 SIZES = {
-    "gin": (256, 1_000),
-    "knock": (256, 1_000),
-    "traditional": (256, 500),
-    "kalooki-51": (64, 300),
-    "kalooki-40": (64, 300),
-    "kentucky": (32, 160),
+    "gin": (256, 2_000),
+    "knock": (256, 2_000),
+    "traditional": (256, 1_000),
+    "kalooki-51": (64, 600),
+    "kalooki-40": (128, 1_200),
+    "kentucky": (32, 480),
 }
 
 
