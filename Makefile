@@ -13,7 +13,7 @@ test: .venv/dev chromium
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadfile
 
-results: .venv/core
+results: .venv/dev
 	$(BIN)/python experiments/publish.py
 
 chromium:
