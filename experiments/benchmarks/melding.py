@@ -1,12 +1,11 @@
 """The speed of the melding games, the strength of their heuristic agents, and how their hands end."""
 
-import sys
 from functools import partial
 
 import numba
 import numpy as np
 import pandas as pd
-from yardstick import beside, machine, simple_bot_hands
+from yardstick import beside, run_parts, simple_bot_hands
 
 import rummy_agents
 import rummy_env
@@ -88,6 +87,4 @@ def contracts() -> None:
 
 
 if __name__ == "__main__":
-    print(machine())
-    for part in sys.argv[1:] or ("speed", "strength", "endings", "contracts"):
-        globals()[part]()
+    run_parts(__doc__, {"speed": speed, "strength": strength, "endings": endings, "contracts": contracts})
