@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Self
 
-from rummy_env._cards import card_name, words
+from rummy_env._cards import card_name, with_slashes, words
 from rummy_env._errors import CardError, IllegalAction, quoted, unknown
 
 # Each kind of action, and what follows its name.
@@ -61,7 +61,7 @@ def _played(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> tuple[str, dict[str, Any]]:
-    kind, *rest = words(text.replace("/", " / ").replace("_", "-").replace("?", "")) or [""]
+    kind, *rest = words(with_slashes(text).replace("/", " / ").replace("_", "-").replace("?", "")) or [""]
     kind = kind.lower()
     if rest:  # "big gin", "lay off" and "May I?"
         joined = next((name for name in (f"{kind}-{rest[0].lower()}", kind + rest[0].lower()) if name in _FORMS), None)

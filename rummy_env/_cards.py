@@ -19,8 +19,8 @@ CODES = {rank + suit: 16 * s + r for s, suit in enumerate(SUIT_LETTERS) for r, r
 CODES[JOKER_NAME] = 61
 NAMES = {code: name for name, code in CODES.items()}
 
-# Emoji suits come with a variation selector, and saved text with a byte-order mark.
-_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤,;", "CDHSCDHS  ", "\ufe0e\ufe0f\ufeff")
+# Emoji suits come with a variation selector, saved text with a byte-order mark, and printed melds in brackets.
+_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤,;[]", "CDHSCDHS    ", "\ufe0e\ufe0f\ufeff")
 
 
 def words(text: str) -> list[str]:
@@ -28,6 +28,11 @@ def words(text: str) -> list[str]:
     if len(text) > MAX_TEXT:
         raise CardError(f"{len(text):,} characters is too long for cards or a move: the limit is {MAX_TEXT:,}")
     return re.sub(r" ?= ?", "=", " ".join(text.translate(_PLAIN).upper().split())).split()
+
+
+def with_slashes(text: str) -> str:
+    """Melds as they are printed, `[7H 8H 9H] [KS KD KC]`, with the slash by which they are told apart."""
+    return re.sub(r"\][ ,]*\[", " / ", text)
 
 
 def card_name(word: str) -> str:

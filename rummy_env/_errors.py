@@ -35,8 +35,9 @@ def quoted(thing: object) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not one of `known`, with the nearest that is."""
     known = list(known)
-    nearest = difflib.get_close_matches(str(name)[:100].lower(), known, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else f"the choices are {', '.join(known) or 'none'}"
+    as_written = {choice.lower(): choice for choice in known}
+    nearest = difflib.get_close_matches(str(name)[:100].lower(), as_written, n=1)
+    hint = f"did you mean {as_written[nearest[0]]!r}?" if nearest else f"the choices are {', '.join(known) or 'none'}"
     return f"unknown {what} {quoted(name)}; {hint}"
 
 

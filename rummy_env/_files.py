@@ -21,7 +21,8 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
         scratch.replace(target)
     except OSError as error:
         if error.errno:
-            error.filename, error.filename2 = str(target), None
+            error.filename = str(target)
+            del error.filename2
         raise
     finally:
         scratch.unlink(missing_ok=True)

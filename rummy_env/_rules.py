@@ -163,6 +163,7 @@ def _make(name: str, options: dict[str, Any]) -> Rules:
         if any(option in others for _, others, _ in PRESETS.values()):
             raise RulesError(f"{name} has no option {option!r}; its options are {', '.join(defaults)}")
         raise RulesError(unknown("option", option, defaults))
+    options = {key: value.lower() if isinstance(value, str) else value for key, value in options.items()}
     values: dict[str, Any] = defaults | options | {"name": name, "chosen": frozenset(options)}
     try:
         if values["hand_size"] is None:

@@ -2,9 +2,13 @@
 
 import copy
 import hashlib
+import re
+import sysconfig
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
@@ -18,6 +22,10 @@ from rummy_env._rules import GameLike, Rules
 from rummy_env._rules import rules as make_rules
 from rummy_env._setup import checked_seed, whole_number
 from rummy_env._view import View
+
+# The starts of the names of files that are not a user's own.
+_LIBRARIES = ("<", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+_OURS = re.compile(r"rummy_(env|agents|experiments)\b")
 
 
 class AgentError(RummyError):
@@ -39,8 +47,14 @@ def agents_key(seed: int) -> int:
 
 
 def one_line(error: BaseException) -> str:
+    """The error and, if it passed through a user's own code, the last line there."""
     text = " ".join(str(error).split())
-    return f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
+    line = f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file = frame.f_code.co_filename
+        if not file.startswith(_LIBRARIES) and not _OURS.match(frame.f_globals.get("__name__", "")):
+            return f"{line} ({Path(file).name}, line {number})"
+    return line
 
 
 class Player(ABC):

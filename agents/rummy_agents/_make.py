@@ -115,6 +115,8 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
         raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
     if source.partition(":")[0].lower() in BUILT_IN:
         raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")
+    if os.path.isfile(weights := f"{source.rstrip('/')}/weights.safetensors"):  # noqa: PTH113
+        raise AgentError(f"{source} is a training run: name its weights, as in {weights}")
     raise AgentError(unknown("agent", source, BUILT_IN))
 
 

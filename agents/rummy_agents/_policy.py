@@ -43,6 +43,9 @@ def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> i
     except KeyError as error:  # how Numba says that a record lacks a field
         advice = "declare it in params or memory, and read the view through rummy_env.compiled"
         raise AgentError(f"{name} cannot be compiled: there is no field {error}; {advice}") from error
+    except AttributeError as error:  # and that a module lacks a name
+        names = (known for known in dir(error.obj) if not known.startswith("_"))
+        raise AgentError(f"{name} cannot be compiled: {unknown('name', error.name, names)}") from error
     except (NumbaError, TypeError, UnsupportedBytecodeError) as error:
         lines = [line for line in re.sub(r"\x1b\[\d*m", "", str(error)).splitlines() if line.strip()]
         reason = next((line for line in lines if not line.startswith("Failed in")), "")

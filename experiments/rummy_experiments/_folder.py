@@ -1,7 +1,9 @@
 """Claiming and reading a result folder, whose manifest says which run it holds."""
 
 import errno
+import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -19,6 +21,7 @@ from rummy_env._files import SCRATCH_SUFFIX, atomic
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+FORFEITED_HAND = "forfeit.jsonl"
 _LOCK = ".lock"
 _MAX_MANIFEST_BYTES = 2**24
 
@@ -60,6 +63,15 @@ def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
     return manifest
 
 
+def tables_in(folder: Path) -> list[Path]:
+    """The folders that hold a run's hands: a simulation's own, or one for each table of a study."""
+    if read_manifest(folder).kind == "simulate":
+        return [folder]
+    if tables := sorted(path.parent for path in folder.glob(f"*/**/{MANIFEST}")):
+        return tables
+    raise ResultError(f"{folder} holds no hands to replay")
+
+
 def write_manifest(folder: Path, kind: str, run: BaseModel) -> None:
     versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
     command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
@@ -74,6 +86,12 @@ def write_bytes(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
+def _what_differs(held: dict[str, Any], run: dict[str, Any]) -> str:
+    key = next(key for key in run | held if held.get(key) != run.get(key))
+    as_named = {re.sub(r'"fingerprint": "[^"]*"', "", json.dumps(each.get(key))) for each in (held, run)}
+    return key if len(as_named) > 1 else f"{key}, whose code or weights have changed"
+
+
 def _check_free(folder: Path, kind: str, run: dict[str, Any]) -> bool:
     """Whether the folder holds this run already. Refuses one that holds anything else."""
     if not (folder / MANIFEST).exists():
@@ -82,9 +100,7 @@ def _check_free(folder: Path, kind: str, run: dict[str, Any]) -> bool:
         return False
     held = read_manifest(folder)
     if (held.kind, held.run) != (kind, run):
-        other = (
-            "kind" if held.kind != kind else next(key for key in run | held.run if held.run.get(key) != run.get(key))
-        )
+        other = "kind" if held.kind != kind else _what_differs(held.run, run)
         raise ResultError(f"{folder} holds another run, which differs in its {other}: choose a new folder")
     return True
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from rummy_agents._agent import AgentError
 from rummy_env._errors import first_problem
 from rummy_experiments._chunks import Chunk, ChunkPlayer
-from rummy_experiments._folder import ResultError, write_bytes
+from rummy_experiments._folder import FORFEITED_HAND, ResultError, write_bytes
 from rummy_experiments._store import FolderStore, Store
 
 
@@ -65,5 +65,5 @@ class RefereedStore:
             return
         self._offence = chunk.offence
         if self._path:
-            write_bytes(self._path.with_suffix(".jsonl"), chunk.offence.record.encode())
+            write_bytes(self._path.with_name(FORFEITED_HAND), chunk.offence.record.encode())
             write_bytes(self._path, chunk.offence.model_dump_json().encode())

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rummy_experiments._findings import Findings
-from rummy_experiments._folder import read_manifest, write_bytes
+from rummy_experiments._folder import MANIFEST, ResultError, read_manifest, write_bytes
 from rummy_experiments._readable import readable
 from rummy_experiments._result import Result, load
 
@@ -64,18 +64,28 @@ def _page(findings: Findings, folder: Path) -> str:
     )
 
 
+def _check_free(target: Path, files: dict[Path, bytes]) -> None:
+    if (target / MANIFEST).exists():
+        raise ResultError(f"{target} holds another run: choose a new folder")
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise ResultError(f"{path} exists, and is not from this report: choose a new folder")
+
+
 def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
     """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
 
     Args:
         folder: a finished simulation or study.
-        out: the folder to write in; by default, that same one.
+        out: the folder to write in; by default, that same one. Nothing in another is overwritten.
     """
     source = Path(folder).expanduser()
     target, found = source if out is None else Path(out).expanduser(), load(source)
     findings = _SimulationFindings(found) if isinstance(found, Result) else found
-    page = _page(findings, source)
-    for name, frame in findings.tables.items():
-        write_bytes(target / "csv" / f"{name}.csv", csv_bytes(frame))
-    write_bytes(target / PAGE, page.encode())
+    files = {target / "csv" / f"{name}.csv": csv_bytes(frame) for name, frame in findings.tables.items()}
+    files[target / PAGE] = _page(findings, source).encode()
+    if target.resolve() != source.resolve():
+        _check_free(target, files)
+    for path, content in files.items():
+        write_bytes(path, content)
     return target / PAGE

@@ -19,7 +19,7 @@ from rummy_env._rules import Rules
 from rummy_env._setup import has_kitty, whole_number
 from rummy_experiments._chunks import Chunk, record_game
 from rummy_experiments._findings import stored_findings
-from rummy_experiments._folder import ResultError, read_manifest
+from rummy_experiments._folder import FORFEITED_HAND, ResultError, read_manifest
 from rummy_experiments._schedule import AgentsLike, Schedule, Table, made_agents
 from rummy_experiments._store import FolderStore, Store
 from rummy_experiments._tally import Estimate, Tally
@@ -63,6 +63,8 @@ class Result:
         if isinstance(agent, str):
             if agent not in self._names:
                 raise RummyError(unknown("agent", agent, self._names))
+            if self._names.count(agent) > 1:
+                raise RummyError(f"several agents are named {agent!r}: give its place in the list, from 0")
             agent = self._names.index(agent)
         places = np.equal(self._schedule.agent_at, whole_number("agent", agent, 0, len(self._names) - 1))
         return places / places.sum()
@@ -155,7 +157,8 @@ class Result:
             try:
                 made = [make_built_in(entrant.spec or "a Python object") for entrant in self._schedule.agents]
             except AgentError as error:
-                raise ResultError(f"that hand has no stored record, and {error}: supply the run's agents") from None
+                advice = "supply the run's agents, as `rummy replay --agent` does, whose --save keeps the record"
+                raise ResultError(f"that hand has no stored record, and {error}: {advice}") from None
         for agent in made:
             agent._check(self.rules)
         return tuple(agent._labelled(name) for agent, name in zip(made, self._names, strict=True))
@@ -190,6 +193,8 @@ def stored_result(schedule: Schedule, folder: Path, whole: bool = True) -> Resul
         if number not in store:
             if number and not whole:
                 break
+            if (record := folder / FORFEITED_HAND).exists():
+                raise ResultError(f"the table in {folder} was forfeited, in the hand that {record} holds")
             raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
         result._add(store[number])
     return result

@@ -142,6 +142,13 @@ def rules_for(game: GameLike, agents: int, players: int | None) -> Rules:
     return played
 
 
+def check_size(hands: int | None, matches: int | None) -> None:
+    if hands is None and matches is None:
+        raise RummyError("give the number of hands or the number of matches, as in --hands 1000")
+    if hands is not None and matches is not None:
+        raise RummyError("give the number of hands or the number of matches, and not both")
+
+
 def plan(
     game: GameLike,
     agents: AgentsLike,
@@ -155,8 +162,7 @@ def plan(
     """Check all that can be checked before a card is dealt, and round the count up to whole cycles of seats."""
     made = made_agents(agents)
     played = rules_for(game, len(made), players)
-    if (hands is None) == (matches is None):
-        raise RummyError("give the number of hands or the number of matches, and not both")
+    check_size(hands, matches)
     setup = Setup(played, match=hands is None)
     games = whole_number("matches" if setup.match else "hands", matches if setup.match else hands, 1, MAX_GAMES)
     for agent in made:

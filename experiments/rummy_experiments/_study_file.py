@@ -10,7 +10,7 @@ from pydantic import Field
 
 from rummy_env._errors import RummyError, quoted, unknown
 from rummy_experiments._kinds import KINDS
-from rummy_experiments._schedule import plan
+from rummy_experiments._schedule import check_size, plan
 from rummy_experiments._simulate import simulate
 from rummy_experiments._study import Agents, Count, Study, StudyError, Whole, blaming, spelled_plainly
 
@@ -29,8 +29,8 @@ class Simulation(Study):
     records: Annotated[Whole, Field(ge=0)] | Literal["all"] = 0
 
     def check(self) -> None:
-        if (self.hands is None) == (self.matches is None):
-            raise StudyError("hands: give the number of hands or the number of matches, and not both")
+        with blaming("hands"):
+            check_size(self.hands, self.matches)
         with blaming("agents"):
             plan(self.played, self.agents, hands=1)
 

@@ -88,7 +88,7 @@ def _drawn(shown: Game | View) -> Image.Image:
     first_hand = 1 + _TABLE_ROWS * (view.rules.family == "melding")
     felt, heading = _Felt(first_hand + players), heading_lines(view)
     if isinstance(shown, Game) and shown.is_over:
-        heading[0] = f"{view.rules.name}. {outcome_text(shown.outcomes[-1]).splitlines()[0]}"
+        heading[0] = f"{view.rules.name}. {outcome_text(view.rules, shown.outcomes[-1]).splitlines()[0]}"
     felt.write(_MARGIN, 8, heading[0], bold=True)
     felt.write(_MARGIN, 28, "   ".join(heading[1:]))
     _draw_piles(felt, view)

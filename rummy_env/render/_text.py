@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rummy_env._game import Game
 from rummy_env._results import Arrangement, Event, Outcome
+from rummy_env._rules import Rules
 from rummy_env._solve import arrange
 from rummy_env._view import View
 
@@ -39,12 +40,13 @@ def seat_names(players: int, agents: Sequence[str] | None = None) -> list[str]:
     return [f"Seat {seat}" + (f" ({agents[seat]})" if agents else "") for seat in range(players)]
 
 
-def outcome_text(outcome: Outcome, agents: Sequence[str] | None = None) -> str:
+def outcome_text(rules: Rules, outcome: Outcome, agents: Sequence[str] | None = None) -> str:
     names = seat_names(len(outcome.scores), agents)
     lines = [_ENDINGS[outcome.ending].format(who="" if outcome.knocker is None else names[outcome.knocker]) + "."]
     width = max(map(len, names))
     for name, hand, score in zip(names, outcome.hands, outcome.scores, strict=True):
-        lines.append(f"{name:{width}}  {score:+6g}  {arrangement_text(hand)}, {hand.deadwood} left")
+        tabled = f", {score + hand.deadwood:g} on the table" * (bool(rules.contracts) and outcome.ending != "truncated")
+        lines.append(f"{name:{width}}  {score:+6g}  {arrangement_text(hand)}, {hand.deadwood} left{tabled}")
     return "\n".join(lines)
 
 
@@ -82,5 +84,5 @@ def view_text(view: View) -> str:
 def game_text(game: Game) -> str:
     """The game with every hand face up."""
     views = [game.view(seat) for seat in range(game.rules.players)]
-    hands = [outcome_text(game.outcomes[-1])] if game.is_over else [_hand_line(view) for view in views]
+    hands = [outcome_text(game.rules, game.outcomes[-1])] if game.is_over else [_hand_line(view) for view in views]
     return "\n".join(_public_lines(views[0]) + hands)

@@ -85,6 +85,7 @@ def plain_helper(view):
         (lambda view: 0, "function takes 1 arguments"),
         (lambda view, params, memory, rng: params.depth, "there is no field 'depth'; declare it in params or memory"),
         (lambda view, params, memory, rng: plain_helper(view), r"'plain_helper'.*test_own_agents.py\", line \d+"),
+        (lambda view, params, memory, rng: compiled.DRAWW, "unknown name 'DRAWW'; did you mean 'DRAW'"),
         (lambda view, params, memory, rng: "draw", "cannot be compiled"),
     ],
 )

@@ -92,3 +92,12 @@ def test_an_action_has_parts_and_keeps_them_when_pickled():
 def test_what_is_not_an_action(typed, reason):
     with pytest.raises(IllegalAction, match=reason):
         Action(typed)
+
+
+def test_melds_may_be_pasted_as_they_are_printed():
+    assert rummy_env.Action("meld [7H 8H JK=9H] [KS KD KC]") == "meld 7H 8H JK=9H / KS KD KC"
+    assert rummy_env.arrange("gin", "[7C 7D 7H] [JD QD KD] 4C").deadwood == 4
+
+
+def test_an_option_may_be_in_any_case():
+    assert rummy_env.rules("kalooki-40", ace="HIGH").ace == "high"

@@ -1,5 +1,6 @@
 """The `rummy` command: its help, the look-ups, `simulate` and `replay`."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -169,3 +170,60 @@ def test_a_failing_agent_leaves_the_command_to_see_its_hand(rummy, tmp_path):
 def test_bad_input_gets_one_line_and_writes_nothing(rummy, words, reason, tmp_path):
     assert reason in rummy.refusal(*shlex.split(words))
     assert not any(tmp_path.iterdir())
+
+
+BOT = """
+def helper(view):
+    return view.{}
+
+class Bot:
+    def act(self, view):
+        print("thinking")
+        return helper(view)()[0]
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_what_an_agent_prints_stays_out_of_the_json(tmp_path, workers):
+    (tmp_path / "bot.py").write_text(BOT.format("legal_actions"))
+    words = f"simulate knock bot.py::Bot greedy --hands 400 --workers {workers} --json".split()
+    done = subprocess.run([sys.executable, "-um", "rummy_experiments._cli", *words], capture_output=True, check=True)
+    assert json.loads(done.stdout)["summary"] and b"thinking" in done.stderr
+
+
+def test_a_failed_agent_is_traced_to_its_line_and_its_edit_is_noticed(rummy, tmp_path):
+    words = ["simulate", "knock", "bot.py::Bot", "greedy", "--hands", 2, "--workers", 1, "--out", "run"]
+    (tmp_path / "bot.py").write_text(BOT.format("hnad"))
+    assert "no attribute 'hnad' (bot.py, line 3)" in rummy.run(*words)[2]
+    (tmp_path / "bot.py").write_text(BOT.format("legal_actions"))
+    assert "agents, whose code or weights have changed" in rummy.refusal(*words)
+
+
+def test_a_study_is_no_table(rummy):
+    rummy("tournament", "gin", "greedy", "simple", "exec:false", "--hands", 4, "--out", "league")
+    for command in ("replay", "advise"):
+        assert rummy.refusal(command, "league", "--hand", 0).endswith("such as league/tables/0000")
+    assert "Hand 0" in rummy("replay", "league/tables/0000", "--hand", 0)
+    assert "was forfeited" in rummy.refusal("report", "league/tables/0001")
+
+
+def test_nobody_is_said_to_win_where_nothing_was_played(rummy):
+    assert "Nobody won anything" in rummy("stakes", "gin", "exec:false", "greedy", "--rounds", 2)
+    assert "Every table was forfeited" in rummy("tournament", "gin", "exec:false", "greedy", "--hands", 2)
+
+
+def test_the_size_must_be_given(rummy):
+    assert rummy.refusal("simulate", "gin", "greedy", "greedy").endswith("as in --hands 1000")
+
+
+def test_a_training_folder_is_no_agent(rummy, tmp_path):
+    (tmp_path / "td").mkdir()
+    (tmp_path / "td" / "weights.safetensors").touch()
+    assert rummy.refusal("simulate", "gin", "td/", "greedy", "--hands", 2).endswith("as in td/weights.safetensors")
+
+
+def test_a_kentucky_score_shows_the_table(rummy):
+    said = rummy(
+        "score", "kentucky", "-", "2C 4H", "3C", *(f"--table={cards}" for cards in ("7C 7D 7H", "5C 5D 5H", "-"))
+    )
+    assert re.search(r"Seat 1 +\+5 .* 10 left, 15 on the table", said)

@@ -289,3 +289,8 @@ def test_the_plot_shows_each_interval_however_narrow_and_names_as_text():
     row = result.summary.iloc[0]
     assert mean == pytest.approx(row["mean_kitty"], abs=1e-3)
     assert half == pytest.approx(row["mean_kitty_high"] - row["mean_kitty"], rel=0.34)
+
+
+def test_a_name_that_two_agents_share_is_ambiguous():
+    with pytest.raises(ValueError, match="several agents are named 'greedy'"):
+        simulate("gin", ["greedy", "random", "greedy"], hands=6).difference("greedy", "random")

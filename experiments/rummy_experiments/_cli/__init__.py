@@ -10,6 +10,7 @@ from importlib import import_module
 import typer
 
 from rummy_experiments._cli._app import GROUPS, app
+from rummy_experiments._cli._stdout import diversion
 
 
 def commands() -> typer.Typer:
@@ -29,7 +30,8 @@ def main(args: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        status = commands()((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
+        with diversion:
+            status = commands()((sys.argv[1:] if args is None else args) or ["--help"], "rummy", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:

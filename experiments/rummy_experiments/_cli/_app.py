@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from rummy_experiments._cli._stdout import divert
+
 if TYPE_CHECKING:
     from rummy_env import Rules
 
@@ -56,7 +58,7 @@ Workers = Annotated[int | None, typer.Option("--workers", help="How many cores t
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
 AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, the strongest.")]
 HintSamples = Annotated[int, typer.Option("--samples", min=2, max=100_000, help="How many worlds a hint plays out.")]
 

@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from rummy_experiments._cli._stdout import diversion
+
 if TYPE_CHECKING:
     from rummy_experiments._findings import Findings
 
@@ -25,6 +27,7 @@ def print_json(value: Any) -> None:
         by_index = thing.index.name is not None and thing.index.is_unique
         return thing.to_dict("index" if by_index else "records")
 
+    diversion.close()
     print(to_json(value, indent=2, inf_nan_mode="null", fallback=plain).decode())
 
 

@@ -92,12 +92,10 @@ def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str
     """The mover's view at a moment in a record, and the move that was then made."""
     from rummy_env import Record, RummyError
     from rummy_env._setup import whole_number
-    from rummy_experiments._result import load
+    from rummy_experiments._cli._hands import hand_in
 
     if file.is_dir():
-        if hand is None:
-            raise RummyError(f"{file} is a folder: choose one of its hands with --hand N")
-        record, hand = load(file).record(hand), 0
+        record, hand = hand_in(file, hand), 0
     else:
         record = Record.load(file)
     number = len(record) - 1 if hand is None else whole_number("--hand", hand, 0, len(record) - 1)

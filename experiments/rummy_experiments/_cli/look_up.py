@@ -106,4 +106,4 @@ def score(
     if as_json:
         print_json(outcome)
     else:
-        print(outcome_text(outcome))
+        print(outcome_text(played, outcome))

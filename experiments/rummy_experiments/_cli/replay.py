@@ -31,11 +31,9 @@ def replay(
     if save and save.exists():
         raise RummyError(f"{save} exists already")
     if file.is_dir():
-        from rummy_experiments._result import load
+        from rummy_experiments._cli._hands import hand_in
 
-        if hand is None:
-            raise RummyError(f"{file} is a folder: choose one of its hands with --hand N")
-        record = load(file).record(hand, agent or None)
+        record = hand_in(file, hand, agent or None)
     else:
         record = Record.load(file)
         if hand is not None:
@@ -71,4 +69,4 @@ def _story(number: int, hand: "HandRecord", game: "Game") -> str:
     if not game.is_over:
         return "\n".join([*lines, "The record stops here.", game_text(game)])
     totals = [f"Totals: {', '.join(f'{total:g}' for total in game.totals)}"] if hand.match else []
-    return "\n".join([*lines, outcome_text(game.outcomes[-1], hand.agents), *totals])
+    return "\n".join([*lines, outcome_text(game.rules, game.outcomes[-1], hand.agents), *totals])

@@ -11,7 +11,8 @@ from pydantic import Field
 from rummy_agents._agent import Agent
 from rummy_agents._external import MAX_TIME_LIMIT, timed
 from rummy_experiments._findings import Findings
-from rummy_experiments._study import Agents, Count, Real, Spelling, Study, StudyError
+from rummy_experiments._schedule import check_size
+from rummy_experiments._study import Agents, Count, Real, Spelling, Study, StudyError, blaming
 
 MAX_ENTRANTS = 256
 
@@ -68,8 +69,8 @@ class Contest(Event):
 
     def check(self) -> None:
         super().check()
-        if (self.hands is None) == (self.matches is None):
-            raise StudyError("hands: give the number of hands or the number of matches, and not both")
+        with blaming("hands"):
+            check_size(self.hands, self.matches)
         self.check_agents("agents", *self.agents)
 
 

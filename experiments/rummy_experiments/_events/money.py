@@ -173,8 +173,10 @@ class Stakes(Event):
         money = winnings.cumsum() + (self.bankroll or 0.0)
         pot = f"a kitty of {self.played.stake:g} each a hand" if self.kitty else f"{self.played.stake:g} a point"
         best = standings.iloc[0]
+        rounds = f"{best['rounds']:,} round{'' if best['rounds'] == 1 else 's'}"
+        won_most = f"{best['agent']} won the most: {best['winnings']:+,.2f} in {rounds}."
         notes = [
-            f"{best['agent']} won the most: {best['winnings']:+,.2f} in {best['rounds']:,} rounds.",
+            won_most if best["winnings"] > 0 else "Nobody won anything.",
             "A round is one deal, played once from each seat. Intervals are 95%, over rounds.",
         ]
         if idle := int(winnings.isna().all(axis=1).sum()):

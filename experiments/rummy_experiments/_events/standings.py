@@ -161,7 +161,9 @@ def _meetings(names: list[str], outcome: Outcome, match: bool) -> pd.DataFrame:
 def _notes(study: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
     standings, model = tables["standings"], "Bradley-Terry" if study.played.players == 2 else "Plackett-Luce"
     first, second = standings["agent"][:2]
-    if standings["place"][1] == 1:
+    if not standings["hands"].any():
+        notes = ["Every table was forfeited, so the places rest on forfeits alone."]
+    elif standings["place"][1] == 1:
         notes = [f"{first} and {second} tie for first place on {study.measured}."]
     elif study.repeats > 1:
         share = tables["places"].iloc[0, 0]

@@ -28,7 +28,7 @@ from rummy_experiments._knocking.findings import KnockFindings
 from rummy_experiments._knocking.positions import Waiting
 from rummy_experiments._knocking.stopping import CHART_COLUMNS, solve
 from rummy_experiments._runner import Runner
-from rummy_experiments._schedule import AgentsLike, Entrant, plan
+from rummy_experiments._schedule import AgentsLike, Entrant, check_size, plan
 from rummy_experiments._study import Agents, AnAgent, Count, Spelling, Study, StudyError, Whole, blaming
 
 MAX_PANEL = 20
@@ -70,8 +70,9 @@ class KnockStudy(Study):
     def check(self) -> None:
         if self.played.family != "knocking":
             raise StudyError(f"game: nobody knocks in {self.game}; the study is for Gin and Knock Rummy")
-        if self.hands and self.matches:
-            raise StudyError("hands: give the number of hands or the number of matches, and not both")
+        if self.hands:
+            with blaming("hands"):
+                check_size(self.hands, self.matches)
         for name in sorted(self.base._made_from[1].keys() & KNOCKING_PARAMETERS):
             raise StudyError(f"base: it only plays the cards, so set {name} in a knock rule instead")
         with blaming("base"):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rummy_env._actions import Action
-from rummy_env._cards import CODES, card_name, words
+from rummy_env._cards import CODES, card_name, with_slashes, words
 from rummy_env._errors import CardError, IllegalAction, quoted
 from rummy_env._view import View
 from rummy_experiments._playing.moves import moves
@@ -14,11 +14,12 @@ _ANSWERS = {"yes": ("take", "may-i", "kentucky"), "no": ("pass", "draw")}
 # Where a start of a word fits several moves, the first of these is meant.
 _BARE = ("draw", "take", "pass", "lay-down", "may-i", "allow", "big-gin")
 _WITH_CARDS = ("discard", "knock", "meld", "layoff", "swap", "kentucky")
+_IN_FULL = dict.fromkeys(("layoff", "swap", "kentucky"), ("CARD", "MELD")) | {"knock": ("CARD",), "discard": ("CARD",)}
 
 
 def understood(text: str, view: View) -> str:
     """The move that is meant or, if none fits, the text at its clearest, for the game to say what is wrong with it."""
-    typed = [_clean(word) for word in words(text.strip().rstrip(".!?"))] or [""]
+    typed = [_clean(word) for word in words(with_slashes(text).strip().rstrip(".!?"))] or [""]
     if typed[:2] in _PAIRS:
         typed[:2] = ["".join(typed[:2])]
     if typed[0] in CODES:
@@ -31,7 +32,11 @@ def understood(text: str, view: View) -> str:
     fitting = [move for move in open_ if move.kind == kind and set(rest) <= _parts(move, view)]
     if len(fitting) > 1:
         raise IllegalAction(f"say which: {', '.join(fitting)}")
-    return fitting[0] if fitting else " ".join([kind, *rest])
+    clearest = " ".join([kind, *rest])
+    if not fitting and kind in _IN_FULL and len(rest) < len(_IN_FULL[kind]) and set(rest) <= CODES.keys():
+        in_full = " ".join([clearest, *_IN_FULL[kind][len(rest) :]])
+        raise IllegalAction(f"no {clearest!r} is open to you; to be told why, type {in_full}")
+    return fitting[0] if fitting else clearest
 
 
 def _clean(word: str) -> str:
@@ -48,7 +53,8 @@ def _kind(verb: str, has_cards: bool, view: View, open_kinds: set[str]) -> str:
         meant += [kind for word, kinds in _ANSWERS.items() for kind in kinds if word.startswith(verb)]
     if not verb or not meant:
         raise IllegalAction(f"{quoted(verb)} is not a move: type {' or '.join(sorted(open_kinds))}, or help")
-    return next((kind for kind in meant if kind in open_kinds), meant[0])
+    usable = open_kinds & {*_WITH_CARDS, "take", "may-i"} if has_cards else open_kinds
+    return next((kind for kind in meant if kind in usable), meant[0])
 
 
 def _parts(move: Action, view: View) -> set[str]:

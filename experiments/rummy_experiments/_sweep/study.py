@@ -13,7 +13,7 @@ from rummy_env._rules import GameLike, Rules
 from rummy_env._rules import rules as make_rules
 from rummy_experiments._batches import play_batched
 from rummy_experiments._runner import Runner
-from rummy_experiments._schedule import AgentsLike, Entrant, Table, plan, rules_for
+from rummy_experiments._schedule import AgentsLike, Entrant, Table, check_size, plan, rules_for
 from rummy_experiments._study import Agents, Count, Study, StudyError, blaming
 from rummy_experiments._sweep.findings import SweepFindings, findings_of
 from rummy_experiments._sweep.grid import MAX_POINTS, GridLike, grid_of
@@ -73,8 +73,8 @@ class Sweep(Study):
         return rules
 
     def check(self) -> None:
-        if (self.hands is None) == (self.matches is None):
-            raise StudyError("hands: give the number of hands or the number of matches, and not both")
+        with blaming("hands"):
+            check_size(self.hands, self.matches)
         if not self.vary and not self.vary_rules:
             raise StudyError("vary: name a parameter of the first agent, or a rule option, and its values")
         if (points := math.prod(map(len, (*self.vary.values(), *self.vary_rules.values())))) > MAX_POINTS:

@@ -106,8 +106,9 @@ class Course:
         for rival in self._rivals:
             result = simulate(self._rules, [make(path), rival], seed=plan.stage_seed(_RATING), progress=False, **size)
             figures = measured(result.summary.iloc[0])
-            row = {"checkpoint": standing.stage, "steps": standing.steps, "minutes": round(standing.minutes, 3)}
-            standing.curve.append(row := row | {"against": rival.name} | figures)
+            row: dict[str, Any] = {"checkpoint": standing.stage, "steps": standing.steps}
+            row |= {"minutes": round(standing.minutes, 3), "against": rival.name, **figures}
+            standing.curve.append(row)
             scalars = {f"against {rival.name}/{name}": figures[name] for name in HEADINGS if name in figures}
             watcher.advance(self._progress, standing.steps, scalars)
             watcher.say(f"{standing.steps:,} steps: {rating_text(row)}")

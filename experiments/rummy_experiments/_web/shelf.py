@@ -10,7 +10,7 @@ from pathlib import Path
 from rummy_env._record import HandRecord, Record
 from rummy_env._replay import replayed
 from rummy_env._setup import whole_number
-from rummy_experiments._folder import MANIFEST, ResultError, read_manifest
+from rummy_experiments._folder import tables_in
 from rummy_experiments._playing.words import listed
 from rummy_experiments._result import Result, stored_result, stored_schedule
 from rummy_experiments._web.guards import Refusal
@@ -39,12 +39,7 @@ class Hands:
 
 
 def _in_folder(folder: Path, roster: Roster) -> Iterator[Hands]:
-    """A simulation's hands, or those of each table of a study."""
-    simulation = read_manifest(folder).kind == "simulate"
-    tables = [folder] if simulation else sorted(path.parent for path in folder.glob(f"*/**/{MANIFEST}"))
-    if not tables:
-        raise ResultError(f"{folder} holds no hands to replay")
-    for table in tables:
+    for table in tables_in(folder):
         yield _of_table(table, Path(folder.resolve().name, table.relative_to(folder)), roster)
 
 

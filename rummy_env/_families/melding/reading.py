@@ -43,7 +43,8 @@ def read_meld(rules: Rules, words: Meld) -> TypedMeld:
     if len({card[0] for card in named}) == 1:
         return _read_set(rules, name, cards)
     if len({card[1] for card in named}) > 1:
-        raise IllegalAction(f"{name} is neither a set, of one rank, nor a run, of one suit")
+        hint = "; put / between melds" * (len(cards) >= 2 * SHORTEST_MELD)
+        raise IllegalAction(f"{name} is neither a set, of one rank, nor a run, of one suit{hint}")
     return _read_run(rules, name, cards, meant)
 
 

@@ -89,7 +89,7 @@ def test_an_agent_that_fails_ends_the_game_which_can_then_be_downloaded(client, 
     stack(None, None, dealer=0)
     path, _ = deal(client, opponent="broken")
     scene = agent_move(client, path)
-    assert (scene["over"], scene["failure"]) == (True, "agent 'broken' in seat 1 raised KeyError: 'no idea'")
+    assert scene["over"] and scene["failure"].startswith("agent 'broken' in seat 1 raised KeyError: 'no idea'")
     assert client.post(f"{path}/agent-move", json={}).status_code == 400
     assert rummy_env.Record.parse(client.get(f"{path}/record").text).replay().seat == 1
 

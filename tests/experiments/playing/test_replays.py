@@ -65,7 +65,7 @@ def test_values_are_an_agents_own_or_else_played_out(serve):
     played_out = rummy_experiments.advise(view, "greedy", samples=20)
     assert [row["points"] for row in ask("greedy")["values"]] == played_out["points"].tolist()
     assert (ask("idle")["values"], ask("idle")["choice"]["action"]) == ([], f"discard {view.drawn}")
-    assert ask("broken")["error"] == "agent 'broken' raised KeyError: 'no idea'"
+    assert ask("broken")["error"].startswith("agent 'broken' raised KeyError: 'no idea' (bots.py, line ")
 
 
 def test_beliefs_are_those_of_the_seat(serve):

@@ -74,3 +74,18 @@ def test_what_cannot_be_played_is_refused_before_the_deal(rummy, tmp_path):
     assert "needs 1 opponent or 3, not 2" in rummy.refusal("play", "gin", "greedy", "greedy", "--players", 4)
     assert "exists already" in rummy.refusal("play", "gin", "greedy", "--out", tmp_path)
     assert "there is no folder" in rummy.refusal("play", "gin", "greedy", "--out", tmp_path / "lost" / "hand.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "said"),
+    [
+        ("gin", "k", "no 'knock' is open to you; to be told why, type knock CARD"),
+        ("kalooki-51", "l 6h", "no 'layoff 6H' is open to you; to be told why, type layoff 6H MELD"),
+        ("kalooki-51", "s 9h", "type swap 9H MELD"),
+        ("kalooki-51", "m 7h 8h 9h, ks kd kc", "put / between melds"),
+        ("kalooki-51", "m [2h 3h 4h] [4s 4d 4c]", "total 21, and opening needs 51"),
+    ],
+)
+def test_a_shortened_move_that_fits_nothing(play, stack, game, typed, said):
+    stack("7H 8H 9H KS KD KC 2H 3H 4H 4S 4D 4C 6H" if game != "gin" else "AS 3D 5H 7C 9S JD KH 2C 4S 6D", None)
+    assert said in play(f"d\n{typed}\n", game, IDLE, "--seed", 1)

@@ -60,3 +60,15 @@ def test_numbers_stay_numbers_and_no_agent_is_built(tmp_path, rummy):
     (tmp_path / "run" / "findings" / "summary.parquet").write_bytes(b"damaged")
     assert "summary.parquet is damaged" in rummy.refusal("report", tmp_path / "run")
     assert "not a result folder" in rummy.refusal("report", tmp_path)
+
+
+def test_a_report_elsewhere_overwrites_nothing(tmp_path, rummy):
+    first, second, site = (tmp_path / name for name in ("first", "second", "site"))
+    for seed, folder in enumerate((first, second)):
+        rummy("simulate", "gin", "greedy", "simple", "--hands", 10, "--seed", seed, "--out", folder)
+    assert "holds another run" in rummy.refusal("report", first, "--out", second)
+    assert not (second / "csv").exists()
+    page = report(first, site).read_bytes()
+    assert report(first, site).read_bytes() == page
+    assert "is not from this report" in rummy.refusal("report", second, "--out", site)
+    assert (site / "report.html").read_bytes() == page
