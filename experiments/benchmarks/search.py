@@ -18,16 +18,26 @@ SIZES = {
     "kalooki-40": (128, 1_200),
     "kentucky": (32, 480),
 }
+# Any other base is slower, so it gets less: the champion takes most of an hour.
+SMALLER_SIZES = {
+    "gin": (256, 1_000),
+    "knock": (256, 1_000),
+    "traditional": (64, 600),
+    "kalooki-51": (64, 400),
+    "kalooki-40": (64, 400),
+    "kentucky": (32, 240),
+}
 
 
 def lead(game: str, base: str) -> None:
-    samples, hands = SIZES[game]
+    samples, hands = (SIZES if base == "greedy" else SMALLER_SIZES)[game]
     agents = [f"search:base=({base}),samples={samples}", base]
     simulate(game, [f"search:base=({base}),samples=2", base], hands=1, workers=1)  # compiles
     start = time.process_time()
     difference = simulate(game, agents, hands=hands, seed=SEED, workers=1).difference(0, 1)
     cost = f"{1000 * (time.process_time() - start) / hands:.0f}"
-    print(game, samples, hands, f"{difference.mean:.1f} ± {difference.high - difference.mean:.1f}", cost, sep=" | ")
+    ahead = f"{difference.mean:.1f} ± {difference.high - difference.mean:.1f}"
+    print(game, samples, hands, ahead, cost, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":
