@@ -49,14 +49,14 @@ def worked_out(text):
 @pytest.mark.parametrize(
     ("played", "agent", "endings"),
     [
-        (rules("gin", players=3, gin_bonus=17, undercut_bonus=13), "greedy", {"knock", "gin", "undercut"}),
-        (rules("gin"), "random", {"void"}),
-        (rules("knock", players=4, knock_bonus=19, undercut_bonus=13), "greedy:knock=40", {"knock", "undercut"}),
-        (rules("kalooki-51", players=3, one_turn_bonus=11), "greedy", {"out"}),
-        (rules("traditional", hand_size=3, one_turn_bonus=11), "greedy", {"one-turn"}),
-        (rules("traditional", players=6, reshuffles=0, hand_size=15, one_turn_bonus=11), "greedy", {"stock"}),
-        (rules("kentucky", players=3), "greedy", {"out"}),
-        (rules("kentucky", turn_limit=1), "greedy", {"truncated"}),
+        (rules("gin", players=3, gin_bonus=17, undercut_bonus=13), "greedy", ["knock", "gin", "undercut"]),
+        (rules("gin"), "random", ["void"]),
+        (rules("knock", players=4, knock_bonus=19, undercut_bonus=13), "greedy:knock=40", ["knock", "undercut"]),
+        (rules("kalooki-51", players=3, one_turn_bonus=11), "greedy", ["out"]),
+        (rules("traditional", hand_size=3, one_turn_bonus=11), "greedy", ["one-turn"]),
+        (rules("traditional", players=6, reshuffles=0, hand_size=15, one_turn_bonus=11), "greedy", ["stock"]),
+        (rules("kentucky", players=3), "greedy", ["out"]),
+        (rules("kentucky", turn_limit=1), "greedy", ["truncated"]),
     ],
     ids=repr,
 )
@@ -76,4 +76,4 @@ def test_every_sum_is_right_and_ends_in_the_score(played, agent, endings):
                 assert int(bonus) == getattr(played, f"{kind.replace('-', '_')}_bonus")
             last = worked_out(re.findall(r"−?\d+(?:\.\d+)?", text)[-1]) if lines else 0
             assert (-last if " pays " in text else last) == pytest.approx(score, abs=0.005), text
-    assert endings <= set(seen)
+    assert set(endings) <= set(seen)
