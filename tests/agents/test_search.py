@@ -81,7 +81,7 @@ def test_it_overrides_the_base_only_for_a_clear_gain():
 def test_it_plays_to_win_a_match_not_for_points():
     view = Position("gin", "7H 8H 9H KS KD KC 2C 3C 4C AD QD", pile="JC 9S").view()
     player = make("search:base=(greedy:knock=0),samples=2000").bind("gin", seed=1)
-    assert player.act(view) == "discard QD"
+    assert player.act(view) == "discard AD"  # waiting for gin, and the queen would meld away more of their deadwood
     view._record["rules"]["is_match"], view._record["totals"][:2] = True, 95
     assert player.act(view) == "knock QD"
 
