@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -53,6 +54,14 @@ def plain(axes: Axes, title: str) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
 
+def mark_rates(axis: Axis) -> None:
+    """Mark a finished axis in per cent. Its margins may pass 0% or 100%, but its ticks do not."""
+    low, high = axis.get_view_interval()
+    ticks = axis.get_majorticklocs().round(12)
+    axis.set_ticks(ticks[(max(low, 0) <= ticks) & (ticks <= min(high, 1))])
+    axis.set_major_formatter(PercentFormatter(1))
+
+
 def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: float | None = None) -> None:
     """A dot and its interval for each row, top down, with a line at `par`. A `_rate` column shows as per cent."""
     is_rate = column.endswith("_rate")
@@ -69,7 +78,7 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
     axes.margins(x=0.35)
     plain(axes, title)
     if is_rate:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        mark_rates(axes.xaxis)
 
 
 def name_rows(axes: Axes, names: Sequence[Any]) -> None:

@@ -291,6 +291,15 @@ def test_the_plot_shows_each_interval_however_narrow_and_names_as_text():
     assert half == pytest.approx(row["mean_kitty_high"] - row["mean_kitty"], rel=0.34)
 
 
+def test_the_plot_marks_no_rate_below_none_or_above_all():
+    figure = run(agents=["greedy", "random"], hands=200).plot()
+    figure.draw_without_rendering()
+    won = next(axes for axes in figure.axes if axes.get_title("left") == "Hands won")
+    assert won.get_xlim()[0] < 0 < 1 < won.get_xlim()[1]
+    assert len(won.get_xticks()) >= 2
+    assert all(0 <= tick <= 1 for tick in won.get_xticks())
+
+
 def test_a_name_that_two_agents_share_is_ambiguous():
     with pytest.raises(ValueError, match="several agents are named 'greedy'"):
         simulate("gin", ["greedy", "random", "greedy"], hands=6).difference("greedy", "random")

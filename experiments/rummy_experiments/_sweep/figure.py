@@ -5,11 +5,11 @@ import itertools
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from rummy_experiments._batches import COMPARABLE
 from rummy_experiments._charts import titled
-from rummy_experiments._plots import COLOURS, label, plain
+from rummy_experiments._plots import COLOURS, label, mark_rates, plain
 from rummy_experiments._readable import HEADINGS
 
 _STYLES = list(itertools.product(("-", "--", ":", "-."), COLOURS))  # lines beyond these are only in the table
@@ -27,7 +27,7 @@ def sweep_figure(title: str, summary: pd.DataFrame, varied: list[str]) -> Figure
         axes.grid(axis="y", color="#E6E8EB")
         axes.set_xlabel(label(across))
         if column.endswith("_rate"):
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            mark_rates(axes.yaxis)
     if others:
         names = [", ".join(f"{key}={value}" for key, value in zip(others, values, strict=True)) for values, _ in lines]
         figure.legend(axes.lines, map(label, names), frameon=False, loc="outside right center")

@@ -32,9 +32,9 @@ def rating_text(row: Mapping[str, Any]) -> str:
 
 def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, title: str) -> None:
     """A line for each curve, in its band of 95% intervals."""
-    from matplotlib.ticker import EngFormatter, PercentFormatter
+    from matplotlib.ticker import EngFormatter
 
-    from rummy_experiments._plots import COLOURS, label, plain
+    from rummy_experiments._plots import COLOURS, label, mark_rates, plain
 
     for number, (name, curve) in enumerate(curves.items()):
         colour = COLOURS[number % len(COLOURS)]
@@ -45,7 +45,7 @@ def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, t
     axes.set(xlabel="steps", xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     if column.endswith("_rate"):
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        mark_rates(axes.yaxis)
 
 
 class TrainingFindings(Findings):
