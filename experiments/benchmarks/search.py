@@ -18,7 +18,7 @@ SIZES = {
     "kalooki-40": (128, 1_200),
     "kentucky": (32, 480),
 }
-# Any other base is slower, so it gets less: the champion takes about an hour.
+# Other bases can be far slower, so they get less: the champion takes about an hour.
 SMALLER_SIZES = {
     "gin": (256, 1_000),
     "knock": (256, 1_000),
