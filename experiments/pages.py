@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from rummy_experiments._plots import saved
-from rummy_experiments._readable import readable
-from rummy_experiments._report import csv_bytes
+from rummy_experiments._display.plots import saved
+from rummy_experiments._display.tables import readable
+from rummy_experiments._studies.report import csv_bytes
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 MOST_ROWS = 40

@@ -65,7 +65,7 @@ def test_the_public_names(name):
 
 def test_the_kernel_needs_only_the_presets():
     imported = {module for _, module in imports_under(folder_of("rummy_env._kernel")) if module.startswith("rummy_")}
-    assert {module for module in imported if not module.startswith("rummy_env._kernel")} == {"rummy_env._presets"}
+    assert {module for module in imported if not module.startswith("rummy_env._kernel")} == {"rummy_env._rules.presets"}
 
 
 def test_the_reference_engine_shares_nothing_with_the_product():

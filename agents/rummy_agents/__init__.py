@@ -1,14 +1,14 @@
 """Agents for the games of `rummy_env`: the shipped ones, and the two ways to write your own."""
 
-from rummy_agents._agent import Agent, AgentError, Player
-from rummy_agents._beliefs.public import beliefs, sample_world
-from rummy_agents._conformance import check_agent
+from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.knock_rules import knock_rule
+from rummy_agents._core.policy import policy
 from rummy_agents._envs.making import gym_env, vec_env
 from rummy_agents._envs.making import register as _register
-from rummy_agents._knocking.knocks import knock_rule
-from rummy_agents._make import agents, make
-from rummy_agents._policy import policy
 from rummy_agents._ppo.importing import import_ppo
+from rummy_agents._registry.check import check_agent
+from rummy_agents._registry.make import agents, make
+from rummy_agents._td.beliefs import beliefs, sample_world
 
 __all__ = [
     "Agent",

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 import rummy_agents
 import rummy_env
-from rummy_experiments._plots import COLOURS, plain, saved
+from rummy_experiments._display.plots import COLOURS, plain, saved
 
 GAMES = ("gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
 VIEWS = 5_000  # for each game

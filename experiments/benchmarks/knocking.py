@@ -11,7 +11,7 @@ import time
 
 from yardstick import beside, random_decisions, run_parts, simple_bot_hands
 
-from rummy_agents._knocking import greedy
+from rummy_agents._heuristics.knocking import greedy
 from rummy_experiments import simulate
 
 GAME = "gin-standard"

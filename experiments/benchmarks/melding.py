@@ -9,11 +9,11 @@ from yardstick import beside, run_parts, simple_bot_hands
 
 import rummy_agents
 import rummy_env
-from rummy_agents._slots import Lineup, decide
+from rummy_agents._core.function_pointers import Lineup, decide
+from rummy_env._game.setup import Setup
 from rummy_env._kernel import play
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, TRUNCATED
 from rummy_env._kernel.melding.state import NEVER
-from rummy_env._setup import Setup
 from rummy_experiments import simulate
 
 GAMES = ("traditional", "kalooki-51", "kalooki-40", "kalooki-40-standard", "kentucky")

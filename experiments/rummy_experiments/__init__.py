@@ -7,21 +7,21 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Estimate": "_tally",
-    "Findings": "_findings",
-    "Result": "_result",
-    "advise": "_advise",
-    "compare": "_events.comparison",
-    "exploit": "_exploit",
-    "knock_study": "_knocking",
-    "load": "_result",
-    "report": "_report",
-    "run": "_study_file",
-    "simulate": "_simulate",
-    "stakes": "_events.money",
-    "sweep": "_sweep",
-    "tournament": "_events.tournaments",
-    "train": "_training",
+    "Estimate": "_simulation.tally",
+    "Findings": "_studies.findings",
+    "Result": "_simulation.result",
+    "advise": "_play.advice",
+    "compare": "_studies.contests.comparison",
+    "exploit": "_training.exploit",
+    "knock_study": "_studies.knock",
+    "load": "_simulation.result",
+    "report": "_studies.report",
+    "run": "_studies.study_file",
+    "simulate": "_simulation.simulate",
+    "stakes": "_studies.contests.stakes",
+    "sweep": "_studies.sweep",
+    "tournament": "_studies.contests.tournaments",
+    "train": "_training.train",
 }
 
 __all__ = sorted(_HOMES)

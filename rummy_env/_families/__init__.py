@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rummy_env._rules import Rules
+from rummy_env._rules.options import Rules
 
 if TYPE_CHECKING:
     from rummy_env._families.base import Family

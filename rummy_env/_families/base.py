@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from rummy_env._actions import Action
-from rummy_env._cards import CODES, CardsLike
-from rummy_env._results import Arrangement, Event, Hand, Meld
-from rummy_env._rules import Rules
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CODES, CardsLike
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
 
 if TYPE_CHECKING:
-    from rummy_env._view import View
+    from rummy_env._game.view import View
 
 Record: TypeAlias = Any  # one kernel record: a state, a view, or a view's rules
 

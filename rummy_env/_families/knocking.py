@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy_env._actions import Action
-from rummy_env._cards import CODES, JOKER_NAME, NAMES, CardsLike, mask_of, names_in
-from rummy_env._errors import CardError, IllegalAction, RummyError
+from rummy_env._base.errors import CardError, IllegalAction, RummyError
 from rummy_env._families.base import SHARED_ACTIONS, Family, Record
 from rummy_env._kernel import entry
 from rummy_env._kernel.cards import ACES
 from rummy_env._kernel.knocking import deadwood, layoff, showdown
 from rummy_env._kernel.knocking import state as records
 from rummy_env._kernel.layout import NOBODY, OFF, read_event
-from rummy_env._results import Arrangement, Event, Hand
-from rummy_env._rules import Rules
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CODES, JOKER_NAME, NAMES, CardsLike, mask_of, names_in
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Arrangement, Event, Hand
 
 if TYPE_CHECKING:
-    from rummy_env._view import View
+    from rummy_env._game.view import View
 
 MAX_ARRANGED = 20
 

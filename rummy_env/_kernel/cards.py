@@ -7,8 +7,8 @@ therefore has a 16-bit lane for each suit, and the spare bits stop a run from le
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.machine import leading_zeros, ones, trailing_zeros
+from rummy_env._kernel.compiler.intrinsics import leading_zeros, ones, trailing_zeros
+from rummy_env._kernel.compiler.jit import kernel
 
 Card: TypeAlias = int
 Cards: TypeAlias = int

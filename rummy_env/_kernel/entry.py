@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel import play
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import allows
 
 

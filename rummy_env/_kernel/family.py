@@ -13,7 +13,7 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from rummy_env._kernel.jit import Function
+from rummy_env._kernel.compiler.jit import Function
 from rummy_env._kernel.layout import State, View
 
 

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARD, Card, card_of, index_of
-from rummy_env._kernel.chance import RNG
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.rng import RNG
 
 State: TypeAlias = Any
 View: TypeAlias = Any

@@ -1,6 +1,6 @@
 """What follows a hand in any game: the kitty is shared, and the match moves on."""
 
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import OFF, TRUNCATED, VOID, View
 
 WINNERS_PART = 0.75

@@ -4,11 +4,11 @@ import numpy as np
 
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
-from rummy_env._kernel.chance import Rng, below, branch, random_bits, reseed, shuffle
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.intrinsics import copy_up_to_log
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, UNFINISHED, VOID, State, View, left_of
-from rummy_env._kernel.machine import copy_up_to_log
 from rummy_env._kernel.match import settle
+from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuffle
 
 _DEALER_STREAM = -1
 

@@ -15,13 +15,13 @@ from rummy_env._kernel.cards import (
     suit_of,
     without,
 )
-from rummy_env._kernel.chance import any_of, below, uniform
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, knock
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
-from rummy_env.compiled._knocking import knock_limit, knockable
-from rummy_env.compiled._melding import (
+from rummy_env._kernel.rng import any_of, below, uniform
+from rummy_env.compiled._readers.knocking import knock_limit, knockable
+from rummy_env.compiled._readers.melding import (
     calls_left,
     card_value,
     copies,

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from rummy_env._kernel.cards import Card, Cards
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.family import by_family, is_knocking
-from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import View, read_event
 
 
 def _readers(view: Any) -> ModuleType:
     if is_knocking(view):
-        from rummy_env.compiled import _knocking
+        from rummy_env.compiled._readers import knocking
 
-        return _knocking
-    from rummy_env.compiled import _melding
+        return knocking
+    from rummy_env.compiled._readers import melding
 
-    return _melding
+    return melding
 
 
 @by_family(_readers)

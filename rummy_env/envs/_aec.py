@@ -7,13 +7,13 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from rummy_env._cards import CODES
-from rummy_env._errors import IllegalAction, RummyError, unknown
-from rummy_env._game import Game
+from rummy_env._base.errors import IllegalAction, RummyError, unknown
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup, checked_seed
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import TRUNCATED
-from rummy_env._rules import GameLike, rules
-from rummy_env._setup import Setup, checked_seed
+from rummy_env._rules.cards import CODES
+from rummy_env._rules.options import GameLike, rules
 from rummy_env.envs._layout import VERSION
 from rummy_env.envs._observer import Observer, box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered

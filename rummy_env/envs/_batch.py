@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from rummy_env._errors import RummyError
-from rummy_env._game import Game
-from rummy_env._rules import GameLike, rules
-from rummy_env._setup import Setup
+from rummy_env._base.errors import RummyError
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup
+from rummy_env._rules.options import GameLike, rules
 from rummy_env.envs._observer import Observer, box
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
 from rummy_env.envs._tables import Tables

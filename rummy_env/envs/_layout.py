@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_env._errors import RummyError, quoted
+from rummy_env._base.errors import RummyError, quoted
 from rummy_env._kernel.knocking.state import PHASES as KNOCKING_PHASES
-from rummy_env._rules import GameLike, Rules
-from rummy_env._rules import rules as make_rules
+from rummy_env._rules.options import GameLike, Rules
+from rummy_env._rules.options import rules as make_rules
 
 VERSION = 0
 MATCH_SLICES = ("hand_number", "totals", "hands_won")

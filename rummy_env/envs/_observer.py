@@ -3,9 +3,9 @@
 import numpy as np
 from gymnasium import spaces
 
-from rummy_env._errors import RummyError, quoted
-from rummy_env._setup import Setup
-from rummy_env._view import View
+from rummy_env._base.errors import RummyError, quoted
+from rummy_env._game.setup import Setup
+from rummy_env._game.view import View
 from rummy_env.envs._encode import drive
 from rummy_env.envs._encode.writing import BOUND
 from rummy_env.envs._layout import checked_flag, layout_of

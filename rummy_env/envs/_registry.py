@@ -2,7 +2,7 @@
 
 import pettingzoo
 
-from rummy_env._presets import PRESETS
+from rummy_env._rules.presets import PRESETS
 from rummy_env.envs._layout import VERSION
 
 IDS = {f"rummy/{name}-v{VERSION}": name for name in PRESETS}

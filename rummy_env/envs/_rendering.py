@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rummy_env._errors import RummyError, unknown
-from rummy_env._game import Game
-from rummy_env._view import View
+from rummy_env._base.errors import RummyError, unknown
+from rummy_env._game.game import Game
+from rummy_env._game.view import View
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 

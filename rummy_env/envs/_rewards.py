@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import cloudpickle
 import numpy as np
 
-from rummy_env._errors import RummyError, quoted, unknown
-from rummy_env._results import Outcome
-from rummy_env._setup import Setup, has_kitty
-from rummy_env._view import View
+from rummy_env._base.errors import RummyError, quoted, unknown
+from rummy_env._game.setup import Setup, has_kitty
+from rummy_env._game.view import View
+from rummy_env._rules.outcomes import Outcome
 from rummy_env.envs._encode import drive
 
 Reward: TypeAlias = str | Callable[[Outcome, int], float]

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rummy_env._errors import IllegalAction, RummyError, quoted, unknown
-from rummy_env._game import Game
-from rummy_env._kernel.chance import RNG
-from rummy_env._setup import Setup, checked_seed, whole_number
+from rummy_env._base.errors import IllegalAction, RummyError, quoted, unknown
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup, checked_seed, whole_number
+from rummy_env._kernel.rng import RNG
 from rummy_env.envs._encode import drive
 
 MAX_ENVS = 65_536

@@ -6,7 +6,7 @@ from pathlib import Path
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
-from rummy_env._cards import JOKER_NAME
+from rummy_env._rules.cards import JOKER_NAME
 
 WIDTH, HEIGHT = 68, 96
 BACK = "back"

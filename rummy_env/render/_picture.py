@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from rummy_env._game import Game
-from rummy_env._results import Arrangement
-from rummy_env._solve import arrange
-from rummy_env._view import View
+from rummy_env._game.game import Game
+from rummy_env._game.solve import arrange
+from rummy_env._game.view import View
+from rummy_env._rules.outcomes import Arrangement
 from rummy_env.render._faces import BACK, HEIGHT, WIDTH, face, font
 from rummy_env.render._text import heading_lines, outcome_text
 

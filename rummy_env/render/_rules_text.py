@@ -4,9 +4,9 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from rummy_env._presets import packs_and_jokers
-from rummy_env._rules import Rules
-from rummy_env._setup import has_kitty
+from rummy_env._game.setup import has_kitty
+from rummy_env._rules.options import Rules
+from rummy_env._rules.presets import packs_and_jokers
 
 _ACES = {
     "low": "An ace runs low only.",

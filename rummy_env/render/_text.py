@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from rummy_env._game import Game
-from rummy_env._results import Arrangement, Event, Outcome
-from rummy_env._rules import Rules
-from rummy_env._solve import arrange
-from rummy_env._view import View
+from rummy_env._game.game import Game
+from rummy_env._game.solve import arrange
+from rummy_env._game.view import View
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Arrangement, Event, Outcome
 
 _ENDINGS = {
     "knock": "{who} knocks and wins",

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from rummy_agents import AgentError, _external, check_agent, make
+from rummy_agents import AgentError, check_agent, make
+from rummy_agents._core import external
 from rummy_env import Game, rules
 from rummy_experiments import simulate
 
@@ -135,7 +136,7 @@ def test_a_bot_that_hangs_is_ended_with_its_children(bot):
 
 
 def test_a_bot_that_never_answers_gets_a_hint(monkeypatch):
-    monkeypatch.setattr(_external, "_START_SECONDS", 0.01)
+    monkeypatch.setattr(external, "_START_SECONDS", 0.01)
     with pytest.raises(AgentError, match="does it flush"):
         simulate("gin", [make("exec:sleep 60", time_limit=0.05), "greedy"], hands=2, workers=1)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rummy_agents import AgentError, make
-from rummy_agents._spec import parse
+from rummy_agents._core.spec import parse
 from rummy_env import Game
 
 BOTS = """

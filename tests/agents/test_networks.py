@@ -13,9 +13,9 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from rummy_agents import AgentError, import_ppo, make, vec_env
+from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._ppo.learner import PpoLearner
 from rummy_agents._ppo.settings import Tuning
-from rummy_agents._weights import SHIPPED, read_weights
 from rummy_env import Game, rules
 from rummy_experiments import simulate
 

@@ -7,7 +7,7 @@ import rummy_agents
 from rummy_agents import AgentError, make
 from rummy_agents._search.rollouts import enter_world, get_ready
 from rummy_env import Deal, Game, Position, arrange, compiled, rules
-from rummy_env._cards import NAMES
+from rummy_env._rules.cards import NAMES
 from rummy_experiments import simulate
 
 HAND = "7H 8H 9H KS KD KC 2C 3C AD 2S QD"

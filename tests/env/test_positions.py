@@ -4,7 +4,7 @@ import pytest
 
 import rummy_agents
 from rummy_env import Game, Position, RummyError, rules
-from rummy_env._cards import NAMES
+from rummy_env._rules.cards import NAMES
 
 TEN = "7H 8H 9H KS KD KC 2C 3C AD 2S"
 ELEVEN, THIRTEEN = f"{TEN} QD", f"{TEN} QD 5S 6D"

@@ -5,11 +5,11 @@ import pytest
 import rummy_agents
 import rummy_env
 from rummy_env import Game, RummyError
-from rummy_env._setup import Setup
+from rummy_env._game.setup import Setup
 from rummy_experiments import knock_study, load, run, simulate
-from rummy_experiments._knocking.equilibrium import equilibrium, support_rates
-from rummy_experiments._knocking.positions import Waiting
-from rummy_experiments._knocking.stopping import solve
+from rummy_experiments._stats.equilibrium import equilibrium, support_rates
+from rummy_experiments._studies.knock.chart import solve
+from rummy_experiments._studies.knock.positions import Waiting
 
 QUICK = {"base": "greedy", "panel": ["simple"], "workers": 1}
 

@@ -12,12 +12,13 @@ from scipy import stats
 import rummy_env
 from rummy_agents import AgentError, make, policy
 from rummy_env import RummyError, compiled
-from rummy_experiments import _schedule, _store, load, simulate
+from rummy_experiments import load, simulate
+from rummy_experiments._simulation import schedule, store
 
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(_schedule, "_CHUNK_MICROSECONDS", 200)
+    monkeypatch.setattr(schedule, "_CHUNK_MICROSECONDS", 200)
 
 
 def run(game="gin", agents=("simple", "greedy"), workers=1, **keywords):
@@ -146,7 +147,7 @@ def test_any_hand_can_be_had_as_a_record_stored_or_not(game, agents, size):
 
 def test_a_run_too_large_for_memory_is_kept_on_disk_while_its_result_lasts(monkeypatch):
     expected = run(hands=300).hands
-    monkeypatch.setattr(_store, "_MAX_HANDS_IN_MEMORY", 100)
+    monkeypatch.setattr(store, "_MAX_HANDS_IN_MEMORY", 100)
     result = run(hands=300)
     assert_frame_equal(result.hands, expected)
     folder = result._store.folder
@@ -156,7 +157,7 @@ def test_a_run_too_large_for_memory_is_kept_on_disk_while_its_result_lasts(monke
 
 @pytest.fixture
 def no_plot(monkeypatch):
-    monkeypatch.setattr("rummy_experiments._result.Result.plot", lambda *_: None)
+    monkeypatch.setattr("rummy_experiments._simulation.result.Result.plot", lambda *_: None)
 
 
 def test_a_folder_resumes_and_is_never_given_to_another_run(tmp_path, no_plot):

@@ -4,8 +4,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import rummy_experiments
 from rummy_agents import AgentError
+from rummy_agents._core.weights import read_weights
 from rummy_agents._ppo.learner import PpoLearner
-from rummy_agents._weights import read_weights
 from rummy_env import RummyError, rules
 from rummy_experiments import train
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import believe
-from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._beliefs.truth.family import hidden_in
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import Card
-from rummy_env._kernel.chance import Rng, shuffle, uniform
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import View
 from rummy_env._kernel.play import arrange_world
+from rummy_env._kernel.rng import Rng, shuffle, uniform
 
 
 @kernel

@@ -17,10 +17,10 @@ from rummy_agents._beliefs.model import (
     gather_clues,
     logistic,
 )
-from rummy_agents._beliefs.truth import held_by, hidden_copies
-from rummy_agents._vectors import embed, output_layer
+from rummy_agents._beliefs.truth.family import held_by, hidden_copies
+from rummy_agents._core.nn import embed, output_layer
 from rummy_env._kernel.cards import PACK, each, has, including
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import meldable
 from rummy_env._kernel.layout import State
 from rummy_env.compiled._shared import hand, unseen

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._beliefs.truth import hidden_in
-from rummy_agents._vectors import TILE_ROWS, embed, output_layer
+from rummy_agents._beliefs.truth.family import hidden_in
+from rummy_agents._core.nn import TILE_ROWS, embed, output_layer
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, View, read_event, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 

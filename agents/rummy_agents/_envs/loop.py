@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rummy_agents._slots import decide, refresh, stream_key
-from rummy_env._kernel.jit import kernel
+from rummy_agents._core.function_pointers import decide, refresh, stream_key
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, allows
 from rummy_env._kernel.play import step
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from rummy_env._errors import RummyError
-from rummy_env._rules import GameLike
+from rummy_env._base.errors import RummyError
+from rummy_env._rules.options import GameLike
 from rummy_env.envs._registry import IDS
 
 if TYPE_CHECKING:

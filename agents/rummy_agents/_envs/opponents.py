@@ -6,15 +6,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents._agent import Agent, AgentError, Player, agents_key, one_line
+from rummy_agents._core.agent import Agent, AgentError, Player, agents_key, one_line
+from rummy_agents._core.function_pointers import SLOT, Lineup, stream_key
+from rummy_agents._core.policy import Policy
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_slots
-from rummy_agents._make import make
-from rummy_agents._policy import Policy
-from rummy_agents._slots import SLOT, Lineup, stream_key
-from rummy_env._errors import IllegalAction, quoted
-from rummy_env._game import Game
+from rummy_agents._registry.make import make
+from rummy_env._base.errors import IllegalAction, quoted
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup
 from rummy_env._kernel.layout import NOBODY
-from rummy_env._setup import Setup
 from rummy_env.envs._encode import drive
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer

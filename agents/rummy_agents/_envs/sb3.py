@@ -9,7 +9,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from rummy_agents._envs.seats import Seats
-from rummy_env._errors import RummyError
+from rummy_env._base.errors import RummyError
 from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rummy_agents._envs.opponents import Opponents, OpponentsLike
-from rummy_env._deal import Deal
-from rummy_env._errors import RummyError, unknown
-from rummy_env._game import Game
+from rummy_env._base.errors import RummyError, unknown
+from rummy_env._game.deal import Deal
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup, whole_number
+from rummy_env._game.view import View
 from rummy_env._kernel.layout import NOBODY
-from rummy_env._rules import GameLike, rules
-from rummy_env._setup import Setup, whole_number
-from rummy_env._view import View
+from rummy_env._rules.options import GameLike, rules
 from rummy_env.envs._observer import Observer
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
 from rummy_env.envs._tables import Tables

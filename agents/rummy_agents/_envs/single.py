@@ -7,9 +7,9 @@ import numpy as np
 
 from rummy_agents._envs.opponents import OpponentsLike
 from rummy_agents._envs.seats import Seats
-from rummy_env._errors import IllegalAction, RummyError, quoted
-from rummy_env._rules import GameLike
-from rummy_env._view import View
+from rummy_env._base.errors import IllegalAction, RummyError, quoted
+from rummy_env._game.view import View
+from rummy_env._rules.options import GameLike
 from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 

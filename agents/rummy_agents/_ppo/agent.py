@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from rummy_agents._agent import Agent, AgentError, Player
-from rummy_agents._policy import CompiledPlayer, Policy
+from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.policy import CompiledPlayer, Policy
+from rummy_agents._core.weights import SHIPPED, Weights, read_weights
 from rummy_agents._ppo.forward import play
 from rummy_agents._ppo.network import ACTIVATIONS, MAX_LAYERS, Architecture, Wiring, check_network, layer_shapes
-from rummy_agents._slots import Program
-from rummy_agents._weights import SHIPPED, Weights, read_weights
-from rummy_env._errors import first_problem, quoted
-from rummy_env._rules import Rules
+from rummy_env._base.errors import first_problem, quoted
+from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import VERSION, layout_of
 from rummy_env.envs._rewards import is_number
 

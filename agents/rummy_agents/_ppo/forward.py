@@ -7,9 +7,9 @@ from numba import carray, types
 from numba.extending import intrinsic
 
 from rummy_agents._ppo.network import ACTIVATIONS, POOLING
-from rummy_env._kernel.chance import Rng, uniform
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import View
+from rummy_env._kernel.rng import Rng, uniform
 from rummy_env.envs._encode import family
 
 RELU, TANH, ELU, LEAKY_RELU = range(len(ACTIVATIONS))

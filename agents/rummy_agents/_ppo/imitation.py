@@ -4,11 +4,11 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
-from rummy_agents._agent import Agent, AgentError, Player, one_line
+from rummy_agents._core.agent import Agent, AgentError, Player, one_line
 from rummy_agents._envs.sb3 import RummyVecEnv
-from rummy_env._actions import Action
-from rummy_env._errors import IllegalAction
-from rummy_env._view import View
+from rummy_env._base.errors import IllegalAction
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
 
 
 def _action_id(view: View, move: object) -> int:

@@ -12,11 +12,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from rummy_agents._agent import Agent, AgentError
+from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._envs.making import need_rl
-from rummy_agents._make import make
-from rummy_env._errors import quoted
-from rummy_env._rules import GameLike, Rules, rules
+from rummy_agents._registry.make import make
+from rummy_env._base.errors import quoted
+from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env.envs._layout import layout_of
 
 _ACTOR_LAYER = re.compile(r"mlp_extractor\.policy_net\.(\d+)\.(weight|bias)")
@@ -77,7 +77,7 @@ def _read(source: Path | IO[bytes]) -> tuple[str, int, dict[str, np.ndarray]]:
     """The activation, the steps trained and the policy's tensors. The pickles in `data` stay unread."""
     import torch
 
-    from rummy_agents._weights import MAX_BYTES
+    from rummy_agents._core.weights import MAX_BYTES
 
     with zipfile.ZipFile(source) as archive:
         if sum(archive.getinfo(name).file_size for name in ("data", "policy.pth")) > MAX_BYTES:

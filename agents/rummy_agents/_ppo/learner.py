@@ -9,7 +9,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import ConstantSchedule
 
-from rummy_agents._agent import Agent
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.weights import Weights
 from rummy_agents._envs.making import vec_env
 from rummy_agents._envs.sb3 import RummyVecEnv
 from rummy_agents._ppo.agent import NetworkAgent
@@ -17,9 +18,8 @@ from rummy_agents._ppo.imitation import Teacher
 from rummy_agents._ppo.network import Architecture, network_weights
 from rummy_agents._ppo.policy import CardNetwork, CardPolicy
 from rummy_agents._ppo.settings import Tuning
-from rummy_agents._weights import Weights
-from rummy_env._rules import Rules
-from rummy_env._setup import Setup
+from rummy_env._game.setup import Setup
+from rummy_env._rules.options import Rules
 
 _USUAL_SCORE = {"knocking": 25.0, "melding": 50.0}
 _LAST_RATE = 0.05  # of the first

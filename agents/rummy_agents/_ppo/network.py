@@ -13,12 +13,12 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from rummy_agents._agent import AgentError
-from rummy_agents._weights import About, Weights
+from rummy_agents._core.agent import AgentError
+from rummy_agents._core.weights import About, Weights
+from rummy_env._game.setup import MELDING_MODES, Setup
 from rummy_env._kernel.knocking import state as knocking
 from rummy_env._kernel.layout import DISCARD
-from rummy_env._rules import Rules
-from rummy_env._setup import MELDING_MODES, Setup
+from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import MATCH_SLICES, VERSION, layout_of
 
 ACTIVATIONS = ("relu", "tanh", "elu", "leakyrelu")

@@ -9,7 +9,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
 
 from rummy_agents._ppo.network import POOLING, Architecture, Wiring, layer_shapes
-from rummy_env._rules import Rules
+from rummy_env._rules.options import Rules
 
 
 def _linear(shape: tuple[int, int], gain: float = 2**0.5) -> nn.Linear:

@@ -4,19 +4,19 @@ import numba
 import numpy as np
 from numba import types
 
-from rummy_agents._agent import Agent, AgentError
-from rummy_agents._make import make
-from rummy_agents._policy import CompiledPlayer, compiled_address
+from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.policy import CompiledPlayer, compiled_address
+from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._slots import Program
 from rummy_agents._td.agent import brain_to_borrow
-from rummy_env._actions import Action
-from rummy_env._errors import quoted
+from rummy_env._base.errors import quoted
 from rummy_env._families import family_of
-from rummy_env._kernel.chance import RNG, branch
-from rummy_env._rules import Rules
-from rummy_env._view import View
+from rummy_env._game.view import View
+from rummy_env._kernel.rng import RNG, branch
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import Rules
 
 MAX_SAMPLES = 100_000
 MAX_MARGIN = 100

@@ -1,7 +1,7 @@
 """What `families` declares, for Gin and Knock Rummy."""
 
 from rummy_env._kernel.cards import NO_CARD
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.state import DRAWING
 from rummy_env._kernel.layout import View
 

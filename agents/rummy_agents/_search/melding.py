@@ -1,7 +1,7 @@
 """What `families` declares, for the games with a table."""
 
 from rummy_env._kernel.cards import NO_CARD
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import View
 from rummy_env._kernel.melding.actions import ALLOW, NO_STEP
 from rummy_env._kernel.melding.state import DRAWING

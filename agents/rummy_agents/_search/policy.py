@@ -7,11 +7,11 @@ the worse half of the rivals, so that only the last of them cost the whole budge
 import math
 from typing import Any
 
+from rummy_agents._core.function_pointers import refresh
 from rummy_agents._search.rollouts import Work, base_move, enter_world, get_ready, points, race_chance, roll_out
-from rummy_agents._slots import refresh
-from rummy_env._kernel.chance import Rng, random_bits
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import OFF, View
+from rummy_env._kernel.rng import Rng, random_bits
 
 FEWEST_WORLDS = 8  # on which a move is dropped
 HOPELESS = 1.5  # standard errors behind the base's move

@@ -14,13 +14,13 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.model import BELIEFS, MODEL, believe
+from rummy_agents._core.function_pointers import SLOT, Slot, decide, refresh
 from rummy_agents._search.families import draws_out_of_turn
 from rummy_agents._search.worlds import copy_world, draw_world
-from rummy_agents._slots import SLOT, Slot, decide, refresh
-from rummy_env._kernel.chance import RNG, branch, random_bits, reseed
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, View, allows, integers
 from rummy_env._kernel.play import step
+from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 
 Work: TypeAlias = Any
 

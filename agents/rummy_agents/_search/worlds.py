@@ -13,15 +13,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.dealing import deal_as_believed
-from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._beliefs.truth.family import hidden_in
+from rummy_agents._core.function_pointers import decide, refresh
 from rummy_agents._search.families import give_turn
-from rummy_agents._slots import decide, refresh
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
-from rummy_env._kernel.chance import Rng, below, random_bits, shuffle, uniform
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, View, discarded_by
 from rummy_env._kernel.play import arrange_world, copy_view, step
+from rummy_env._kernel.rng import Rng, below, random_bits, shuffle, uniform
 from rummy_env.compiled._shared import known
 
 MOST_TURNS = 6  # of practice, for a hand

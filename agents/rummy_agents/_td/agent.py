@@ -10,19 +10,19 @@ import numba
 import numpy as np
 from numba import types
 
-from rummy_agents._agent import Agent, AgentError, Player
-from rummy_agents._policy import CompiledPlayer, compiled_address
-from rummy_agents._slots import Program
+from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.policy import CompiledPlayer, compiled_address
+from rummy_agents._core.weights import SHIPPED, Weights, read_weights
 from rummy_agents._td.moves import MOVES, VERSION
 from rummy_agents._td.network import brain_from
 from rummy_agents._td.policy import BRAIN, play, weigh_first
-from rummy_agents._weights import SHIPPED, Weights, read_weights
-from rummy_env._actions import Action
 from rummy_env._families import family_of
-from rummy_env._kernel.chance import RNG
-from rummy_env._presets import PRESETS
-from rummy_env._rules import Rules
-from rummy_env._view import View
+from rummy_env._game.view import View
+from rummy_env._kernel.rng import RNG
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import Rules
+from rummy_env._rules.presets import PRESETS
 
 # Options that do not change how a hand is best played, or that the network is told of.
 _NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")

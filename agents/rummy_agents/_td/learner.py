@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._agent import Agent, AgentError
 from rummy_agents._beliefs import learning
-from rummy_agents._slots import Lineup, Program
-from rummy_agents._td import experience, network
+from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.function_pointers import Lineup, Program
+from rummy_agents._core.weights import About, Weights
+from rummy_agents._td import network, self_play
 from rummy_agents._td.agent import brain_program
-from rummy_agents._td.guests import Guests
+from rummy_agents._td.match_equity import STEPS, winning_chances
 from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, VERSION
-from rummy_agents._td.worth import STEPS, winning_chances
-from rummy_agents._weights import About, Weights
-from rummy_env._kernel.chance import branch
-from rummy_env._rules import Rules
-from rummy_env._setup import Setup
+from rummy_agents._td.python_opponents import Guests
+from rummy_env._game.setup import Setup
+from rummy_env._kernel.rng import branch
+from rummy_env._rules.options import Rules
 
 CHUNKS_A_ROUND = 16
 REVISITS = (0, 3, 6)  # as each chunk arrives, the network is fitted to the chunks that are this far back
@@ -117,15 +117,15 @@ class TdLearner:
     ) -> tuple[np.void, np.ndarray]:
         players, programs = self._setup.rules.players, self._programs + selves
         lineup = Lineup([program for program in programs for _ in range(players)])
-        states, sessions = self._setup.states(2, key), np.zeros(1, experience.SESSION)
+        states, sessions = self._setup.states(2, key), np.zeros(1, self_play.SESSION)
         session, studied = sessions[0], np.empty(_BELIEF_ROOM, learning.EXAMPLE)
         session["rng"]["state"] = branch(key, 0)
         session["trace"], session["temperature"] = self._recipe.trace, self._recipe.temperature
         arguments = (states, sessions, brain, lineup.slots.reshape(-1, players), self._shares, chances, studied)
         guests = Guests(self._setup, list(self._recipe.opponents), states[:1], session)
         try:
-            while (stop := experience.play_on(*arguments)) != experience.FULL:
-                if stop == experience.ILLEGAL_MOVE:
+            while (stop := self_play.play_on(*arguments)) != self_play.FULL:
+                if stop == self_play.ILLEGAL_MOVE:
                     raise AgentError("it moved illegally")
                 guests.move()
         except Exception as error:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import BELIEFS
-from rummy_agents._vectors import TILE_ROWS
+from rummy_agents._core.nn import TILE_ROWS
 from rummy_env._kernel.cards import Cards, each
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import integers
 
 VERSION = 1  # of the descriptions and the beliefs' clues: weights fit only the version that they were trained on

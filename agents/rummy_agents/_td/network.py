@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rummy_agents._agent import AgentError
 from rummy_agents._beliefs.learning import new_model
+from rummy_agents._core.agent import AgentError
 from rummy_agents._td.policy import BRAIN, LAYERS
 
 BATCH = 512

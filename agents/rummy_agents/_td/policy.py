@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import MODEL, believe
+from rummy_agents._core.nn import hidden_layer, output_layer
 from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, NO_MOVE, POINTS, begin_moves
-from rummy_agents._vectors import hidden_layer, output_layer
-from rummy_env._kernel.chance import Rng
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.family import by_family, is_knocking
-from rummy_env._kernel.jit import kernel
 from rummy_env._kernel.layout import View
+from rummy_env._kernel.rng import Rng
 
 LAYERS = ("first", "second", "last")
 _WIDTHS = (FEATURES, *HIDDEN, HEADS)
@@ -27,10 +27,10 @@ BRAIN = np.dtype(
 
 def _describer(view: Any) -> ModuleType:
     if is_knocking(view):
-        from rummy_agents._td import knocking
+        from rummy_agents._td.candidates import knocking
 
         return knocking
-    from rummy_agents._td import melding
+    from rummy_agents._td.candidates import melding
 
     return melding
 

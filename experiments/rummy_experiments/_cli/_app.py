@@ -73,7 +73,7 @@ def chosen_rules(game: str, players: int | None, changes: list[str] | None) -> "
 
 
 def typed_rules(changes: list[str] | None, players: int | None = None) -> dict[str, Any]:
-    from rummy_agents._spec import typed_value
+    from rummy_agents._core.spec import typed_value
     from rummy_env import RulesError
 
     options: dict[str, Any] = {} if players is None else {"players": players}

@@ -13,7 +13,7 @@ from rich.text import Text
 from rummy_experiments._cli._stdout import diversion
 
 if TYPE_CHECKING:
-    from rummy_experiments._findings import Findings
+    from rummy_experiments._studies.findings import Findings
 
 _PIPED_WIDTH = 200
 
@@ -44,7 +44,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
 def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None:
     """What every kind of study prints."""
     from rummy_experiments._cli._refusals import kept_record
-    from rummy_experiments._readable import readable
+    from rummy_experiments._display.tables import readable
 
     if as_json:
         print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **findings.tables})

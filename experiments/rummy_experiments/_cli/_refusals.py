@@ -2,7 +2,7 @@
 
 import tempfile
 
-from rummy_env._errors import RummyError
+from rummy_env._base.errors import RummyError
 
 
 def kept_record(text: str) -> str:

@@ -51,7 +51,7 @@ def advise(
 ) -> None:
     """Estimate the points from each legal move of a position."""
     from rummy_env import Position, RummyError
-    from rummy_env._presets import PRESETS
+    from rummy_env._rules.presets import PRESETS
 
     told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
@@ -91,7 +91,7 @@ def _counts(option: str, typed: list[str] | None) -> dict[int, int]:
 def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str | None]:
     """The mover's view at a moment in a record, and the move that was then made."""
     from rummy_env import Record, RummyError
-    from rummy_env._setup import whole_number
+    from rummy_env._game.setup import whole_number
     from rummy_experiments._cli._hands import hand_in
 
     if file.is_dir():
@@ -108,12 +108,12 @@ def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str
 
 def _report(view: "View", played: str | None, agent: str | None, samples: int | None, seed: int, as_json: bool) -> None:
     from rummy_agents import make
-    from rummy_experiments import _advise
     from rummy_experiments._cli._output import print_json, print_table
+    from rummy_experiments._play.advice import SAMPLES, advise, strongest
 
-    adviser = _advise.strongest(view.rules) if agent is None else make(agent)
-    samples = _advise.SAMPLES if samples is None else samples
-    advice = _advise.advise(view, adviser, samples, seed)
+    adviser = strongest(view.rules) if agent is None else make(agent)
+    samples = SAMPLES if samples is None else samples
+    advice = advise(view, adviser, samples, seed)
     if as_json:
         print_json({"seat": view.seat, "agent": adviser.name, "samples": samples, "played": played, "moves": advice})
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rummy_experiments._cli._app import MEASURE, AsJson, GameName, Players, RuleChanges, app, chosen_rules
-from rummy_experiments._cli.events import TimeLimit
+from rummy_experiments._cli.contests import TimeLimit
 
 
 @app.command(rich_help_panel=MEASURE)
@@ -20,8 +20,8 @@ def check(
 ) -> None:
     """Check that an agent is fit for a tournament."""
     from rummy_agents import check_agent, make
-    from rummy_agents._conformance import check_match_play
-    from rummy_agents._external import timed
+    from rummy_agents._core.external import timed
+    from rummy_agents._registry.check import check_match_play
     from rummy_experiments._cli._output import print_json
 
     played, made = chosen_rules(game, players, rule), timed(make(agent), time_limit)

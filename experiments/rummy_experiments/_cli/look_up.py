@@ -10,7 +10,7 @@ from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, Rule
 @app.command(rich_help_panel=LOOK_UP)
 def games(as_json: AsJson = False) -> None:
     """List the games."""
-    from rummy_env._presets import PLAYERS, PRESETS
+    from rummy_env._rules.presets import PLAYERS, PRESETS
     from rummy_experiments._cli._output import print_json, print_table
 
     found = [(name, PLAYERS[game], about) for name, (game, _, about) in PRESETS.items()]
@@ -23,8 +23,8 @@ def games(as_json: AsJson = False) -> None:
 @app.command(rich_help_panel=LOOK_UP)
 def agents(as_json: AsJson = False) -> None:
     """List the shipped agents and their parameters."""
-    from rummy_agents._built_in import BUILT_IN
-    from rummy_agents._make import built_in_params
+    from rummy_agents._registry.built_in import BUILT_IN
+    from rummy_agents._registry.make import built_in_params
     from rummy_experiments._cli._output import print_json, print_table
 
     found = [(name, agent.games, agent.about, built_in_params(name)) for name, agent in BUILT_IN.items()]
@@ -91,8 +91,8 @@ def score(
 ) -> None:
     """Score the end of a hand."""
     from rummy_env import RummyError, showdown
-    from rummy_env._cards import words
     from rummy_env._kernel.layout import MAX_PLAYERS
+    from rummy_env._rules.cards import words
     from rummy_env.render._text import outcome_text
     from rummy_experiments._cli._output import print_json
 

@@ -37,12 +37,12 @@ def play(
     """Play against agents in the terminal."""
     from contextlib import closing, suppress
 
-    from rummy_agents._make import make
+    from rummy_agents._registry.make import make
     from rummy_env import Game, RummyError
-    from rummy_experiments._advise import strongest
-    from rummy_experiments._playing.moves import Adviser
-    from rummy_experiments._playing.sitting import Sitting
-    from rummy_experiments._playing.terminal import Terminal
+    from rummy_experiments._play.advice import strongest
+    from rummy_experiments._play.legal_moves import Adviser
+    from rummy_experiments._play.session import Sitting
+    from rummy_experiments._play.terminal import Terminal
 
     if out and (out.exists() or not out.parent.is_dir()):
         raise RummyError(f"{out} exists already" if out.exists() else f"there is no folder {out.parent}")

@@ -8,8 +8,8 @@ import typer
 from rummy_experiments._cli._app import PLAY, AsJson, app
 
 if TYPE_CHECKING:
-    from rummy_env._game import Game
-    from rummy_env._record import HandRecord
+    from rummy_env._game.game import Game
+    from rummy_env._game.record import HandRecord
 
 
 @app.command(rich_help_panel=PLAY)
@@ -24,8 +24,8 @@ def replay(
 ) -> None:
     """Play a record again, checking every action and the score."""
     from rummy_env import Record, RummyError
-    from rummy_env._replay import replayed
-    from rummy_env._setup import whole_number
+    from rummy_env._game.replay import replayed
+    from rummy_env._game.setup import whole_number
     from rummy_experiments._cli._output import print_json
 
     if save and save.exists():
@@ -51,7 +51,7 @@ def replay(
 
 
 def _story(number: int, hand: "HandRecord", game: "Game") -> str:
-    from rummy_env._cards import parse_cards
+    from rummy_env._rules.cards import parse_cards
     from rummy_env.render._text import cards_text, event_text, game_text, outcome_text, seat_names
 
     view, names = game.view(0), seat_names(game.rules.players, hand.agents)

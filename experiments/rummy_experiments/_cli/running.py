@@ -22,8 +22,8 @@ def run(
     """Play the study that a file describes. It runs the agents that the file names, as a script would."""
     from rummy_experiments._cli._output import print_findings
     from rummy_experiments._cli.simulate import print_simulation
-    from rummy_experiments._result import Result
-    from rummy_experiments._study_file import read_study
+    from rummy_experiments._simulation.result import Result
+    from rummy_experiments._studies.study_file import read_study
 
     changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}
     checked = read_study(study, **{key: value for key, value in changes.items() if value is not None})
@@ -38,10 +38,10 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
-    from rummy_experiments import _report
     from rummy_experiments._cli._output import print_json
+    from rummy_experiments._studies.report import report
 
-    page = _report.report(folder, out)
+    page = report(folder, out)
     if as_json:
         print_json({"page": page, "csv": sorted(page.parent.glob("csv/*.csv"))})
     else:

@@ -24,7 +24,7 @@ from rummy_experiments._cli._app import (
 )
 
 if TYPE_CHECKING:
-    from rummy_experiments._result import Result
+    from rummy_experiments._simulation.result import Result
 
 
 @app.command(rich_help_panel=MEASURE)
@@ -44,12 +44,12 @@ def simulate(
 ) -> None:
     """Play agents against each other, each in every seat over the same deals."""
     from rummy_env import RummyError
-    from rummy_experiments import _simulate
+    from rummy_experiments._simulation.simulate import simulate
 
     played, recorded = chosen_rules(game, players, rule), record_count(records)
     if recorded and out is None:
         raise RummyError("--records needs --out, a folder to keep them in")
-    result = _simulate.simulate(
+    result = simulate(
         played,
         agents,
         hands=hands,
@@ -65,7 +65,7 @@ def simulate(
 
 def print_simulation(result: "Result", out: str | None, as_json: bool) -> None:
     from rummy_experiments._cli._output import print_json
-    from rummy_experiments._simulate import PLOT
+    from rummy_experiments._simulation.simulate import PLOT
 
     if as_json:
         print_json(result_json(result))
@@ -88,7 +88,7 @@ def result_json(result: "Result") -> dict[str, Any]:
 
 def print_result(result: "Result") -> None:
     from rummy_experiments._cli._output import print_table
-    from rummy_experiments._readable import HEADINGS, interval_text
+    from rummy_experiments._display.tables import HEADINGS, interval_text
 
     summary, endings = result.summary, result.endings
     columns = [column for column in HEADINGS if summary[column].notna().any()]

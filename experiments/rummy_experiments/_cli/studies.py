@@ -65,7 +65,7 @@ def knock_study(
 ) -> None:
     """Find when to knock: cross knock rules, and chart knocking against waiting."""
     from rummy_experiments._cli._output import print_findings
-    from rummy_experiments._knocking import KnockStudy
+    from rummy_experiments._studies.knock import KnockStudy
 
     played = chosen_rules(game, players, rule)
     sizes = {"hands": hands, "matches": matches, "chart_hands": chart_hands}
@@ -91,7 +91,7 @@ def sweep(
 ) -> None:
     """Play one table at each value of some parameters or rule options, over the same deals."""
     from rummy_experiments._cli._output import print_findings
-    from rummy_experiments._sweep import Sweep
+    from rummy_experiments._studies.sweep import Sweep
 
     played, size = chosen_rules(game, players, rule), {"hands": hands, "matches": matches}
     study = Sweep.of(game=played, seed=seed, agents=agents, vary=vary, vary_rules=vary_rule, **size)

@@ -28,7 +28,7 @@ def _count(name: str, about: str) -> Any:
 
 
 def _settings(changes: list[str] | None) -> dict[str, Any]:
-    from rummy_agents._spec import typed_value
+    from rummy_agents._core.spec import typed_value
 
     settings = {}
     for change in changes or ():
@@ -67,14 +67,14 @@ def train(
     """Train an agent, rating it as it learns. Give the same command again to resume a run."""
     import inspect
 
-    from rummy_experiments import _training
     from rummy_experiments._cli._output import print_findings
+    from rummy_experiments._training.train import train
 
     named: dict[str, Any] = {"opponents": opponents, "self_play": self_play, "imitate": imitate}
     settings, given = _settings(changes), {name: value for name, value in named.items() if value is not None}
-    for name in settings.keys() & {*given, *inspect.signature(_training.train).parameters}:
+    for name in settings.keys() & {*given, *inspect.signature(train).parameters}:
         raise typer.BadParameter(f"{name} has an option of its own", param_hint="--set")
-    findings = _training.train(
+    findings = train(
         chosen_rules(game, players, rule),
         algo.lower(),
         out=out,

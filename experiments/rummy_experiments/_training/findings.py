@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from rummy_agents._agent import Agent
-from rummy_agents._make import make
-from rummy_experiments._findings import Findings
-from rummy_experiments._readable import HEADINGS, interval_text
+from rummy_agents._core.agent import Agent
+from rummy_agents._registry.make import make
+from rummy_experiments._display.tables import HEADINGS, interval_text
+from rummy_experiments._studies.findings import Findings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,7 +34,7 @@ def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, t
     """A line for each curve, in its band of 95% intervals."""
     from matplotlib.ticker import EngFormatter
 
-    from rummy_experiments._plots import COLOURS, label, mark_rates, plain
+    from rummy_experiments._display.plots import COLOURS, label, mark_rates, plain
 
     for number, (name, curve) in enumerate(curves.items()):
         colour = COLOURS[number % len(COLOURS)]

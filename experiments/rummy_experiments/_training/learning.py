@@ -6,11 +6,11 @@ from typing import Annotated, Any, Protocol
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationInfo
 
-from rummy_agents._agent import Agent
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.weights import Weights
 from rummy_agents._envs.opponents import weighed
-from rummy_agents._make import make
-from rummy_agents._weights import Weights
-from rummy_experiments._schedule import Entrant
+from rummy_agents._registry.make import make
+from rummy_experiments._simulation.schedule import Entrant
 
 
 def _agent(source: Any, info: ValidationInfo) -> Agent:

@@ -2,7 +2,7 @@
 
 from rummy_agents._envs.making import need_rl
 from rummy_agents._ppo.settings import Tuning
-from rummy_env._rules import Rules
+from rummy_env._rules.options import Rules
 from rummy_experiments._training import learning
 
 STEPS = 1_000_000

@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from rummy_agents._agent import Agent
-from rummy_agents._make import make
-from rummy_env._rules import rules
-from rummy_experiments._folder import read_manifest
-from rummy_experiments._readable import HEADINGS
-from rummy_experiments._schedule import MAX_GAMES, Entrant
-from rummy_experiments._simulate import simulate
+from rummy_agents._core.agent import Agent
+from rummy_agents._registry.make import make
+from rummy_env._rules.options import rules
+from rummy_experiments._display.tables import HEADINGS
+from rummy_experiments._simulation.folder import read_manifest
+from rummy_experiments._simulation.schedule import MAX_GAMES, Entrant
+from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
 from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
 from rummy_experiments._training.learning import Learner
-from rummy_experiments._training.watching import Watcher, watching
+from rummy_experiments._training.progress import Watcher, watching
 
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 _RATING = 0  # as a stage, for the seed of the ratings

@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from rummy_agents._make import make
+from rummy_agents._registry.make import make
 from rummy_agents._td.agent import brain_to_borrow
 from rummy_agents._td.learner import Recipe, TdLearner
-from rummy_env._rules import Rules
+from rummy_env._rules.options import Rules
 from rummy_experiments._training import learning
-from rummy_experiments._workers import worker_count
+from rummy_experiments._workers.pool import worker_count
 
 STEPS = 500_000
 

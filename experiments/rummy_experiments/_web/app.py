@@ -11,14 +11,14 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
-from rummy_env._errors import RummyError, first_problem
-from rummy_env._presets import PLAYERS, PRESETS
-from rummy_experiments._playing.moves import Adviser
+from rummy_env._base.errors import RummyError, first_problem
+from rummy_env._rules.presets import PLAYERS, PRESETS
+from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._web import games, replays
+from rummy_experiments._web.allowed_agents import Roster
 from rummy_experiments._web.guards import guard, refused
-from rummy_experiments._web.roster import Roster
-from rummy_experiments._web.scenes import Json
-from rummy_experiments._web.shelf import Shelf
+from rummy_experiments._web.payloads import Json
+from rummy_experiments._web.replay_store import Shelf
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
 

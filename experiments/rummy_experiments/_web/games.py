@@ -9,21 +9,21 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from rummy_agents._spec import typed_value
-from rummy_env._cards import parse_cards
-from rummy_env._errors import IllegalAction
-from rummy_env._game import Game
-from rummy_env._record import Record
-from rummy_env._rules import Rules
+from rummy_agents._core.spec import typed_value
+from rummy_env._base.errors import IllegalAction
+from rummy_env._game.game import Game
+from rummy_env._game.record import Record
+from rummy_env._rules.cards import parse_cards
+from rummy_env._rules.options import Rules
 from rummy_env.render._rules_text import rules_text
 from rummy_experiments._cli._app import chosen_rules
-from rummy_experiments._playing.moves import Adviser
-from rummy_experiments._playing.sitting import Sitting
-from rummy_experiments._playing.words import is_news, listed
-from rummy_experiments._web import scenes
+from rummy_experiments._play.legal_moves import Adviser
+from rummy_experiments._play.narration import is_news, listed
+from rummy_experiments._play.session import Sitting
+from rummy_experiments._web import payloads
+from rummy_experiments._web.allowed_agents import Roster
 from rummy_experiments._web.guards import Refusal
-from rummy_experiments._web.roster import Roster
-from rummy_experiments._web.scenes import Json
+from rummy_experiments._web.payloads import Json
 
 MAX_OPEN_GAMES = 100
 
@@ -125,14 +125,14 @@ def download(record: Record, name: str) -> Response:
 def _shown(id: str, sitting: Sitting) -> Json:
     view, names = sitting.view, sitting.names
     return {
-        **scenes.scene(view, names),
-        **scenes.choices(view, names),
+        **payloads.scene(view, names),
+        **payloads.choices(view, names),
         "id": id,
         "moment": sitting.moment,
         "over": sitting.is_over,
         "failure": sitting.failure and str(sitting.failure),
         "scores": sitting.game.hand_scores,
-        "showdown": scenes.showdown(sitting.game, names),
+        "showdown": payloads.showdown(sitting.game, names),
     }
 
 
@@ -183,7 +183,7 @@ def routes(games: OpenGames, roster: Roster, adviser: Adviser) -> APIRouter:
             view = sitting.view
         if view.rules.family != "melding" or view.mover != view.seat:
             raise IllegalAction("melds go on the table only in your own turn, in a game that has one")
-        from rummy_experiments._playing.plays import meld_action, readings, refusal
+        from rummy_experiments._play.manual_melds import meld_action, readings, refusal
 
         found = readings(view.rules, parse_cards(selection.cards))
         actions = [meld_action([*selection.aside, meld]) for meld in found]
@@ -196,7 +196,7 @@ def routes(games: OpenGames, roster: Roster, adviser: Adviser) -> APIRouter:
     def hint(id: str) -> list[Json]:
         with games.held(id) as sitting:
             view = sitting.view
-        return [row | scenes.move(row["action"], view) for row in adviser.advice(view)]
+        return [row | payloads.move(row["action"], view) for row in adviser.advice(view)]
 
     @router.get("/{id}/rules")
     def rules(id: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-from rummy_env._errors import RummyError
+from rummy_env._base.errors import RummyError
 
 MAX_UPLOAD_BYTES = 10 * 2**20
 MAX_REQUEST_BYTES = 64 * 2**10

@@ -8,22 +8,22 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 import rummy_agents
-from rummy_agents._agent import Agent, AgentError, one_line
-from rummy_env._actions import Action
-from rummy_env._errors import RummyError
-from rummy_env._game import Game
-from rummy_env._record import HandRecord, Record
-from rummy_env._replay import begin, steps
-from rummy_env._setup import whole_number
-from rummy_env._view import View
-from rummy_experiments._playing.moves import Adviser
-from rummy_experiments._playing.words import Names, label
-from rummy_experiments._web import scenes
+from rummy_agents._core.agent import Agent, AgentError, one_line
+from rummy_env._base.errors import RummyError
+from rummy_env._game.game import Game
+from rummy_env._game.record import HandRecord, Record
+from rummy_env._game.replay import begin, steps
+from rummy_env._game.setup import whole_number
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
+from rummy_experiments._play.legal_moves import Adviser
+from rummy_experiments._play.narration import Names, label
+from rummy_experiments._web import payloads
+from rummy_experiments._web.allowed_agents import Roster
 from rummy_experiments._web.games import Body, OpenGames, download, title
 from rummy_experiments._web.guards import UPLOADS
-from rummy_experiments._web.roster import Roster
-from rummy_experiments._web.scenes import Json
-from rummy_experiments._web.shelf import Hands, Shelf
+from rummy_experiments._web.payloads import Json
+from rummy_experiments._web.replay_store import Hands, Shelf
 
 _MAX_TITLE = 100
 
@@ -53,9 +53,9 @@ def _opinion(agent: Agent, view: View, samples: int) -> Json:
     if played_out:
         rows = Adviser(agent, samples).advice(view)
     return {
-        "choice": scenes.move(chosen, view),
+        "choice": payloads.move(chosen, view),
         "played_out": played_out,
-        "values": [row | scenes.move(row["action"], view) for row in rows],
+        "values": [row | payloads.move(row["action"], view) for row in rows],
     }
 
 
@@ -83,16 +83,16 @@ def routes(shelf: Shelf, games: OpenGames, roster: Roster, samples: int) -> APIR
         hand = hands[number]
         game = _after(hand, step)
         names = Names(hand.agents or ["Seat"] * game.rules.players)
-        shown = scenes.scene(game.view(seat), names)
+        shown = payloads.scene(game.view(seat), names)
         for other, place in enumerate(shown["seats"] if face_up else ()):
-            place["hand"] = scenes.sorted_hand(game.view(other))
+            place["hand"] = payloads.sorted_hand(game.view(other))
         coming = Action(hand.actions[step]) if step < len(hand.actions) else None
         return shown | {
             "title": hands.title,
             "hands": hands.count(),
             "steps": len(hand.actions),
             "coming": coming and {"action": coming, "label": label(coming, game.view())},
-            "showdown": scenes.showdown(game, names),
+            "showdown": payloads.showdown(game, names),
         }
 
     @router.get("/{id}/{number}/agents")

@@ -5,20 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy_env._actions import Action
-from rummy_env._errors import CardError
+from rummy_env._base.errors import CardError
 from rummy_env._families.base import Family, Record
 from rummy_env._families.melding import moves, naming, options, showdown
 from rummy_env._families.melding.refusals import has_opened, owed_card
-from rummy_env._kernel.melding import linking, solver
+from rummy_env._kernel.compiler import linking
+from rummy_env._kernel.melding import solver
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
-from rummy_env._kernel.melding.bags import Bag
-from rummy_env._results import Arrangement, Event, Hand, Meld
-from rummy_env._rules import Rules
+from rummy_env._kernel.melding.multisets import Bag
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
 
 if TYPE_CHECKING:
-    from rummy_env._view import View
+    from rummy_env._game.view import View
 
 
 def _counted(rules: Rules, melds: tuple[Meld, ...], unmelded: Hand) -> Arrangement:

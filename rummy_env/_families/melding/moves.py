@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rummy_env._actions import Action
-from rummy_env._cards import CODES, names_in
-from rummy_env._errors import IllegalAction
+from rummy_env._base.errors import IllegalAction
 from rummy_env._families.melding import naming
 from rummy_env._families.melding.options import is_wild
 from rummy_env._families.melding.reading import TypedMeld, check_stand_in, read_meld
@@ -25,9 +23,11 @@ from rummy_env._kernel import entry
 from rummy_env._kernel.melding import actions as ids
 from rummy_env._kernel.melding.entry import try_steps
 from rummy_env._kernel.melding.melds import HIGH, LOW, swappable
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CODES, names_in
 
 if TYPE_CHECKING:
-    from rummy_env._view import View
+    from rummy_env._game.view import View
 
 
 def play(state: np.ndarray, view: "View", action: Action) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rummy_env._actions import Action
-from rummy_env._cards import CODES, JOKER_NAME, NAMES, RANK_LETTERS, SUIT_LETTERS, names_in
 from rummy_env._families.base import SHARED_ACTIONS, Record
 from rummy_env._kernel.layout import read_event
 from rummy_env._kernel.melding import actions as ids
-from rummy_env._kernel.melding.bags import Bag
 from rummy_env._kernel.melding.melds import HIGH, LOW, wanted_by
+from rummy_env._kernel.melding.multisets import Bag
 from rummy_env._kernel.melding.state import OPENED, RESHUFFLE, STANDING_FOR
 from rummy_env._kernel.melding.table import DRAFTING
-from rummy_env._results import Event, Hand, Meld
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CODES, JOKER_NAME, NAMES, RANK_LETTERS, SUIT_LETTERS, names_in
+from rummy_env._rules.outcomes import Event, Hand, Meld
 
 CARDS = tuple(CODES)  # by index
 

@@ -1,12 +1,12 @@
 """The melding games' rule options, as the kernel takes them."""
 
-from rummy_env._cards import CODES, JOKER_NAME, mask_of
 from rummy_env._families.base import Record
 from rummy_env._kernel.cards import NO_CARD
-from rummy_env._kernel.melding.duties import NO_LIMIT
 from rummy_env._kernel.melding.melds import HIGH_ACE, LOW_ACE
+from rummy_env._kernel.melding.requirements import NO_LIMIT
 from rummy_env._kernel.melding.state import TAKE_RULES
-from rummy_env._rules import Contract, Rules
+from rummy_env._rules.cards import CODES, JOKER_NAME, mask_of
+from rummy_env._rules.options import Contract, Rules
 
 
 def is_wild(rules: Rules, card: str) -> bool:

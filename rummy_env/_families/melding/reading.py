@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from rummy_env._cards import CODES, RANK_LETTERS
-from rummy_env._errors import IllegalAction
+from rummy_env._base.errors import IllegalAction
 from rummy_env._families.melding.options import is_wild, places
 from rummy_env._kernel.melding.actions import END_MELD, add_action, start_action
 from rummy_env._kernel.melding.melds import HIGH, LONGEST_RUN, LOW, POINTS, SHORTEST_MELD, top_points
-from rummy_env._results import Meld
-from rummy_env._rules import Rules
+from rummy_env._rules.cards import CODES, RANK_LETTERS
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Meld
 
 
 @dataclass(frozen=True)

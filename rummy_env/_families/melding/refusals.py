@@ -3,18 +3,18 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from rummy_env._actions import Action
-from rummy_env._cards import NAMES
-from rummy_env._errors import IllegalAction
+from rummy_env._base.errors import IllegalAction
 from rummy_env._families.melding import naming
 from rummy_env._families.melding.options import is_wild
 from rummy_env._families.melding.reading import TypedMeld
-from rummy_env._kernel.melding import duties, solver
+from rummy_env._kernel.melding import requirements, solver
 from rummy_env._kernel.melding.melds import SHORTEST_MELD
 from rummy_env._kernel.melding.table import DRAFTING
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import NAMES
 
 if TYPE_CHECKING:
-    from rummy_env._view import View
+    from rummy_env._game.view import View
 
 STEP_KINDS = ("start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on")
 _CALLS = ("pass", "may-i", "allow", "kentucky")
@@ -30,7 +30,7 @@ _KEEP_ONE = "one card must be kept for the discard"
 
 
 def has_opened(view: "View", seat: int) -> bool:
-    return duties.has_opened(view._record["duties"][seat])
+    return requirements.has_opened(view._record["duties"][seat])
 
 
 def owed_card(view: "View") -> str | None:

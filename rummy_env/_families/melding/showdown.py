@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rummy_env._cards import CardsLike, card_name, card_words, check_supply
-from rummy_env._errors import CardError, RummyError
+from rummy_env._base.errors import CardError, RummyError
 from rummy_env._families.melding.naming import bag_of
 from rummy_env._families.melding.options import card_value
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, STOCK
 from rummy_env._kernel.melding.scoring import score
-from rummy_env._rules import Rules
+from rummy_env._rules.cards import CardsLike, card_name, card_words, check_supply
+from rummy_env._rules.options import Rules
 
 
 def _tabled(cards: CardsLike) -> list[str]:

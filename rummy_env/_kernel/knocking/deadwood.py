@@ -20,7 +20,7 @@ from rummy_env._kernel.cards import (
     ranks_in,
     without,
 )
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 
 MAX_VALUE = 10
 WORST = 999

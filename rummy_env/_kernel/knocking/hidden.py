@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Cards, count, each
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.state import DISCARDING
 from rummy_env._kernel.knocking.turn import ask
 from rummy_env._kernel.layout import NOBODY, State, View

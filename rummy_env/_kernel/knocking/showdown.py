@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARDS, Cards, count
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import WORST, deadwood, value
 from rummy_env._kernel.knocking.layoff import defend, lay_out
 from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, View, end_hand, left_of

@@ -3,9 +3,9 @@
 import numpy as np
 
 from rummy_env._kernel.cards import Card, index_of
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS, integers, per_seat, records
-from rummy_env._presets import MAX_TURN_LIMIT
+from rummy_env._rules.presets import MAX_TURN_LIMIT
 
 MOST_PLAYERS = 5
 MAX_HAND_SIZE = 13

@@ -1,7 +1,7 @@
 """The deal, the legal moves and their effects in Gin and Knock Rummy."""
 
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, each, including, rank_of, without
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import deadwood, knocking_discards, value_of
 from rummy_env._kernel.knocking.showdown import show_down
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, DRAWING, KNOCK, OFFERING, STOCK_EMPTY, knock

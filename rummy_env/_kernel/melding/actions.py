@@ -1,7 +1,7 @@
 """The melding family's action ids. Those below 128 are auto melding's, and the rest are manual melding's steps."""
 
 from rummy_env._kernel.cards import Card, index_of
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS
 
 MAX_CONTRACT_MELDS = 5

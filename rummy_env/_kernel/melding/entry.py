@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.melding.bags import load
-from rummy_env._kernel.melding.duties import DUTY, has_opened
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.melding.hands import play_step
 from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.records import copy, scratch
+from rummy_env._kernel.melding.multisets import load
+from rummy_env._kernel.melding.requirements import DUTY, has_opened
 from rummy_env._kernel.melding.solver import can_finish
 from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 

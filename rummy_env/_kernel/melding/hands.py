@@ -1,14 +1,14 @@
 """Cards entering and leaving hands, and what everyone learns from that."""
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, Card, card_at, including
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import Record
 from rummy_env._kernel.layout import State, View, log_event, take_from_stock, top_of_pile
 from rummy_env._kernel.melding.actions import ADD, END_MELD, SWAP_ON
-from rummy_env._kernel.melding.bags import copies, load, minus, plus, store
-from rummy_env._kernel.melding.duties import has_opened
-from rummy_env._kernel.melding.linking import linked_kernel
 from rummy_env._kernel.melding.melds import LOW
-from rummy_env._kernel.melding.records import Record
+from rummy_env._kernel.melding.multisets import copies, load, minus, plus, store
+from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import NEVER, OPENED, REVEALED, STATE
 from rummy_env._kernel.melding.table import DRAFTING, card_in, end_in, make_step, target
 

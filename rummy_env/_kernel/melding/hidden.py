@@ -3,10 +3,13 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, each
-from rummy_env._kernel.chance import Rng, shuffle, uniform
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import Record, record, scratch
 from rummy_env._kernel.layout import DRAW, MAX_PLAYERS, NOBODY, State, View, read_event
-from rummy_env._kernel.melding.bags import (
+from rummy_env._kernel.melding.hands import take_out
+from rummy_env._kernel.melding.legal import ask, is_committed
+from rummy_env._kernel.melding.multisets import (
     BAG,
     Bag,
     copies,
@@ -19,13 +22,10 @@ from rummy_env._kernel.melding.bags import (
     store,
     with_cards,
 )
-from rummy_env._kernel.melding.hands import take_out
-from rummy_env._kernel.melding.legal import ask, is_committed
-from rummy_env._kernel.melding.linking import linked_kernel
-from rummy_env._kernel.melding.records import Record, record, scratch
 from rummy_env._kernel.melding.search import MAX_CARDS
 from rummy_env._kernel.melding.solver import can_finish
 from rummy_env._kernel.melding.state import DISCARDING, MAX_PACK, REVEALED, STATE, VIEW
+from rummy_env._kernel.rng import Rng, shuffle, uniform
 
 # After a reshuffle a concealed card is from one of two pools: held over in a hand, or recycled from the pile.
 _POOL = record(cards=BAG, in_hand=(np.int64, MAX_PLAYERS), listed=(np.int8, MAX_PACK))

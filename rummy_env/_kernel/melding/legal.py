@@ -1,14 +1,14 @@
 """The moves that are open to the mover."""
 
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, each, without
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, View, discard, offer, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
-from rummy_env._kernel.melding.bags import Bag, distinct, load, plus
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
-from rummy_env._kernel.melding.duties import DUTY, has_opened
-from rummy_env._kernel.melding.linking import linked_kernel
-from rummy_env._kernel.melding.records import copy, scratch
+from rummy_env._kernel.melding.multisets import Bag, distinct, load, plus
+from rummy_env._kernel.melding.requirements import DUTY, has_opened
 from rummy_env._kernel.melding.solver import can_finish, can_lay_down
 from rummy_env._kernel.melding.state import (
     DISCARDING,

@@ -7,9 +7,9 @@ suit, as a mask of cards has.
 import numpy as np
 
 from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, has, including, lane, rank_of, suit_of
-from rummy_env._kernel.jit import kernel
-from rummy_env._kernel.melding.bags import Bag
-from rummy_env._kernel.melding.records import Record, record
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.melding.multisets import Bag
 
 LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
 LOW_ACE, HIGH_ACE = 0, 13

@@ -1,8 +1,8 @@
 """The end of a hand in the melding family."""
 
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, State, end_hand
-from rummy_env._kernel.melding.bags import difference, load, store, value_of
+from rummy_env._kernel.melding.multisets import difference, load, store, value_of
 
 
 @kernel

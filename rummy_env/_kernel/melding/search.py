@@ -26,21 +26,10 @@ from rummy_env._kernel.cards import (
     rank_of,
     without,
 )
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import Record, record
 from rummy_env._kernel.melding.actions import END_MELD, LAYOFF_ON, MAX_MELDS, NO_STEP, SWAP_ON, add_action, start_action
-from rummy_env._kernel.melding.bags import BAG, Bag, copies, load, minus, plus, size_of, store, within
-from rummy_env._kernel.melding.duties import (
-    DUTY,
-    cards_in,
-    credit,
-    has_opened,
-    may_add_wild,
-    may_end,
-    may_lengthen,
-    may_start,
-    shortest_in,
-)
-from rummy_env._kernel.melding.linking import linked_kernel
 from rummy_env._kernel.melding.melds import (
     HIGH,
     HIGH_ACE,
@@ -60,7 +49,18 @@ from rummy_env._kernel.melding.melds import (
     top_points,
     wanted_by,
 )
-from rummy_env._kernel.melding.records import Record, record
+from rummy_env._kernel.melding.multisets import BAG, Bag, copies, load, minus, plus, size_of, store, within
+from rummy_env._kernel.melding.requirements import (
+    DUTY,
+    cards_in,
+    credit,
+    has_opened,
+    may_add_wild,
+    may_end,
+    may_lengthen,
+    may_start,
+    shortest_in,
+)
 from rummy_env._kernel.melding.state import RULES
 
 MAX_CARDS = 32

@@ -3,13 +3,13 @@
 import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, lowest
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import Record, copy, record, scratch
 from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
-from rummy_env._kernel.melding.bags import A_BAG, Bag, distinct, size_of, store, wilds_as_jokers
-from rummy_env._kernel.melding.duties import DUTY, has_opened, relieve
-from rummy_env._kernel.melding.linking import linked_kernel
 from rummy_env._kernel.melding.melds import HIGH, LOW, room_in, wanted_by
-from rummy_env._kernel.melding.records import Record, copy, record, scratch
+from rummy_env._kernel.melding.multisets import A_BAG, Bag, distinct, size_of, store, wilds_as_jokers
+from rummy_env._kernel.melding.requirements import DUTY, has_opened, relieve
 from rummy_env._kernel.melding.search import (
     ALL_CARDS,
     CHOOSE,

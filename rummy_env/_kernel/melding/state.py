@@ -4,10 +4,10 @@ import numpy as np
 
 from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
 from rummy_env._kernel.melding.actions import MAX_MELDS
-from rummy_env._kernel.melding.bags import BAG
-from rummy_env._kernel.melding.duties import DUTY
+from rummy_env._kernel.melding.multisets import BAG
+from rummy_env._kernel.melding.requirements import DUTY
 from rummy_env._kernel.melding.table import TABLE
-from rummy_env._presets import MAX_TURN_LIMIT
+from rummy_env._rules.presets import MAX_TURN_LIMIT
 
 MAX_PACK = 3 * 52 + 6
 MAX_HELD = 24

@@ -3,7 +3,8 @@
 import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, card_of, has, rank_of
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Record, record
 from rummy_env._kernel.melding.actions import (
     ADD,
     END_MELD,
@@ -14,8 +15,6 @@ from rummy_env._kernel.melding.actions import (
     START_SET,
     SWAP_ON,
 )
-from rummy_env._kernel.melding.bags import Bag, distinct, minus, plus
-from rummy_env._kernel.melding.duties import credit, has_opened, may_add_wild, may_end, may_lengthen, may_start
 from rummy_env._kernel.melding.melds import (
     HIGH,
     LONGEST_SET,
@@ -28,7 +27,8 @@ from rummy_env._kernel.melding.melds import (
     start,
     swappable,
 )
-from rummy_env._kernel.melding.records import Record, record
+from rummy_env._kernel.melding.multisets import Bag, distinct, minus, plus
+from rummy_env._kernel.melding.requirements import credit, has_opened, may_add_wild, may_end, may_lengthen, may_start
 
 DRAFTING = END_MELD  # as an aim: a new meld is in the making, just after the finished ones
 

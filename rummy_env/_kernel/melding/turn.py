@@ -1,8 +1,9 @@
 """The deal and the effects of moves in Traditional Rummy, Kalooki and Kentucky Rummy."""
 
 from rummy_env._kernel.cards import NO_CARD, Card, including
-from rummy_env._kernel.chance import shuffle
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.layout import (
     DRAW,
     NOBODY,
@@ -24,16 +25,15 @@ from rummy_env._kernel.layout import (
     top_of_pile,
 )
 from rummy_env._kernel.melding.actions import LAY_DOWN, START_SET
-from rummy_env._kernel.melding.bags import empty_bag, load, size_of, store, with_cards
 from rummy_env._kernel.melding.claims import answer, invite_calls
 from rummy_env._kernel.melding.hands import draw_card, play_step, show_card, take_discard, take_out
 from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.linking import linked_kernel
-from rummy_env._kernel.melding.records import scratch
+from rummy_env._kernel.melding.multisets import empty_bag, load, size_of, store, with_cards
 from rummy_env._kernel.melding.scoring import score
 from rummy_env._kernel.melding.solver import STEPS, best_turn
 from rummy_env._kernel.melding.state import DISCARDING, DRAWING, NEVER, RESHUFFLE, STATE, TAKE_NEVER, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import clear
+from rummy_env._kernel.rng import shuffle
 
 
 @linked_kernel(STATE)

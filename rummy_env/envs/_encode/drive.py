@@ -3,9 +3,9 @@
 import numpy as np
 
 from rummy_env._kernel import play
-from rummy_env._kernel.chance import below
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, View, allows
+from rummy_env._kernel.rng import below
 from rummy_env.envs._encode import family
 from rummy_env.envs._encode.writing import borrowed
 

@@ -18,12 +18,12 @@ from rummy_env._kernel.cards import (
     rank_of,
     without,
 )
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value, value_of
 from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, PHASES
 from rummy_env._kernel.layout import View, left_of, top_of_pile
-from rummy_env._measures.knocking import outs_of
+from rummy_env._metrics.knocking import outs_of
 from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_standing, seat_at
 
 _PHASES = len(PHASES)

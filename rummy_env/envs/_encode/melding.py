@@ -3,17 +3,17 @@
 import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Cards, count, each, has, index_of
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, View, allows, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAX_MELDS, NO_STEP, SWAP_ON
-from rummy_env._kernel.melding.bags import Bag, copies, distinct, load, minus, plus, size_of, value_of
-from rummy_env._kernel.melding.duties import has_opened, tallied
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD
+from rummy_env._kernel.melding.multisets import Bag, copies, distinct, load, minus, plus, size_of, value_of
+from rummy_env._kernel.melding.requirements import has_opened, tallied
 from rummy_env._kernel.melding.state import ANSWERING, DISCARDING, PHASES
 from rummy_env._kernel.melding.table import DRAFTING, layoffs, swaps, target
-from rummy_env._measures.contracts import cards_short, quick_fit
-from rummy_env._measures.melding import feeders, left_by_lay_down, left_once_open, live, outs, own_melds, partners
+from rummy_env._metrics.contracts import cards_short, quick_fit
+from rummy_env._metrics.melding import feeders, left_by_lay_down, left_once_open, live, outs, own_melds, partners
 from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_choice, put_standing, seat_at
 
 _PHASES = len(PHASES)

@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from rummy_env._kernel.cards import LANE, NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
-from rummy_env._kernel.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, OFF, View
 
 BOUND = 10.0  # no entry is further from zero

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import rummy_env
-from rummy_agents._melding.prospects import PROSPECTS, weigh
-from rummy_env._cards import CODES, mask_of, names_in
+from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
 from rummy_env._families.melding.naming import bag_of, cards_in
-from rummy_env._measures import melding as measures
-from rummy_env._measures.contracts import quick_fit
+from rummy_env._metrics import melding as measures
+from rummy_env._metrics.contracts import quick_fit
+from rummy_env._rules.cards import CODES, mask_of, names_in
 from tests import reference
 from tests.reference.cards import PACK, minus
 from tests.reference.melds import read_meld

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import rummy_env
-from rummy_env._cards import CODES
 from rummy_env._families.melding.naming import bag_of
 from rummy_env._families.melding.reading import read_meld as typed_meld
-from rummy_env._kernel.melding.duties import DUTY, relieve
 from rummy_env._kernel.melding.legal import ask
+from rummy_env._kernel.melding.requirements import DUTY, relieve
 from rummy_env._kernel.melding.table import make_step
+from rummy_env._rules.cards import CODES
 from tests import reference
 from tests.reference.cards import RANKS, SUITS, all_cards, is_wild, minus, plus
 from tests.reference.melds import melds_in, read_meld

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rummy_env import compiled as c
-from rummy_env._cards import CODES, NAMES, names_in
+from rummy_env._rules.cards import CODES, NAMES, names_in
 from tests.env.melding.positions import Position
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import rummy_env
-from rummy_env._cards import NAMES
+from rummy_env._rules.cards import NAMES
 
 
 def stock(game):

@@ -10,10 +10,10 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from rummy_experiments import compare, load, simulate, tournament
-from rummy_experiments._chunks import Chunk
-from rummy_experiments._events.comparison import POINTS, running_interval, verdict_of
-from rummy_experiments._events.ledger import Ledger, TableSums
-from rummy_experiments._events.ratings import Ratings
+from rummy_experiments._simulation.chunks import Chunk
+from rummy_experiments._stats.ratings import Ratings
+from rummy_experiments._studies.contests.comparison import POINTS, running_interval, verdict_of
+from rummy_experiments._studies.contests.totals import Ledger, TableSums
 
 ELO = 400 / math.log(10)
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]

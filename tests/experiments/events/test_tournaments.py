@@ -7,7 +7,7 @@ import pytest
 
 from rummy_env import Record, RummyError, rules
 from rummy_experiments import load, simulate, tournament
-from rummy_experiments._events import fixtures
+from rummy_experiments._studies.contests import pairings
 
 FIELD = ["greedy", "patient=greedy:knock=0", "simple", "random"]
 SIX_GAMES = {"gin": 4, "knock": 5, "traditional": 6, "kalooki-51": 5, "kalooki-40": 2, "kentucky": 3}
@@ -112,13 +112,13 @@ def test_a_gauntlet_seats_its_challenger_at_every_table():
 
 @pytest.mark.parametrize(("entrants", "seats"), list(itertools.product(range(2, 14), range(2, 7))))
 def test_fixtures_are_fair(entrants, seats):
-    tables = fixtures.round_robin(range(entrants), seats)
-    assert len(tables) == fixtures.round_robin_size(entrants, seats)
-    assert {len(table) for table in tables + fixtures.gauntlet(range(entrants), seats)} == {seats}
+    tables = pairings.round_robin(range(entrants), seats)
+    assert len(tables) == pairings.round_robin_size(entrants, seats)
+    assert {len(table) for table in tables + pairings.gauntlet(range(entrants), seats)} == {seats}
     met = Counter(pair for table in tables for pair in itertools.permutations(table, 2) if pair[0] != pair[1])
     assert (len(met), len(set(met.values()))) == (entrants * (entrants - 1), 1)
 
-    *rounds, final = fixtures.knockout(entrants, seats)
+    *rounds, final = pairings.knockout(entrants, seats)
     assert final.size == min(entrants, seats)
     for heats, size, out in rounds:
         assert heats * size <= entrants and 0 < out <= size / 2

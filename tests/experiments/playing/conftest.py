@@ -5,7 +5,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import rummy_env
-from rummy_experiments._playing.moves import Adviser
+from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._web.app import table_app
 
 BOTS = Path(__file__).with_name("bots.py")

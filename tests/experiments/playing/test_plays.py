@@ -7,8 +7,8 @@ import pytest
 
 import rummy_agents
 from rummy_env import Deal, Game, IllegalAction, rules
-from rummy_experiments._playing.plays import additions, readings
-from rummy_experiments._playing.typed import understood
+from rummy_experiments._play.manual_melds import additions, readings
+from rummy_experiments._play.parse_move import understood
 
 HANDS = {
     "gin": "AS 2S 3S 7C 7D 7H JD QD KD 4C",

@@ -7,8 +7,8 @@ import pytest
 
 import rummy_agents
 from rummy_env import Deal, Game, rules
-from rummy_experiments._playing.reckoning import reckoning
-from rummy_experiments._playing.words import Names
+from rummy_experiments._play.narration import Names
+from rummy_experiments._play.score_explanation import reckoning
 
 
 def knocked(played, hands, **options):

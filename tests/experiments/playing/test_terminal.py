@@ -6,7 +6,7 @@ import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_experiments._playing.sitting import Sitting
+from rummy_experiments._play.session import Sitting
 from tests.experiments.playing.conftest import BOTS
 
 IDLE = f"[bold]idle={BOTS}::Idle"

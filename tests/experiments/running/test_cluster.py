@@ -13,12 +13,13 @@ import numpy as np
 import pytest
 
 from rummy_agents import make
+from rummy_agents._core.weights import About, Weights
 from rummy_agents._ppo.network import Architecture, layer_shapes
-from rummy_agents._weights import About, Weights
 from rummy_env import RummyError, rules
-from rummy_env._setup import Setup
+from rummy_env._game.setup import Setup
 from rummy_env.envs._layout import VERSION
-from rummy_experiments import _cluster, compare, load, simulate, tournament
+from rummy_experiments import compare, load, simulate, tournament
+from rummy_experiments._workers import cluster as cluster_module
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 BOTS = """
@@ -96,7 +97,7 @@ def test_an_agents_failure_comes_back_with_its_record(cluster):
 
 
 def test_a_worker_with_another_release_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(_cluster, "_release", lambda: "another")
+    monkeypatch.setattr(cluster_module, "_release", lambda: "another")
     with pytest.raises(RummyError, match="another release"):
         simulate("gin", ["greedy", "greedy"], hands=2, cluster=cluster.address)
 
@@ -122,7 +123,7 @@ def test_killing_a_worker_changes_no_row(cluster, rows, tmp_path):
 
 
 def test_a_run_that_loses_its_scheduler_can_be_finished_here(cluster, rows, tmp_path, monkeypatch):
-    monkeypatch.setattr(_cluster, "_CONNECT_SECONDS", 2)
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 2)
     with pytest.raises(RummyError, match="lost the scheduler"):
         run_and_kill(cluster.scheduler, cluster, tmp_path)
     simulate("gin", ["greedy", "simple"], hands=250_000, workers=1, out=tmp_path)
@@ -130,7 +131,7 @@ def test_a_run_that_loses_its_scheduler_can_be_finished_here(cluster, rows, tmp_
 
 
 def test_a_scheduler_that_is_not_there(rummy, tmp_path, monkeypatch):
-    monkeypatch.setattr(_cluster, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(cluster_module, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

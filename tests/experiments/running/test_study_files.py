@@ -4,7 +4,7 @@ import pytest
 
 from rummy_env import rules
 from rummy_experiments import compare, run, simulate, stakes, tournament
-from rummy_experiments._study_file import read_study
+from rummy_experiments._studies.study_file import read_study
 
 PUBLISHED = sorted((Path(__file__).parents[3] / "experiments" / "studies").glob("*.toml"))
 STUDY = """\

@@ -1,0 +1,1 @@
+"""Where the hidden cards really are, in each family of games."""

@@ -1,0 +1,1 @@
+"""What every agent is made of, and how agents are seated at a game."""

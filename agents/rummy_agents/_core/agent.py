@@ -1,0 +1,142 @@
+"""What every agent is: a description that can be bound to a seat, where it becomes a player."""
+
+import copy
+import hashlib
+import re
+import sysconfig
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, Self
+
+import cloudpickle
+
+from rummy_agents._core.function_pointers import Program
+from rummy_env._base.errors import RummyError
+from rummy_env._game.game import ActionLike
+from rummy_env._game.record import Record
+from rummy_env._game.setup import checked_seed, whole_number
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import GameLike, Rules
+from rummy_env._rules.options import rules as make_rules
+
+# The starts of the names of files that are not a user's own.
+_LIBRARIES = ("<", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+_OURS = re.compile(r"rummy_(env|agents|experiments)\b")
+
+
+class AgentError(RummyError):
+    """An agent that cannot be made or cannot play the game; or one that failed in play, with the hand's `record`."""
+
+    def __init__(self, message: str, agent: str | None = None, record: Record | None = None) -> None:
+        super().__init__(message)
+        self.agent, self.record = agent, record
+        self.seat: int | None = None
+
+
+class Fault(AgentError):
+    """What a player did wrong, in words that follow its name."""
+
+
+def agents_key(seed: int) -> int:
+    """The root of the agents' random streams, from which the seed of the deals cannot be worked out."""
+    return int.from_bytes(hashlib.blake2b(f"agents {seed}".encode(), digest_size=8).digest()) >> 1
+
+
+def one_line(error: BaseException) -> str:
+    """The error and, if it passed through a user's own code, the last line there."""
+    text = " ".join(str(error).split())
+    line = f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file = frame.f_code.co_filename
+        if not file.startswith(_LIBRARIES) and not _OURS.match(frame.f_globals.get("__name__", "")):
+            return f"{line} ({Path(file).name}, line {number})"
+    return line
+
+
+class Player(ABC):
+    """An agent in a seat. `has_values` says whether it offers `values`."""
+
+    has_values = False
+
+    @abstractmethod
+    def act(self, view: View) -> ActionLike:
+        """The move for a view in which its seat is to move."""
+
+    def values(self, view: View) -> dict[Action, float]:
+        """The points that it expects from each legal move."""
+        raise AgentError("this agent does not estimate the value of its moves")
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever the player holds, such as a process."""
+
+    def _new_hand(self, key: int) -> None:  # noqa: B027
+        """A match goes on to another hand, for which this is the seat's random stream."""
+
+
+class Agent(ABC):
+    """A picklable description of a way to play, tied to no game or seat. `make` makes one.
+
+    Attributes:
+        name: its label in results.
+        spec: the text from which `make` would make it again; None if it came from a Python object.
+    """
+
+    name: str
+    spec: str | None = None
+    _fingerprint = ""  # changes when the user's code or weights do
+    _made_from: tuple[Any, dict[str, Any]]  # the source and parameters that `make` was given
+
+    def bind(self, rules: GameLike, seat: int = 0, seed: int | None = None) -> Player:
+        """A fresh player for one seat of one game."""
+        played = make_rules(rules)
+        self._check(played)
+        whole_number("seat", seat, 0, played.players - 1)
+        return self._seat(played, seat, agents_key(checked_seed(seed)) ^ seat)
+
+    @abstractmethod
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        """A player whose random stream starts from `key`, for rules that have been checked."""
+
+    def _check(self, rules: Rules) -> None:  # noqa: B027
+        """Refuse rules that it cannot play."""
+
+    def _program(self, rules: Rules) -> Program | None:
+        """The agent as compiled code, if it is that."""
+        return None
+
+    def _microseconds(self, rules: Rules) -> float:
+        """Roughly what its seat costs a hand. It sizes the chunks of work, so it must not be measured."""
+        return 500 if rules.family == "knocking" else 2_000
+
+    def _kept(self) -> AbstractContextManager["Agent"]:
+        """The agent for a run of games with no deal in common, over which it may keep what is slow to start."""
+        return nullcontext(self)
+
+    def _labelled(self, name: str) -> Self:
+        twin = copy.copy(self)
+        twin.name = name
+        return twin
+
+    def __copy__(self) -> Self:
+        return _restored(type(self), vars(self))
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        """Classes and functions from a user's file or notebook travel by value, even through plain pickle."""
+        return _unpickled, (type(self), cloudpickle.dumps(vars(self)))
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+
+def _restored(kind: type[Any], attributes: Mapping[str, Any]) -> Any:
+    agent = object.__new__(kind)
+    vars(agent).update(attributes)
+    return agent
+
+
+def _unpickled(kind: type[Agent], attributes: bytes) -> Agent:
+    return _restored(kind, cloudpickle.loads(attributes))

@@ -1,0 +1,107 @@
+"""Compiled policies as plain data, so that one compiled driver can seat any of them without being compiled again.
+
+A slot holds the addresses of a policy's code, parameters and memory, and the policy's random stream.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import View, integers
+from rummy_env._kernel.rng import RNG, branch, reseed
+
+SLOT = np.dtype([*integers("code params memory memory_size"), ("rng", RNG)], align=True)
+Slot: TypeAlias = Any
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A policy compiled for one family, with its parameters. The addresses hold for this process, while it is kept."""
+
+    code: int
+    params: np.ndarray
+    memory: np.dtype
+    keeps: tuple[Any, ...] = ()  # whatever `code` and `params` point into
+
+
+class Lineup:
+    """A slot for each program, each with a memory of its own. Keep it for as long as `slots` is in use."""
+
+    def __init__(self, programs: Sequence[Program]) -> None:
+        self.programs = tuple(programs)
+        self.memories = [np.zeros(1, program.memory) for program in programs]
+        self.slots = np.array(
+            [
+                (program.code, program.params.ctypes.data, memory.ctypes.data, memory.nbytes, (0,))
+                for program, memory in zip(programs, self.memories, strict=True)
+            ],
+            SLOT,
+        )
+
+
+def _call(context: Any, builder: Any, code: Any, returns: Any, kinds: Any, args: Any) -> Any:
+    """Call compiled code as Numba itself would, so that what it raises reaches Python."""
+    function = builder.inttoptr(code, context.call_conv.get_function_type(returns, kinds).as_pointer())
+    status, result = context.call_conv.call_function(builder, function, returns, kinds, args)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
+
+
+@intrinsic
+def _call_policy(typing_context: Any, code: Any, view: Any, params: Any, memory: Any, rng: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # A record is passed as its address, so the caller needs no knowledge of these two.
+        pointers = [builder.inttoptr(address, cgutils.voidptr_t) for address in args[2:4]]
+        kinds = (view, types.voidptr, types.voidptr, rng)
+        return _call(context, builder, args[0], types.int64, kinds, (args[1], *pointers, args[4]))
+
+    return types.int64(types.int64, view, types.int64, types.int64, rng), emit
+
+
+@intrinsic
+def call_rule(typing_context: Any, code: Any, view: Any, number: Any) -> Any:
+    """Call a compiled `rule(view, number) -> bool` by its address."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(context, builder, args[0], types.boolean, (view, types.int64), args[1:])
+
+    return types.boolean(types.int64, view, types.int64), emit
+
+
+@intrinsic
+def _clear(typing_context: Any, address: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, builder.inttoptr(args[0], cgutils.voidptr_t), args[1], 0)
+
+    return types.void(types.int64, types.int64), emit
+
+
+@kernel
+def stream_key(agents_key: int, match: int, deal_number: int, seat: int) -> int:
+    """A seat's random stream for one hand. It goes with the seat, so that identical agents play identically."""
+    return branch(branch(branch(agents_key, match), deal_number), seat)
+
+
+@kernel
+def refresh(slot: Slot, key: int) -> None:
+    """Ready a slot for a new hand."""
+    _clear(slot.memory, slot.memory_size)
+    reseed(slot.rng, key)
+
+
+@kernel
+def decide(slot: Slot, view: View) -> int:
+    """The slot's move, unchecked."""
+    return _call_policy(slot.code, view, slot.params, slot.memory, slot.rng)
+
+
+@kernel
+def decide_first(slots: np.ndarray, views: np.ndarray) -> int:
+    return decide(slots[0], views[0])

@@ -1,0 +1,55 @@
+"""Agents written as plain Python classes."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_env._base.errors import unknown
+from rummy_env._game.game import ActionLike
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import Rules
+
+
+def check_params(kind: type, params: Mapping[str, Any], *first: Any) -> None:
+    """Refuse parameters with which a class cannot be called."""
+    signature = inspect.signature(kind)
+    try:
+        signature.bind(*first, **params)
+    except TypeError as error:
+        names = list(signature.parameters)[len(first) :]
+        for name in params.keys() - names:
+            raise AgentError(unknown("parameter", name, names)) from None
+        raise AgentError(f"{kind.__name__} is {error}") from None
+
+
+class PythonAgent(Agent):
+    """A class with `act(view)`, or an instance of one. Each game gets a new instance, or a deep copy."""
+
+    def __init__(self, source: Any, params: Mapping[str, Any]) -> None:
+        self._source, self._params = source, dict(params)
+        check_params(source if isinstance(source, type) else object, params)
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        bot = self._source(**self._params) if isinstance(self._source, type) else copy.deepcopy(self._source)
+        if hasattr(bot, "reset"):
+            bot.reset(rules, seat, np.random.default_rng(key))
+        return _PythonPlayer(bot)
+
+
+class _PythonPlayer(Player):
+    def __init__(self, bot: Any) -> None:
+        self._bot = bot
+        self.has_values = callable(getattr(bot, "values", None))
+
+    def act(self, view: View) -> ActionLike:
+        return self._bot.act(view)
+
+    def values(self, view: View) -> dict[Action, float]:
+        if not self.has_values:
+            return super().values(view)
+        return {Action(action): float(value) for action, value in self._bot.values(view).items()}

@@ -1,0 +1,1 @@
+"""Agents that play by written rules, with no training."""

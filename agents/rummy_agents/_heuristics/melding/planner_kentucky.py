@@ -1,0 +1,81 @@
+"""The planner in Kentucky Rummy."""
+
+from typing import Any
+
+from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
+from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, has, without
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import scratch
+from rummy_env._kernel.layout import View, top_of_pile
+from rummy_env._kernel.melding.actions import KENTUCKY
+from rummy_env._kernel.melding.hidden import unseen_cards
+from rummy_env._kernel.melding.melds import beyond, is_wild
+from rummy_env._kernel.melding.multisets import copies, load, plus, size_of
+from rummy_env._kernel.melding.requirements import has_opened
+from rummy_env._kernel.melding.table import layoffs
+from rummy_env._metrics.contracts import cards_short
+from rummy_env._metrics.melding import danger, feeders, left_by_lay_down, nearly_fitting
+
+LUCK = 0.08  # the chance of getting any one unseen card in time
+WORTH_TAKING = 0.1  # the share of its chances that must lack a discard
+PATIENCE = 8  # the turns for which a hand that is too small waits for a useful card to call on
+
+CONTRACT = 40.0  # the points that it will give up to keep a card on which all its chances rely
+# As shares of a card's value:
+FITTING = 0.5
+NEARLY_FITTING = 0.3
+NOT_FEEDING = 0.5
+
+
+@kernel
+def _wanted(view: View, card: Card) -> float:
+    """The share of the hand's chances of making the contract that lack this discard."""
+    prospects = scratch(PROSPECTS)
+    weigh(view.rules, view.duties[view.seat], load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
+    return prospects.wants[card]
+
+
+@kernel
+def takes(view: View, card: Card) -> bool:
+    taken = plus(load(view.hand), card)
+    left = left_by_lay_down(view, taken)
+    if size_of(left) < size_of(taken):
+        return copies(left, card) == 0
+    return not has_opened(view.duties[view.seat]) and _wanted(view, card) > WORTH_TAKING
+
+
+@kernel
+def calls_may_i(view: View, params: Any, card: Card) -> bool:
+    if params.call == 0 or has_opened(view.duties[view.seat]):
+        return False
+    must_buy = cards_short(view) > 0 and view.turns >= PATIENCE * view.rules.players
+    return must_buy or params.call == 1 or is_wild(view.rules, card) or _wanted(view, card) > 1 - params.call
+
+
+@kernel
+def best_discard(view: View, params: Any, choices: Cards) -> Card:
+    rules, duty, hand, unseen = view.rules, view.duties[view.seat], load(view.hand), unseen_cards(view)
+    prospects, opened = scratch(PROSPECTS), has_opened(duty)
+    if not opened:
+        weigh(rules, duty, hand, unseen, LUCK, prospects)
+    fitting, feeding, near = layoffs(rules, view.table), feeders(view), nearly_fitting(view, unseen, hand.once)
+    risk = params.caution * danger(view)
+    best, most = NO_CARD, -1e9
+    for card in each(choices):
+        share = risk - FITTING * has(fitting, card) - NEARLY_FITTING * has(near, card)
+        share -= params.safety * NOT_FEEDING * has(feeding, card)
+        worth = share * rules.values[card] - (0.0 if opened else CONTRACT * prospects.relies_on[card])
+        if worth > most:
+            best, most = card, worth
+    return best
+
+
+@kernel
+def best_call(view: View) -> int:
+    """A Kentucky call; if there is one, the call after which a card of its own is next in line."""
+    for action in view.legal[1 : view.legal_count]:
+        at, end = divmod(action - KENTUCKY, 2)
+        meld = view.table.melds[at]
+        if meld.is_run and without(beyond(view.rules, meld, end, 2), top_of_pile(view)) & view.hand.once:
+            return action
+    return view.legal[1]

@@ -1,0 +1,1 @@
+"""Finding an agent by its name, making it and checking it."""

@@ -1,0 +1,151 @@
+"""Turning a name, a class or a policy into an agent."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.knock_rules import KnockRule, PythonRuled
+from rummy_agents._core.policy import CompiledAgent, Policy, located
+from rummy_agents._core.python_agent import PythonAgent, check_params
+from rummy_agents._core.spec import Spec, parse, spelled
+from rummy_agents._registry.built_in import BUILT_IN
+from rummy_agents._registry.loading import fingerprint, load_object
+from rummy_env._base.errors import quoted, unknown
+
+AgentLike: TypeAlias = Any  # whatever `make` takes
+
+
+def agents() -> tuple[str, ...]:
+    """The names of the shipped agents."""
+    return tuple(BUILT_IN)
+
+
+def built_in_params(name: str) -> dict[str, Any]:
+    """A shipped agent's parameters and their defaults."""
+    homes = [located(home) for home in BUILT_IN[name].homes]
+    if isinstance(homes[0], Policy):
+        return {key: default for home in homes for key, default in home.params.items()}
+    return {key: parameter.default for key, parameter in inspect.signature(homes[0]).parameters.items()}
+
+
+def make(agent: AgentLike, /, **params: Any) -> Agent:
+    """An agent, with some of its parameters set.
+
+    Args:
+        agent: text of the form `[label=]source[:key=value,…]`; the path of a weights file; a class with `act(view)`, or
+            an instance of one; a `policy`, or a tuple of policies for different games; or an agent.
+    """
+    return _make(agent, params, built_in_only=False)
+
+
+def make_built_in(spec: str) -> Agent:
+    """An agent from text that is not trusted: it may name shipped agents, and no file, module or command."""
+    return _make(spec, {}, built_in_only=True)
+
+
+def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
+    if isinstance(agent, Agent):
+        if not params:
+            return agent
+        source, earlier = agent._made_from
+        return _make(source, earlier | params, built_in_only)
+    if isinstance(agent, os.PathLike):
+        spec = Spec(None, os.fspath(agent), {}, os.fspath(agent))
+    elif isinstance(agent, str):
+        spec = parse(agent)
+    else:
+        return _described(_from_object, agent, _name_of(agent), None, params, built_in_only)
+    if built_in_only and spec.source.lower() not in BUILT_IN:
+        raise AgentError(f"{quoted(spec.source)} is not a shipped agent")
+    return _described(_from_source, spec.source, spec.source, spec.label, spec.params | params, built_in_only)
+
+
+def _described(
+    build: Callable[[Any, dict[str, Any]], Agent],
+    source: Any,
+    source_name: str,
+    label: str | None,
+    params: dict[str, Any],
+    built_in_only: bool,
+) -> Agent:
+    """Build an agent, and note what it was made from."""
+    given = {key: value.item() if hasattr(value, "item") and not value.ndim else value for key, value in params.items()}
+    given = {key: getattr(value, "spec", None) or value for key, value in given.items()}
+    text = spelled(source_name, given)
+    resolved, marks = dict(given), []
+    try:
+        if "base" in given and source_name.lower() in BUILT_IN:
+            resolved["base"] = _make(given["base"], {}, built_in_only)
+            marks.append(resolved["base"]._fingerprint)
+        if isinstance(given.get("knock_rule"), str):
+            if built_in_only:
+                raise AgentError("a knock rule is not part of a shipped agent")
+            resolved["knock_rule"], mark = load_object(given["knock_rule"])
+            marks.append(mark)
+        made = build(source, resolved)
+    except AgentError as error:
+        raise AgentError(f"agent {quoted(text)}: {error}" if given else str(error)) from error.__cause__
+    plain = all(value is None or isinstance(value, str | int | float) for value in given.values())
+    plain &= not (given and source_name.startswith("exec:"))  # its parameters would be read as its command
+    made.name = label or text
+    made.spec = text if plain and isinstance(source, str) else None
+    made._fingerprint += "".join(marks) + ("" if made.spec else fingerprint((source, given)))
+    made._made_from = source, given
+    return made
+
+
+def _from_source(source: str, params: dict[str, Any]) -> Agent:
+    if source.startswith("exec:"):
+        return located("_core.external:ExternalAgent")(source.removeprefix("exec:"), **params)
+    if source.lower() in BUILT_IN:
+        homes = BUILT_IN[source.lower()].homes
+        first = located(homes[0])
+        return _compiled(homes, params) if isinstance(first, Policy) else _constructed(first, params)
+    if "::" in source:
+        thing, mark = load_object(source)
+        made = _from_object(thing, params)
+        made._fingerprint = mark
+        return made
+    if source.endswith(".safetensors"):
+        return located("_core.weights:agent_from")(source, params)
+    if file := re.match(r"(.*\.py)(:|$)", source):
+        raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
+    if source.partition(":")[0].lower() in BUILT_IN:
+        raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")
+    if os.path.isfile(weights := f"{source.rstrip('/')}/weights.safetensors"):  # noqa: PTH113
+        raise AgentError(f"{source} is a training run: name its weights, as in {weights}")
+    raise AgentError(unknown("agent", source, BUILT_IN))
+
+
+def _constructed(kind: type[Agent], params: dict[str, Any]) -> Agent:
+    check_params(kind, params)
+    return kind(**params)
+
+
+def _compiled(policies: tuple[Policy | str, ...], params: dict[str, Any]) -> Agent:
+    made, rule = CompiledAgent(policies, params), params.get("knock_rule")
+    if rule is None or isinstance(rule, KnockRule) or not isinstance(policies[0], str):
+        return made
+    if not callable(rule):
+        raise AgentError(f"knock_rule must be a function of (view, deadwood), not {quoted(rule)}")
+    return PythonRuled(made, rule)
+
+
+def _from_object(thing: Any, params: dict[str, Any]) -> Agent:
+    if isinstance(thing, Agent):
+        return make(thing, **params)._labelled(thing.name)
+    policies = tuple(thing) if isinstance(thing, tuple | list) else (thing,)
+    if policies and all(isinstance(each, Policy) for each in policies):
+        return _compiled(policies, params)
+    if callable(getattr(thing, "act", None)):
+        return PythonAgent(thing, params)
+    raise AgentError(f"{quoted(thing)} is not an agent: give a name, a class with act(view), or a @policy function")
+
+
+def _name_of(thing: Any) -> str:
+    thing = thing[0] if isinstance(thing, tuple | list) and thing else thing
+    thing = thing.function if isinstance(thing, Policy) else thing
+    return str(getattr(thing, "__name__", type(thing).__name__))

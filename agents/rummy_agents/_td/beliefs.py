@@ -1,0 +1,52 @@
+"""`beliefs` and `sample_world`. Their compiled parts are imported when first used."""
+
+import os
+
+import numpy as np
+
+from rummy_agents._core.agent import AgentError
+from rummy_env._base.errors import quoted
+from rummy_env._game.game import Game
+from rummy_env._game.setup import checked_seed
+from rummy_env._game.view import View
+from rummy_env._kernel.rng import RNG
+from rummy_env._rules.cards import NAMES
+
+Source = str | os.PathLike[str] | None
+
+
+def _believed(view: View, weights: Source) -> np.ndarray:
+    from rummy_agents._beliefs.dealing import believe_first
+    from rummy_agents._beliefs.model import BELIEFS
+    from rummy_agents._td.agent import brain_to_borrow
+
+    if not isinstance(view, View):
+        raise AgentError(f"beliefs are formed from a view, such as game.view(0), not from {quoted(view)}")
+    found = np.zeros(1, BELIEFS)
+    believe_first(view._records, brain_to_borrow(view.rules, weights)["beliefs"].copy(), found)
+    return found
+
+
+def beliefs(view: View, weights: Source = None) -> tuple[dict[str, float], ...]:
+    """For each seat, the chance that it holds each card: 1 for those known, and no entry for those that it cannot hold.
+
+    Args:
+        weights: a file from `rummy train --algo td`; by default, the champion's for this game.
+    """
+    found = _believed(view, weights)[0]
+    copies = {card: number for card, number in enumerate(found["copies"].tolist()) if number}
+    seats = []
+    for seat, (known, size) in enumerate(zip(view.known, view.hand_sizes, strict=True)):
+        certain, each_copy = view.hand if seat == view.seat else known, found["holds"][seat].tolist()
+        chances = {NAMES[card]: 1 - (1 - each_copy[card]) ** number for card, number in copies.items()}
+        seats.append((chances if size > len(certain) else {}) | dict.fromkeys(certain, 1.0))
+    return tuple(seats)
+
+
+def sample_world(view: View, seed: int | None = None, weights: Source = None) -> Game:
+    """As `view.sample`, but each unseen card goes to a hand about as often as `beliefs` says that it is there."""
+    from rummy_agents._beliefs.dealing import sample_first
+
+    believed, state = _believed(view, weights), view._setup.states(1, seed=0)
+    sample_first(view._records, believed, np.array([(checked_seed(seed),)], RNG), state)
+    return Game._around(view._setup, state)

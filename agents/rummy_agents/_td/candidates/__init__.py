@@ -1,0 +1,1 @@
+"""The moves that a value network rates, in each family of games."""

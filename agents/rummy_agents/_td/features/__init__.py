@@ -1,0 +1,1 @@
+"""The inputs of a value network, in each family of games."""

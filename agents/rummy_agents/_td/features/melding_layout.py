@@ -1,0 +1,92 @@
+"""A hand as the solver would lay it down, and what the table would then take."""
+
+import numpy as np
+
+from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
+from rummy_env._kernel.cards import NO_CARDS, PACK, each
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Record, copy, record, scratch
+from rummy_env._kernel.layout import View, top_of_pile
+from rummy_env._kernel.melding.hidden import unseen_cards
+from rummy_env._kernel.melding.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
+from rummy_env._kernel.melding.multisets import BAG, Bag, plus, store
+from rummy_env._kernel.melding.requirements import DUTY, has_opened
+from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
+from rummy_env._kernel.melding.state import DISCARDING
+from rummy_env._kernel.melding.table import TABLE, layoffs, make_step, swaps
+from rummy_env._metrics.melding import outs, partners
+
+_LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
+
+LAYOUT = record(
+    hand=BAG,
+    loose=BAG,
+    drew=np.int64,  # whether the hand still holds its discard
+    banked=np.int64,  # the value that the seat has already put down
+    can_lay_down=np.int64,
+    shortfall=np.int64,  # the points that its melds lack for the opening
+    fitting=np.int64,  # the cards that fit the table or the hand's own melds, or would free a joker
+    freeing=np.int64,  # of those, the last kind
+    extending=np.int64,  # and those that fit its own melds
+    second=np.int64,  # the cards that would fit a run after one more
+    lendable=np.int64,  # melded in the hand, but not needed by their melds
+    company=np.int64,  # the cards that could one day join the loose or lendable ones
+    weighed=np.int64,  # whether there is a contract to make, and `prospects` holds the chances of it
+    prospects=PROSPECTS,
+)
+
+
+@kernel
+def _note_table(view: View, table: Record, first_own: int, layout: Record) -> None:
+    rules = view.rules
+    layout.fitting |= layoffs(rules, table)
+    layout.freeing |= swaps(rules, table)
+    for at in range(table.meld_count):
+        meld = table.melds[at]
+        for end in range(2):
+            gap = wanted_by(rules, meld, end)
+            if gap and meld.is_run:
+                layout.second |= beyond(rules, meld, end, 2) & ~gap
+            if at >= first_own:
+                layout.extending |= gap
+        if at >= first_own and meld.length > SHORTEST_MELD:
+            last = meld.low + meld.length - 1
+            ends = span(meld.suit, meld.low, meld.low) | span(meld.suit, last, last) if meld.is_run else PACK
+            layout.lendable |= meld.naturals & ends
+
+
+@kernel
+def lay_out(view: View, hand: Bag, layout: Record, drew: bool) -> None:
+    rules, table, duty, steps = view.rules, scratch(TABLE), scratch(DUTY), scratch(STEPS)
+    layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
+    layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
+    copy(view.duties[view.seat], duty)
+    loose = best_turn(rules, view.table, duty, hand, steps)
+    layout.can_lay_down = steps.length > 0
+    layout.weighed = rules.by_contract and not layout.can_lay_down and not has_opened(duty)
+    if layout.can_lay_down:
+        copy(view.table, table)
+        rest = hand
+        for at in range(steps.length):
+            rest = make_step(rules, table, duty, rest, steps.steps[at])
+        _note_table(view, table, view.table.meld_count, layout)
+        layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
+    else:
+        _note_table(view, view.table, view.table.meld_count, layout)
+        if layout.weighed:
+            unseen = unseen_cards(view)
+            if not drew and view.phase != DISCARDING:
+                unseen = plus(unseen, top_of_pile(view))
+            weigh(rules, duty, hand, unseen, _LUCK, layout.prospects)
+        elif duty.points > 0:
+            loose, layout.shortfall = arrange(rules, hand, table), duty.points
+            for at in range(table.meld_count):
+                layout.shortfall -= points_of(table.melds[at])
+            layout.shortfall = max(layout.shortfall, 1)
+            _note_table(view, table, 0, layout)
+    layout.fitting |= layout.freeing
+    layout.company = layout.second | outs(rules, hand.once)
+    for card in each(loose.once | layout.lendable):
+        layout.company |= NO_CARDS if rules.by_contract else partners(rules, card)
+    store(layout.hand, hand)
+    store(layout.loose, loose)

@@ -1,0 +1,112 @@
+"""Figures, drawn without pyplot, so that no window opens and no global state changes."""
+
+import io
+import os
+import textwrap
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from rummy_env._base.files import atomic
+from rummy_experiments._display.tables import interval_text
+
+if TYPE_CHECKING:
+    from rummy_experiments._simulation.result import Result
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+GREY = "#8A8F98"
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+
+
+def label(text: object, width: int = 26) -> str:
+    """A user's text as a label: wrapped, and never read as mathematics."""
+    return textwrap.fill(str(text), width, max_lines=3, placeholder="…").replace("$", r"\$")
+
+
+def _png(figure: Figure) -> bytes:
+    figure.savefig(picture := io.BytesIO(), format="png", dpi=90)
+    return picture.getvalue()
+
+
+def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
+    """The figure, written to any path given. A notebook shows it even where pyplot has never been used."""
+    vars(figure)["_repr_png_"] = partial(_png, figure)
+    if path is not None:
+        with atomic(path) as scratch:
+            figure.savefig(scratch, format=Path(path).suffix[1:] or "png", dpi=130)
+    return figure
+
+
+def plain(axes: Axes, title: str) -> None:
+    axes.set_title(title, loc="left", fontsize=11)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", color="#E6E8EB")
+    axes.set_axisbelow(True)
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+
+
+def mark_rates(axis: Axis) -> None:
+    """Mark a finished axis in per cent. Its margins may pass 0% or 100%, but its ticks do not."""
+    low, high = axis.get_view_interval()
+    ticks = axis.get_majorticklocs().round(12)
+    axis.set_ticks(ticks[(max(low, 0) <= ticks) & (ticks <= min(high, 1))])
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: float | None = None) -> None:
+    """A dot and its interval for each row, top down, with a line at `par`. A `_rate` column shows as per cent."""
+    is_rate = column.endswith("_rate")
+    for row, (mean, low, high) in enumerate(frame[[column, f"{column}_low", f"{column}_high"]].to_numpy()):
+        colour = COLOURS[row % len(COLOURS)]
+        axes.plot([low, high], [row, row], color=colour, marker="|", markersize=12, linewidth=2)
+        axes.plot(mean, row, "o", color=colour, markersize=5)
+        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
+        axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9, bbox=_BACKING)
+    if par is not None:
+        axes.axvline(par, color=GREY, linewidth=1, linestyle=":")
+    axes.set_ylim(len(frame) - 0.5, -0.7)
+    axes.set_yticks([])
+    axes.margins(x=0.35)
+    plain(axes, title)
+    if is_rate:
+        mark_rates(axes.xaxis)
+
+
+def name_rows(axes: Axes, names: Sequence[Any]) -> None:
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+
+
+def summary_figure(result: "Result") -> Figure:
+    summary, players = result.summary, result.rules.players
+    panels = [
+        ("mean_score", "Points a hand", None if result.rules.contracts else 0),
+        ("hand_win_rate", "Hands won", 1 / players),
+        ("match_win_rate", "Matches won", 1 / players),
+        ("mean_kitty", "Kitty share a hand", 0),
+    ]
+    panels = [panel for panel in panels if summary[panel[0]].notna().any()]
+    figure = Figure(figsize=(4.4 + 2.5 * len(panels), 2.0 + 0.55 * len(summary)), layout="constrained")
+    *measures, last = figure.subplots(1, len(panels) + 1)
+    for axes, panel in zip(measures, panels, strict=True):
+        intervals(axes, summary, *panel)
+    name_rows(measures[0], summary["agent"].tolist())
+
+    shares = result.endings[result.endings > 0] / result.endings.sum()
+    bars = last.barh(shares.index, shares, color=GREY, height=0.6)
+    last.bar_label(bars, [f"{share:.1%}" if share >= 0.001 else "<0.1%" for share in shares], padding=3, fontsize=9)
+    last.invert_yaxis()
+    last.margins(x=0.3)
+    plain(last, "How hands ended")
+    last.set_xticks([])
+    last.spines["bottom"].set_visible(False)
+    figure.suptitle(f"{result._title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+    return figure

@@ -1,6 +1,0 @@
-"""The knocking study: when should a player of Gin or Knock Rummy knock?"""
-
-from rummy_experiments._knocking.findings import KnockFindings
-from rummy_experiments._knocking.study import KnockStudy, knock_study
-
-__all__ = ["KnockFindings", "KnockStudy", "knock_study"]

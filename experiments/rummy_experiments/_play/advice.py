@@ -1,0 +1,53 @@
+"""What each legal move of a position is worth."""
+
+from typing import cast
+
+import pandas as pd
+from scipy.special import stdtrit
+
+from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._registry.make import AgentLike, make
+from rummy_agents._search.agent import Search, SearchPlayer
+from rummy_env._base.errors import RummyError, quoted
+from rummy_env._game.view import View
+from rummy_env._rules.options import Rules
+
+SAMPLES = 500
+
+
+def strongest(rules: Rules) -> Agent:
+    """The best shipped agent that can play these rules."""
+    champion = make("champion")
+    try:
+        champion._check(rules)
+    except AgentError:
+        return make("expert" if rules.family == "knocking" else "planner")
+    return champion
+
+
+def advise(view: View, agent: AgentLike | None = None, samples: int = SAMPLES, seed: int = 0) -> pd.DataFrame:
+    """Every legal move with the points to be expected from it, best first.
+
+    Each move is made in the same sampled worlds, and the hand is then played out.
+
+    Args:
+        view: of the seat that is to move.
+        agent: the compiled agent that plays on in every seat; by default, the strongest shipped one for the rules.
+        samples: how many worlds.
+
+    Returns:
+        `action`, `points`, and its 95% interval as `points_low` and `points_high`.
+    """
+    if not isinstance(view, View):
+        raise RummyError(f"advise needs a view, such as game.view(), not {quoted(view)}")
+    if view.mover != view.seat:
+        raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
+    search = Search(strongest(view.rules) if agent is None else agent, samples)
+    outcomes = cast(SearchPlayer, search.bind(view.rules, view.seat, seed)).outcomes(view)
+    points = outcomes.mean(axis=0).round(9) + 0.0
+    half = stdtrit(samples - 1, 0.975) * outcomes.std(axis=0, ddof=1).round(9) / samples**0.5
+    actions = pd.Series(view.legal_actions(), dtype=object)  # so that each stays an Action
+    advice = pd.DataFrame(
+        {"action": actions, "points": points, "points_low": points - half, "points_high": points + half}
+    )
+    return advice.sort_values("points", ascending=False, kind="stable", ignore_index=True)

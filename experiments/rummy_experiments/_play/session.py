@@ -1,0 +1,77 @@
+"""One person's game against agents, a move at a time."""
+
+from collections.abc import Sequence
+
+from rummy_agents._core.agent import Agent, AgentError, agents_key
+from rummy_agents._core.seating import PERSON, Seats, named_record
+from rummy_env._base.errors import IllegalAction, RecordError, RummyError
+from rummy_env._game.game import Game
+from rummy_env._game.record import Record
+from rummy_env._game.view import View
+from rummy_env._kernel import entry
+from rummy_experiments._play.narration import Names
+
+
+class Sitting:
+    """A game that waits between the hands of a match. One opponent fills all the other seats."""
+
+    seat = 0  # the person's
+
+    def __init__(self, game: Game, opponents: Sequence[Agent]) -> None:
+        others = game.rules.players - 1
+        if len(opponents) not in (1, others):
+            raise RummyError(f"a table of {others + 1} needs 1 opponent or {others}, not {len(opponents)}")
+        for agent in opponents:
+            agent._check(game.rules)
+        self.game = game
+        self._seated = seated = [None, *(opponents[place % len(opponents)] for place in range(others))]
+        self.names = Names([agent.name if agent else PERSON for agent in seated], you=self.seat)
+        self.moment = 0  # counts every change
+        self.failure: AgentError | None = None  # which ends the game
+        game._deals_on = False
+        self._seats = Seats(game, seated, agents_key(game.seed))
+
+    @property
+    def view(self) -> View:
+        return self.game.view(self.seat)
+
+    @property
+    def agent_to_move(self) -> bool:
+        return self.game.seat not in (None, self.seat) and not self.failure
+
+    @property
+    def is_over(self) -> bool:
+        """Whether there is no hand to come."""
+        return bool(self.failure or self.game._live["match_over"])
+
+    def play(self, action: str) -> None:
+        if self.game.seat not in (None, self.seat):
+            raise IllegalAction("it is not your move")
+        self.game.play(action)
+        self.moment += 1
+
+    def let_agent_move(self) -> None:
+        if self.game.seat is None or not self.agent_to_move:
+            raise RummyError("no agent is to move")
+        try:
+            self._seats.move(self.game.seat)
+        except AgentError as failure:
+            self.failure = failure
+        self.moment += 1
+
+    def deal_next(self) -> None:
+        if self.is_over or not self.game.is_over:
+            raise RummyError("the game is over" if self.is_over else "this hand is not over yet")
+        entry.next_hand(self.game._state)
+        self.game._note_deal()
+        self.moment += 1
+
+    def record(self) -> Record:
+        """The hands so far. One that is still in play is left out, as its record would show every card."""
+        hands = named_record(self.game, self._seated).hands[: len(self.game.outcomes) + bool(self.failure)]
+        if not hands:
+            raise RecordError("no hand has been finished yet")
+        return Record(hands)
+
+    def close(self) -> None:
+        self._seats.close()

@@ -1,0 +1,131 @@
+"""The table in a terminal."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rich.console import Console
+from rich.text import Text
+
+from rummy_env._base.errors import RummyError
+from rummy_env._game.solve import arrange
+from rummy_env._game.view import View
+from rummy_env._rules.cards import CODES
+from rummy_env._rules.outcomes import Arrangement
+from rummy_env.render._rules_text import rules_text
+from rummy_env.render._text import arrangement_text, cards_text
+from rummy_experiments._play import narration
+from rummy_experiments._play.legal_moves import Adviser, moves
+from rummy_experiments._play.parse_move import understood
+from rummy_experiments._play.score_explanation import reckoning
+from rummy_experiments._play.session import Sitting
+
+HELP = """\
+Type a move. The start of a word will do, in any case, and 10h is TH.
+  draw, take, pass             d, t, p; or y and n, when one card is on offer
+  discard 7H, knock 7H         7h, k 7h
+  lay-down                     l: puts down the most that the rules allow
+  meld 7H 8H JK / KS KD KC     m 7h 8h jk / ks kd kc: an opening or a contract goes down in one move
+  layoff 6H 2, swap 9H 2       l 6h, s 9h: add the meld's number if the card fits several
+  may-i, allow, kentucky 6H 2  m, a, k
+Or one of: moves, hint, rules, help, quit."""
+
+_COLOURS = {"C": "green", "D": "bright_blue", "H": "bright_red", "S": "default"}
+_HINTS_SHOWN = 6
+_DISCARDS_SHOWN = 12
+
+
+def _by_rank(hand: Arrangement) -> Arrangement:
+    return replace(hand, unmelded=tuple(sorted(hand.unmelded, key=lambda card: CODES[card] % 16)))
+
+
+class Terminal:
+    def __init__(self, sitting: Sitting, adviser: Adviser) -> None:
+        self._sitting, self._adviser, self._names = sitting, adviser, sitting.names
+        self._console = Console(highlight=False, soft_wrap=True)
+
+    def play_hand(self) -> None:
+        """Play the hand to its end and explain it. Raises EOFError if the person leaves."""
+        sitting, told = self._sitting, 0
+        self._say("", ". ".join([sitting.game.rules.name, *narration.facts(sitting.view)]) + ".", style="bold")
+        while True:
+            while sitting.agent_to_move:
+                sitting.let_agent_move()
+            view = sitting.view
+            self._say(*narration.story(view, self._names, told))
+            told = len(view.history)
+            if sitting.failure:
+                raise sitting.failure
+            if view.mover is None:
+                return self._explain()
+            self._say("", *self._table(view))
+            self._take_move(view)
+
+    def wait(self) -> None:
+        if self._read("Press Enter for the next hand. ").lower() in ("q", "quit", "exit"):
+            raise EOFError
+
+    def _say(self, *lines: str, style: str = "") -> None:
+        for line in lines:
+            text = Text(line, style)
+            for suit, colour in _COLOURS.items():
+                text.highlight_regex(rf"\b[A2-9TJQK]{suit}\b", f"bold {colour}")
+            text.highlight_regex(r"\bJK\b", "bold magenta")
+            self._console.print(text)
+
+    def _read(self, prompt: str) -> str:
+        return input(prompt).strip("\ufeff \t\r")
+
+    def _table(self, view: View) -> Iterable[str]:
+        rows: list[tuple[str, str, int | None]] = []  # a heading, its text, and the seat whose row it is
+        for seat, (name, size, known) in enumerate(zip(self._names, view.hand_sizes, view.known, strict=True)):
+            if seat != view.seat:
+                rows.append(
+                    (name, f"{size} card{'s' * (size != 1)}{f', with {cards_text(known)}' * bool(known)}", seat)
+                )
+        rows += [(f"Meld {place}", cards_text(meld), None) for place, meld in enumerate(view.table)]
+        top, under = view.discard_pile[-1:], view.discard_pile[-2 : -2 - _DISCARDS_SHOWN : -1]
+        rows.append(("Discards", cards_text(top) + f", on top of {cards_text(under)}" * bool(under), None))
+        rows.append(("Stock", str(view.stock_size), None))
+        hand = _by_rank(arrange(view.rules, view.hand))
+        drawn = f", just picked up {view.drawn}" if view.drawn else ""
+        rows.append(("You", f"{arrangement_text(hand)}   deadwood {hand.deadwood}{drawn}", view.seat))
+        width = max(len(heading) for heading, _, _ in rows)
+        for heading, text, whose in rows:
+            notes = "" if whose is None else ", ".join(narration.standing(view, whose))
+            yield f"  {heading:{width}}  {text}{f'   ({notes})' * bool(notes)}"
+
+    def _take_move(self, view: View) -> None:
+        """Ask until a move has been made."""
+        self._say(narration.question(view, self._names), style="bold")
+        while True:
+            text = self._read("> ")
+            try:
+                if not self._answer_request(text.lower(), view):
+                    return self._sitting.play(understood(text, view))
+            except RummyError as error:
+                self._say(str(error), style="yellow")
+
+    def _answer_request(self, text: str, view: View) -> bool:
+        """Whether the text asked for something other than a move."""
+        if text in ("q", "quit", "exit"):
+            raise EOFError
+        if text in ("", "moves"):
+            self._say(", ".join(moves(view)))
+        elif text in ("?", "help"):
+            self._say(HELP)
+        elif text == "rules":
+            self._say(rules_text(view.rules))
+        elif text in ("h", "hint"):
+            for row in self._adviser.advice(view)[:_HINTS_SHOWN]:
+                self._say("  {action:16}{points:+7.1f}  ({points_low:+.1f} to {points_high:+.1f})".format(**row))
+        else:
+            return False
+        return True
+
+    def _explain(self) -> None:
+        game = self._sitting.game
+        told = reckoning(game, self._names)
+        self._say("", told.headline, style="bold")
+        for name, hand, lines in zip(self._names, game.outcomes[-1].hands, told.seats, strict=True):
+            self._say(f"  {name}: {arrangement_text(_by_rank(hand))}", *(f"    {line}" for line in lines))
+        self._say(*told.closing, style="bold")

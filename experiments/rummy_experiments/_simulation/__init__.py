@@ -1,0 +1,1 @@
+"""Playing one table of agents over many deals, and storing the results."""

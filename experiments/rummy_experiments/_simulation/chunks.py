@@ -1,0 +1,151 @@
+"""Playing one chunk of a table's schedule: in the compiled loop where it can be, and else through `Game`."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
+from rummy_agents._core.function_pointers import Lineup, Program
+from rummy_agents._core.seating import named_record, play_out
+from rummy_env._game.game import Game
+from rummy_env._game.record import Record
+from rummy_env._game.setup import has_kitty
+from rummy_experiments._simulation.loop import FACTS, ROTATION, ROWS, SAMPLE, SHARES, STOP, play_samples, write_row
+from rummy_experiments._simulation.schedule import Table, longest_game
+from rummy_experiments._workers.pool import Job
+
+Columns: TypeAlias = dict[str, np.ndarray]
+
+_SMALL = ("rotation", "contract", "ending", "knocker", "seat")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A row for each hand and for each match, in the order played, and the records of the first hands, a line each."""
+
+    hands: Columns
+    matches: Columns
+    records: str = ""
+
+
+def programs(table: Table) -> list[Program] | None:
+    """Each place's compiled program, or None if some agent is not compiled."""
+    compiled = [agent._program(table.schedule.setup.rules) for agent in table.agents]
+    found = [program for agent in table.schedule.agent_at if (program := compiled[agent])]
+    return found if len(found) == table.schedule.players else None
+
+
+def _seated(table: Table, sample: int, rotation: int) -> list[Agent]:
+    schedule = table.schedule
+    return [table.agents[schedule.agent_at[place]] for place in schedule.seating(sample, rotation)]
+
+
+def play_game(table: Table, sample: int, rotation: int) -> Game:
+    """Play one game of the schedule through the Python API. It goes just as it does in the compiled loop."""
+    schedule = table.schedule
+    game = Game._at(schedule.setup, schedule.seed, *((sample, 0) if schedule.match else (0, sample)))
+    play_out(game, _seated(table, sample, rotation), agents_key(schedule.seed))
+    return game
+
+
+def record_game(table: Table, sample: int, rotation: int) -> Record:
+    return named_record(play_game(table, sample, rotation), _seated(table, sample, rotation))
+
+
+class ChunkPlayer(Job[Chunk]):
+    """Plays a chunk once, when called. Another thread may `stop` it."""
+
+    def __init__(self, table: Table, number: int) -> None:
+        self.table, self.number = table, number
+        self._status = np.zeros(32, np.int64)  # padded, so that no two threads write one cache line
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        return self.table.agents
+
+    def stop(self) -> None:
+        self._status[STOP] = 1
+
+    def warm_up(self) -> bool:
+        if compiled := programs(self.table):
+            self._make_room(0)
+            self._play_compiled(compiled, range(0))
+        else:
+            game = Game._at(self.table.schedule.setup, 0, 0, 0)
+            game.play(game.legal_actions()[0])
+        return compiled is not None
+
+    def _make_room(self, hands: int) -> None:
+        self._facts = np.empty((len(FACTS), hands), np.int32)
+        self._shares = np.empty((len(SHARES), self.table.schedule.players, hands))
+        self._status[ROWS] = 0
+
+    def __call__(self) -> Chunk:
+        schedule, samples = self.table.schedule, self.table.schedule.chunk(self.number)
+        players = schedule.players
+        self._make_room(len(samples) * players * longest_game(schedule.setup))
+        compiled = programs(self.table)
+        slow = [sample for sample in samples if sample * players < schedule.records] if compiled else samples
+        with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
+            kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
+            tables = [Table(schedule, agents) for agents in kept]
+            records = [self._play_slowly(tables[turn], sample, turn) for sample in slow for turn in range(players)]
+        if compiled and len(slow) < len(samples):
+            self._play_compiled(compiled, samples[len(slow) :])
+        chunk = self._chunk("".join(records))
+        del self._facts, self._shares
+        return chunk
+
+    def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
+        if self._status[STOP]:
+            return ""
+        schedule, game = table.schedule, play_game(table, sample, rotation)
+        seating = np.array(schedule.seating(sample, rotation))
+        for number, hand in enumerate(game._hands):
+            assert hand.last_view is not None
+            deal = (sample, number, rotation) if schedule.match else (0, sample, rotation)
+            write_row(hand.last_view._record, deal, seating, self._facts, self._shares, self._status[ROWS])
+            self._status[ROWS] += 1
+        wanted = sample * schedule.players + rotation < schedule.records
+        return str(named_record(game, _seated(table, sample, rotation))) if wanted else ""
+
+    def _play_compiled(self, compiled: list[Program], samples: range) -> None:
+        schedule, lineup = self.table.schedule, Lineup(compiled)
+        state = schedule.setup.states(1, schedule.seed)
+        span = (samples.start, samples.stop, schedule.samples_an_order)
+        key, arrays = agents_key(schedule.seed), (schedule.orders, self._facts, self._shares, self._status)
+        try:
+            if play_samples(state, lineup.slots, key, span, *arrays):
+                return
+            fault = "moved illegally"
+        except Exception as error:
+            if not state[0]["seen"]["legal_count"]:
+                raise
+            fault = f"raised {one_line(error)}"
+        game = int(self._status[SAMPLE]), int(self._status[ROTATION])
+        play_game(self.table, *game)  # fails in the same place, with a record
+        name = _seated(self.table, *game)[state[0]["seen"]["mover"]].name
+        raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
+
+    def _chunk(self, records: str) -> Chunk:
+        schedule, rows = self.table.schedule, self._status[ROWS]
+        rules, places = schedule.setup.rules, range(schedule.players)
+        facts = dict(zip(FACTS, self._facts[:, :rows], strict=True))
+        shares = dict(zip(SHARES, self._shares[:, :, :rows], strict=True))
+        if not has_kitty(rules):
+            shares["kitty"][:] = np.nan
+        if not rules.contracts:
+            facts["contract"][:] = 0
+
+        def kept(name: str, column: np.ndarray) -> np.ndarray:
+            return column.astype(np.int8 if name in _SMALL else column.dtype)
+
+        hands = {name: kept(name, facts[name]) for name in FACTS[:-1]}
+        hands |= {f"{name}_{place}": kept(name, shares[name][place]) for name in SHARES[:4] for place in places}
+        last = np.flatnonzero(facts["match_over"] if schedule.match else [])
+        matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
+        for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):
+            matches |= {f"{name}_{place}": kept(name, shares[share][place][last]) for place in places}
+        return Chunk(hands, matches, records)

@@ -1,0 +1,131 @@
+"""Getting a run's work done: on this machine or a cluster, and without doing again what its folder already holds."""
+
+import math
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from pydantic import BaseModel
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+from rummy_experiments._simulation.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.folder import MANIFEST, ResultError, claimed, read_manifest, write_manifest
+from rummy_experiments._simulation.result import Result
+from rummy_experiments._simulation.schedule import Table
+from rummy_experiments._simulation.store import FolderStore, NoStore, Store, read_frame, write_frame
+from rummy_experiments._workers.pool import Job, Workers, worker_count
+
+
+@contextmanager
+def progress_bar(total: int, unit: str, shown: bool | None) -> Iterator[Callable[[int], None]]:
+    """A function that advances a bar on standard error, which by default is drawn only on a terminal."""
+    if not (sys.stderr.isatty() if shown is None else shown):
+        yield lambda steps: None
+        return
+    columns = BarColumn(), TextColumn(f"{{task.completed:,}} of {total:,} {unit}"), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished."""
+
+    workers: Workers
+    folder: Path | None
+    progress: bool | None
+
+    def stores(self, tables: Sequence[Table], name: str = "tables") -> list[Store]:
+        """Where each table's chunks go: a result folder of its own, or nowhere if the run has no folder."""
+        if self.folder is None:
+            return [NoStore()] * len(tables)
+        folders = [self.folder / name / f"{number:04}" for number in range(len(tables))]
+        for table, folder in zip(tables, folders, strict=True):
+            if not (folder / MANIFEST).exists():
+                write_manifest(folder, "simulate", table.schedule)
+            elif read_manifest(folder).run.get("chunk_samples") != table.schedule.chunk_samples:
+                raise ResultError(f"{self.folder} was begun by a release that cut its work up differently")
+        return list(map(FolderStore, folders))
+
+    def cut_short(self, table: Table, store: Store, samples: int) -> None:
+        """Note that a table stopped with the chunk that made up so many samples, so that its folder can be opened."""
+        size = table.schedule.chunk_samples
+        if isinstance(store, FolderStore) and 0 < (kept := math.ceil(samples / size) * size) < table.schedule.samples:
+            write_manifest(store.folder, "simulate", table.schedule.model_copy(update={"samples": kept}))
+
+    def chunks(
+        self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
+    ) -> Generator[tuple[int, Chunk], None, None]:
+        """Every chunk in order, with the number of its table. Those that the stores lack are played."""
+        schedules = [table.schedule for table in tables]
+        begun: deque[int] = deque()  # the table of each job that is under way
+
+        def missing() -> Iterator[ChunkPlayer]:
+            for place, (table, store) in enumerate(zip(tables, stores, strict=True)):
+                for number in range(table.schedule.chunks):
+                    if number not in store:
+                        begun.append(place)
+                        yield player(table, number)
+
+        total, unit = sum(schedule.games for schedule in schedules), "matches" if schedules[0].match else "hands"
+        played = self.workers.in_order(missing(), alone=sum(schedule.chunks for schedule in schedules) == 1)
+        with progress_bar(total, unit, self.progress) as advance, closing(played):
+            for place, (schedule, store) in enumerate(zip(schedules, stores, strict=True)):
+                for number in range(schedule.chunks):
+                    if number in store:
+                        chunk = store[number]
+                    else:  # after a forfeit, jobs of an earlier table may still come in
+                        store[number] = chunk = next(made for made in played if begun.popleft() == place)
+                    advance(len(schedule.chunk(number)) * schedule.players)
+                    yield place, chunk
+
+    def results(self, tables: Sequence[Table], stores: Sequence[Store]) -> list[Result]:
+        results = [Result(table.schedule, store, table.agents) for table, store in zip(tables, stores, strict=True)]
+        with closing(self.chunks(tables, stores)) as chunks:
+            for place, chunk in chunks:
+                results[place]._add(chunk)
+        return results
+
+    def tables(self, tables: Sequence[Table], name: str = "tables") -> list[Result]:
+        """Play tables to their end. Their `hands` can be read only if the run has a folder."""
+        return self.results(tables, self.stores(tables, name))
+
+    def frames(self, jobs: Sequence[Job[pd.DataFrame]], name: str) -> Generator[pd.DataFrame, None, None]:
+        """The product of each job, in order."""
+        paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
+        kept = [path if path and path.exists() else None for path in paths]
+        missing = [job for job, path in zip(jobs, kept, strict=True) if not path]
+        done = self.workers.in_order(missing, alone=len(missing) == 1)
+        with progress_bar(len(jobs), "parts", len(jobs) > 1 and self.progress) as advance, closing(done):
+            for path, stored in zip(paths, kept, strict=True):
+                frame = read_frame(stored) if stored else next(done)
+                if path and not stored:
+                    write_frame(path, frame)
+                advance(1)
+                yield frame
+
+
+@contextmanager
+def running(
+    kind: str,
+    run: BaseModel,
+    out: str | os.PathLike[str] | None,
+    workers: int | None,
+    cluster: str | None,
+    progress: bool | None,
+) -> Iterator[Runner]:
+    """A runner that holds its workers and, if it has one, its folder. `run` is all that decides the rows."""
+    pool = Workers(worker_count(workers))
+    if cluster is not None:
+        from rummy_experiments._workers.cluster import ClusterWorkers
+
+        pool = ClusterWorkers(cluster)
+    with pool, nullcontext() if out is None else claimed(out, kind, run) as folder:
+        yield Runner(pool, folder, progress)

@@ -1,0 +1,51 @@
+"""`simulate`: one table, played to its end."""
+
+import os
+
+from rummy_env._rules.options import GameLike
+from rummy_experiments._simulation.chunks import programs
+from rummy_experiments._simulation.result import Result
+from rummy_experiments._simulation.runner import running
+from rummy_experiments._simulation.schedule import AgentsLike, Records, plan
+from rummy_experiments._simulation.store import FolderStore, scratch_store
+
+PLOT = "summary.png"
+
+
+def simulate(
+    game: GameLike,
+    agents: AgentsLike,
+    *,
+    hands: int | None = None,
+    matches: int | None = None,
+    players: int | None = None,
+    seed: int | None = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    records: Records = 0,
+    progress: bool | None = None,
+) -> Result:
+    """Play agents against each other, each in every seat over the same deals.
+
+    Args:
+        agents: a list of whatever `rummy_agents.make` takes, or a dict from labels to them. At a larger table, two
+            agents mean one of the first against copies of the second.
+        hands, matches: how many to play, rounded up to whole cycles of seats. Give one of the two.
+        workers: by default, every core. The result does not depend on it.
+        cluster: the address of a Dask scheduler, whose workers then do the playing.
+        out: a folder to keep the result in. A run that was interrupted there goes on from where it stopped.
+        records: how many of the first hands, or matches, to store as records; or `"all"`.
+        progress: whether to draw a progress bar; by default, only on a terminal.
+
+    Raises:
+        AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
+    """
+    table = plan(game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records)
+    programs(table)  # a policy that does not compile is refused before the folder is claimed
+    with running("simulate", table.schedule, out, workers, cluster, progress) as runner:
+        store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)
+        [result] = runner.results([table], [store])
+        if runner.folder:
+            result.plot(runner.folder / PLOT)
+    return result

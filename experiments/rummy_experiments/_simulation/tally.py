@@ -1,0 +1,104 @@
+"""Means and 95% intervals from running sums, so that memory does not grow with the run."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from rummy_env._kernel.layout import ENDINGS
+from rummy_experiments._simulation.chunks import Chunk
+
+CONFIDENCE = 0.95
+MEASURES = ("score", "win", "kitty", "match_win")
+_HANDS, _GAMES = 0, 1
+
+
+class Estimate(NamedTuple):
+    """A mean and its 95% interval, which is NaN where there are too few samples to give one."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def _t(samples: int) -> float:
+    return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
+
+
+def student(mean: float, error: float, samples: int) -> Estimate:
+    """The interval for a mean whose standard error comes from so many samples."""
+    return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
+
+
+def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
+    """The interval for as many independent trials as would give the same error; for `trials`, at a rate of 0 or 1."""
+    if math.isnan(error):
+        return Estimate(rate, math.nan, math.nan)
+    variance = max(0.0, rate * (1 - rate))
+    slack = _t(samples) ** 2 * (error**2 / variance if variance > 1e-12 else 1 / trials)
+    centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
+    low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
+    return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))
+
+
+def sample_sums(chunk: Chunk, players: int, match: bool) -> np.ndarray:
+    """A column for each sample, summed over its rotations: hands, games, then each measure for each place."""
+    hands = chunk.hands
+    starts = np.flatnonzero(np.diff(hands["match" if match else "deal"], prepend=-1))
+    sums = np.zeros((2 + len(MEASURES) * players, len(starts)))
+    sums[_HANDS], sums[_GAMES] = np.diff(starts, append=len(hands["deal"])), players
+    for place in range(players):
+        for number, measure in enumerate(MEASURES[:3]):
+            column = hands[f"{measure}_{place}"]
+            row = 2 + number * players + place
+            sums[row] = np.add.reduceat(column, starts) if match else sum(column[r::players] for r in range(players))
+        if match:
+            sums[2 + 3 * players + place] = chunk.matches[f"win_{place}"].reshape(-1, players).sum(axis=1)
+    return np.nan_to_num(sums, copy=False)
+
+
+class Tally:
+    """The sums and cross-products of the samples so far, and counts of how hands ended."""
+
+    def __init__(self, players: int, match: bool) -> None:
+        self.players, self.match = players, match
+        size = 2 + len(MEASURES) * players
+        self.samples = self.turns = self.decisions = 0
+        self._sums, self._products = np.zeros(size), np.zeros((size, size))
+        self.endings = np.zeros((len(ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
+
+    def add(self, chunk: Chunk) -> None:
+        hands, sums = chunk.hands, sample_sums(chunk, self.players, self.match)
+        self.samples += sums.shape[1]
+        self._sums += sums.sum(axis=1)
+        self._products += np.einsum("is,js->ij", sums, sums)  # not BLAS, whose rounding depends on its threads
+        self.turns += int(hands["turns"].sum())
+        self.decisions += int(hands["decisions"].sum())
+        cells = hands["ending"] * (self.players + 1) + hands["knocker"] + 1
+        self.endings += np.bincount(cells, minlength=self.endings.size).reshape(self.endings.shape)
+
+    @property
+    def hands(self) -> int:
+        return int(self._sums[_HANDS])
+
+    def _ratio(self, measure: str, weights: np.ndarray) -> tuple[float, float]:
+        """The weighted measure for each hand (or match) and its standard error, by the delta method."""
+        per = _GAMES if measure == "match_win" else _HANDS
+        residual = np.zeros_like(self._sums)
+        start = 2 + MEASURES.index(measure) * self.players
+        residual[start : start + self.players] = weights
+        mean = float(residual @ self._sums / self._sums[per])
+        if self.samples < 2:
+            return mean, math.nan
+        residual[per] = -mean
+        spread = max(0.0, float(residual @ self._products @ residual))
+        return mean, math.sqrt(spread * self.samples / (self.samples - 1)) / float(self._sums[per])
+
+    def mean(self, measure: str, weights: np.ndarray) -> Estimate:
+        """The mean of a measure, weighted over the places, with Student's interval."""
+        return student(*self._ratio(measure, weights), self.samples)
+
+    def rate(self, measure: str, weights: np.ndarray) -> Estimate:
+        """A share of wins, weighted over the places, with Wilson's interval."""
+        return wilson(*self._ratio(measure, weights), self.samples, self.samples)

@@ -1,0 +1,1 @@
+"""Studies made of many tables: contests, knocking studies and sweeps."""

@@ -1,0 +1,181 @@
+"""A sequential test between two agents.
+
+After each chunk it takes an interval that holds at every look at once: Robbins's normal mixture (1970), with the
+variance estimated. A verdict is wrong only if one of those intervals misses the truth, which has a chance of `alpha`.
+"""
+
+import math
+import os
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import pandas as pd
+from pydantic import Field, model_validator
+
+from rummy_agents._registry.make import AgentLike
+from rummy_env._rules.options import GameLike
+from rummy_experiments._display.tables import HEADINGS
+from rummy_experiments._simulation.result import Result, with_interval
+from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._simulation.schedule import Table, plan
+from rummy_experiments._simulation.tally import Estimate
+from rummy_experiments._studies.contests.contest import Contest, Measure
+from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.study import Real, StudyError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_HANDS = 1_000_000
+_TIGHTEST_AT = 500  # the mixture's prior, in deals; the interval is near its best from twice to 200 times as many
+_FIRST_LOOK = 50  # deals, before which the variance is not trusted
+_LOOK_GROWTH = 1.02
+_MAX_CHUNK_DEALS = 1_000
+
+
+class Scale(NamedTuple):
+    """A measure's default margin, and how much one deal can well swing it."""
+
+    margin: float
+    swing: float
+
+
+POINTS, WINS = Scale(0.5, 50.0), Scale(0.02, 0.5)
+
+
+def running_interval(mean: float, error: float, deals: int, alpha: float, swing: float) -> Estimate:
+    """The interval for a mean over so many deals, given its usual standard error.
+
+    The truth may differ from the mean through `swing`s too rare to have been seen, and would then have a greater
+    variance. Each end allows for that, as Wilson's interval does, so agents who seldom differ do not pass as equal.
+    """
+    weight = deals + _TIGHTEST_AT
+    reach = weight * math.log(weight / (_TIGHTEST_AT * alpha**2)) / deals**2
+    # The root of radius² = (variance + swing × radius) × reach.
+    radius = swing * reach / 2 + math.sqrt((swing * reach / 2) ** 2 + error**2 * deals * reach)
+    return Estimate(mean, mean - radius, mean + radius)
+
+
+def verdict_of(interval: Estimate, margin: float) -> str:
+    if interval.low > 0 or interval.high < 0:
+        return "better" if interval.low > 0 else "worse"
+    return "equal" if -margin < interval.low and interval.high < margin else "undecided"
+
+
+class ComparisonFindings(Findings):
+    """Has the tables `summary` and `looks`, and the facts `verdict`, `difference`, `low`, `high` and `games`."""
+
+    def _shown(self) -> dict[str, pd.DataFrame]:
+        columns = [f"{column}{end}" for column in HEADINGS if column in self.summary for end in ("", "_low", "_high")]
+        return {"At the stop, with plain 95% intervals": self.summary[["agent", *columns]]}
+
+    def figures(self) -> dict[str, "Figure"]:
+        from rummy_experiments._studies.contests.figures import looks_figure
+
+        return {"looks": looks_figure(self)}
+
+
+class Comparison(Contest):
+    kind = "compare"
+
+    alpha: Annotated[Real, Field(ge=1e-9, le=0.5)] = 0.05
+    margin: Annotated[Real, Field(ge=0)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _limited(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        return keys if "matches" in keys else {"hands": MOST_HANDS} | keys
+
+    def check(self) -> None:
+        if len(self.agents) != 2:
+            raise StudyError(f"agents: a comparison needs two, not {len(self.agents)}")
+        if not self.by_points and (self.margin or 0) >= 1:
+            raise StudyError(f"margin: a difference in wins is a share, such as 0.02, not {self.margin:g}")
+        super().check()
+
+    def _table(self) -> Table:
+        """Its chunks are short, and end with a cycle of contracts."""
+        table = plan(self.played, self.entrants, hands=self.hands, matches=self.matches, seed=self.seed)
+        cycle = table.schedule.samples_an_order
+        deals = math.ceil(min(table.schedule.chunk_samples, _MAX_CHUNK_DEALS) / cycle) * cycle
+        return Table(table.schedule.model_copy(update={"chunk_samples": deals}), table.agents)
+
+    def play(self, runner: Runner) -> ComparisonFindings:
+        table, scale = self._table(), POINTS if self.by_points else WINS
+        margin = scale.margin if self.margin is None else self.margin
+        column = "score" if self.by_points else "match_win" if self.matches else "win"
+        [store] = runner.stores([table])
+        result, looks, due = Result(table.schedule, store), [], _FIRST_LOOK
+        tally, weights = result._tally, result._weights(0) - result._weights(1)
+        with closing(runner.chunks([table], [store])) as chunks:
+            for _, chunk in chunks:
+                result._add(chunk)
+                if tally.samples < min(due, table.schedule.samples):
+                    continue
+                due = math.ceil(tally.samples * _LOOK_GROWTH)
+                mean, error = tally._ratio(column, weights)
+                trusted = error if tally.samples >= _FIRST_LOOK else math.nan
+                interval = running_interval(mean, trusted, tally.samples, self.alpha, scale.swing)
+                looks.append({"games": tally.samples * tally.players} | with_interval("difference", interval))
+                if (verdict := verdict_of(interval, margin)) != "undecided":
+                    break
+        runner.cut_short(table, store, tally.samples)
+
+        games, unit = looks[-1]["games"], self.game_unit
+        facts = {"verdict": verdict, "difference": interval.mean, "low": interval.low, "high": interval.high}
+        facts |= {"games": games, "unit": unit, "measure": self.measured, "margin": margin, "alpha": self.alpha}
+        title = f"{self.played.name}, {self.played.players} players: {' against '.join(self.names)}, {games:,} {unit}"
+        tables = {"summary": result.summary, "looks": pd.DataFrame(looks)}
+        return ComparisonFindings(title, tables, self._notes(verdict, interval, margin), facts)
+
+    def _notes(self, verdict: str, interval: Estimate, margin: float) -> list[str]:
+        (first, second), form = self.names, ".3f" if self.by_points else ".2%"
+        answer = {
+            "better": f"{first} is better than {second} on {self.measured}.",
+            "worse": f"{first} is worse than {second} on {self.measured}.",
+            "equal": f"{first} and {second} are equal on {self.measured}, to within {margin:{form}}.",
+            "undecided": f"No answer yet on {self.measured}: allow more {self.game_unit}, or a wider margin.",
+        }[verdict]
+        mean, low, high = (f"{figure:+{form}}" for figure in interval)
+        span = f"too few {self.game_unit} for an interval" if math.isnan(interval.low) else f"{low} to {high}"
+        return [
+            answer,
+            f"{first} less {second}: {mean} ({span}).",
+            f"That interval allows for the early stop. The chance of a wrong verdict is at most {self.alpha * 100:g}%.",
+        ]
+
+
+def compare(
+    game: GameLike,
+    first: AgentLike,
+    second: AgentLike,
+    *,
+    hands: int | None = None,
+    matches: int | None = None,
+    measure: Measure | None = None,
+    margin: float | None = None,
+    alpha: float = 0.05,
+    time_limit: float | None = None,
+    players: int | None = None,
+    seed: int | None = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    progress: bool | None = None,
+) -> ComparisonFindings:
+    """Play until the `verdict` on the first agent is known: `better`, `worse` or `equal`; or else `undecided`.
+
+    Args:
+        hands, matches: the most to play; by default, a million hands.
+        measure: by default, points for hands and wins for matches.
+        margin: agents are equal if they differ by less; by default, 0.5 points a hand or 0.02 in the share of wins.
+        alpha: the greatest chance of a wrong verdict.
+        time_limit: the seconds that an `exec:` bot has for a move.
+
+    The other arguments are those of `simulate`.
+    """
+    terms = {"measure": measure, "margin": margin, "alpha": alpha, "time_limit": time_limit}
+    study = Comparison.of(
+        game=game, agents=[first, second], hands=hands, matches=matches, players=players, seed=seed, **terms
+    )
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)

@@ -1,0 +1,194 @@
+"""What a tournament found: its tables, and the sentences that sum them up."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rummy_experiments._simulation.result import NOT_MEASURED, with_interval
+from rummy_experiments._stats.ratings import Ratings
+from rummy_experiments._studies.contests.contest import EventFindings, forfeits_frame
+from rummy_experiments._studies.contests.placing import place_shares
+from rummy_experiments._studies.contests.totals import (
+    GAMES,
+    HAND_WINS,
+    HANDS,
+    MATCH_WINS,
+    SCORE,
+    Ledger,
+    Meeting,
+    mean_of,
+    rate_of,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from rummy_experiments._studies.contests.tournaments import Tournament
+
+
+class Fixture(NamedTuple):
+    repeat: int
+    round: int
+    folder: str
+    meeting: Meeting
+
+
+@dataclass
+class Outcome:
+    """A tournament as it is played. `orders` has each repeat's entrants from best to worst, equals together."""
+
+    ledger: Ledger
+    fixtures: list[Fixture] = field(default_factory=list)
+    orders: list[list[list[int]]] = field(default_factory=list)
+    games: int = 0  # at each table
+
+
+def _written(matrix: pd.DataFrame, form: str) -> pd.DataFrame:
+    return matrix.map(lambda figure: "" if pd.isna(figure) else format(figure, form))
+
+
+class TournamentFindings(EventFindings):
+    """Has the tables `standings`, `cross_table`, `cross_points`, `pairs`, `places`, `meetings` and `forfeits`."""
+
+    def _shown(self) -> dict[str, pd.DataFrame]:
+        standings = self.standings.drop(columns=["games", *([] if len(self.forfeits) else ["forfeits"])])
+        shown = {
+            "Standings": standings.drop(columns=["mean_place"] if self.repeats == 1 else []),
+            f"Share of {self.unit} in which the row finished ahead of the column": _written(self.cross_table, ".1%"),
+            "Points a hand by which the row led the column": _written(self.cross_points, "+z.2f"),
+        }
+        if self.repeats > 1:
+            shown[f"Chance of each place, over {self.repeats:,} events"] = _written(self.places, ".1%")
+        elif self.format == "knockout":
+            shown["Rounds"] = self.meetings.drop(columns=["repeat", "hands"])
+        return shown | self._shown_forfeits()
+
+    def figures(self) -> dict[str, "Figure"]:
+        from rummy_experiments._studies.contests.figures import tournament_figures
+
+        return tournament_figures(self)
+
+
+def findings_of(study: "Tournament", outcome: Outcome) -> TournamentFindings:
+    names, ledger = study.names, outcome.ledger
+    ratings = Ratings(len(names), ledger.choices)
+    anchor = names.index(study.anchor) if study.anchor else 0 if study.format == "gauntlet" else ratings.median
+    chances = sum(map(place_shares, outcome.orders)) / len(outcome.orders)
+    standings = _standings(study, outcome, chances, ratings, anchor)
+    order = pd.Index(standings["agent"], name="agent")
+    pairs = _pairs(names, ledger, study.played.players)
+    places = pd.DataFrame(chances, names, [str(place + 1) for place in range(len(names))]).loc[order]
+
+    def crossed(column: str) -> pd.DataFrame:
+        matrix = pairs.pivot(index="agent", columns="opponent", values=column)
+        return matrix.reindex(index=order, columns=list(order)).rename_axis(columns=None)
+
+    forfeits = [
+        {"table": fixture.folder, **offence.model_dump()}
+        for fixture in outcome.fixtures
+        if (offence := fixture.meeting.offence)
+    ]
+    tables = {
+        "standings": standings,
+        "cross_table": crossed("ahead_rate"),
+        "cross_points": crossed("difference"),
+        "pairs": pairs,
+        "places": places.rename_axis("agent"),
+        "meetings": _meetings(names, outcome, bool(study.matches)),
+        "forfeits": forfeits_frame(forfeits, "table"),
+    }
+    facts = {"format": study.format, "repeats": study.repeats, "unit": study.game_unit, "anchor": names[anchor]}
+    repeats = f", {study.repeats:,} times" * (study.repeats > 1)
+    title = (
+        f"{study.played.name}, {study.played.players} players: {study.format.replace('-', ' ')} of {len(names)}, "
+        f"{outcome.games:,} {study.game_unit} a table{repeats}"
+    )
+    return TournamentFindings(title, tables, _notes(study, tables, names[anchor]), facts)
+
+
+def _standings(study: "Tournament", outcome: Outcome, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
+    seats, mean_places = study.played.players, (chances @ np.arange(1, len(chances) + 1)).round(9)
+    offenders = [fixture.meeting.offender for fixture in outcome.fixtures]
+    rows = []
+    for entrant, sums in enumerate(outcome.ledger.sums):
+        match_wins = rate_of(sums[MATCH_WINS], sums[GAMES], seats) if study.matches else NOT_MEASURED
+        rows.append(
+            {
+                "agent": study.names[entrant],
+                "place": 1 + int((mean_places < mean_places[entrant]).sum()),
+                "mean_place": mean_places[entrant],
+                **with_interval("rating", ratings.lead(entrant, anchor)),
+                **with_interval("mean_score", mean_of(sums[SCORE], sums[HANDS])),
+                **with_interval("hand_win_rate", rate_of(sums[HAND_WINS], sums[HANDS], seats)),
+                **with_interval("match_win_rate", match_wins),
+                "games": int(sums[GAMES].sum()),
+                "hands": int(sums[HANDS].sum()),
+                "forfeits": offenders.count(entrant),
+            }
+        )
+    return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
+
+
+def _pairs(names: list[str], ledger: Ledger, seats: int) -> pd.DataFrame:
+    rows = []
+    for (one, other), ahead in sorted(ledger.ahead.items()):
+        games, (hands, lead) = (ahead + ledger.ahead[other, one]).round(), ledger.margins[one, other]
+        rows.append(
+            {"agent": names[one], "opponent": names[other], "games": int(games.sum())}
+            | with_interval("ahead_rate", rate_of(ahead, games, seats))
+            | with_interval("difference", mean_of(lead, hands))
+        )
+    return pd.DataFrame(rows)
+
+
+def _meetings(names: list[str], outcome: Outcome, match: bool) -> pd.DataFrame:
+    where = [
+        (repeat, round, folder, names[entrant])
+        for repeat, round, folder, meeting in outcome.fixtures
+        for entrant in meeting.seats
+    ]
+    totals = pd.DataFrame(np.hstack([fixture.meeting.totals for fixture in outcome.fixtures]).T)
+    return pd.DataFrame(where, columns=["repeat", "round", "table", "agent"]).assign(
+        hands=totals[HANDS].astype(int),
+        mean_score=totals[SCORE] / totals[HANDS],
+        hand_win_rate=totals[HAND_WINS] / totals[HANDS],
+        match_win_rate=totals[MATCH_WINS] / totals[GAMES] if match else np.nan,
+    )
+
+
+def _notes(study: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
+    standings, model = tables["standings"], "Bradley-Terry" if study.played.players == 2 else "Plackett-Luce"
+    first, second = standings["agent"][:2]
+    if not standings["hands"].any():
+        notes = ["Every table was forfeited, so the places rest on forfeits alone."]
+    elif standings["place"][1] == 1:
+        notes = [f"{first} and {second} tie for first place on {study.measured}."]
+    elif study.repeats > 1:
+        share = tables["places"].iloc[0, 0]
+        notes = [f"{first} has the best mean place on {study.measured}, and won {share:.1%} of the events."]
+    else:
+        notes = [f"{first} is first on {study.measured}."]
+    pairs = tables["pairs"]
+    for pair in pairs[(pairs["agent"] == first) & (pairs["opponent"] == second)].dropna().itertuples():
+        low, high = (
+            (pair.difference_low, pair.difference_high)
+            if study.by_points
+            else (pair.ahead_rate_low - 0.5, pair.ahead_rate_high - 0.5)
+        )
+        notes.append(
+            f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {study.game_unit} "
+            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a lead of {pair.difference:+.2f} points "
+            f"a hand ({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
+            + (": too close to tell them apart." if low <= 0 <= high else ".")
+        )
+    if len(tables["forfeits"]):
+        notes.append(
+            "A forfeit loses every game of its table, whose points are struck out. Fewer forfeits place higher."
+        )
+    return [
+        *notes,
+        f"Ratings are {model} on the Elo scale, from the finishing order of {study.game_unit}, with {anchor} at 0.",
+        "Intervals are 95%, over deals.",
+    ]

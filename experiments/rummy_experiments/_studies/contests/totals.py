@@ -1,0 +1,120 @@
+"""A tournament's running sums by batch of deals, whose size does not depend on how many hands are played."""
+
+import itertools
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from rummy_experiments._simulation.chunks import Chunk, Columns
+from rummy_experiments._simulation.forfeits import Offence
+from rummy_experiments._simulation.paired import BATCHES, Measured, batched
+from rummy_experiments._simulation.result import NOT_MEASURED
+from rummy_experiments._simulation.schedule import Schedule
+from rummy_experiments._simulation.tally import Estimate, sample_sums, wilson
+from rummy_experiments._stats.ratings import choices_in, groups
+from rummy_experiments._studies.contests.pairings import Seats
+
+HANDS, GAMES, SCORE, HAND_WINS, MATCH_WINS = range(5)
+
+
+def _beaten(games: Columns, points: str, seats: int) -> list[np.ndarray]:
+    """How many each place beat in each game. Winners come first, even for no points, and then the higher scores."""
+    merits = [games[f"{points}_{place}"] + 1e9 * (games[f"win_{place}"] > 0) for place in range(seats)]
+    beaten = [np.zeros(len(merits[0]), np.int64) for _ in merits]
+    for one, other in itertools.combinations(range(seats), 2):
+        lead = (merits[one] - merits[other]).round(5)  # shared payments leave rounding errors
+        beaten[one] += lead > 0
+        beaten[other] += lead < 0
+    return beaten
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """One table's totals: a row for each of `HANDS`, `GAMES` and so on, and a column for each place."""
+
+    seats: Seats
+    totals: np.ndarray
+    offence: Offence | None
+    offender: int | None
+
+
+class TableSums:
+    """One table's sums by batch, while it is played. Its first deal goes to the batch `first`."""
+
+    def __init__(self, schedule: Schedule, seats: Seats, first: int) -> None:
+        self.schedule, self.seats, self._first, self._counted = schedule, seats, first, 0
+        self.sums = np.zeros((5, len(seats), BATCHES))
+        self.choices = np.zeros((len(groups(len(seats))), BATCHES, len(seats)))
+        self._offence: Offence | None = None
+        self._offender: int | None = None
+
+    def add(self, chunk: Chunk) -> None:
+        seats, match = len(self.seats), self.schedule.match
+        sums = sample_sums(chunk, seats, match)
+        by_batch = batched(sums, self._first + self._counted)
+        self.sums[[HANDS, GAMES]] += by_batch[:2, None]
+        self.sums[[SCORE, HAND_WINS, MATCH_WINS]] += by_batch[2:].reshape(4, seats, BATCHES)[[0, 1, 3]]
+
+        beaten = _beaten(*((chunk.matches, "total") if match else (chunk.hands, "score")), seats)
+        shape = (seats,) * seats
+        orders = np.ravel_multi_index(beaten, shape)
+        met = np.flatnonzero(np.bincount(orders))
+        batches = np.repeat((self._first + self._counted + np.arange(sums.shape[1])) % BATCHES, seats)
+        counts = np.bincount(np.searchsorted(met, orders) * BATCHES + batches, minlength=len(met) * BATCHES)
+        choices = [choices_in(tuple(order)) for order in np.transpose(np.unravel_index(met, shape)).tolist()]
+        self.choices += np.einsum("ob,ogp->gbp", counts.reshape(-1, BATCHES), np.array(choices))
+        self._counted += sums.shape[1]
+
+    def forfeit(self, offence: Offence, offender: int) -> None:
+        """Strike out the table's hands. The offender comes last in each of its games, and the others tie."""
+        self._offence, self._offender, seats = offence, offender, len(self.seats)
+        each, spare = divmod(self.schedule.samples, BATCHES)
+        games = seats * np.roll(each + (np.arange(BATCHES) < spare), self._first)
+        beaten = tuple(self.seats.count(offender) * (entrant != offender) for entrant in self.seats)
+        self.sums[:] = 0
+        self.choices = choices_in(beaten)[:, None, :] * games[:, None]
+
+    def meeting(self) -> Meeting:
+        return Meeting(self.seats, self.sums.sum(axis=2), self._offence, self._offender)
+
+
+def mean_of(amounts: np.ndarray, counts: np.ndarray) -> Estimate:
+    return Measured.ratio(amounts, counts).estimate if counts.any() else NOT_MEASURED
+
+
+def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
+    if not counts.any():
+        return NOT_MEASURED
+    rate = Measured.ratio(wins, counts)
+    return wilson(rate.mean, math.hypot(*rate.errors), rate.batches, trials=int(counts.sum()) // seats)
+
+
+class Ledger:
+    """The sums of all the finished tables, by batch.
+
+    Attributes:
+        sums: for each entrant, a row for each of `HANDS`, `GAMES` and so on.
+        ahead: for two entrants, the games in which the first finished ahead of the second. A tie is a half.
+        margins: for two entrants, the hands that they shared and the first's lead in points.
+    """
+
+    def __init__(self, entrants: int) -> None:
+        self.sums = np.zeros((entrants, 5, BATCHES))
+        self.choices: dict[tuple[int, ...], np.ndarray] = {}
+        self.ahead: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros(BATCHES))
+        self.margins: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros((2, BATCHES)))
+
+    def add(self, table: TableSums) -> None:
+        seats, sums = table.seats, table.sums
+        np.add.at(self.sums, list(seats), sums.swapaxes(0, 1))
+        for group, chosen in zip(groups(len(seats)), table.choices, strict=True):
+            places = sorted(group, key=seats.__getitem__)
+            members = tuple(seats[place] for place in places)
+            self.choices[members] = self.choices.get(members, 0) + chosen[:, places]
+        for one, other in itertools.permutations(range(len(seats)), 2):
+            if (pair := (seats[one], seats[other]))[0] != pair[1]:
+                together = [other in group for group in groups(len(seats))]
+                self.ahead[pair] += table.choices[together, :, one].sum(axis=0)
+                self.margins[pair] += (sums[HANDS, one], sums[SCORE, one] - sums[SCORE, other])

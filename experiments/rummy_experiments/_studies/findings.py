@@ -1,0 +1,105 @@
+"""What every kind of study returns: named tables, and figures drawn from those alone."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import pandas as pd
+from pydantic import BaseModel, Field, ValidationError
+
+from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_experiments._simulation.folder import ResultError, write_bytes
+from rummy_experiments._simulation.store import read_frame, write_frame
+from rummy_experiments._studies.kinds import KINDS, TRAINING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_INDEX = "findings.json"
+
+
+class _Index(BaseModel):
+    """Written last, so a folder that has one is finished. Its format is the manifest's."""
+
+    title: str
+    notes: list[str]
+    facts: dict[str, Any]
+    tables: list[Annotated[str, Field(pattern=r"^\w+$")]]
+
+
+class Findings:
+    """What a study found. Each of its tables and facts is also an attribute.
+
+    Attributes:
+        title: what was played.
+        notes: the answer, and how to read the tables, in sentences.
+        tables: DataFrames by name.
+        facts: plain values by name.
+    """
+
+    _folder: Path  # once they are stored
+
+    def __init__(
+        self,
+        title: str,
+        tables: Mapping[str, pd.DataFrame],
+        notes: Sequence[str] = (),
+        facts: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.title, self.tables, self.notes, self.facts = title, dict(tables), list(notes), dict(facts or {})
+
+    def __getattr__(self, name: str) -> Any:
+        named = vars(self).get("facts", {}) | vars(self).get("tables", {})
+        if name not in named:
+            raise AttributeError(unknown("table or fact", name, named))
+        return named[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables, *self.facts]
+
+    def figures(self) -> dict[str, "Figure"]:
+        """Every figure by name, the main one first."""
+        return {}
+
+    def plot(self, path: str | os.PathLike[str] | None = None, name: str | None = None) -> "Figure":
+        """Draw one figure, by default the main one, and save it if a path is given."""
+        from rummy_experiments._display.plots import saved
+
+        figures = self.figures()
+        if (name := name or next(iter(figures), "")) not in figures:
+            raise RummyError(unknown("figure", name, figures))
+        return saved(figures[name], path)
+
+    def _shown(self) -> dict[str, pd.DataFrame]:
+        """The tables to print and to put on a page, by heading."""
+        return {name.replace("_", " ").capitalize(): frame for name, frame in self.tables.items()}
+
+    def _save(self, folder: Path) -> None:
+        from rummy_experiments._display.plots import saved
+
+        for name, frame in self.tables.items():
+            write_frame(folder / "findings" / f"{name}.parquet", frame)
+        for name, figure in self.figures().items():
+            saved(figure, folder / f"{name}.png")
+        index = _Index(title=self.title, notes=self.notes, facts=self.facts, tables=list(self.tables))
+        write_bytes(folder / _INDEX, f"{index.model_dump_json(indent=2)}\n".encode())
+
+    def __repr__(self) -> str:
+        return f"<Findings of {self.title}, with tables {', '.join(self.tables)}>"
+
+
+def stored_findings(folder: Path, kind: str) -> Findings:
+    if kind not in KINDS and kind != "train":
+        raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
+    if not (folder / _INDEX).is_file():
+        raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
+    try:
+        index = _Index.model_validate_json((folder / _INDEX).read_text(encoding="utf-8-sig", errors="replace"))
+    except ValidationError as error:
+        raise ResultError(f"{folder / _INDEX} is damaged: {first_problem(error)}") from None
+    tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
+    home = TRAINING if kind == "train" else KINDS[kind]
+    findings = home.find(home.findings)(index.title, tables, index.notes, index.facts)
+    findings._folder = folder
+    return findings

@@ -1,0 +1,179 @@
+"""Playing hands in which seat 0 waits for gin, and scoring on the side each knock that it passes up.
+
+A heuristic's card play does not depend on its knock rule, so one such hand tells what every rule would have scored.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
+from rummy_agents._core.function_pointers import Lineup, Program, decide, refresh, stream_key
+from rummy_agents._core.seating import play_out
+from rummy_env._game.game import ActionLike, Game
+from rummy_env._game.setup import Setup
+from rummy_env._game.view import View
+from rummy_env._kernel.cards import highest_ranked
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.knocking.deadwood import best_discards
+from rummy_env._kernel.knocking.state import knock
+from rummy_env._kernel.layout import NOBODY, allows
+from rummy_env._kernel.play import copy_view, start, step
+from rummy_env._rules.options import Rules
+from rummy_experiments._workers.pool import Job
+
+# A row is a knock passed up on seat 0's `turn`, counted from 1; or, with turn END, how the hand turned out.
+COLUMNS = ("deal", "turn", "deadwood", "points")
+END = 0
+
+_ROWS, _STOP = range(2)
+_JOB_MICROSECONDS = 130_000
+_MOST_DEALS_A_JOB = 2_000
+
+
+@kernel
+def _note(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: int, points: float) -> None:
+    row = rows[status[_ROWS]]
+    row[0], row[1], row[2], row[3] = deal, turn, deadwood, points
+    status[_ROWS] += 1
+
+
+@kernel
+def _try_knock(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarray, status: np.ndarray) -> None:
+    """If seat 0 could knock short of gin, do so in a copy of the game, and note the score."""
+    state, spare = states[0], spares[0]
+    if not state.seen.knockable:
+        return
+    best, left = best_discards(state.seen.hand, state.seen.discardable)
+    if left:
+        copy_view(state.seen, spare.seen)
+        for seat in range(state.seen.rules.players):
+            spare.hands[seat] = state.hands[seat]
+        step(spare, knock(highest_ranked(best)))
+        _note(rows, status, state.deal_number, turn, left, spare.seen.scores[0])
+
+
+@kernel
+def _play_deals(
+    states: np.ndarray,
+    spares: np.ndarray,
+    slots: np.ndarray,
+    key: int,
+    deals: tuple[int, int],
+    rows: np.ndarray,
+    status: np.ndarray,
+) -> bool:
+    """False is for an illegal move."""
+    state, view = states[0], states[0].seen
+    for deal in range(*deals):
+        if status[_STOP]:
+            break
+        start(state, 0, deal)
+        for seat in range(len(slots)):
+            refresh(slots[seat], stream_key(key, 0, deal, seat))
+        turn = 0
+        while view.mover != NOBODY:
+            if view.mover == 0 and view.discardable:
+                turn += 1
+                _try_knock(states, spares, turn, rows, status)
+            action = decide(slots[view.mover], view)
+            if not allows(view, action):
+                return False
+            step(state, action)
+        _note(rows, status, deal, END, 0, view.scores[0])
+    return True
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A player who knocks only with gin, and the opponent whose copies fill the other seats."""
+
+    rules: Rules
+    agents: tuple[Agent, Agent]
+    seed: int
+
+    def jobs(self, hands: int) -> list["PositionsJob"]:
+        waiter, opponent = (agent._microseconds(self.rules) for agent in self.agents)
+        size = int(np.clip(_JOB_MICROSECONDS / (waiter + opponent * (self.rules.players - 1)), 1, _MOST_DEALS_A_JOB))
+        return [PositionsJob(self, range(first, min(first + size, hands))) for first in range(0, hands, size)]
+
+
+class PositionsJob(Job[pd.DataFrame]):
+    """The rows of some deals: from the compiled loop where it can be, and else through `Game`."""
+
+    def __init__(self, waiting: Waiting, deals: range) -> None:
+        self._waiting, self._deals, self._status = waiting, deals, np.zeros(2, np.int64)
+
+    @property
+    def agents(self) -> Sequence[Agent]:
+        return self._waiting.agents
+
+    def stop(self) -> None:
+        self._status[_STOP] = 1
+
+    def _programs(self) -> list[Program] | None:
+        rules = self._waiting.rules
+        waiter, opponent = (agent._program(rules) for agent in self.agents)
+        return [waiter, *[opponent] * (rules.players - 1)] if waiter and opponent else None
+
+    def warm_up(self) -> bool:
+        if programs := self._programs():
+            self._play_compiled(programs, range(0), np.empty((0, len(COLUMNS))))
+        return programs is not None
+
+    def __call__(self) -> pd.DataFrame:
+        rules = self._waiting.rules
+        rows = np.empty((len(self._deals) * (rules.turn_limit * rules.players + 1), len(COLUMNS)))
+        self._status[_ROWS] = 0
+        if programs := self._programs():
+            self._play_compiled(programs, self._deals, rows)
+        else:
+            for deal in self._deals:
+                self._play_slowly(deal, rows)
+        frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=list(COLUMNS), copy=True)
+        return frame.astype({"deal": np.int32, "turn": np.int16, "deadwood": np.int16})
+
+    def _play_compiled(self, programs: list[Program], deals: range, rows: np.ndarray) -> None:
+        setup, seed, lineup = Setup(self._waiting.rules), self._waiting.seed, Lineup(programs)
+        states, spares, span = setup.states(1, seed), setup.states(1, seed), (deals.start, deals.stop)
+        try:
+            if _play_deals(states, spares, lineup.slots, agents_key(seed), span, rows, self._status):
+                return
+        except Exception:
+            if not states[0]["seen"]["legal_count"]:
+                raise
+        self._status[_ROWS] = 0
+        self._play_slowly(int(states[0]["deal_number"]), rows)  # fails in the same place, with a record
+        name = self.agents[min(1, states[0]["seen"]["mover"])].name
+        raise AgentError(f"agent {name!r} failed, and did not do so again from the same seed", name)
+
+    def _play_slowly(self, deal: int, rows: np.ndarray) -> None:
+        rules, (waiter, opponent), seed = self._waiting.rules, self._waiting.agents, self._waiting.seed
+        game = Game._at(Setup(rules), seed, 0, deal)
+        play_out(
+            game, [_Watched(waiter, game, rows, self._status), *[opponent] * (rules.players - 1)], agents_key(seed)
+        )
+        _note(rows, self._status, deal, END, 0, game.hand_scores[0][0])
+
+
+class _Watched(Agent, Player):
+    """Seat 0 of one game, whose knocks are tried before each of its discards."""
+
+    def __init__(self, agent: Agent, game: Game, rows: np.ndarray, status: np.ndarray) -> None:
+        self.name, self._agent, self._game, self._rows, self._status = agent.name, agent, game, rows, status
+        self._spares, self._turn = game._setup.states(1, 0), 0
+
+    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
+        self._player = self._agent._seat(rules, seat, key)
+        return self
+
+    def act(self, view: View) -> ActionLike:
+        if view.phase == "discard":
+            self._turn += 1
+            _try_knock(self._game._state, self._spares, self._turn, self._rows, self._status)
+        return self._player.act(view)
+
+    def close(self) -> None:
+        self._player.close()

@@ -1,0 +1,173 @@
+"""The knocking study's keys, and the playing of it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from functools import cached_property
+from itertools import islice
+from typing import Annotated, Any, Literal, TypeAlias
+
+import pandas as pd
+from pydantic import BeforeValidator, Field, field_serializer
+
+from rummy_agents._core.agent import Agent
+from rummy_agents._registry.make import AgentLike, make
+from rummy_env._base.errors import quoted
+from rummy_env._rules.options import GameLike
+from rummy_experiments._simulation.paired import play_batched
+from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._simulation.schedule import AgentsLike, Entrant, check_size, plan
+from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
+from rummy_experiments._studies.knock.findings import KnockFindings
+from rummy_experiments._studies.knock.matchups import Crossing
+from rummy_experiments._studies.knock.positions import Waiting
+from rummy_experiments._studies.knock.rules import (
+    KNOCKING_PARAMETERS,
+    KnockLike,
+    Knocks,
+    highest_knock,
+    named_knocks,
+    usual_knocks,
+)
+from rummy_experiments._studies.study import Agents, AnAgent, Count, Spelling, Study, StudyError, Whole, blaming
+
+MAX_PANEL = 20
+MAX_CHART_HANDS = 2_000_000
+USUAL_MATCHES = 1_000
+_MOST_SINGLE_ROWS = 20  # a chart with more counts of deadwood than this has them in bands
+_BAND = 5
+
+Measure: TypeAlias = Literal["points", "wins"]
+
+
+class KnockStudy(Study):
+    kind = "knock-study"
+
+    base: AnAgent = Field(default_factory=lambda: make("expert"))
+    knocks: Annotated[Knocks, BeforeValidator(named_knocks)] | None = None
+    panel: Annotated[Agents, Field(max_length=MAX_PANEL)] = Field(
+        default_factory=lambda: (make("simple"), make("expert"))
+    )
+    hands: Count | None = None
+    matches: Count | None = None
+    measure: Annotated[Measure, Spelling] | None = None
+    chart_hands: Annotated[Whole, Field(ge=0, le=MAX_CHART_HANDS)] = 40_000
+
+    @cached_property
+    def contenders(self) -> dict[str, Agent]:
+        """The base agent under each knock rule."""
+        knocks = self.knocks or usual_knocks(self.played)
+        return {name: make(self.base, **parameters)._labelled(name) for name, parameters in knocks.items()}
+
+    @cached_property
+    def waiter(self) -> Agent:
+        return make(self.base, knock=0)
+
+    @field_serializer("knocks")
+    def _as_entrants(self, knocks: Knocks | None) -> list[Entrant]:
+        return [Entrant.of(agent) for agent in self.contenders.values()]
+
+    def check(self) -> None:
+        if self.played.family != "knocking":
+            raise StudyError(f"game: nobody knocks in {self.game}; the study is for Gin and Knock Rummy")
+        if self.hands:
+            with blaming("hands"):
+                check_size(self.hands, self.matches)
+        for name in sorted(self.base._made_from[1].keys() & KNOCKING_PARAMETERS):
+            raise StudyError(f"base: it only plays the cards, so set {name} in a knock rule instead")
+        with blaming("base"):
+            self.check_agents("base", self.waiter)
+        with blaming("knocks"):
+            self.check_agents("knocks", *self.contenders.values())
+        self.check_agents("panel", *self.panel)
+        names = [*self.contenders, *(agent.name for agent in self.panel)]
+        for name in sorted({name for name in names if names.count(name) > 1}):
+            raise StudyError(f"panel: two opponents are called {quoted(name)}; label one, as in other=...")
+
+    def play(self, runner: Runner) -> KnockFindings:
+        crossing, players = self._cross(runner), self.played.players
+        pairs = crossing.pairs()
+        no_mix = pd.DataFrame(columns=["knock", "play_rate", "support_rate"])
+        tables = {
+            "summary": crossing.summary(pairs),
+            "matrix": crossing.matrix(),
+            "pairs": pairs,
+            "best_replies": crossing.best_replies(),
+            "equilibrium": crossing.equilibrium(self.seed) if players == 2 else no_mix,
+            **self._chart(runner),
+        }
+        unit = "hands" if self.hands else "matches"
+        size = f"{pairs[unit].iloc[0]:,} {unit} a table"
+        title = f"Knocking in {self.game}, {players} players, with {self.base.name}'s card play: {size}"
+        findings = KnockFindings(title, tables, facts={"measure": crossing.measure, "players": players})
+        findings.notes = findings._sentences()
+        return findings
+
+    def _cross(self, runner: Runner) -> Crossing:
+        """Each rule sits against copies of each opponent. With two seats, one table serves both ways round."""
+        knocks, is_duel = list(self.contenders), self.played.players == 2
+        opponents = self.contenders | {agent.name: agent for agent in self.panel}
+        meetings = [(a, b) for number, a in enumerate(knocks) for b in list(opponents)[number * is_duel :]]
+        matches = None if self.hands else self.matches or USUAL_MATCHES
+        seated = ([opponents[a], opponents[b]] for a, b in meetings)
+        tables = [plan(self.played, agents, hands=self.hands, matches=matches, seed=self.seed) for agents in seated]
+        results = dict(zip(meetings, play_batched(runner, tables), strict=True))
+        played = {(b, a): (result, 1) for (a, b), result in results.items() if is_duel}
+        played |= {meeting: (result, 0) for meeting, result in results.items()}
+        wins = "match_win_rate" if matches else "hand_win_rate"
+        by_points = self.measure == "points" if self.measure else not matches
+        return Crossing(knocks, list(opponents), played, "mean_score" if by_points else wins)
+
+    def _chart(self, runner: Runner) -> dict[str, pd.DataFrame]:
+        """Knocking against waiting, with each of the panel as the opponent."""
+        opponents, rules = self.panel if self.chart_hands else (), self.played
+        jobs = [Waiting(rules, (self.waiter, agent), self.seed).jobs(self.chart_hands) for agent in opponents]
+        band = 1 if highest_knock(rules) <= _MOST_SINGLE_ROWS else _BAND
+        cells: list[tuple[Any, ...]] = []
+        scores = []
+        with closing(runner.frames([job for own in jobs for job in own], "positions")) as frames:
+            for agent, own in zip(opponents, jobs, strict=True):
+                chart, worth = solve(pd.concat(islice(frames, len(own))), rules.players, band)
+                cells += [(agent.name, *cell) for cell in chart.itertuples(index=False)]
+                scores.append({"opponent": agent.name, **worth})
+        return {
+            "chart": pd.DataFrame(cells, columns=["opponent", *CHART_COLUMNS]),
+            "chart_scores": pd.DataFrame(scores or {"opponent": []}),
+        }
+
+
+def knock_study(
+    game: GameLike,
+    *,
+    base: AgentLike = "expert",
+    knocks: Iterable[KnockLike] | Mapping[str, KnockLike] | None = None,
+    panel: AgentsLike = ("simple", "expert"),
+    hands: int | None = None,
+    matches: int | None = None,
+    measure: Measure | None = None,
+    chart_hands: int | None = None,
+    players: int | None = None,
+    seed: int | None = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    progress: bool | None = None,
+) -> KnockFindings:
+    """Cross knock rules with one another and with a panel of opponents, and chart knocking against waiting.
+
+    Args:
+        base: the heuristic that plays the cards under every rule.
+        knocks: a list of rules, or a dict from names to them. A rule is a limit, parameters such as
+            `"knock=0,early=3"`, or a function of `(view, deadwood)`. By default, a spread that suits the game.
+        panel: more opponents, of any kind. The chart is drawn against each of them.
+        hands, matches: how many each table plays; by default, 1,000 matches.
+        measure: what decides best replies and the equilibrium; by default, points for hands and wins for matches.
+        chart_hands: the hands behind each opponent's chart; by default, 40,000. With 0 there is no chart.
+
+    The other arguments are those of `simulate`.
+    """
+    sizes = {"hands": hands, "matches": matches, "chart_hands": chart_hands}
+    study = KnockStudy.of(
+        game=game, players=players, seed=seed, base=base, knocks=knocks, panel=panel, measure=measure, **sizes
+    )
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)

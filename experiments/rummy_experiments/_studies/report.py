@@ -1,0 +1,91 @@
+"""`report`: a result folder as one HTML page, and its tables as CSV."""
+
+import base64
+import io
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import Figure
+
+from rummy_experiments._display.tables import readable
+from rummy_experiments._simulation.folder import MANIFEST, ResultError, read_manifest, write_bytes
+from rummy_experiments._simulation.result import Result, load
+from rummy_experiments._studies.findings import Findings
+
+PAGE = "report.html"
+_MOST_ROWS = 300  # of a table on the page
+_FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class _SimulationFindings(Findings):
+    def __init__(self, result: Result) -> None:
+        endings = result.endings[result.endings > 0].reset_index()
+        (first, second, *_), (mean, low, high) = result._names, result.difference()
+        notes = [f"{first} less {second}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f}). Intervals are 95%."]
+        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes)
+        self._result = result
+
+    def figures(self) -> dict[str, Figure]:
+        return {"summary": self._result.plot()}
+
+
+def _as_text(cell: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets the apostrophe with which spreadsheets mark text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_MARKS) else cell
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """A table for a spreadsheet, with the byte-order mark by which Excel knows UTF-8."""
+    safe = frame.rename(index=_as_text, columns=_as_text)
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].map(_as_text)
+    return safe.to_csv(index=frame.index.name is not None, lineterminator="\r\n").encode("utf-8-sig")
+
+
+def _embedded(figure: Figure) -> str:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=130)
+    return base64.b64encode(picture.getvalue()).decode()
+
+
+def _page(findings: Findings, folder: Path) -> str:
+    manifest = read_manifest(folder)
+    template = jinja2.Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"), autoescape=True)
+    return template.render(
+        findings=findings,
+        figures={name.replace("_", " "): _embedded(figure) for name, figure in findings.figures().items()},
+        tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in findings._shown().items()],
+        manifest=manifest,
+        settings=json.dumps(manifest.run, indent=2, ensure_ascii=False),
+    )
+
+
+def _check_free(target: Path, files: dict[Path, bytes]) -> None:
+    if (target / MANIFEST).exists():
+        raise ResultError(f"{target} holds another run: choose a new folder")
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise ResultError(f"{path} exists, and is not from this report: choose a new folder")
+
+
+def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
+    """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
+
+    Args:
+        folder: a finished simulation or study.
+        out: the folder to write in; by default, that same one. Nothing in another is overwritten.
+    """
+    source = Path(folder).expanduser()
+    target, found = source if out is None else Path(out).expanduser(), load(source)
+    findings = _SimulationFindings(found) if isinstance(found, Result) else found
+    files = {target / "csv" / f"{name}.csv": csv_bytes(frame) for name, frame in findings.tables.items()}
+    files[target / PAGE] = _page(findings, source).encode()
+    if target.resolve() != source.resolve():
+        _check_free(target, files)
+    for path, content in files.items():
+        write_bytes(path, content)
+    return target / PAGE

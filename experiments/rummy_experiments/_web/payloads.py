@@ -1,0 +1,89 @@
+"""What the page draws, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rummy_env._game.game import Game
+from rummy_env._game.solve import arrange
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
+from rummy_experiments._play import narration
+from rummy_experiments._play.legal_moves import moves
+from rummy_experiments._play.narration import Names
+from rummy_experiments._play.score_explanation import reckoning
+
+Json = dict[str, Any]
+
+
+def scene(view: View, names: Names) -> Json:
+    """The table from one seat. It is made from the view alone, so it can hold no hidden card."""
+    seats = [
+        {
+            "name": name,
+            "size": view.hand_sizes[seat],
+            "known": view.known[seat],
+            "notes": list(narration.standing(view, seat)),
+            "total": view.totals[seat],
+            "hand": sorted_hand(view) if seat == view.seat else None,
+        }
+        for seat, name in enumerate(names)
+    ]
+    owners = view.details.get("meld_owners", ())
+    return {
+        "game": view.rules.name,
+        "family": view.rules.family,
+        "match": view._setup.match,
+        "facts": list(narration.facts(view)),
+        "seat": view.seat,
+        "mover": view.mover,
+        "phase": view.phase,
+        "seats": seats,
+        "drawn": view.drawn,
+        "stock": view.stock_size,
+        "pile": view.discard_pile,
+        "table": [{"cards": cards, "owner": owner} for cards, owner in zip(view.table, owners, strict=True)],
+        "story": list(narration.story(view, names)),
+    }
+
+
+def sorted_hand(view: View) -> Json:
+    return asdict(arrange(view.rules, view.hand))
+
+
+def move(action: Action, view: View) -> Json:
+    return {
+        "action": action,
+        "label": narration.label(action, view),
+        "kind": action.kind,
+        "card": action.card,
+        "place": action.place,
+    }
+
+
+def choices(view: View, names: Names) -> Json:
+    """The question put to the view's seat, and its answers."""
+    offered = [move(action, view) for action in moves(view)]
+    for each in offered:
+        if each["kind"] in ("discard", "knock"):
+            each["leaves"] = arrange(view.rules, _without(view.hand, each["card"])).deadwood
+    opened = view.details["opened"][view.seat] if "opened" in view.details else True
+    return {"question": narration.question(view, names) if offered else None, "moves": offered, "opened": opened}
+
+
+def _without(cards: Sequence[str], card: str) -> list[str]:
+    left = list(cards)
+    left.remove(card)
+    return left
+
+
+def showdown(game: Game, names: Names) -> Json | None:
+    """Every hand face up, once the hand is over."""
+    if not game.is_over:
+        return None
+    outcome, told = game.outcomes[-1], reckoning(game, names)
+    seats = [
+        {"hand": asdict(hand), "score": outcome.scores[seat], "won": seat in outcome.winners, "lines": told.seats[seat]}
+        for seat, hand in enumerate(outcome.hands)
+    ]
+    return {"headline": told.headline, "seats": seats, "closing": told.closing}

@@ -1,0 +1,1 @@
+"""Running jobs on threads, in processes or on a cluster."""

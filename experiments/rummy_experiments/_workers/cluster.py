@@ -1,0 +1,108 @@
+"""Workers on a Dask cluster."""
+
+import hashlib
+import importlib
+import logging
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from rummy_agents._core.agent import one_line
+from rummy_env._base.errors import RummyError, quoted
+from rummy_experiments._workers.pickling import unpack_and_do
+from rummy_experiments._workers.pool import Job, Workers
+
+_PACKAGES = ("rummy_env", "rummy_agents", "rummy_experiments")
+_CONNECT_SECONDS = 10
+_WAIT_SECONDS = 60  # for a cluster's first worker
+
+
+class ClusterError(RummyError):
+    """A cluster that cannot be reached, or cannot do the work."""
+
+
+@cache
+def _release() -> str:
+    """A hash of the code that plays, which must be the same on every machine if the rows are to be."""
+    digest = hashlib.sha256()
+    for package in _PACKAGES:
+        [folder] = importlib.import_module(package).__path__
+        for source in sorted(Path(folder).rglob("*.py")):
+            digest.update(source.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()
+
+
+def _on_worker(release: str, parcel: bytes) -> Any:
+    if release != _release():
+        raise ClusterError("a worker has another release of rummy-lab: install the same one on every machine")
+    return unpack_and_do(parcel)
+
+
+def _users_modules() -> Iterator[ModuleType]:
+    """The modules that were imported from the user's own folders, which a worker may not have."""
+    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__") or ""
+        ours = name.partition(".")[0] in _PACKAGES
+        if file.endswith(".py") and module.__name__ == name and not ours and not file.startswith(tuple(installed)):
+            yield module
+
+
+class ClusterWorkers(Workers):
+    """The scheduler gives a dead worker's jobs to others. Only this process writes to the run's folder."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(1)
+        try:
+            import distributed
+        except ImportError:
+            raise ClusterError("a cluster needs Dask: pip install 'rummy-lab[cluster]'") from None
+        if not isinstance(address, str) or not address.strip():
+            raise ClusterError(f"cluster must be a scheduler's address, as in tcp://HOST:8786, not {quoted(address)}")
+        self._address, self._dask = address.strip(), distributed
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure is raised as well as logged
+        try:
+            client = distributed.Client(self._address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"cannot reach a Dask scheduler at {self._address}: {one_line(error)}") from None
+        self._client = client
+        self.callback(client.close)
+        try:
+            client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except TimeoutError:
+            self.close()
+            raise ClusterError(f"the scheduler at {self._address} has had no workers for {_WAIT_SECONDS} s") from None
+        self._begun = 0
+        for module in _users_modules():
+            cloudpickle.register_pickle_by_value(module)
+            self.callback(cloudpickle.unregister_pickle_by_value, module)
+
+    def _begin(self, job: Job[Any], alone: bool) -> Any:
+        try:
+            if self._begun % (8 * self.count) == 0:  # workers come and go
+                self.count = max(1, sum(self._client.nthreads().values()))
+            self._begun += 1
+            parcel = self._packer.pack(job)
+            return self._client.submit(_on_worker, _release(), parcel, pure=False, priority=-self._begun)
+        except (OSError, RuntimeError) as error:
+            raise self._lost() from error
+
+    def _product(self, job: Job[Any], future: Any) -> Any:
+        try:
+            return future.result()
+        except self._dask.KilledWorker:
+            raise self._death(job) from None
+        except ImportError as error:
+            raise ClusterError(f"a worker cannot load the job ({one_line(error)}): install that there") from None
+        except (OSError, self._dask.client.FutureCancelledError) as error:
+            raise self._lost() from error
+
+    def _lost(self) -> ClusterError:
+        return ClusterError(f"lost the scheduler at {self._address}: a run with a folder goes on if it is given again")

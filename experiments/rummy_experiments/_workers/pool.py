@@ -1,0 +1,106 @@
+"""Doing jobs side by side, and handing them back in order, so that no result depends on the workers."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import loky
+
+from rummy_agents._core.agent import Agent, AgentError
+from rummy_env._base.errors import RummyError
+from rummy_env._game.setup import whole_number
+from rummy_experiments._workers.pickling import Packer, unpack_and_do
+
+MAX_WORKERS = 1024
+_AHEAD = 3  # jobs for each worker that may be begun before the oldest is collected
+
+Product = TypeVar("Product")
+
+
+class Job(ABC, Generic[Product]):
+    """A piece of work that can be pickled, and that gives the same product wherever it is done."""
+
+    @property
+    @abstractmethod
+    def agents(self) -> Sequence[Agent]:
+        """Those who play in it."""
+
+    @abstractmethod
+    def __call__(self) -> Product: ...
+
+    def warm_up(self) -> bool:
+        """Compile what it needs, and say whether it runs without the GIL, and so on a thread.
+
+        This is called in the main thread, where Ctrl-C is heard, for the first of a run of jobs with the same agents.
+        """
+        return False
+
+    def stop(self) -> None:
+        """Another thread no longer wants the product."""
+
+
+def worker_count(workers: int | None) -> int:
+    return loky.cpu_count() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+
+
+class Workers(ExitStack):
+    """Threads for compiled agents and processes for the rest, each started when first needed."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        self.count, self._packer = count, Packer()
+        self._warmed: Sequence[Agent] | None = None
+        self._threaded = False
+
+    @cached_property
+    def _threads(self) -> ThreadPoolExecutor:
+        threads = ThreadPoolExecutor(self.count)
+        self.callback(threads.shutdown, cancel_futures=True)
+        return threads
+
+    @cached_property
+    def _processes(self) -> loky.ProcessPoolExecutor:
+        processes = loky.ProcessPoolExecutor(self.count)
+        self.callback(processes.shutdown, kill_workers=True)
+        return processes
+
+    def _begin(self, job: Job[Any], alone: bool) -> Future[Any] | None:
+        """Start a job, or leave it to be done in this thread when its turn comes."""
+        if job.agents is not self._warmed:
+            self._warmed, self._threaded = job.agents, job.warm_up()
+        if self._threaded:
+            return self._threads.submit(job)
+        return None if alone or self.count == 1 else self._processes.submit(unpack_and_do, self._packer.pack(job))
+
+    def _product(self, job: Job[Product], future: Future[Product] | None) -> Product:
+        try:
+            return job() if future is None else future.result()
+        except loky.BrokenProcessPool:
+            raise self._death(job) from None
+
+    def _death(self, job: Job[Any]) -> RummyError:
+        names = ", ".join(repr(agent.name) for agent in job.agents)
+        return AgentError(f"a worker process died, or could not load its agents, while playing {names}")
+
+    def in_order(self, jobs: Iterable[Job[Product]], *, alone: bool = False) -> Generator[Product, None, None]:
+        """Each job's product. Closing the generator drops the jobs begun. `alone` says that there is just one."""
+        running: deque[tuple[Job[Product], Any]] = deque()
+
+        def collected(leaving: int) -> Iterator[Product]:
+            while len(running) > leaving:
+                product = self._product(*running[0])
+                running.popleft()
+                yield product
+
+        try:
+            for job in jobs:
+                running.append((job, self._begin(job, alone)))
+                yield from collected(leaving=_AHEAD * self.count if running[-1][1] else 0)
+            yield from collected(leaving=0)
+        finally:
+            for job, _ in running:
+                job.stop()

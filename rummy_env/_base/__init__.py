@@ -1,0 +1,1 @@
+"""Errors, checks of arguments, and safe writing of files."""

@@ -1,0 +1,70 @@
+"""A deal chosen by hand, in whole or in part."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rummy_env._base.errors import CardError
+from rummy_env._game.record import WholeDeal
+from rummy_env._rules.cards import CardsLike, check_supply, parse_cards
+from rummy_env._rules.options import Rules
+
+
+@dataclass(frozen=True)
+class Deal:
+    """The cards of a hand to be played. Whatever is left out, the seed fills in.
+
+    Attributes:
+        hands: one for each seat; None leaves that seat's to the seed.
+        stock: its top cards, top first.
+    """
+
+    dealer: int | None = None
+    hands: Sequence[CardsLike | None] | None = None
+    upcard: str | None = None
+    stock: CardsLike = ()
+
+
+def has_upcard(rules: Rules) -> bool:
+    return rules.game != "kentucky"
+
+
+def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
+    """The pack in dealing order: the deal's cards in their places, and the others as they come in `shuffled`."""
+    hands = [None] * rules.players if deal.hands is None else deal.hands
+    if isinstance(hands, str) or len(hands) != rules.players:
+        raise CardError(f"the deal needs a list of {rules.players} hands, one for each player")
+    places: list[str | None] = []
+    for seat, hand in enumerate(hands):
+        cards = parse_cards(hand or "")
+        if cards and len(cards) != rules.hand_size:
+            raise CardError(f"seat {seat} is dealt {len(cards)} cards, and needs {rules.hand_size}")
+        places += cards or [None] * rules.hand_size
+    upcard = parse_cards(deal.upcard or "")
+    if len(upcard) > has_upcard(rules):
+        raise CardError(f"{rules.name} has {'one' if has_upcard(rules) else 'no'} up-card")
+    places += upcard or [None] * has_upcard(rules)
+    stock = parse_cards(deal.stock)
+    named = [card for card in places + stock if card]
+    check_supply(named, rules.pack)
+    if len(stock) > (room := len(rules.pack) - len(places)):
+        raise CardError(f"the stock is given {len(stock)} cards, and the deal leaves only {room}")
+    places += stock + [None] * (room - len(stock))
+
+    owed, spare = Counter(named), []
+    for card in reversed(shuffled):
+        owed[card] -= 1
+        if owed[card] < 0:
+            spare.append(card)
+    return [card or spare.pop() for card in places]
+
+
+def unstacked(rules: Rules, dealer: int, pack: Sequence[str]) -> WholeDeal:
+    """The whole deal that a pack in dealing order makes."""
+    size, dealt = rules.hand_size, rules.hand_size * rules.players
+    return WholeDeal(
+        dealer=dealer,
+        hands=tuple(" ".join(pack[start : start + size]) for start in range(0, dealt, size)),
+        upcard=pack[dealt] if has_upcard(rules) else None,
+        stock=" ".join(pack[dealt + has_upcard(rules) :]),
+    )

@@ -1,0 +1,134 @@
+"""Hand records: JSON Lines, a hand a line."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from rummy_env._base.errors import RecordError, first_problem
+from rummy_env._base.files import atomic
+
+if TYPE_CHECKING:
+    from rummy_env._game.game import Game
+
+FORMAT = 1
+MAX_LINE = 2_000_000
+
+_CLOSED = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class MatchPosition(BaseModel):
+    """Where a match stood when a hand was dealt."""
+
+    model_config = _CLOSED
+
+    hand: Annotated[int, Field(ge=0, le=10_000)]
+    totals: tuple[float, ...]
+    hands_won: tuple[float, ...]
+
+
+class WholeDeal(BaseModel):
+    model_config = _CLOSED
+
+    dealer: int
+    hands: tuple[str, ...]
+    upcard: str | None
+    stock: str
+
+
+class HandRecord(BaseModel):
+    """All that is needed to play one hand again. An unfinished hand has no ending and no scores."""
+
+    model_config = _CLOSED
+
+    format: int = FORMAT
+    game: str
+    rules: dict[str, Any]
+    melding: str = "auto"
+    contract: int | None = None
+    match: MatchPosition | None = None
+    agents: tuple[str, ...] | None = None
+    deal: WholeDeal
+    reshuffled: tuple[str, ...] = ()
+    actions: tuple[str, ...]
+    ending: str | None = None
+    scores: tuple[float, ...] | None
+
+    @field_validator("format")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version != FORMAT:
+            raise ValueError(f"this release reads version {FORMAT}, not {version}")
+        return version
+
+
+@dataclass(frozen=True)
+class Record:
+    """Recorded hands. `str(record)` is the text of its file."""
+
+    hands: tuple[HandRecord, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(tuple(_read(text.removeprefix("\ufeff").split("\n"), "the record")))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(tuple(read_hands(path)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with atomic(path) as scratch:
+            scratch.write_text(str(self), encoding="utf-8")
+
+    def replay(self, hand: int = -1, moves: int | None = None) -> "Game":
+        """The game at the end of one of the hands, or after its first `moves` actions.
+
+        A hand of a match is reached through the recorded hands that lead up to it.
+
+        Raises:
+            RecordError: if an action is illegal, or the score is not the recorded one.
+        """
+        from rummy_env._game.replay import replay
+
+        return replay(self.hands, hand, moves)
+
+    def __len__(self) -> int:
+        return len(self.hands)
+
+    def __str__(self) -> str:
+        return "".join(f"{hand.model_dump_json()}\n" for hand in self.hands)
+
+
+def read_hands(path: str | os.PathLike[str]) -> Iterator[HandRecord]:
+    """The hands of a file, one at a time."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            yield from _read(iter(partial(file.readline, MAX_LINE + 1), ""), str(path))
+    except UnicodeDecodeError:
+        raise RecordError(f"{path} is not a record: it is not UTF-8 text") from None
+    except OSError as error:
+        raise RecordError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _read(lines: Iterable[str], source: str) -> Iterator[HandRecord]:
+    empty = True
+    for number, line in enumerate(lines, start=1):
+        if len(line) > MAX_LINE:
+            raise RecordError(f"{source}, line {number}: a hand is limited to {MAX_LINE:,} characters")
+        if line.strip():
+            empty = False
+            try:
+                hand = HandRecord.model_validate_json(line)
+            except ValidationError as error:
+                is_json = error.errors()[0]["type"] != "json_invalid"
+                problem = first_problem(error) if is_json else "it is not one whole hand in JSON"
+                raise RecordError(f"{source}, line {number}, is damaged: {problem}") from None
+            if "format" not in hand.model_fields_set:
+                raise RecordError(f"{source}, line {number}, is damaged: format: field required")
+            yield hand
+    if empty:
+        raise RecordError(f"{source} holds no hands")

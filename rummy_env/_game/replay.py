@@ -1,0 +1,126 @@
+"""Playing a record again, checking every action and the score."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from rummy_env._base.errors import RecordError, RummyError
+from rummy_env._game.game import Game
+from rummy_env._game.record import HandRecord
+from rummy_env._game.setup import Setup, whole_number
+from rummy_env._kernel import entry
+from rummy_env._rules.cards import CODES, parse_cards
+from rummy_env._rules.options import rules
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except RummyError as error:
+        raise RecordError(f"{where}: {error}") from None
+
+
+def replay(hands: Sequence[HandRecord], hand: int, moves: int | None) -> Game:
+    last = whole_number("hand", hand, -len(hands), len(hands) - 1) % len(hands)
+    if moves is not None:
+        whole_number("moves", moves, 0, len(hands[last].actions))
+    first = last
+    while first and follows(hands[first - 1], hands[first]):
+        first -= 1
+    wanted = hands[last]
+    if moves is not None and moves < len(wanted.actions):
+        deque(replayed(hands[first : last + 1], first), maxlen=0)  # all of it is checked, however little is wanted
+        before = deque(replayed(hands[first:last], first), maxlen=1)
+        game = next(islice(steps(begin(wanted, before[0][1] if before else None), wanted), moves, None))
+    else:
+        [(_, game)] = deque(replayed(hands[first : last + 1], first), maxlen=1)
+    game._deals_on = True
+    return game
+
+
+def replayed(hands: Sequence[HandRecord], first: int = 0) -> Iterator[tuple[HandRecord, Game]]:
+    """Each hand, with the game as its last action leaves it. Errors number the hands from `first`."""
+    game = None
+    for number, hand in enumerate(hands):
+        with blaming(f"hand {first + number} of the record"):
+            game = begin(hand, after=game if number and follows(hands[number - 1], hand) else None)
+            deque(steps(game, hand), maxlen=0)
+        yield hand, game
+
+
+def follows(earlier: HandRecord, later: HandRecord) -> bool:
+    """Whether two hands are one after the other in a match."""
+    return bool(earlier.match and later.match and earlier.match.hand + 1 == later.match.hand)
+
+
+def begin(hand: HandRecord, after: Game | None = None) -> Game:
+    """The game as the hand was dealt: a new one, or the one that has just played the match's previous hand."""
+    played = rules(hand.game, **hand.rules)
+    setup = Setup(played, bool(hand.match), hand.melding, None if hand.match else hand.contract)
+    if hand.agents is not None and len(hand.agents) != played.players:
+        raise RecordError(f"it names {len(hand.agents)} agents for {played.players} players")
+    deal = hand.deal
+    if len(parse_cards([*deal.hands, deal.upcard or "", deal.stock])) < len(played.pack):
+        raise RecordError("the deal is incomplete")
+    if after is None:
+        game = Game._at(setup, 0, 0, 0)
+        game._hands.clear()
+        if hand.match:
+            if not len(hand.match.totals) == len(hand.match.hands_won) == played.players:
+                raise RecordError(f"the match's totals and hands won are not for {played.players} players")
+            game._live["hand_number"] = game._state[0]["deal_number"] = hand.match.hand
+            game._live["contract"] = hand.match.hand % (len(played.contracts) or 1)
+            game._live["totals"][: played.players] = hand.match.totals
+            game._live["hands_won"][: played.players] = hand.match.hands_won
+    else:
+        game = after
+        if game._setup != setup or not game.is_over or game._live["match_over"]:
+            raise RecordError("the match cannot go on to this hand from the one before")
+        entry.next_hand(game._state)
+        if game._position() != hand.match or game._live["dealer"] != deal.dealer:
+            raise RecordError("the match's totals or dealer do not follow from the hand before")
+    game._deals_on = False
+    game._stack(deal)
+    game._note_deal()
+    return game
+
+
+def steps(game: Game, hand: HandRecord) -> Iterator[Game]:
+    """Play a hand that has just begun, yielding the game before each action and after the last."""
+    for number, action in enumerate(hand.actions):
+        yield game
+        reshuffles = len(game._hands[-1].reshuffled)
+        with blaming(f"action {number}"):
+            game.play(action)
+        if len(game._hands[-1].reshuffled) > reshuffles:
+            _restock(game, hand.reshuffled[: reshuffles + 1], reshuffles)
+    _check_end(game, hand)
+    yield game
+
+
+def _restock(game: Game, stocks: tuple[str, ...], number: int) -> None:
+    stock = [CODES[card] for card in parse_cards(stocks[number:])]
+    if sorted(stock) != sorted(game._stock.tolist()):
+        raise RecordError(f"reshuffled stock {number} is not made of the discards")
+    game._stock[:] = stock
+    game._hands[-1] = replace(game._hands[-1], reshuffled=stocks)
+
+
+def _check_end(game: Game, hand: HandRecord) -> None:
+    outcome = game._hands[-1].outcome
+    if len(hand.reshuffled) != len(game._hands[-1].reshuffled):
+        raise RecordError("it has a reshuffled stock that play never reaches")
+    if outcome is None:
+        if hand.scores is not None or hand.ending is not None:
+            raise RecordError("it has a result, but its actions stop before the hand ends")
+    elif hand.scores is None:
+        raise RecordError("its actions end the hand, but it has no scores")
+    elif len(hand.scores) != len(outcome.scores) or not np.allclose(hand.scores, outcome.scores, rtol=0, atol=1e-6):
+        raise RecordError(f"it gives the scores {list(hand.scores)}, and its actions score {list(outcome.scores)}")
+    elif hand.ending not in (None, outcome.ending):
+        raise RecordError(f"it gives the ending {hand.ending!r}, and its actions end in {outcome.ending!r}")

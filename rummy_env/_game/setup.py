@@ -1,0 +1,119 @@
+"""Rules and the manner of play, turned into kernel states; and a finished state, turned into an outcome."""
+
+import mmap
+import operator
+import secrets
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from rummy_env._base.errors import RulesError, RummyError, quoted, unknown
+from rummy_env._families import family_of
+from rummy_env._families.base import Family
+from rummy_env._kernel.layout import ENDINGS, NOBODY, OFF
+from rummy_env._rules.cards import CODES
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Outcome
+
+MELDING_MODES = ("auto", "manual")
+MAX_SEED = 2**63 - 1
+_NO_CUTOFF = 2**31
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """`value` as an int, or a refusal that names it."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise RummyError(f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}")
+    return operator.index(value)
+
+
+def checked_seed(seed: int | None) -> int:
+    """The seed given or, for None, a fresh one from the operating system."""
+    return secrets.randbits(63) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that is fixed before a game is dealt. `contract` counts from 1; with None, deals go through them all."""
+
+    rules: Rules
+    match: bool = False
+    melding: str = "auto"
+    contract: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.match, bool | np.bool_):
+            raise RulesError(f"match must be True or False, not {quoted(self.match)}")
+        if self.melding not in MELDING_MODES:
+            raise RulesError(unknown("melding mode", self.melding, MELDING_MODES))
+        if self.contract is not None:
+            if not self.rules.contracts:
+                raise RulesError(f"{self.rules.name} has no contracts")
+            if self.match:
+                raise RulesError("a match plays every contract, so give either match or contract")
+            whole_number("contract", self.contract, 1, len(self.rules.contracts))
+
+    @cached_property
+    def family(self) -> Family:
+        return family_of(self.rules)
+
+    @property
+    def action_count(self) -> int:
+        return self.family.action_count(self.melding)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "family"}
+
+    def states(self, count: int, seed: int) -> np.ndarray:
+        """States with the rules written in, yet to be started."""
+        record = self.family.state_record
+        # Most of a state is room for a log that stays short, and mapped pages take memory only once written.
+        states = np.zeros(1, record) if count == 1 else np.frombuffer(mmap.mmap(-1, count * record.itemsize), record)
+        states["seen"]["rules"] = _kernel_rules(self)
+        states["seed"] = seed
+        return states
+
+    def outcome(self, state: np.ndarray) -> Outcome:
+        """The outcome of the finished hand in a one-element state array."""
+        view, players = state[0]["seen"], self.rules.players
+        scores = tuple(view["scores"][:players].tolist())
+        return Outcome(
+            ending=ENDINGS[view["ending"]],
+            scores=scores,
+            money=tuple(score * self.rules.stake for score in scores),
+            winners=tuple(np.flatnonzero(view["wins"]).tolist()),
+            kitty=tuple(view["kitty"][:players].tolist()) if has_kitty(self.rules) else None,
+            knocker=None if view["knocker"] == NOBODY else int(view["knocker"]),
+            hands=self.family.final_hands(self.rules, state),
+        )
+
+
+def match_hands(rules: Rules) -> int:
+    """The hands in a match, if no target is reached first."""
+    return rules.max_hands if rules.game == "gin" else len(rules.contracts) or rules.rounds
+
+
+def has_kitty(rules: Rules) -> bool:
+    return rules.game not in ("knock", "kentucky")
+
+
+@lru_cache(maxsize=256)
+def _kernel_rules(setup: Setup) -> np.ndarray:
+    rules = setup.rules
+    packed = np.zeros(1, setup.family.view_record["rules"])
+    options = packed[0]
+    for name in ("players", "hand_size", "turn_limit", "rediscard", "box_bonus", "game_bonus"):
+        options[name] = getattr(rules, name)
+    options["pack_size"] = len(rules.pack)
+    options["pack"][: len(rules.pack)] = [CODES[card] for card in rules.pack]
+    cutoff = _NO_CUTOFF if rules.kitty_cutoff is None else rules.kitty_cutoff
+    options["kitty_cutoff"] = cutoff if has_kitty(rules) else OFF
+    options["is_match"] = setup.match
+    options["target"] = rules.target if rules.game == "gin" else OFF
+    options["match_hands"] = match_hands(rules)
+    options["first_contract"] = (setup.contract or 1) - 1
+    options["contracts"] = 1 if setup.contract else len(rules.contracts) or 1
+    setup.family.configure(rules, setup.melding, options)
+    return packed

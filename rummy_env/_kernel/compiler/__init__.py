@@ -1,0 +1,1 @@
+"""How the project uses Numba: its decorator, its cache, and the few things that Numba lacks."""

@@ -1,0 +1,87 @@
+"""What a player must still put down before playing freely: an opening or a contract, and a discard taken to meld."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import NO_CARD
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.melding.melds import SHORTEST_MELD, points_of
+
+# `sets` and `runs` are tallies: four bits for each length, which count the melds of that length still wanted.
+# `wilds` is how many wild cards the contract may yet use, and `card` the discard that must reach the table.
+DUTY = record(points=np.int64, sets=np.int64, runs=np.int64, wilds=np.int64, wilds_in_each=np.int64, card=np.int64)
+NO_LIMIT = 99
+
+
+@kernel
+def tally_of(length: int) -> int:
+    return 1 << 4 * length
+
+
+@kernel
+def tallied(tally: int, length: int) -> int:
+    return tally >> 4 * length & 15
+
+
+@kernel
+def shortest_in(tally: int) -> int:
+    """The least length in a tally that is not empty."""
+    length = SHORTEST_MELD
+    while not tallied(tally, length):
+        length += 1
+    return length
+
+
+@kernel
+def cards_in(tally: int) -> int:
+    total = length = 0
+    while tally:
+        total, length, tally = total + length * (tally & 15), length + 1, tally >> 4
+    return total
+
+
+@kernel
+def relieve(duty: Record) -> None:
+    duty.points, duty.sets, duty.runs, duty.card = 0, 0, 0, NO_CARD
+    duty.wilds = duty.wilds_in_each = NO_LIMIT
+
+
+@kernel
+def has_opened(duty: Record) -> bool:
+    return duty.points <= 0 and not duty.sets and not duty.runs
+
+
+@kernel
+def may_start(rules: Record, duty: Record, is_run: bool) -> bool:
+    return not rules.by_contract or (duty.runs if is_run else duty.sets) != 0
+
+
+@kernel
+def may_lengthen(rules: Record, duty: Record, meld: Record) -> bool:
+    """Whether a new meld may have another card."""
+    return not rules.by_contract or (duty.runs if meld.is_run else duty.sets) >= tally_of(meld.length + 1)
+
+
+@kernel
+def may_add_wild(duty: Record, meld: Record) -> bool:
+    return meld.wilds < min(duty.wilds, duty.wilds_in_each)
+
+
+@kernel
+def may_end(rules: Record, duty: Record, meld: Record) -> bool:
+    if rules.by_contract:
+        return tallied(duty.runs if meld.is_run else duty.sets, meld.length) > 0
+    return meld.length >= SHORTEST_MELD
+
+
+@kernel
+def credit(rules: Record, duty: Record, meld: Record) -> None:
+    """Count a new meld toward the duty."""
+    if not rules.by_contract:
+        duty.points -= points_of(meld)
+        return
+    duty.wilds -= meld.wilds
+    if meld.is_run:
+        duty.runs -= tally_of(meld.length)
+    else:
+        duty.sets -= tally_of(meld.length)

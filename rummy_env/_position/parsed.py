@@ -1,0 +1,181 @@
+"""What the positions of all games have in common: reading their cards, and counting them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from rummy_env._base.errors import CardError, RummyError, quoted, unknown
+from rummy_env._families import family_of
+from rummy_env._families.base import Record
+from rummy_env._game.deal import Deal, has_upcard
+from rummy_env._game.game import Game
+from rummy_env._game.setup import whole_number
+from rummy_env._game.view import View
+from rummy_env._kernel.cards import NO_CARD
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CODES, card_words, check_supply, mask_of, parse_cards
+from rummy_env._rules.options import rules as make_rules
+from rummy_env._rules.outcomes import Meld
+
+if TYPE_CHECKING:
+    from rummy_env._position.position import Position
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise RummyError(f"impossible position: {reason}")
+
+
+def one_card(name: str, typed: str | None) -> str | None:
+    cards = parse_cards(typed or "")
+    if len(cards) > 1:
+        raise CardError(f"{name} is one card, not {quoted(typed)}")
+    return cards[0] if cards else None
+
+
+def _melds(typed: str) -> tuple[Meld, ...]:
+    words = card_words(typed)
+    return Action(f"meld {' '.join(words)}").melds if words else ()
+
+
+class Sketch:
+    """A position's cards, read and counted. Lists are by seat."""
+
+    def __init__(self, position: "Position") -> None:
+        self.typed, self.rules = position, make_rules(position.game, players=position.players)
+        self.seats = range(self.rules.players)
+        self.hand, self.pile = parse_cards(position.hand), parse_cards(position.pile)
+        self.taken = one_card("taken", position.taken)
+        self.known = [parse_cards(cards) for cards in self._by_seat("known", "")]
+        self.melds = [_melds(melds) for melds in self._by_seat("melds", "")]
+        self.tabled = [[word.partition("=")[0] for meld in melds for word in meld] for melds in self.melds]
+        self._check_options()
+        self.calls = [whole_number("calls", calls, 0, self.rules.may_i_limit) for calls in self._by_seat("calls", 0)]
+        if self.taken:
+            self.known[0].append(self.taken)
+        self.placed = [card for cards in (self.hand, self.pile, *self.known[1:], *self.tabled) for card in cards]
+        check_supply(self.placed, self.rules.pack)
+        self.sizes = self._sizes()
+        self.has_drawn = self._has_drawn()
+        self.stock_size = len(self.rules.pack) - sum(self.sizes) - len(self.pile) - sum(map(len, self.tabled))
+        self._check_cards()
+        self.turns = self._turns()
+
+    def _by_seat(self, name: str, default: Any) -> list[Any]:
+        given = getattr(self.typed, name)
+        if not isinstance(given, Mapping):
+            raise RummyError(f"{name} must be a mapping by seat, such as {{1: …}}, not {quoted(given)}")
+        for seat in given:
+            whole_number(f"a seat in {name}", seat, 0, self.seats[-1])
+        return [given.get(seat, default) for seat in self.seats]
+
+    def _check_options(self) -> None:
+        rules, typed = self.rules, self.typed
+        phases = family_of(rules).phases
+        if typed.phase is not None and typed.phase not in phases:
+            raise RummyError(unknown("phase", typed.phase, phases))
+        require(rules.family == "melding" or not any(self.melds), f"{rules.name} has no melds on the table")
+        require(rules.contracts or not typed.calls, f"{rules.name} has no May I")
+        require(typed.discarder is None or typed.phase in ("kentucky", "may-i"), "only a call has a discarder to name")
+        require(typed.caller is None or typed.phase == "answer", "only the phase answer has a caller")
+        if typed.upcard is not None and not rules.oklahoma:
+            raise RummyError("the first up-card matters only in Oklahoma Gin")
+        if rules.contracts and typed.contract is None:
+            raise RummyError(f"say which contract is being played, from 1 to {len(rules.contracts)}")
+
+    def _received(self, seat: int) -> int:
+        """The cards that a seat would hold between turns, had it put none down."""
+        return self.rules.hand_size + 2 * self.calls[seat]
+
+    def _sizes(self) -> list[int]:
+        own, *others = self._by_seat("sizes", None)
+        require(self.hand, "seat 0 holds no cards")
+        require(own in (None, len(self.hand)), f"seat 0's hand has {len(self.hand)} cards, not {quoted(own)}")
+        sizes = [len(self.hand)]
+        for seat, size in enumerate(others, start=1):
+            left = self._received(seat) - len(self.tabled[seat])
+            require(size is not None or left > 0, f"seat {seat}'s melds leave it no cards; give the hands' sizes")
+            sizes.append(left if size is None else whole_number(f"seat {seat}'s size", size, 1, self._received(seat)))
+        return sizes
+
+    def _miscount(self, has_drawn: bool) -> str | None:
+        """Why the hands and the table do not add up, if they do not."""
+        rules, put_down = self.rules, 0
+        contract = rules.contracts[self._contract()] if rules.contracts else None
+        for seat, size in enumerate(self.sizes):
+            received = self._received(seat) + (has_drawn and seat == 0)
+            melded = sum(contract.sets + contract.runs) if contract else 3 * len(self.melds[seat])
+            most = received - melded * bool(self.melds[seat])
+            may_have_fewer = self.melds[seat] or (any(self.melds) and not contract and not rules.opening)
+            if size > most or (size < most and not may_have_fewer):
+                usual = f"{'at most ' * bool(may_have_fewer)}{most}"
+                when = f" {'after' if has_drawn else 'before'} drawing" * (seat == 0)
+                return f"seat {seat} holds {size} cards, and would hold {usual}{when}"
+            put_down += received - size
+        tabled = sum(map(len, self.tabled))
+        if tabled < put_down or (tabled > put_down and not contract):  # a Kentucky call tables a discard
+            return f"the table has {tabled} cards, and {put_down} have left the hands; check the hands' sizes"
+        return None
+
+    def _contract(self) -> int:
+        return whole_number("contract", self.typed.contract, 1, len(self.rules.contracts)) - 1
+
+    def _has_drawn(self) -> bool:
+        phase = self.typed.phase
+        require(phase in (None, "discard") or not self.taken, "after taking the discard, the phase is discard")
+        choices = (phase in (None, "discard"),) if phase or self.taken else (False, True)
+        faults = {has_drawn: self._miscount(has_drawn) for has_drawn in choices}
+        fitting = [has_drawn for has_drawn, fault in faults.items() if fault is None]
+        require(fitting, str(faults.get(self.sizes[0] > self._received(0), faults[choices[0]])))
+        if len(fitting) > 1:
+            raise RummyError("seat 0 may or may not have drawn, so give the phase: draw or discard")
+        return fitting[0]
+
+    def _check_cards(self) -> None:
+        for card in Counter(self.known[0]) - Counter(self.hand):
+            require(False, f"seat 0 took {card}, and it is not in the hand")
+        for seat, known in enumerate(self.known):
+            require(len(known) <= self.sizes[seat], f"seat {seat} holds {self.sizes[seat]} cards, not {len(known)}")
+        require(self.rules.take_discard != "never" or not self.taken, "these rules never allow taking")
+        require(self.stock_size >= 0, f"it has {-self.stock_size} more cards than the pack")
+        require(self.pile or self.taken or not has_upcard(self.rules), "the pile is empty; give its cards, top last")
+
+    def _turns(self) -> int:
+        rules = self.rules
+        fewest = max(len(self.pile) + bool(self.taken) - has_upcard(rules) + sum(self.calls), any(self.melds[1:]))
+        if self.typed.turns is None:
+            picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
+            turns = max(fewest + picked_up, any(self.melds))
+        else:
+            turns = whole_number("turns", self.typed.turns, 0, 10**6)
+        require(turns >= fewest, f"it needs at least {fewest} turns, not {turns}")
+        require(turns < rules.turn_limit * rules.players, f"the hand is cut off at {rules.turn_limit} turns a player")
+        return turns
+
+    def has_put_down(self, seat: int) -> bool:
+        return self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)
+
+    @property
+    def stock_before_the_turn(self) -> int:
+        return self.stock_size + (self.has_drawn and not self.taken)
+
+    def blank(self, upcard: str | None = None) -> tuple[View, Record]:
+        """A view with the fields that the families share, and its record, to be completed and then `asked`."""
+        game = Game(self.rules, seed=0, deal=Deal(upcard=upcard), contract=self.typed.contract)
+        view = game.view(0)
+        record, players, dealer = view._record, self.rules.players, self.typed.dealer
+        dealer = (-1 - self.turns) % players if dealer is None else whole_number("dealer", dealer, 0, players - 1)
+        record["mover"], record["dealer"], record["turns"] = 0, dealer, self.turns
+        record["stock_size"], record["pile_size"] = self.stock_size, len(self.pile)
+        record["pile"][: len(self.pile)] = [CODES[card] for card in self.pile]
+        record["sizes"][:players] = self.sizes
+        record["took"][:players] = [mask_of(cards) for cards in self.known]
+        record["taken"] = CODES[self.taken] if self.taken else NO_CARD
+        record["drawn"] = CODES[self.taken or self.hand[-1]] if self.has_drawn else NO_CARD
+        return view, record
+
+
+def asked(view: View, phase: str) -> View:
+    """The view with its legal moves, which the kernel works out for any world that fits it."""
+    view._record["phase"] = view._setup.family.phases.index(phase)
+    return view.sample(0).view(0)

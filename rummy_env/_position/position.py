@@ -1,0 +1,62 @@
+"""A position as a player would describe it."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+
+from rummy_env._game.view import View
+from rummy_env._position.parsed import Sketch
+from rummy_env._rules.cards import CardsLike
+from rummy_env._rules.options import GameLike
+
+
+@dataclass(frozen=True)
+class Position:
+    """A moment at which seat 0 is to move. The stock is whatever is left over. Each mapping is by seat.
+
+    Attributes:
+        hand: seat 0's cards. If it has just drawn, that card comes last.
+        pile: every discard in the pile, top last.
+        taken: the card that seat 0 has just taken from the pile.
+        known: the cards that a seat took from the pile and still holds.
+        melds: the melds that a seat laid, as they now stand, with `/` between them.
+        sizes: how many cards another seat holds; by default, all that are not in its own melds.
+        calls: how many calls of May I a seat has been allowed.
+        contract: which Kentucky hand it is, from 1.
+        phase: what seat 0 is asked. The count of the cards settles `draw` or `discard`, except in Kentucky.
+        discarder: who made the discard on which seat 0 may call; by default, the nearest seat that could have.
+        caller: whose May I seat 0 must answer; by default, seat 1's.
+        turns: the discards made so far; by default, an estimate from the pile and the known cards.
+        dealer: by default, the one from whom that many turns come round to seat 0.
+        upcard: the first up-card, which sets Oklahoma Gin's limit; by default, the bottom of the pile.
+    """
+
+    game: GameLike
+    hand: CardsLike
+    _: KW_ONLY
+    players: int | None = None
+    pile: CardsLike = ()
+    taken: str | None = None
+    known: Mapping[int, CardsLike] = field(default_factory=dict)
+    melds: Mapping[int, str] = field(default_factory=dict)
+    sizes: Mapping[int, int] = field(default_factory=dict)
+    calls: Mapping[int, int] = field(default_factory=dict)
+    contract: int | None = None
+    phase: str | None = None
+    discarder: int | None = None
+    caller: int | None = None
+    turns: int | None = None
+    dealer: int | None = None
+    upcard: str | None = None
+
+    def view(self) -> View:
+        """Seat 0's view, which has no history.
+
+        Raises:
+            RummyError: with the reason, if the position is impossible.
+        """
+        sketch = Sketch(self)
+        if sketch.rules.family == "knocking":
+            from rummy_env._position.knocking import pose
+        else:
+            from rummy_env._position.melding import pose
+        return pose(sketch)

@@ -1,0 +1,92 @@
+"""Moves as text."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Self
+
+from rummy_env._base.errors import CardError, IllegalAction, quoted, unknown
+from rummy_env._rules.cards import card_name, with_slashes, words
+
+# Each kind of action, and what follows its name.
+_FORMS = {
+    **dict.fromkeys(("draw", "take", "pass", "big-gin", "lay-down", "may-i", "allow", "end-meld"), ""),
+    **dict.fromkeys(("discard", "knock", "start-set", "start-run"), "CARD"),
+    **dict.fromkeys(("layoff", "kentucky"), "CARD[=CARD] MELD"),
+    **dict.fromkeys(("layoff-on", "swap-on"), "MELD"),
+    "add": "CARD[=CARD]",
+    "swap": "CARD MELD",
+    "meld": "CARDS [/ CARDS…]",
+}
+
+
+class Action(str):
+    """A move. It is its own clean text, so `Action("Discard 10h") == "discard TH"`.
+
+    Attributes:
+        kind: the first word.
+        card: the card played, if there is just one.
+        stands_for: the card that a wild `card` is played as, in a run.
+        place: the table meld aimed at, from 0.
+        melds: the cards of each meld in a `meld` action, wilds written as `JK=8H`.
+        id: the number in the environments' action space, for an action that came from `legal_actions`.
+    """
+
+    kind: str
+    card: str | None = None
+    stands_for: str | None = None
+    place: int | None = None
+    melds: tuple[tuple[str, ...], ...] = ()
+    id: int | None = None
+
+    def __new__(cls, text: str, id: int | None = None) -> Self:
+        try:
+            clean, parts = _parse(str(text))
+        except CardError as error:
+            raise IllegalAction(str(error)) from None
+        action = super().__new__(cls, clean)
+        vars(action).update(parts, id=id)
+        return action
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("an action cannot be changed")
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[str, int | None]]:
+        return type(self), (str(self), self.id)
+
+
+def _played(word: str) -> str:
+    card, equals, stands_for = word.partition("=")
+    return card_name(card) + (equals and f"={card_name(stands_for)}")
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> tuple[str, dict[str, Any]]:
+    kind, *rest = words(with_slashes(text).replace("/", " / ").replace("_", "-").replace("?", "")) or [""]
+    kind = kind.lower()
+    if rest:  # "big gin", "lay off" and "May I?"
+        joined = next((name for name in (f"{kind}-{rest[0].lower()}", kind + rest[0].lower()) if name in _FORMS), None)
+        kind, rest = (joined, rest[1:]) if joined else (kind, rest)
+    if kind not in _FORMS:
+        raise IllegalAction(unknown("action", kind, _FORMS))
+    misread = IllegalAction(f"cannot read {quoted(text)}: write it as {f'{kind} {_FORMS[kind]}'.strip()}")
+    if kind == "meld":
+        melds = tuple(tuple(map(_played, meld.split())) for meld in " ".join(rest).split("/"))
+        if not all(melds):
+            raise misread
+        return f"meld {' / '.join(map(' '.join, melds))}", {"kind": kind, "melds": melds}
+    slots = _FORMS[kind].split()
+    if len(rest) != len(slots):
+        raise misread
+    parts: dict[str, Any] = {"kind": kind}
+    clean = [kind]
+    for slot, word in zip(slots, rest, strict=True):
+        if slot == "MELD":
+            if not word.isdecimal() or len(word) > 3:
+                raise misread
+            parts["place"] = int(word)
+            clean.append(str(int(word)))
+        else:
+            clean.append(card_name(word) if slot == "CARD" else _played(word))
+            card, _, stands_for = clean[-1].partition("=")
+            parts |= {"card": card, "stands_for": stands_for or None}
+    return " ".join(clean), parts

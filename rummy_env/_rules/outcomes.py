@@ -1,0 +1,48 @@
+"""The plain values that games and solvers hand back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from rummy_env._rules.actions import Action
+
+Hand: TypeAlias = tuple[str, ...]
+Meld: TypeAlias = tuple[str, ...]
+
+
+class Event(NamedTuple):
+    """A public move. `card` is the card played, or the top discard that was taken or passed over."""
+
+    seat: int
+    action: Action
+    card: str | None
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """A hand sorted into melds, cards laid off on another's melds, and the rest, whose value is `deadwood`."""
+
+    melds: tuple[Meld, ...]
+    unmelded: Hand
+    deadwood: int
+    laid_off: Hand = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a hand ended. Each tuple but `winners` has an entry for each seat.
+
+    Attributes:
+        scores: net points.
+        money: the scores times the stake.
+        kitty: shares net of the 1 put in, or None in a game with no kitty.
+        knocker: who knocked or went out, if anyone did.
+        hands: the cards left, as they were counted.
+    """
+
+    ending: str
+    scores: tuple[float, ...]
+    money: tuple[float, ...]
+    winners: tuple[int, ...]
+    kitty: tuple[float, ...] | None
+    knocker: int | None
+    hands: tuple[Arrangement, ...]

@@ -1,0 +1,1 @@
+"""Each family's way of reading a view."""

@@ -1,0 +1,36 @@
+"""Reading a view of Gin or Knock Rummy."""
+
+from rummy_env._kernel.cards import Cards
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.knocking.hidden import unseen_cards
+from rummy_env._kernel.layout import View
+from rummy_env.compiled._shared import at_table
+
+unseen = unseen_cards
+
+
+@kernel
+def hand(view: View) -> Cards:
+    return view.hand
+
+
+@kernel
+def discardable(view: View) -> Cards:
+    return view.discardable
+
+
+@kernel
+def known(view: View, seat: int) -> Cards:
+    return view.known[at_table(view, seat)]
+
+
+@kernel
+def knockable(view: View) -> Cards:
+    """The discards with which the seat may knock now."""
+    return view.knockable
+
+
+@kernel
+def knock_limit(view: View) -> int:
+    """The most deadwood that may knock in this hand."""
+    return view.knock_limit

@@ -1,0 +1,116 @@
+"""Reading a view of Traditional Rummy, Kalooki or Kentucky Rummy."""
+
+import numpy as np
+
+from rummy_env._kernel.cards import JOKER, Card, Cards
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import scratch
+from rummy_env._kernel.layout import View
+from rummy_env._kernel.melding import multisets, requirements, solver, table
+from rummy_env._kernel.melding.actions import KENTUCKY, START_SET
+from rummy_env._kernel.melding.hidden import unseen_cards
+from rummy_env._kernel.melding.multisets import distinct, load
+from rummy_env.compiled._shared import at_table
+
+
+@kernel
+def hand(view: View) -> Cards:
+    return distinct(load(view.hand))
+
+
+@kernel
+def discardable(view: View) -> Cards:
+    return view.discardable
+
+
+@kernel
+def known(view: View, seat: int) -> Cards:
+    return distinct(load(view.known[at_table(view, seat)]))
+
+
+@kernel
+def unseen(view: View) -> Cards:
+    return distinct(unseen_cards(view))
+
+
+@kernel
+def _checked(card: Card) -> Card:
+    if not 0 <= card <= JOKER:
+        raise IndexError("there is no such card")
+    return card
+
+
+@kernel
+def copies(view: View, card: Card) -> int:
+    """How many of a card the seat holds."""
+    return multisets.copies(load(view.hand), _checked(card))
+
+
+@kernel
+def unseen_copies(view: View, card: Card) -> int:
+    """How many of a card are in the stock, or among the unknown cards of other hands."""
+    return multisets.copies(unseen_cards(view), _checked(card))
+
+
+@kernel
+def card_value(view: View, card: Card) -> int:
+    """What a card counts in the hand."""
+    return view.rules.values[_checked(card)]
+
+
+@kernel
+def wilds(view: View) -> Cards:
+    """The cards that are wild in this game."""
+    return view.rules.wild_cards
+
+
+@kernel
+def has_opened(view: View, seat: int) -> bool:
+    """Whether a seat has met the opening or laid the contract. Always, in a game with neither."""
+    return requirements.has_opened(view.duties[at_table(view, seat)])
+
+
+@kernel
+def calls_left(view: View, seat: int) -> int:
+    return view.rules.may_i_limit - view.calls[at_table(view, seat)]
+
+
+@kernel
+def meld_count(view: View) -> int:
+    return view.table.meld_count
+
+
+@kernel
+def meld(view: View, number: int) -> np.ndarray:
+    """The cards of a table meld, a run's from its low end up. Read the array; do not change it."""
+    if not 0 <= number < view.table.meld_count:
+        raise IndexError("there is no such meld")
+    return view.table.cards[number, : view.table.melds[number].length]
+
+
+@kernel
+def layoffs(view: View) -> Cards:
+    """The cards that fit the table as it stands."""
+    return table.layoffs(view.rules, view.table)
+
+
+@kernel
+def loose(view: View) -> Cards:
+    """The cards of which a copy is left over when the hand is arranged in melds of its own."""
+    return distinct(solver.arrange(view.rules, load(view.hand), scratch(table.TABLE)))
+
+
+@kernel
+def left_by_lay_down(view: View) -> int:
+    """How many cards `LAY_DOWN` would leave, when it is legal. With one, the seat goes out."""
+    duty, steps = view.duties[view.seat], scratch(solver.STEPS)
+    return multisets.size_of(solver.best_turn(view.rules, view.table, duty, load(view.hand), steps))
+
+
+@kernel
+def kentucky(view: View) -> int:
+    """The first legal Kentucky call, or -1."""
+    for action in view.legal[: view.legal_count]:
+        if KENTUCKY <= action < START_SET:
+            return action
+    return -1
