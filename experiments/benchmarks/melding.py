@@ -9,7 +9,7 @@ from yardstick import beside, run_parts, simple_bot_hands
 
 import rummy_agents
 import rummy_env
-from rummy_agents._core.function_pointers import Lineup, decide
+from rummy_agents._core.function_pointers import PolicyHandles, decide
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import play
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, TRUNCATED
@@ -29,12 +29,12 @@ def greedy_hands(game: str, seed: int) -> int:
 
 
 @numba.njit
-def _play_hands(states: np.ndarray, slots: np.ndarray, out: np.ndarray) -> None:
-    state, view = states[0], states[0].seen
+def _play_hands(states: np.ndarray, handles: np.ndarray, out: np.ndarray) -> None:
+    state, view = states[0], states[0].view
     for deal in range(len(out)):
         play.start(state, 0, deal)
         while view.mover != NOBODY:
-            play.step(state, decide(slots[0], view))
+            play.step(state, decide(handles[0], view))
         out[deal, 0], out[deal, 1], out[deal, 2] = view.ending, view.turns, 0
         for seat in range(view.rules.players):
             out[deal, 2] += view.first_laid[seat] != NEVER
@@ -42,8 +42,8 @@ def _play_hands(states: np.ndarray, slots: np.ndarray, out: np.ndarray) -> None:
 
 def self_play(agent: str, rules: rummy_env.Rules, hands: int, contract: int | None = None) -> pd.DataFrame:
     """Each deal once, with the agent in every seat: how it ended, its turns, and how many players laid down."""
-    lineup, out = Lineup([rummy_agents.make(agent)._program(rules)]), np.zeros((hands, 3), np.int64)
-    _play_hands(Setup(rules, contract=contract).states(1, SEED), lineup.slots, out)
+    seated, out = PolicyHandles([rummy_agents.make(agent)._compiled(rules)]), np.zeros((hands, 3), np.int64)
+    _play_hands(Setup(rules, contract=contract).states(1, SEED), seated.handles, out)
     return pd.DataFrame(out, columns=["ending", "turns", "laid"])
 
 

@@ -6,7 +6,7 @@ Each name is imported when first used, so that the `rummy` command starts at onc
 from importlib import import_module
 from typing import Any
 
-_HOMES = {
+_IMPORT_PATHS = {
     "Estimate": "_simulation.tally",
     "Findings": "_studies.findings",
     "Result": "_simulation.result",
@@ -24,13 +24,13 @@ _HOMES = {
     "train": "_training.train",
 }
 
-__all__ = sorted(_HOMES)
+__all__ = sorted(_IMPORT_PATHS)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _IMPORT_PATHS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_IMPORT_PATHS[name]}"), name)
 
 
 def __dir__() -> list[str]:

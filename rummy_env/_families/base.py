@@ -14,7 +14,7 @@ from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
 if TYPE_CHECKING:
     from rummy_env._game.view import View
 
-Record: TypeAlias = Any  # one kernel record: a state, a view, or a view's rules
+Struct: TypeAlias = Any  # one kernel record: a state, a view, or a view's rules
 
 SHARED_ACTIONS = tuple(
     Action(text, id) for id, text in enumerate(["draw", "take", "pass", *(f"discard {card}" for card in CODES)])
@@ -29,7 +29,7 @@ class Family(ABC):
     phases: tuple[str, ...]
 
     @abstractmethod
-    def configure(self, rules: Rules, melding: str, options: Record) -> None:
+    def configure(self, rules: Rules, melding: str, options: Struct) -> None:
         """Write the family's own fields of a view's `rules`."""
 
     @abstractmethod
@@ -44,10 +44,10 @@ class Family(ABC):
         """Make a move for the mover, whose view is given, or raise IllegalAction with the reason and change nothing."""
 
     @abstractmethod
-    def hand(self, view: Record) -> Hand: ...
+    def hand(self, view: Struct) -> Hand: ...
 
     @abstractmethod
-    def known(self, view: Record, seat: int) -> Hand:
+    def known(self, view: Struct, seat: int) -> Hand:
         """The cards that everyone knows a seat to hold."""
 
     @abstractmethod

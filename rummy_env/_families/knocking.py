@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy_env._base.errors import CardError, IllegalAction, RummyError
-from rummy_env._families.base import SHARED_ACTIONS, Family, Record
+from rummy_env._families.base import SHARED_ACTIONS, Family, Struct
 from rummy_env._kernel import entry
 from rummy_env._kernel.cards import ACES
 from rummy_env._kernel.knocking import deadwood, layoff, showdown
@@ -78,7 +78,7 @@ def _why_not(view: "View", action: Action) -> str:
 class Knocking(Family):
     state_record, view_record, phases = records.STATE, records.VIEW, records.PHASES
 
-    def configure(self, rules: Rules, melding: str, options: Record) -> None:
+    def configure(self, rules: Rules, melding: str, options: Struct) -> None:
         for name in ("oklahoma", "upcard_offer", "tie_undercuts", "gin_bonus", "knock_bonus", "undercut_bonus"):
             options[name] = getattr(rules, name)
         options["is_gin"] = is_gin = rules.game == "gin"
@@ -96,10 +96,10 @@ class Knocking(Family):
         if action not in _IDS or not entry.try_step(state, _IDS[action]):
             raise IllegalAction(_why_not(view, action))
 
-    def hand(self, view: Record) -> Hand:
+    def hand(self, view: Struct) -> Hand:
         return names_in(view["hand"])
 
-    def known(self, view: Record, seat: int) -> Hand:
+    def known(self, view: Struct, seat: int) -> Hand:
         return names_in(view["known"][seat])
 
     def history(self, view: "View") -> tuple[Event, ...]:
@@ -139,10 +139,10 @@ class Knocking(Family):
             if seat == knocker and left and limit is not None and left > limit:
                 raise IllegalAction(f"seat {seat} cannot knock: it has {left} deadwood, and the limit is {limit}")
             state[0]["hands"][seat] = mask_of(hand)
-        showdown.show_down(state[0]["seen"], state[0]["hands"], NOBODY if knocker is None else knocker)
+        showdown.show_down(state[0]["view"], state[0]["hands"], NOBODY if knocker is None else knocker)
 
     def final_hands(self, rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:
-        view, hands = state[0]["seen"], state[0]["hands"]
+        view, hands = state[0]["view"], state[0]["hands"]
         knocker = int(view["knocker"])
         sets, runs = (0, 0) if knocker == NOBODY else showdown.open_to_layoffs(view, hands, knocker)
         return tuple(

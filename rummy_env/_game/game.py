@@ -64,7 +64,7 @@ class Game:
     def _attach(self, setup: Setup, state: np.ndarray) -> None:
         self._setup = setup
         self._state = state  # one kernel state, as compiled code takes it
-        self._live = state[0]["seen"]
+        self._live = state[0]["view"]
         self._hands: list[_Played] = []
         self._deals_on = True  # to the match's next hand
         self._from_the_deal = True
@@ -177,7 +177,7 @@ class Game:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved, _hands=list(saved["_hands"]))
         self._state = self._state.view(np.uint8).copy().view(self._setup.family.state_record)
-        self._live = self._state[0]["seen"]
+        self._live = self._state[0]["view"]
 
     def record(self) -> Record:
         """Every hand so far, the one in progress included."""

@@ -71,13 +71,13 @@ class Setup:
         record = self.family.state_record
         # Most of a state is room for a log that stays short, and mapped pages take memory only once written.
         states = np.zeros(1, record) if count == 1 else np.frombuffer(mmap.mmap(-1, count * record.itemsize), record)
-        states["seen"]["rules"] = _kernel_rules(self)
+        states["view"]["rules"] = _kernel_rules(self)
         states["seed"] = seed
         return states
 
     def outcome(self, state: np.ndarray) -> Outcome:
         """The outcome of the finished hand in a one-element state array."""
-        view, players = state[0]["seen"], self.rules.players
+        view, players = state[0]["view"], self.rules.players
         scores = tuple(view["scores"][:players].tolist())
         return Outcome(
             ending=ENDINGS[view["ending"]],

@@ -58,5 +58,5 @@ def showdown(
     setup = Setup(played)
     state = setup.states(1, seed=0)
     setup.family.show_down(played, state, held, knocker, table, one_turn)
-    share_kitty(state[0]["seen"])
+    share_kitty(state[0]["view"])
     return setup.outcome(state)

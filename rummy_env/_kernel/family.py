@@ -14,12 +14,12 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from rummy_env._kernel.compiler.jit import Function
-from rummy_env._kernel.layout import State, View
+from rummy_env._kernel.layout import State, ViewStruct
 
 
 def is_knocking(record: Any) -> bool:
     """Whether the Numba type of a state or a view is the knocking family's."""
-    view = record.typeof("seen") if "seen" in record.fields else record
+    view = record.typeof("view") if "view" in record.fields else record
     return "knockable" in view.fields
 
 
@@ -72,19 +72,19 @@ def apply(state: State, action: int) -> None:
 
 
 @by_family(_package)
-def look(state: State, seat: int, view: View) -> None:
+def write_view(state: State, seat: int, view: ViewStruct) -> None:
     """Rewrite the family's own private fields, in a copy of the view, for `seat`."""
 
 
 @by_family(_package)
-def unseen(view: View, out: np.ndarray) -> int:
+def unseen(view: ViewStruct, out: np.ndarray) -> int:
     """List the cards that the view's seat cannot place, and return their number."""
     raise NotImplementedError
 
 
 @by_family(_package)
-def imagine(view: View, order: np.ndarray, state: State) -> None:
+def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
     """Fill the unknown places of the other hands, seat by seat, from the front of `order`, and ready the next move.
 
-    `state.seen` is already a copy of `view`, and the stock is already the tail of `order`.
+    `state.view` is already a copy of `view`, and the stock is already the tail of `order`.
     """

@@ -1,6 +1,6 @@
 """What the records of both families have in common: their fields, codes and log.
 
-A state embeds one view, `seen`. That is the only copy of everything public, and its few private fields are rewritten
+A state embeds one view, `view`. That is the only copy of everything public, and its few private fields are rewritten
 for whoever is to move, so handing a policy its view costs a pointer.
 """
 
@@ -13,7 +13,7 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import RNG
 
 State: TypeAlias = Any
-View: TypeAlias = Any
+ViewStruct: TypeAlias = Any
 Fields: TypeAlias = list[tuple[Any, ...]]
 
 MAX_PLAYERS = 6
@@ -77,7 +77,7 @@ def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int
         # Seat 0's cards, seat 1's…, any up-card, then the stock, top first. The stock is always the pack's tail.
         ("pack", np.int8, (pack,)),
         *state,
-        ("seen", view_record),
+        ("view", view_record),
     ]
     return view_record, np.dtype(state_fields, align=True)
 
@@ -94,13 +94,13 @@ def discarded_by(action: int) -> Card:
 
 
 @kernel
-def offer(view: View, action: int) -> None:
+def offer(view: ViewStruct, action: int) -> None:
     view.legal[view.legal_count] = action
     view.legal_count += 1
 
 
 @kernel
-def allows(view: View, action: int) -> bool:
+def allows(view: ViewStruct, action: int) -> bool:
     found = False
     for place in range(view.legal_count):
         found |= view.legal[place] == action
@@ -108,36 +108,36 @@ def allows(view: View, action: int) -> bool:
 
 
 @kernel
-def left_of(view: View, seat: int) -> int:
+def left_of(view: ViewStruct, seat: int) -> int:
     return seat + 1 if seat + 1 < view.rules.players else 0
 
 
 @kernel
-def top_of_pile(view: View) -> Card:
+def top_of_pile(view: ViewStruct) -> Card:
     """The discard on top, or NO_CARD."""
     return view.pile[view.pile_size - 1] if view.pile_size else NO_CARD
 
 
 @kernel
-def put_on_pile(view: View, card: Card) -> None:
+def put_on_pile(view: ViewStruct, card: Card) -> None:
     view.pile[view.pile_size] = card
     view.pile_size += 1
 
 
 @kernel
 def take_from_stock(state: State) -> Card:
-    view = state.seen
+    view = state.view
     view.stock_size -= 1
     return state.pack[view.rules.pack_size - 1 - view.stock_size]
 
 
 @kernel
-def out_of_turns(view: View) -> bool:
+def out_of_turns(view: ViewStruct) -> bool:
     return view.turns >= view.rules.turn_limit * view.rules.players
 
 
 @kernel
-def end_hand(view: View, ending: int) -> None:
+def end_hand(view: ViewStruct, ending: int) -> None:
     view.ending = ending
     view.mover = NOBODY
     view.legal_count = 0
@@ -145,7 +145,7 @@ def end_hand(view: View, ending: int) -> None:
 
 # A log entry, from its low bit: 9 bits of action id, 3 of seat, 6 of card + 1, and 13 that are the family's own.
 @kernel
-def log_event(view: View, seat: int, action: int, card: Card, detail: int) -> None:
+def log_event(view: ViewStruct, seat: int, action: int, card: Card, detail: int) -> None:
     """Note a move, with the public card that it played, took or passed over (else NO_CARD)."""
     view.log[view.log_size] = action | seat << 9 | (card + 1) << 12 | detail << 18
     view.log_size += 1

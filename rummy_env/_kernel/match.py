@@ -1,20 +1,20 @@
 """What follows a hand in any game: the kitty is shared, and the match moves on."""
 
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import OFF, TRUNCATED, VOID, View
+from rummy_env._kernel.layout import OFF, TRUNCATED, VOID, ViewStruct
 
 WINNERS_PART = 0.75
 
 
 @kernel
-def _claim(view: View, seat: int) -> float:
+def _claim(view: ViewStruct, seat: int) -> float:
     """A loser's weight in the losers' part of the kitty."""
     paid = -view.scores[seat]
     return 1 / max(1.0, paid) if view.wins[seat] == 0 and paid < view.rules.kitty_cutoff else 0.0
 
 
 @kernel
-def share_kitty(view: View) -> None:
+def share_kitty(view: ViewStruct) -> None:
     if view.rules.kitty_cutoff == OFF or view.ending in (VOID, TRUNCATED):
         return
     players = view.rules.players
@@ -29,7 +29,7 @@ def share_kitty(view: View) -> None:
 
 
 @kernel
-def _end_match(view: View, best: float) -> None:
+def _end_match(view: ViewStruct, best: float) -> None:
     """The totals decide the match before any bonus is added to them."""
     rules = view.rules
     leaders = 0
@@ -42,7 +42,7 @@ def _end_match(view: View, best: float) -> None:
 
 
 @kernel
-def settle(view: View) -> None:
+def settle(view: ViewStruct) -> None:
     """Enter a hand that has just been scored."""
     rules = view.rules
     share_kitty(view)

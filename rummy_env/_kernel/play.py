@@ -6,7 +6,7 @@ from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
 from rummy_env._kernel.compiler.intrinsics import copy_up_to_log
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, UNFINISHED, VOID, State, View, left_of
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, UNFINISHED, VOID, State, ViewStruct, left_of
 from rummy_env._kernel.match import settle
 from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuffle
 
@@ -16,7 +16,7 @@ _DEALER_STREAM = -1
 @kernel
 def shuffle_pack(state: State) -> None:
     """Order the pack as a pure function of the seed, the match and the deal's number."""
-    rules = state.seen.rules
+    rules = state.view.rules
     for place in range(rules.pack_size):
         state.pack[place] = rules.pack[place]
     reseed(state.rng, branch(branch(state.seed, state.match), state.deal_number))
@@ -26,7 +26,7 @@ def shuffle_pack(state: State) -> None:
 @kernel
 def deal_pack(state: State) -> None:
     """Begin a hand from the pack as it lies."""
-    view = state.seen
+    view = state.view
     view.turns = view.decisions = view.reshuffles = view.pile_size = view.log_size = 0
     view.taken = view.drawn = NO_CARD
     view.ending, view.knocker = UNFINISHED, NOBODY
@@ -42,7 +42,7 @@ def deal_pack(state: State) -> None:
 @kernel
 def start(state: State, match: int, deal_number: int) -> None:
     """Begin a game, be it one hand or a match, at one of the seed's deals."""
-    view = state.seen
+    view = state.view
     state.match, state.deal_number = match, deal_number
     view.hand_number = view.match_over = 0
     for seat in range(MAX_PLAYERS):
@@ -57,7 +57,7 @@ def start(state: State, match: int, deal_number: int) -> None:
 @kernel
 def next_hand(state: State) -> None:
     """Go on with a match that is not over."""
-    view = state.seen
+    view = state.view
     state.deal_number += 1
     view.hand_number += 1
     if view.ending != VOID:
@@ -70,42 +70,42 @@ def next_hand(state: State) -> None:
 @kernel
 def step(state: State, action: int) -> None:
     """Make a legal move. If that ends the hand, `view.mover` is NOBODY and the results are in the view."""
-    state.seen.decisions += 1
+    state.view.decisions += 1
     family.apply(state, action)
-    if state.seen.mover == NOBODY:
-        settle(state.seen)
+    if state.view.mover == NOBODY:
+        settle(state.view)
 
 
 @kernel
-def copy_view(source: View, target: View) -> None:
+def copy_view(source: ViewStruct, target: ViewStruct) -> None:
     copy_up_to_log(source, target, source.log_size)
 
 
 @kernel
-def show(state: State, seat: int, view: View) -> None:
+def show(state: State, seat: int, view: ViewStruct) -> None:
     """Copy into `view` what `seat` may see, and no trace of what it may not."""
-    copy_view(state.seen, view)
+    copy_view(state.view, view)
     if seat != view.mover:
         view.drawn, view.legal_count = NO_CARD, 0
     view.seat = seat
     for place in range(view.legal_count, len(view.legal)):
         view.legal[place] = 0
-    family.look(state, seat, view)
+    family.write_view(state, seat, view)
 
 
 @kernel
-def arrange_world(view: View, order: np.ndarray, rng: Rng, state: State) -> None:
+def arrange_world(view: ViewStruct, order: np.ndarray, rng: Rng, state: State) -> None:
     """Make `state` the world that fits `view` and has the unseen cards in `order`: the hands' first, then the stock."""
-    copy_view(view, state.seen)
+    copy_view(view, state.view)
     for depth in range(1, view.stock_size + 1):
         state.pack[view.rules.pack_size - depth] = order[len(order) - depth]
     state.seed, state.match, state.deal_number = random_bits(rng), 0, view.hand_number
     reseed(state.rng, random_bits(rng))
-    family.imagine(view, order, state)
+    family.determinize(view, order, state)
 
 
 @kernel
-def sample(view: View, rng: Rng, state: State) -> None:
+def sample(view: ViewStruct, rng: Rng, state: State) -> None:
     """Make `state` a world drawn evenly from those that fit `view`."""
     order = np.empty(view.rules.pack_size, np.int8)
     order = order[: family.unseen(view, order)]

@@ -4,56 +4,56 @@ import numpy as np
 
 from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, lowest, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record, scratch
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.compiler.structs import Struct, scratch, struct
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
-from rummy_env._kernel.melding.multisets import Bag, minus_each, wilds_as_jokers
+from rummy_env._kernel.melding.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._kernel.melding.requirements import cards_in, tallied
 from rummy_env._metrics.melding import live
 
 # A part is one meld of the contract. A site is where it might be made: a run's cards, or all those of a set's rank.
-PART = record(is_run=np.int64, length=np.int64)
-PARTS = record(number=np.int64, parts=(PART, MAX_CONTRACT_MELDS))
+PART = struct(is_run=np.int64, length=np.int64)
+PARTS = struct(number=np.int64, parts=(PART, MAX_CONTRACT_MELDS))
 
 
 @kernel
-def cards_short(view: View) -> int:
+def cards_short(view: ViewStruct) -> int:
     """How many more cards the seat must hold between turns before it could lay its contract."""
-    duty = view.duties[view.seat]
-    return cards_in(duty.sets) + cards_in(duty.runs) - view.sizes[view.seat]
+    requirement = view.requirements[view.seat]
+    return cards_in(requirement.sets) + cards_in(requirement.runs) - view.sizes[view.seat]
 
 
 @kernel
-def list_parts(duty: Record, out: Record) -> None:
+def list_parts(requirement: Struct, out: Struct) -> None:
     """The runs and then the sets, longest first."""
     out.number = 0
     for is_run in (True, False):
         for length in range(LONGEST_RUN, SHORTEST_MELD - 1, -1):
-            for _ in range(tallied(duty.runs if is_run else duty.sets, length)):
+            for _ in range(tallied(requirement.runs if is_run else requirement.sets, length)):
                 out.parts[out.number].is_run, out.parts[out.number].length = is_run, length
                 out.number += 1
 
 
 @kernel
-def site_count(rules: Record, part: Record) -> int:
+def site_count(rules: Struct, part: Struct) -> int:
     return 4 * (rules.highest_place - rules.lowest_place + 2 - part.length) if part.is_run else 13
 
 
 @kernel
-def site(rules: Record, part: Record, number: int) -> Cards:
+def site(rules: Struct, part: Struct, number: int) -> Cards:
     low = rules.lowest_place + (number >> 2)
     return span(number & 3, low, low + part.length - 1) if part.is_run else ACES << number
 
 
 @kernel
-def held_for(part: Record, cards: Cards, naturals: Bag) -> int:
+def held_for(part: Struct, cards: Cards, naturals: Multiset) -> int:
     """How many cards the hand has for a part at a site."""
     return count(cards & naturals.once) if part.is_run else min(live(naturals, cards), part.length)
 
 
 @kernel
-def set_aside(part: Record, cards: Cards, naturals: Bag) -> Bag:
+def set_aside(part: Struct, cards: Cards, naturals: Multiset) -> Multiset:
     """The hand without its cards for a part at a site."""
     if part.is_run:
         return minus_each(naturals, cards)
@@ -63,10 +63,10 @@ def set_aside(part: Record, cards: Cards, naturals: Bag) -> Bag:
 
 
 @kernel
-def quick_fit(rules: Record, duty: Record, hand: Bag) -> tuple[int, Bag]:
+def quick_fit(rules: Struct, requirement: Struct, hand: Multiset) -> tuple[int, Multiset]:
     """The cards still needed, and the natural cards spare, if each part in turn takes its fullest site."""
     contract, naturals = scratch(PARTS), wilds_as_jokers(rules, hand)
-    list_parts(duty, contract)
+    list_parts(requirement, contract)
     gaps = open_to_wilds = 0
     for at in range(contract.number):
         part, best, most = contract.parts[at], NO_CARDS, -1
@@ -77,6 +77,6 @@ def quick_fit(rules: Record, duty: Record, hand: Bag) -> tuple[int, Bag]:
                 best, most = cards, held
         naturals = set_aside(part, best, naturals)
         gaps += part.length - most
-        open_to_wilds += min(part.length - most, duty.wilds_in_each)
-    distance = gaps - min(open_to_wilds, duty.wilds, naturals.jokers)
-    return distance, Bag(naturals.once, naturals.twice, naturals.thrice, 0)
+        open_to_wilds += min(part.length - most, requirement.wilds_in_each)
+    distance = gaps - min(open_to_wilds, requirement.wilds, naturals.jokers)
+    return distance, Multiset(naturals.once, naturals.twice, naturals.thrice, 0)

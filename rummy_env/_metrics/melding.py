@@ -2,18 +2,18 @@
 
 from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, count, each, lane, of_rank, only, rank_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, scratch
-from rummy_env._kernel.layout import View, left_of
+from rummy_env._kernel.compiler.structs import Struct, scratch
+from rummy_env._kernel.layout import ViewStruct, left_of
 from rummy_env._kernel.melding.melds import beyond, cards_at, places_of, points_of, wanted_by
-from rummy_env._kernel.melding.multisets import Bag
-from rummy_env._kernel.melding.requirements import DUTY, has_opened, relieve
+from rummy_env._kernel.melding.multisets import Multiset
+from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import TAKE_NEVER
 from rummy_env._kernel.melding.table import TABLE, layoffs, swaps
 
 
 @kernel
-def own_melds(rules: Record, hand: Bag) -> tuple[Bag, int]:
+def own_melds(rules: Struct, hand: Multiset) -> tuple[Multiset, int]:
     """The cards that the hand's own melds leave loose, and what those melds count toward an opening."""
     table = scratch(TABLE)
     loose, points = arrange(rules, hand, table), 0
@@ -23,32 +23,32 @@ def own_melds(rules: Record, hand: Bag) -> tuple[Bag, int]:
 
 
 @kernel
-def left_once_open(view: View, hand: Bag) -> Bag:
+def left_once_open(view: ViewStruct, hand: Multiset) -> Multiset:
     """What `lay-down` would leave to a player who had opened. Its size less one is the distance from going out."""
-    duty = scratch(DUTY)
-    relieve(duty)
-    return best_turn(view.rules, view.table, duty, hand, scratch(STEPS))
+    requirement = scratch(REQUIREMENT)
+    relieve(requirement)
+    return best_turn(view.rules, view.table, requirement, hand, scratch(STEPS))
 
 
 @kernel
-def left_by_lay_down(view: View, hand: Bag) -> Bag:
+def left_by_lay_down(view: ViewStruct, hand: Multiset) -> Multiset:
     """What `lay-down` would leave to the seat if it held these cards: all of them, if it could not lay down."""
-    return best_turn(view.rules, view.table, view.duties[view.seat], hand, scratch(STEPS))
+    return best_turn(view.rules, view.table, view.requirements[view.seat], hand, scratch(STEPS))
 
 
 @kernel
-def live(unseen: Bag, cards: Cards) -> int:
+def live(unseen: Multiset, cards: Cards) -> int:
     """How many copies of these natural cards are still to be had."""
     return count(unseen.once & cards) + count(unseen.twice & cards) + count(unseen.thrice & cards)
 
 
 @kernel
-def _run_places(rules: Record, cards: Cards) -> int:
+def _run_places(rules: Struct, cards: Cards) -> int:
     return places_of(cards) & ((2 << rules.highest_place) - (1 << rules.lowest_place)) * ACES
 
 
 @kernel
-def run_outs(rules: Record, cards: Cards) -> Cards:
+def run_outs(rules: Struct, cards: Cards) -> Cards:
     """The cards that would make a run with two of these."""
     held = _run_places(rules, cards)
     pairs = held & held >> 1
@@ -66,12 +66,12 @@ def set_outs(cards: Cards) -> Cards:
 
 
 @kernel
-def outs(rules: Record, cards: Cards) -> Cards:
+def outs(rules: Struct, cards: Cards) -> Cards:
     return run_outs(rules, cards) | set_outs(cards)
 
 
 @kernel
-def partners(rules: Record, card: Card) -> Cards:
+def partners(rules: Struct, card: Card) -> Cards:
     """The cards with which this one would be one short of a meld."""
     at = _run_places(rules, only(card))
     near = cards_at((at << 1 | at << 2 | at >> 1 | at >> 2) & _run_places(rules, PACK))
@@ -79,7 +79,7 @@ def partners(rules: Record, card: Card) -> Cards:
 
 
 @kernel
-def paired(rules: Record, cards: Cards) -> Cards:
+def paired(rules: Struct, cards: Cards) -> Cards:
     """Those of these cards that are one short of a meld with another of them."""
     found = NO_CARDS
     for card in each(cards):
@@ -89,7 +89,7 @@ def paired(rules: Record, cards: Cards) -> Cards:
 
 
 @kernel
-def nearly_fitting(view: View, unseen: Bag, held: Cards) -> Cards:
+def nearly_fitting(view: ViewStruct, unseen: Multiset, held: Cards) -> Cards:
     """The cards that would fit a run on the table after one more card, which is held or still to be had."""
     cards = NO_CARDS
     for at in range(view.table.meld_count):
@@ -102,7 +102,7 @@ def nearly_fitting(view: View, unseen: Bag, held: Cards) -> Cards:
 
 
 @kernel
-def feeders(view: View) -> Cards:
+def feeders(view: ViewStruct) -> Cards:
     """The discards that another player is known to be able to put on the table."""
     rules, fitting = view.rules, layoffs(view.rules, view.table)
     if rules.by_contract:  # whoever laid a meld may call Kentucky
@@ -111,11 +111,11 @@ def feeders(view: View) -> Cards:
         return NO_CARDS
     next_player = left_of(view, view.seat)
     cards = outs(rules, view.known[next_player].once) | rules.wild_cards
-    return cards | fitting | swaps(rules, view.table) if has_opened(view.duties[next_player]) else cards
+    return cards | fitting | swaps(rules, view.table) if has_opened(view.requirements[next_player]) else cards
 
 
 @kernel
-def turns_to_spare(view: View) -> float:
+def turns_to_spare(view: ViewStruct) -> float:
     """Roughly how long the hand has to run: the size of the smallest other hand, or the turns in the last stock."""
     spare = view.stock_size / view.rules.players if view.reshuffles == view.rules.reshuffles else 99.0
     for seat in range(view.rules.players):
@@ -125,13 +125,13 @@ def turns_to_spare(view: View) -> float:
 
 
 @kernel
-def danger(view: View) -> float:
+def danger(view: ViewStruct) -> float:
     """From 0 to 1, how near the hand is to being ended by someone else, or by the stock."""
     return 1 / max(1.0, turns_to_spare(view))
 
 
 @kernel
-def dearest(rules: Record, cards: Cards) -> Card:
+def dearest(rules: Struct, cards: Cards) -> Card:
     """The card that counts most; of equals, the highest."""
     best, most = -1, -1
     for card in each(cards):

@@ -5,45 +5,45 @@ from collections import Counter
 import numpy as np
 
 from rummy_env._base.errors import IllegalAction, RummyError
-from rummy_env._families.base import Record
-from rummy_env._families.melding.naming import bag_of
+from rummy_env._families.base import Struct
+from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.options import card_value
 from rummy_env._families.melding.reading import TypedMeld, read_meld
 from rummy_env._game.setup import whole_number
 from rummy_env._game.view import View
-from rummy_env._kernel.melding.requirements import DUTY, relieve
+from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
 from rummy_env._kernel.melding.solver import can_lay_down
 from rummy_env._kernel.melding.table import layoffs, make_step
-from rummy_env._position.parsed import Sketch, asked, require
+from rummy_env._position.parsed import ParsedPosition, asked, require
 from rummy_env._rules.cards import CODES
 from rummy_env._rules.options import Contract
 
 _CALLS = ("kentucky", "may-i", "answer")
 
 
-def pose(sketch: Sketch) -> View:
-    rules, phase = sketch.rules, sketch.typed.phase or ("discard" if sketch.has_drawn else "draw")
-    require(sketch.stock_before_the_turn, "it leaves no stock to draw from")
-    view, record = sketch.blank()
-    record["hand"] = bag_of(sketch.hand)
-    record["concealed"] = bag_of(_concealed(sketch).elements())
-    record["pile_on_offer"] = bool(sketch.pile) and rules.take_discard != "never"
-    for seat in sketch.seats:
-        record["known"][seat], record["calls"][seat] = bag_of(sketch.known[seat]), sketch.calls[seat]
-        _lay(sketch, view, seat)
-    if sketch.taken and rules.take_discard == "to-meld":
-        duty = record["duties"][0]
-        duty["card"] = CODES[sketch.taken]
-        able = can_lay_down(record["rules"], record["table"], duty, bag_of(sketch.hand))
-        require(able, f"{sketch.taken} cannot be melded, so it could not have been taken")
+def build_view(parsed: ParsedPosition) -> View:
+    rules, phase = parsed.rules, parsed.typed.phase or ("discard" if parsed.has_drawn else "draw")
+    require(parsed.stock_before_the_turn, "it leaves no stock to draw from")
+    view, record = parsed.blank()
+    record["hand"] = multiset_of(parsed.hand)
+    record["concealed"] = multiset_of(_concealed(parsed).elements())
+    record["pile_on_offer"] = bool(parsed.pile) and rules.take_discard != "never"
+    for seat in parsed.seats:
+        record["known"][seat], record["calls"][seat] = multiset_of(parsed.known[seat]), parsed.calls[seat]
+        _lay(parsed, view, seat)
+    if parsed.taken and rules.take_discard == "to-meld":
+        requirement = record["requirements"][0]
+        requirement["card"] = CODES[parsed.taken]
+        able = can_lay_down(record["rules"], record["table"], requirement, multiset_of(parsed.hand))
+        require(able, f"{parsed.taken} cannot be melded, so it could not have been taken")
     if phase in _CALLS:
-        _pose_call(sketch, record, phase)
+        _build_call(parsed, record, phase)
     return asked(view, phase)
 
 
-def _concealed(sketch: Sketch) -> Counter[str]:
+def _concealed(parsed: ParsedPosition) -> Counter[str]:
     """The cards that are not public."""
-    return Counter(sketch.rules.pack) - Counter(sketch.placed) + (Counter(sketch.hand) - Counter(sketch.known[0]))
+    return Counter(parsed.rules.pack) - Counter(parsed.placed) + (Counter(parsed.hand) - Counter(parsed.known[0]))
 
 
 def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
@@ -55,41 +55,41 @@ def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
     return True
 
 
-def _lay(sketch: Sketch, view: View, seat: int) -> None:
+def _lay(parsed: ParsedPosition, view: View, seat: int) -> None:
     """Put a seat's melds on the table, as if it had laid them in an earlier turn."""
-    rules, record = sketch.rules, view._record
+    rules, record = parsed.rules, view._record
     try:
-        melds = [read_meld(rules, words) for words in sketch.melds[seat]]
+        melds = [read_meld(rules, words) for words in parsed.melds[seat]]
     except IllegalAction as fault:
         raise RummyError(f"impossible position: {fault}") from None
-    if sketch.has_put_down(seat):
-        record["first_laid"][seat] = max(sketch.turns - 1, 0)
+    if parsed.has_put_down(seat):
+        record["first_laid"][seat] = max(parsed.turns - 1, 0)
     if not melds:
         return
     points = sum(meld.points for meld in melds)
     require(points >= rules.opening, f"seat {seat}'s melds total {points}, and opening needs {rules.opening}")
     require(not view.contract or _holds(view.contract, melds), f"seat {seat}'s melds are not {view.contract}")
-    relieve(record["duties"][seat])
-    record["laid"][seat] = sum(card_value(rules, card) for card in sketch.tabled[seat])
+    relieve(record["requirements"][seat])
+    record["laid"][seat] = sum(card_value(rules, card) for card in parsed.tabled[seat])
     for meld in melds:
         record["owners"][record["table"]["meld_count"]] = seat
         for step in meld.steps:
-            make_step(record["rules"], record["table"], np.zeros(1, DUTY)[0], bag_of(meld.cards), step)
+            make_step(record["rules"], record["table"], np.zeros(1, REQUIREMENT)[0], multiset_of(meld.cards), step)
 
 
-def _pose_call(sketch: Sketch, record: Record, phase: str) -> None:
-    rules, typed, last = sketch.rules, sketch.typed, sketch.seats[-1]
+def _build_call(parsed: ParsedPosition, record: Struct, phase: str) -> None:
+    rules, typed, last = parsed.rules, parsed.typed, parsed.seats[-1]
     require(rules.contracts, f"{rules.name} has no calls")
-    require(sketch.pile, "there is no discard to call on")
+    require(parsed.pile, "there is no discard to call on")
     nearest = last - (phase == "may-i")  # the next player is not asked May I
     record["discarder"] = nearest if typed.discarder is None else whole_number("discarder", typed.discarder, 1, nearest)
     if phase == "kentucky":
-        require(sketch.melds[0], "seat 0 may call Kentucky only after laying its contract")
-        top = sketch.pile[-1]
+        require(parsed.melds[0], "seat 0 may call Kentucky only after laying its contract")
+        top = parsed.pile[-1]
         require(layoffs(record["rules"], record["table"]) >> CODES[top] & 1, f"{top} fits no meld")
         return
     caller = 0
     if phase == "answer":
         caller = record["caller"] = 1 if typed.caller is None else whole_number("caller", typed.caller, 1, last - 1)
-    require(sketch.calls[caller] < rules.may_i_limit, f"seat {caller} has no call of May I left")
-    require(sketch.stock_size >= 2, "May I needs two cards in the stock")
+    require(parsed.calls[caller] < rules.may_i_limit, f"seat {caller} has no call of May I left")
+    require(parsed.stock_size >= 2, "May I needs two cards in the stock")

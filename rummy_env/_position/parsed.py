@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rummy_env._base.errors import CardError, RummyError, quoted, unknown
 from rummy_env._families import family_of
-from rummy_env._families.base import Record
+from rummy_env._families.base import Struct
 from rummy_env._game.deal import Deal, has_upcard
 from rummy_env._game.game import Game
 from rummy_env._game.setup import whole_number
@@ -38,7 +38,7 @@ def _melds(typed: str) -> tuple[Meld, ...]:
     return Action(f"meld {' '.join(words)}").melds if words else ()
 
 
-class Sketch:
+class ParsedPosition:
     """A position's cards, read and counted. Lists are by seat."""
 
     def __init__(self, position: "Position") -> None:
@@ -159,7 +159,7 @@ class Sketch:
     def stock_before_the_turn(self) -> int:
         return self.stock_size + (self.has_drawn and not self.taken)
 
-    def blank(self, upcard: str | None = None) -> tuple[View, Record]:
+    def blank(self, upcard: str | None = None) -> tuple[View, Struct]:
         """A view with the fields that the families share, and its record, to be completed and then `asked`."""
         game = Game(self.rules, seed=0, deal=Deal(upcard=upcard), contract=self.typed.contract)
         view = game.view(0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
 from rummy_env._game.view import View
-from rummy_env._position.parsed import Sketch
+from rummy_env._position.parsed import ParsedPosition
 from rummy_env._rules.cards import CardsLike
 from rummy_env._rules.options import GameLike
 
@@ -54,9 +54,9 @@ class Position:
         Raises:
             RummyError: with the reason, if the position is impossible.
         """
-        sketch = Sketch(self)
-        if sketch.rules.family == "knocking":
-            from rummy_env._position.knocking import pose
+        parsed = ParsedPosition(self)
+        if parsed.rules.family == "knocking":
+            from rummy_env._position.knocking import build_view
         else:
-            from rummy_env._position.melding import pose
-        return pose(sketch)
+            from rummy_env._position.melding import build_view
+        return build_view(parsed)

@@ -8,7 +8,7 @@ import numpy as np
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.family import by_family, is_knocking
-from rummy_env._kernel.layout import View, read_event
+from rummy_env._kernel.layout import ViewStruct, read_event
 
 
 def _readers(view: Any) -> ModuleType:
@@ -22,112 +22,112 @@ def _readers(view: Any) -> ModuleType:
 
 
 @by_family(_readers)
-def hand(view: View) -> Cards:
+def hand(view: ViewStruct) -> Cards:
     """The cards of which the seat holds at least one copy."""
     raise NotImplementedError
 
 
 @by_family(_readers)
-def discardable(view: View) -> Cards:
+def discardable(view: ViewStruct) -> Cards:
     """The cards that may be discarded now."""
     raise NotImplementedError
 
 
 @by_family(_readers)
-def known(view: View, seat: int) -> Cards:
+def known(view: ViewStruct, seat: int) -> Cards:
     """The cards that everyone knows a seat to hold."""
     raise NotImplementedError
 
 
 @by_family(_readers)
-def unseen(view: View) -> Cards:
+def unseen(view: ViewStruct) -> Cards:
     """The cards of which a copy may be in the stock, or among the unknown cards of another hand."""
     raise NotImplementedError
 
 
 @kernel
-def at_table(view: View, seat: int) -> int:
+def at_table(view: ViewStruct, seat: int) -> int:
     if not 0 <= seat < view.rules.players:
         raise IndexError("there is no such seat")
     return seat
 
 
 @kernel
-def legal(view: View) -> np.ndarray:
+def legal(view: ViewStruct) -> np.ndarray:
     """The legal action ids, ascending. Read the array; do not change it."""
     return view.legal[: view.legal_count]
 
 
 @kernel
-def seat(view: View) -> int:
+def seat(view: ViewStruct) -> int:
     return view.seat
 
 
 @kernel
-def players(view: View) -> int:
+def players(view: ViewStruct) -> int:
     return view.rules.players
 
 
 @kernel
-def drawn(view: View) -> Card:
+def drawn(view: ViewStruct) -> Card:
     """The card picked up in this turn, or NO_CARD."""
     return view.drawn
 
 
 @kernel
-def pile(view: View) -> np.ndarray:
+def pile(view: ViewStruct) -> np.ndarray:
     """The discard pile, top last. Read the array; do not change it."""
     return view.pile[: view.pile_size]
 
 
 @kernel
-def stock_size(view: View) -> int:
+def stock_size(view: ViewStruct) -> int:
     return view.stock_size
 
 
 @kernel
-def turns(view: View) -> int:
+def turns(view: ViewStruct) -> int:
     """The discards made in this hand, by all players."""
     return view.turns
 
 
 @kernel
-def hand_size(view: View, seat: int) -> int:
+def hand_size(view: ViewStruct, seat: int) -> int:
     return view.sizes[at_table(view, seat)]
 
 
 @kernel
-def total(view: View, seat: int) -> float:
+def total(view: ViewStruct, seat: int) -> float:
     """A seat's points in the match."""
     return view.totals[at_table(view, seat)]
 
 
 @kernel
-def took(view: View, seat: int) -> Cards:
+def took(view: ViewStruct, seat: int) -> Cards:
     """The cards that a seat has taken from the pile in this hand."""
     return view.took[at_table(view, seat)]
 
 
 @kernel
-def thrown(view: View, seat: int) -> Cards:
+def thrown(view: ViewStruct, seat: int) -> Cards:
     """The cards that a seat has discarded in this hand."""
     return view.thrown[at_table(view, seat)]
 
 
 @kernel
-def declined(view: View, seat: int) -> Cards:
+def declined(view: ViewStruct, seat: int) -> Cards:
     """The discards that a seat has passed over in this hand."""
     return view.declined[at_table(view, seat)]
 
 
 @kernel
-def events(view: View) -> int:
+def events(view: ViewStruct) -> int:
     """The length of this hand's public history."""
     return view.log_size
 
 
 @kernel
-def event(view: View, number: int) -> tuple[int, int, Card]:
+def event(view: ViewStruct, number: int) -> tuple[int, int, Card]:
     """The seat and action of a past move, and the card that it played, took or passed over (else NO_CARD)."""
     if not 0 <= number < view.log_size:
         raise IndexError("there is no such event")

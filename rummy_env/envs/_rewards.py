@@ -52,7 +52,7 @@ class Rewards:
 
     def of_hands(self, states: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Each seat's reward for the hands that have just ended in these rows."""
-        players, seen = self._setup.rules.players, states["seen"]
+        players, seen = self._setup.rules.players, states["view"]
         if callable(self.reward):
             outcomes = [self._setup.outcome(states[row : row + 1]) for row in rows]
             return np.array([[_paid("reward", self.reward(it, seat)) for seat in range(players)] for it in outcomes])

@@ -81,11 +81,11 @@ class Tables:
         self.reseed(checked_seed(seed))
 
     def _attach(self, states: np.ndarray) -> None:
-        self.states, self.seen = states, states["seen"]
-        self.movers = self.seen["mover"]
+        self.states, self.views = states, states["view"]
+        self.movers = self.views["mover"]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("seen", "movers")}
+        return {name: value for name, value in vars(self).items() if name not in ("views", "movers")}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
@@ -122,7 +122,7 @@ class Tables:
         """Deal the next hand of each match that goes on, and return the rows whose episode is over."""
         if not self.setup.match:
             return ended
-        over = self.seen["match_over"][ended] != 0
+        over = self.views["match_over"][ended] != 0
         drive.next_hands(self.states, ended[~over])
         return ended[over]
 

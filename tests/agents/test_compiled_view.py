@@ -58,7 +58,7 @@ def test_a_policy_sees_what_a_view_shows(preset):
         view = game.view()
         if view.history:
             assert player.act(view) == view.legal_actions()[0]
-            [(numbers, masks)] = player._lineup.memories[0]
+            [(numbers, masks)] = player._handles.memories[0]
             other, last, pile = (view.seat + 1) % 3, view.history[-1], view.discard_pile
             sizes = [view.stock_size, view.hand_sizes[other], int(view.totals[other]), len(pile)]
             assert numbers[:7].tolist() == [view.seat, view.turns, *sizes, last.seat]

@@ -16,9 +16,9 @@ LATE = Position("gin", HAND, pile="JC QH TS 9C JD 8S TD 6C QS 9D 7C", known={1: 
 
 def worlds(view, count):
     """The games in which a search would try its moves."""
-    lineup = make("search").bind(view.rules)._lineup
-    work = lineup.memories[0]["work"][0]
-    get_ready(view._record, lineup.programs[0].params[0], work)
+    seated = make("search").bind(view.rules)._handles
+    work = seated.memories[0]["work"][0]
+    get_ready(view._record, seated.policies[0].params[0], work)
     for number in range(count):
         enter_world(view._record, work, 1, number)
         yield Game._around(view._setup, np.array([work["world"]]))

@@ -9,13 +9,13 @@ from rummy_agents._beliefs.truth.family import hidden_in
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import Card
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.play import arrange_world
 from rummy_env._kernel.rng import Rng, shuffle, uniform
 
 
 @kernel
-def _claim(view: View, beliefs: Any, seat: int, card: Card) -> float:
+def _claim(view: ViewStruct, beliefs: Any, seat: int, card: Card) -> float:
     """The chance that a seat has the card, given that no earlier seat has."""
     left = 1.0
     for earlier in range(seat):
@@ -24,7 +24,7 @@ def _claim(view: View, beliefs: Any, seat: int, card: Card) -> float:
 
 
 @kernel
-def deal_as_believed(view: View, beliefs: Any, rng: Rng, order: np.ndarray) -> None:
+def deal_as_believed(view: ViewStruct, beliefs: Any, rng: Rng, order: np.ndarray) -> None:
     """Arrange the unseen cards for `arrange_world`, by systematic sampling (Madow, 1949) from a shuffled list."""
     dealt = 0
     for seat in range(view.rules.players):

@@ -6,15 +6,15 @@ import numpy as np
 
 from rummy_agents._beliefs.model import (
     BELIEFS,
-    CLUES,
     EXTENDS,
+    FEATURES,
     HOLDS,
     MODEL,
     WANTS,
     WIDTH,
-    clues_for,
     even_odds,
-    gather_clues,
+    features_for,
+    gather_features,
     logistic,
 )
 from rummy_agents._beliefs.truth.family import held_by, hidden_copies
@@ -26,7 +26,7 @@ from rummy_env._kernel.layout import State
 from rummy_env.compiled._shared import hand, unseen
 
 UNTAUGHT = -1.0
-EXAMPLE = np.dtype([("clues", np.int16, (CLUES,)), ("prior", np.float32), ("truth", np.float32, (3,))], align=True)
+EXAMPLE = np.dtype([("clues", np.int16, (FEATURES,)), ("prior", np.float32), ("truth", np.float32, (3,))], align=True)
 MOST_EXAMPLES_A_VIEW = 53
 
 
@@ -40,13 +40,13 @@ def new_model(rng: np.random.Generator) -> np.ndarray:
 @kernel
 def write_examples(state: State, seat: int, beliefs: Any, examples: np.ndarray) -> int:
     """Examples about one opponent, from the mover's view, for which `beliefs` has counted the unseen cards."""
-    view, theirs = state.seen, held_by(state, seat) & PACK
-    gather_clues(view, seat, beliefs)
+    view, theirs = state.view, held_by(state, seat) & PACK
+    gather_features(view, seat, beliefs)
     written = 0
     for card in each(unseen(view) | hand(view)):
         example, copies = examples[written], beliefs.copies[card]
-        for clue, row in enumerate(clues_for(beliefs, card)):
-            example.clues[clue] = row
+        for feature, row in enumerate(features_for(beliefs, card)):
+            example.clues[feature] = row
         example.prior = even_odds(beliefs)
         example.truth[HOLDS] = hidden_copies(state, seat, card) / copies if copies else UNTAUGHT
         example.truth[WANTS] = example.truth[EXTENDS] = UNTAUGHT
@@ -75,9 +75,9 @@ def _descend(models: np.ndarray, examples: np.ndarray, order: np.ndarray, rate: 
                 for unit in range(WIDTH):
                     slopes[unit] += error * model.heads[unit, head] * (beliefs.layer[0, unit] > 0)
                     model.heads[unit, head] -= error * beliefs.layer[0, unit] / 8
-        for clue in range(CLUES):
+        for feature in range(FEATURES):
             for unit in range(WIDTH):
-                model.clues[c[clue], unit] -= slopes[unit]
+                model.clues[c[feature], unit] -= slopes[unit]
 
 
 def learn(model: np.ndarray, examples: np.ndarray, rate: float, rng: np.random.Generator) -> None:

@@ -14,26 +14,37 @@ from rummy_agents._core.nn import TILE_ROWS, embed, output_layer
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, View, read_event, top_of_pile
+from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, ViewStruct, read_event, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 
 WIDTH = 16
 HOLDS, WANTS, EXTENDS = range(3)
 
 # What became of a card, as it bears on one opponent.
-FATES = 8
-OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(FATES)
+STATUSES = 8
+OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(STATUSES)
 _MARGIN = 3
 _MOST_JUDGED = 18 * TILE_ROWS  # at once: every kind of card
 
-_CLUE_SIZES = (FATES**3, FATES**3, FATES**3, FATES**3, FATES * 14, 16 * 14, 16 * 8, 14 * 14, 14 * 14, 32)
-CLUES = len(_CLUE_SIZES)
+_FEATURE_SIZES = (
+    STATUSES**3,
+    STATUSES**3,
+    STATUSES**3,
+    STATUSES**3,
+    STATUSES * 14,
+    16 * 14,
+    16 * 8,
+    14 * 14,
+    14 * 14,
+    32,
+)
+FEATURES = len(_FEATURE_SIZES)
 _BELOW, _ABOVE, _ASTRIDE, _SAME_RANK, _ITSELF, _TURN, _SHOWN, _LAST, _BEFORE_LAST, _SIZE = (
-    sum(_CLUE_SIZES[:clue]) for clue in range(CLUES)
+    sum(_FEATURE_SIZES[:feature]) for feature in range(FEATURES)
 )
 
 # In each matrix of weights, the last row is the bias.
-MODEL = np.dtype([("clues", np.float32, (sum(_CLUE_SIZES), WIDTH)), ("heads", np.float32, (WIDTH + 1, 4))])
+MODEL = np.dtype([("clues", np.float32, (sum(_FEATURE_SIZES), WIDTH)), ("heads", np.float32, (WIDTH + 1, 4))])
 
 BELIEFS = np.dtype(
     [
@@ -44,7 +55,7 @@ BELIEFS = np.dtype(
         ("copies", np.int8, (64,)),  # unseen
         ("listed", np.int8, (168,)),
         *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
-        ("fates", np.int8, (64 + 2 * _MARGIN,)),
+        ("card_status", np.int8, (64 + 2 * _MARGIN,)),
         ("layer", np.float32, (_MOST_JUDGED, WIDTH)),
         ("logits", np.float32, (_MOST_JUDGED, 4)),
     ],
@@ -58,7 +69,7 @@ def logistic(logit: float) -> float:
 
 
 @kernel
-def count_unseen(view: View, beliefs: Any) -> None:
+def count_unseen(view: ViewStruct, beliefs: Any) -> None:
     beliefs.unseen = family.unseen(view, beliefs.listed)
     for card in range(64):
         beliefs.copies[card] = 0
@@ -67,13 +78,13 @@ def count_unseen(view: View, beliefs: Any) -> None:
 
 
 @kernel
-def _mark(beliefs: Any, cards: Cards, fate: int) -> None:
+def _mark(beliefs: Any, cards: Cards, status: int) -> None:
     for card in each(cards & PACK):
-        beliefs.fates[_MARGIN + card] = fate
+        beliefs.card_status[_MARGIN + card] = status
 
 
 @kernel
-def gather_clues(view: View, seat: int, beliefs: Any) -> None:
+def gather_features(view: ViewStruct, seat: int, beliefs: Any) -> None:
     """Note what bears on one opponent. A rank of 13 stands for no card, or a joker."""
     beliefs.last = beliefs.before_last = 13
     recent, found = NO_CARDS, 0
@@ -86,8 +97,8 @@ def gather_clues(view: View, seat: int, beliefs: Any) -> None:
                 beliefs.before_last = rank_of(card)
                 break
             beliefs.last = rank_of(card)
-    for place in range(len(beliefs.fates)):
-        beliefs.fates[place] = OFF_THE_EDGE
+    for place in range(len(beliefs.card_status)):
+        beliefs.card_status[place] = OFF_THE_EDGE
     mine, missing = hand(view), unseen(view)
     _mark(beliefs, ~mine & ~missing, GONE)
     _mark(beliefs, missing, UNSEEN)
@@ -102,18 +113,18 @@ def gather_clues(view: View, seat: int, beliefs: Any) -> None:
 
 
 @kernel
-def clues_for(beliefs: Any, card: Card) -> tuple[int, ...]:
+def features_for(beliefs: Any, card: Card) -> tuple[int, ...]:
     """The rows of the table for one card."""
-    fates, at, rank = beliefs.fates, _MARGIN + card, rank_of(card)
-    a, b, c = fates[_MARGIN + (card ^ 16)], fates[_MARGIN + (card ^ 32)], fates[_MARGIN + (card ^ 48)]
+    card_status, at, rank = beliefs.card_status, _MARGIN + card, rank_of(card)
+    a, b, c = card_status[_MARGIN + (card ^ 16)], card_status[_MARGIN + (card ^ 32)], card_status[_MARGIN + (card ^ 48)]
     low, high = min(a, b, c), max(a, b, c)
-    down, up = (0, 0) if card == JOKER else (fates[at - 1], fates[at + 1])
+    down, up = (0, 0) if card == JOKER else (card_status[at - 1], card_status[at + 1])
     return (
-        _BELOW + (down * FATES + fates[at - 2]) * FATES + fates[at - 3] if down else _BELOW,
-        _ABOVE + (up * FATES + fates[at + 2]) * FATES + fates[at + 3] if up else _ABOVE,
-        _ASTRIDE + (min(down, up) * FATES + max(down, up)) * FATES + high,
-        _SAME_RANK + (low * FATES + a + b + c - low - high) * FATES + high,
-        _ITSELF + fates[at] * 14 + rank,
+        _BELOW + (down * STATUSES + card_status[at - 2]) * STATUSES + card_status[at - 3] if down else _BELOW,
+        _ABOVE + (up * STATUSES + card_status[at + 2]) * STATUSES + card_status[at + 3] if up else _ABOVE,
+        _ASTRIDE + (min(down, up) * STATUSES + max(down, up)) * STATUSES + high,
+        _SAME_RANK + (low * STATUSES + a + b + c - low - high) * STATUSES + high,
+        _ITSELF + card_status[at] * 14 + rank,
         _TURN + beliefs.turn * 14 + rank,
         _SHOWN + beliefs.turn * 8 + min(beliefs.shown, 7),
         _LAST + beliefs.last * 14 + rank,
@@ -132,7 +143,7 @@ def even_odds(beliefs: Any) -> float:
 def _judge(model: Any, cards: Cards, beliefs: Any) -> None:
     """Fill a row of `logits` for each card in turn."""
     for row, card in enumerate(each(cards)):
-        embed(model.clues, clues_for(beliefs, card), beliefs.layer, row)
+        embed(model.clues, features_for(beliefs, card), beliefs.layer, row)
     output_layer(beliefs.layer, model.heads, beliefs.logits, count(cards))
 
 
@@ -157,7 +168,7 @@ def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
 
 
 @kernel
-def believe(view: View, model: Any, beliefs: Any) -> None:
+def believe(view: ViewStruct, model: Any, beliefs: Any) -> None:
     """Fill `beliefs`. The clues left in it are the next player's."""
     count_unseen(view, beliefs)
     missing, playable = unseen(view), hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)
@@ -165,7 +176,7 @@ def believe(view: View, model: Any, beliefs: Any) -> None:
         beliefs.in_stock[card] = beliefs.copies[card] > 0
     for distance in range(view.rules.players - 1, 0, -1):
         seat = (view.seat + distance) % view.rules.players
-        gather_clues(view, seat, beliefs)
+        gather_features(view, seat, beliefs)
         prior, judged = even_odds(beliefs), missing | playable if distance == 1 else missing
         _judge(model, judged, beliefs)
         for card in range(64):

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import cloudpickle
 
-from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_env._base.errors import RummyError
 from rummy_env._game.game import ActionLike
 from rummy_env._game.record import Record
@@ -104,7 +104,7 @@ class Agent(ABC):
     def _check(self, rules: Rules) -> None:  # noqa: B027
         """Refuse rules that it cannot play."""
 
-    def _program(self, rules: Rules) -> Program | None:
+    def _compiled(self, rules: Rules) -> CompiledPolicy | None:
         """The agent as compiled code, if it is that."""
         return None
 

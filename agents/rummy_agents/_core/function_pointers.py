@@ -13,15 +13,15 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import View, integers
+from rummy_env._kernel.layout import ViewStruct, integers
 from rummy_env._kernel.rng import RNG, branch, reseed
 
-SLOT = np.dtype([*integers("code params memory memory_size"), ("rng", RNG)], align=True)
-Slot: TypeAlias = Any
+POLICY_HANDLE = np.dtype([*integers("code params memory memory_size"), ("rng", RNG)], align=True)
+PolicyHandle: TypeAlias = Any
 
 
 @dataclass(frozen=True, eq=False)
-class Program:
+class CompiledPolicy:
     """A policy compiled for one family, with its parameters. The addresses hold for this process, while it is kept."""
 
     code: int
@@ -30,18 +30,18 @@ class Program:
     keeps: tuple[Any, ...] = ()  # whatever `code` and `params` point into
 
 
-class Lineup:
-    """A slot for each program, each with a memory of its own. Keep it for as long as `slots` is in use."""
+class PolicyHandles:
+    """A slot for each program, each with a memory of its own. Keep it for as long as `handles` is in use."""
 
-    def __init__(self, programs: Sequence[Program]) -> None:
-        self.programs = tuple(programs)
-        self.memories = [np.zeros(1, program.memory) for program in programs]
-        self.slots = np.array(
+    def __init__(self, policies: Sequence[CompiledPolicy]) -> None:
+        self.policies = tuple(policies)
+        self.memories = [np.zeros(1, compiled.memory) for compiled in policies]
+        self.handles = np.array(
             [
-                (program.code, program.params.ctypes.data, memory.ctypes.data, memory.nbytes, (0,))
-                for program, memory in zip(programs, self.memories, strict=True)
+                (compiled.code, compiled.params.ctypes.data, memory.ctypes.data, memory.nbytes, (0,))
+                for compiled, memory in zip(policies, self.memories, strict=True)
             ],
-            SLOT,
+            POLICY_HANDLE,
         )
 
 
@@ -90,18 +90,18 @@ def stream_key(agents_key: int, match: int, deal_number: int, seat: int) -> int:
 
 
 @kernel
-def refresh(slot: Slot, key: int) -> None:
+def refresh(handle: PolicyHandle, key: int) -> None:
     """Ready a slot for a new hand."""
-    _clear(slot.memory, slot.memory_size)
-    reseed(slot.rng, key)
+    _clear(handle.memory, handle.memory_size)
+    reseed(handle.rng, key)
 
 
 @kernel
-def decide(slot: Slot, view: View) -> int:
+def decide(handle: PolicyHandle, view: ViewStruct) -> int:
     """The slot's move, unchecked."""
-    return _call_policy(slot.code, view, slot.params, slot.memory, slot.rng)
+    return _call_policy(handle.code, view, handle.params, handle.memory, handle.rng)
 
 
 @kernel
-def decide_first(slots: np.ndarray, views: np.ndarray) -> int:
-    return decide(slots[0], views[0])
+def decide_first(handles: np.ndarray, views: np.ndarray) -> int:
+    return decide(handles[0], views[0])

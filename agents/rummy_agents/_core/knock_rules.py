@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 
 from rummy_agents._core.agent import Agent, Player
-from rummy_agents._core.function_pointers import Program, call_rule
+from rummy_agents._core.function_pointers import CompiledPolicy, call_rule
 from rummy_agents._core.policy import CompiledAgent, CompiledPlayer, Policy, compiled_address, numba_type
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
@@ -14,7 +14,7 @@ from rummy_env._kernel.cards import Card, has
 from rummy_env._kernel.compiler.jit import kernel, users_kernel
 from rummy_env._kernel.knocking.deadwood import deadwood
 from rummy_env._kernel.knocking.state import NO_LIMIT, VIEW
-from rummy_env._kernel.layout import View as KernelView
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import mask_of
 from rummy_env._rules.options import Rules
@@ -75,7 +75,7 @@ def heuristic(
 
 
 @kernel
-def wants_to_knock(view: KernelView, params: Any, card: Card, left: int) -> bool:
+def wants_to_knock(view: ViewStruct, params: Any, card: Card, left: int) -> bool:
     """Whether to knock with a discard that leaves so much deadwood."""
     if not has(view.knockable, card):
         return False
@@ -96,24 +96,24 @@ class PythonRuled(Agent):
         self._base._labelled(self.name)._check(rules)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return _RuledPlayer(self._base._program(rules), rules, key, self._rule)
+        return _RuledPlayer(self._base._compiled(rules), rules, key, self._rule)
 
 
 class _RuledPlayer(CompiledPlayer):
-    def __init__(self, program: Program, rules: Rules, key: int, rule: Callable[[View, int], bool]) -> None:
-        super().__init__(program, rules, key)
-        self._params, self._rule = program.params, rule
+    def __init__(self, compiled: CompiledPolicy, rules: Rules, key: int, rule: Callable[[View, int], bool]) -> None:
+        super().__init__(compiled, rules, key)
+        self._params, self._rule = compiled.params, rule
 
     def act(self, view: View) -> ActionLike:
         self._ready(view)
-        slots, memory = self._lineup.slots, self._lineup.memories[0]
-        before = slots.copy(), memory.copy()
+        handles, memory = self._handles.handles, self._handles.memories[0]
+        before = handles.copy(), memory.copy()
         self._params["knock"] = NO_LIMIT
         action = super().act(view)
         if not isinstance(action, Action) or action.kind != "knock":
             return action
         if self._rule(view, deadwood(mask_of(card for card in view.hand if card != action.card))):
             return action
-        slots[:], memory[:] = before  # so that it plays just as it would with the rule compiled
+        handles[:], memory[:] = before  # so that it plays just as it would with the rule compiled
         self._params["knock"] = _NEVER
         return super().act(view)

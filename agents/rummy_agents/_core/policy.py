@@ -15,7 +15,7 @@ from numba import types
 from numba.core.errors import NumbaError, NumbaExperimentalFeatureWarning, UnsupportedBytecodeError
 
 from rummy_agents._core.agent import Agent, AgentError, Player
-from rummy_agents._core.function_pointers import Lineup, Program, decide_first
+from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide_first
 from rummy_env._base.errors import quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._game.game import ActionLike
@@ -105,12 +105,12 @@ class Policy:
             raise AgentError(f"parameter {name} must be from {least:g} to {most:g}, not {quoted(value)}")
         return kind(value)
 
-    def _program(self, rules: Rules, chosen: Mapping[str, Any]) -> Program:
+    def _compiled(self, rules: Rules, chosen: Mapping[str, Any]) -> CompiledPolicy:
         values = {name: chosen.get(name, default) for name, default in self.params.items()}
         params = as_record(self.prepare(rules, values) if self.prepare else values)
         records = (family_of(rules).view_record, params.dtype, self.memory, RNG)
         code = compiled_address(self._dispatcher, types.int64, *map(numba_type, records))
-        return Program(code, params, self.memory, keeps=(self,))
+        return CompiledPolicy(code, params, self.memory, keeps=(self,))
 
 
 def _compilable(kind: np.dtype) -> np.dtype:
@@ -196,25 +196,25 @@ class CompiledAgent(Agent):
         for name in self._params.keys() - self._policy(rules).params.keys():
             raise AgentError(f"{self.name} has no parameter {name} in {rules.name}")
 
-    def _program(self, rules: Rules) -> Program:
-        return self._policy(rules)._program(rules, self._params)
+    def _compiled(self, rules: Rules) -> CompiledPolicy:
+        return self._policy(rules)._compiled(rules, self._params)
 
     def _microseconds(self, rules: Rules) -> float:
         return self._policy(rules).microseconds or (2 if rules.family == "knocking" else 50)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return CompiledPlayer(self._program(rules), rules, key)
+        return CompiledPlayer(self._compiled(rules), rules, key)
 
 
 class CompiledPlayer(Player):
-    def __init__(self, program: Program, rules: Rules, key: int) -> None:
-        self._lineup = Lineup([program])
+    def __init__(self, compiled: CompiledPolicy, rules: Rules, key: int) -> None:
+        self._handles = PolicyHandles([compiled])
         self._rules = rules
         self._moment = (0, -1)
         self._new_hand(key)
 
     def _new_hand(self, key: int) -> None:
-        self._lineup.slots["rng"]["state"] = key
+        self._handles.handles["rng"]["state"] = key
 
     def _ready(self, view: View) -> None:
         """Check the view, which compiled code would take on trust, and forget any earlier hand."""
@@ -224,10 +224,10 @@ class CompiledPlayer(Player):
             raise AgentError(f"seat {view.seat} is not to move")
         hand, events = view.hand_number, int(view._record["log_size"])
         if hand != self._moment[0] or events < self._moment[1]:
-            self._lineup.memories[0].view(np.uint8)[:] = 0
+            self._handles.memories[0].view(np.uint8)[:] = 0
         self._moment = hand, events
 
     def act(self, view: View) -> ActionLike:
         self._ready(view)
-        id, setup = decide_first(self._lineup.slots, view._records), view._setup
+        id, setup = decide_first(self._handles.handles, view._records), view._setup
         return setup.family.action(view, id) if id in view._record["legal"][: view._record["legal_count"]] else id

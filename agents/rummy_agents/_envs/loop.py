@@ -1,4 +1,4 @@
-"""The compiled loop in which opponents move. `slots` has one for each of (agent, table, seat)."""
+"""The compiled loop in which opponents move. `handles` has one for each of (agent, table, seat)."""
 
 import numpy as np
 
@@ -12,29 +12,29 @@ NOT_COMPILED = 0  # as a slot's code
 
 
 @kernel
-def refresh_slots(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, slots: np.ndarray, key: int) -> None:
+def refresh_handles(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, handles: np.ndarray, key: int) -> None:
     """Ready the opponents for the hands that have just been dealt."""
     for row in rows:
         state = states[row]
         for seat, agent in enumerate(seatings[row]):
             if agent != LEARNER:
-                refresh(slots[agent, row, seat], stream_key(key, state.match, state.deal_number, seat))
+                refresh(handles[agent, row, seat], stream_key(key, state.match, state.deal_number, seat))
 
 
 @kernel
-def play_on(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, slots: np.ndarray, last: np.ndarray) -> bool:
+def play_on(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, handles: np.ndarray, last: np.ndarray) -> bool:
     """Play until the hand ends or someone who is not compiled is to move.
 
     False is for an illegal move. `last` holds the row in play and its latest action, even if an agent raises.
     """
     for row in rows:
         state, last[0] = states[row], row
-        view = state.seen
+        view = state.view
         while view.mover != NOBODY:
             agent = seatings[row, view.mover]
-            if agent == LEARNER or slots[agent, row, view.mover].code == NOT_COMPILED:
+            if agent == LEARNER or handles[agent, row, view.mover].code == NOT_COMPILED:
                 break
-            last[1] = decide(slots[agent, row, view.mover], view)
+            last[1] = decide(handles[agent, row, view.mover], view)
             if not allows(view, last[1]):
                 return False
             step(state, last[1])

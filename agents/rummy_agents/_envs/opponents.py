@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError, Player, agents_key, one_line
-from rummy_agents._core.function_pointers import SLOT, Lineup, stream_key
+from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, stream_key
 from rummy_agents._core.policy import Policy
-from rummy_agents._envs.loop import LEARNER, play_on, refresh_slots
+from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import IllegalAction, quoted
 from rummy_env._game.game import Game
@@ -66,7 +66,7 @@ class Opponents:
             raise AgentError(f"a pool is limited to {MAX_POOL} opponents, and this one has {len(sources)}")
         self._pool = [self._made(source) for source in sources]
         self._seatings = np.full((len(tables.rows), players), LEARNER)
-        self._slots = np.zeros((len(sources), *self._seatings.shape), SLOT)
+        self._handles = np.zeros((len(sources), *self._seatings.shape), POLICY_HANDLE)
         self._last = np.zeros(2, np.int64)
         self._link()
         self.reseed()
@@ -80,24 +80,24 @@ class Opponents:
 
     def _link(self) -> None:
         """Make all that holds for this process only."""
-        self._lineups: dict[int, Lineup] = {}
+        self._handle_sets: dict[int, PolicyHandles] = {}
         self._players: dict[tuple[int, int], Player] = {}  # by row and seat
         for number in range(len(self._pool)):
-            self._fill_slots(number)
+            self._fill_handles(number)
 
-    def _fill_slots(self, number: int) -> None:
-        opponent, slots = self._pool[number], self._slots[number]
-        if isinstance(opponent, Agent) and (program := opponent._program(self._tables.setup.rules)):
-            self._lineups[number] = lineup = Lineup([program] * slots.size)
-            lineup.slots["rng"] = slots["rng"].ravel()
-            slots[...] = lineup.slots.reshape(slots.shape)
+    def _fill_handles(self, number: int) -> None:
+        opponent, handles = self._pool[number], self._handles[number]
+        if isinstance(opponent, Agent) and (compiled := opponent._compiled(self._tables.setup.rules)):
+            self._handle_sets[number] = seated = PolicyHandles([compiled] * handles.size)
+            seated.handles["rng"] = handles["rng"].ravel()
+            handles[...] = seated.handles.reshape(handles.shape)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_lineups", "_players")}
+        return {name: value for name, value in vars(self).items() if name not in ("_handle_sets", "_players")}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
-        self._slots = self._slots.astype(SLOT)
+        self._handles = self._handles.astype(POLICY_HANDLE)
         self._link()
 
     def reseed(self) -> None:
@@ -118,7 +118,7 @@ class Opponents:
         self.new_hands(rows)
 
     def new_hands(self, rows: np.ndarray) -> None:
-        refresh_slots(self._tables.states, rows, self._seatings, self._slots, self._key)
+        refresh_handles(self._tables.states, rows, self._seatings, self._handles, self._key)
         for place in self._seated_players(rows):
             self._players[place]._new_hand(self._stream(*place))
 
@@ -135,9 +135,9 @@ class Opponents:
         tables = self._tables
         while len(rows):
             with self._blaming():
-                if not play_on(tables.states, rows, self._seatings, self._slots, self._last):
+                if not play_on(tables.states, rows, self._seatings, self._handles, self._last):
                     self._refuse(*self._last.tolist())
-            if len(self._lineups) == len(self._pool):
+            if len(self._handle_sets) == len(self._pool):
                 return
             rows = rows[tables.movers[rows] != NOBODY]
             waiting = self._seatings[rows, tables.movers[rows]]

@@ -120,7 +120,7 @@ class Seats:
                 break
             seats = self._seats[ended]
             self._owed[ended] += self.rewards.of_hands(tables.states, ended)[np.arange(len(ended)), seats]
-            self._scores[ended] += tables.seen["scores"][ended, seats]
+            self._scores[ended] += tables.views["scores"][ended, seats]
             over = np.concatenate([over, tables.deal_on(ended)])
             rows = ended[tables.movers[ended] != NOBODY]
             self.opponents.new_hands(rows)
@@ -131,7 +131,7 @@ class Seats:
 
     def won(self, rows: np.ndarray) -> np.ndarray:
         """The learner's share of the win in finished episodes."""
-        return self.tables.seen["match_wins"][rows, self._seats[rows]]
+        return self.tables.views["match_wins"][rows, self._seats[rows]]
 
     def view(self, row: int) -> View:
         return View._of(self.setup, self._begun().states[row : row + 1], int(self._seats[row]))

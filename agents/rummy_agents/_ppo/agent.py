@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from rummy_agents._core.agent import Agent, AgentError, Player
-from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.policy import CompiledPlayer, Policy
 from rummy_agents._core.weights import SHIPPED, Weights, read_weights
 from rummy_agents._ppo.forward import play
@@ -48,7 +48,7 @@ class NetworkAgent(Agent):
             command = f"rummy train {rules.name} --players {rules.players} --algo ppo"
             raise AgentError(f"{self.name} cannot play {asked}: it was trained on {trained}. To train one: {command}")
 
-    def _program(self, rules: Rules) -> Program:
+    def _compiled(self, rules: Rules) -> CompiledPolicy:
         architecture, tensors, wiring = self._architecture, self._weights.tensors, Wiring.of(rules)
         names = list(layer_shapes(architecture, rules))
         stacked = (np.vstack([tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]) for name in names)
@@ -70,13 +70,13 @@ class NetworkAgent(Agent):
             "top": wiring.top,
             "discarding": wiring.discarding,
         }
-        return replace(Policy(play, params=net)._program(rules, {}), keeps=tuple(layers))
+        return replace(Policy(play, params=net)._compiled(rules, {}), keeps=tuple(layers))
 
     def _microseconds(self, rules: Rules) -> float:
         return 150 if rules.family == "knocking" else 1_000
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return CompiledPlayer(self._program(rules), rules, key)
+        return CompiledPlayer(self._compiled(rules), rules, key)
 
 
 class ShippedAgent(NetworkAgent):

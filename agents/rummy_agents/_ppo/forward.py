@@ -8,7 +8,7 @@ from numba.extending import intrinsic
 
 from rummy_agents._ppo.network import ACTIVATIONS, POOLING
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng, uniform
 from rummy_env.envs._encode import family
 
@@ -81,7 +81,7 @@ def _score_cards(net: Any, observation: np.ndarray, trunk: np.ndarray, logits: n
 
 
 @kernel
-def _logits(net: Any, view: View) -> np.ndarray:
+def _logits(net: Any, view: ViewStruct) -> np.ndarray:
     observation = np.empty(net.observation_size, np.float32)
     written = family.write(view, observation)
     if written < len(observation):
@@ -96,7 +96,7 @@ def _logits(net: Any, view: View) -> np.ndarray:
 
 
 @kernel
-def play(view: View, net: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, net: Any, memory: Any, rng: Rng) -> int:
     """The likeliest legal move or, above temperature zero, a sampled one (by the Gumbel-max trick)."""
     best, most = view.legal[0], -np.inf
     if view.legal_count > 1:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 
 class BuiltIn(NamedTuple):
-    """`homes` are `module:name` in this package: policies, or one Agent class that takes the parameters."""
+    """`import_paths` are `module:name` in this package: policies, or one Agent class that takes the parameters."""
 
     games: str
     about: str
-    homes: tuple[str, ...]
+    import_paths: tuple[str, ...]
 
 
 BUILT_IN = {

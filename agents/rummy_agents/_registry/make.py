@@ -25,10 +25,10 @@ def agents() -> tuple[str, ...]:
 
 def built_in_params(name: str) -> dict[str, Any]:
     """A shipped agent's parameters and their defaults."""
-    homes = [located(home) for home in BUILT_IN[name].homes]
-    if isinstance(homes[0], Policy):
-        return {key: default for home in homes for key, default in home.params.items()}
-    return {key: parameter.default for key, parameter in inspect.signature(homes[0]).parameters.items()}
+    import_paths = [located(path) for path in BUILT_IN[name].import_paths]
+    if isinstance(import_paths[0], Policy):
+        return {key: default for path in import_paths for key, default in path.params.items()}
+    return {key: parameter.default for key, parameter in inspect.signature(import_paths[0]).parameters.items()}
 
 
 def make(agent: AgentLike, /, **params: Any) -> Agent:
@@ -101,9 +101,9 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if source.startswith("exec:"):
         return located("_core.external:ExternalAgent")(source.removeprefix("exec:"), **params)
     if source.lower() in BUILT_IN:
-        homes = BUILT_IN[source.lower()].homes
-        first = located(homes[0])
-        return _compiled(homes, params) if isinstance(first, Policy) else _constructed(first, params)
+        import_paths = BUILT_IN[source.lower()].import_paths
+        first = located(import_paths[0])
+        return _compiled(import_paths, params) if isinstance(first, Policy) else _constructed(first, params)
     if "::" in source:
         thing, mark = load_object(source)
         made = _from_object(thing, params)

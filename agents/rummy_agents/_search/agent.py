@@ -5,12 +5,12 @@ import numpy as np
 from numba import types
 
 from rummy_agents._core.agent import Agent, AgentError
-from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.policy import CompiledPlayer, compiled_address
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._td.agent import brain_to_borrow
+from rummy_agents._td.agent import network_to_borrow
 from rummy_env._base.errors import quoted
 from rummy_env._families import family_of
 from rummy_env._game.view import View
@@ -40,27 +40,29 @@ class Search(Agent):
             raise AgentError(f"margin must be a number from 0 to {MAX_MARGIN}, not {quoted(margin)}")
         self._base, self._samples, self._margin = make(base), samples, margin
 
-    def _base_program(self, rules: Rules) -> Program:
-        program = self._base._program(rules)
-        if program is None:
+    def _compiled_base(self, rules: Rules) -> CompiledPolicy:
+        compiled = self._base._compiled(rules)
+        if compiled is None:
             raise AgentError(f"search needs a compiled agent as its base, and {self._base.name} is not one")
-        return program
+        return compiled
 
     def _check(self, rules: Rules) -> None:
         self._base._check(rules)
-        self._base_program(rules)
+        self._compiled_base(rules)
 
-    def _program(self, rules: Rules) -> Program:
-        base, family = self._base_program(rules), family_of(rules)
+    def _compiled(self, rules: Rules) -> CompiledPolicy:
+        base, family = self._compiled_base(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        model = brain_to_borrow(rules)[0]["beliefs"]
+        model = network_to_borrow(rules)[0]["beliefs"]
         params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, model)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)
-        return Program(compiled_address(play, types.int64, *map(numba.from_dtype, records)), params, memory, (base,))
+        return CompiledPolicy(
+            compiled_address(play, types.int64, *map(numba.from_dtype, records)), params, memory, (base,)
+        )
 
     def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":
-        return SearchPlayer(self._program(rules), rules, key)
+        return SearchPlayer(self._compiled(rules), rules, key)
 
     def _microseconds(self, rules: Rules) -> float:
         return self._base._microseconds(rules) * rules.players * self._samples * _HANDS_A_SAMPLE
@@ -72,9 +74,9 @@ class SearchPlayer(CompiledPlayer):
     def outcomes(self, view: View) -> np.ndarray:
         """The points from each legal move (a column) in each sampled world (a row). Asking does not change its play."""
         self._ready(view)
-        params, work = self._lineup.programs[0].params, self._lineup.memories[0]["work"]
+        params, work = self._handles.policies[0].params, self._handles.memories[0]["work"]
         found = np.empty((params["samples"][0], len(view.legal_actions())))
-        key = int(self._lineup.slots["rng"]["state"][0]) >> 1
+        key = int(self._handles.handles["rng"]["state"][0]) >> 1
         for first in range(0, len(found), _BATCH):
             try_every_move(view._records, params, work, branch(key, first), found[first : first + _BATCH])
         return found

@@ -2,17 +2,17 @@
 
 from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.melding.actions import ALLOW, NO_STEP
 from rummy_env._kernel.melding.state import DRAWING
 
 
 @kernel
-def give_turn(view: View, seat: int) -> None:
+def give_turn(view: ViewStruct, seat: int) -> None:
     view.mover, view.phase, view.taken = seat, DRAWING, NO_CARD
     view.table.aim, view.pile_on_offer = NO_STEP, False
 
 
 @kernel
-def draws_out_of_turn(view: View, action: int) -> bool:
+def draws_out_of_turn(view: ViewStruct, action: int) -> bool:
     return action == ALLOW

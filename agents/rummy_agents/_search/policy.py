@@ -10,7 +10,7 @@ from typing import Any
 from rummy_agents._core.function_pointers import refresh
 from rummy_agents._search.rollouts import Work, base_move, enter_world, get_ready, points, race_chance, roll_out
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import OFF, View
+from rummy_env._kernel.layout import OFF, ViewStruct
 from rummy_env._kernel.rng import Rng, random_bits
 
 FEWEST_WORLDS = 8  # on which a move is dropped
@@ -19,7 +19,7 @@ _ROUNDING = 1e-9
 
 
 @kernel
-def _worth(view: View, work: Work, action: int) -> float:
+def _worth(view: ViewStruct, work: Work, action: int) -> float:
     end = roll_out(work, action)
     return race_chance(end, view.seat) if view.rules.is_match and view.rules.target != OFF else points(end, view.seat)
 
@@ -32,7 +32,7 @@ def _gain_at_least(rival: Any, worlds: int, errors: float) -> float:
 
 
 @kernel
-def _list_rivals(view: View, work: Work, favourite: int) -> int:
+def _list_rivals(view: ViewStruct, work: Work, favourite: int) -> int:
     rivals = 0
     for move in range(view.legal_count):
         if view.legal[move] != favourite:
@@ -60,12 +60,12 @@ def _cut(work: Work, rivals: int, worlds: int, most: int) -> int:
 
 
 @kernel
-def play(view: View, params: Any, work: Work, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, work: Work, rng: Rng) -> int:
     if view.legal_count == 1:
         return view.legal[0]
     get_ready(view, params, work)
-    refresh(work.slots[view.seat], random_bits(rng))
-    favourite, key = base_move(work.slots[view.seat], view), random_bits(rng)
+    refresh(work.handles[view.seat], random_bits(rng))
+    favourite, key = base_move(work.handles[view.seat], view), random_bits(rng)
     rivals, worlds, halvings = _list_rivals(view, work, favourite), 0, 0
     while params.samples >> halvings + 1 >= FEWEST_WORLDS:
         halvings += 1

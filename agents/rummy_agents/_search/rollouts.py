@@ -14,11 +14,11 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.model import BELIEFS, MODEL, believe
-from rummy_agents._core.function_pointers import SLOT, Slot, decide, refresh
+from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandle, decide, refresh
 from rummy_agents._search.families import draws_out_of_turn
 from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, View, allows, integers
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, ViewStruct, allows, integers
 from rummy_env._kernel.play import step
 from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 
@@ -40,10 +40,10 @@ _PROBIT = 1.7  # makes the logistic curve nearly the normal one
 @cache
 def work_record(state: np.dtype) -> np.dtype:
     fields = [
-        ("slots", SLOT, (MAX_PLAYERS,)),
+        ("handles", POLICY_HANDLE, (MAX_PLAYERS,)),
         ("rng", RNG),
         ("players_key", np.int64),
-        ("rivals", RIVAL, state["seen"]["legal"].shape),
+        ("rivals", RIVAL, state["view"]["legal"].shape),
         ("order", np.int8, state["pack"].shape),
         ("beliefs", BELIEFS),
         ("world", state),
@@ -65,25 +65,25 @@ def _address_after(typing_context: Any, record: Any) -> Any:
 
 
 @kernel
-def get_ready(view: View, params: Any, work: Work) -> None:
+def get_ready(view: ViewStruct, params: Any, work: Work) -> None:
     """Form beliefs, and put the base in every seat."""
     believe(view, params.model, work.beliefs)
     for seat in range(view.rules.players):
-        slot = work.slots[seat]
-        slot.code, slot.params, slot.memory_size = params.base_code, params.base_params, params.base_memory_size
-        slot.memory = _address_after(work) + seat * slot.memory_size
+        handle = work.handles[seat]
+        handle.code, handle.params, handle.memory_size = params.base_code, params.base_params, params.base_memory_size
+        handle.memory = _address_after(work) + seat * handle.memory_size
 
 
 @kernel
-def base_move(slot: Slot, view: View) -> int:
-    action = decide(slot, view)
+def base_move(handle: PolicyHandle, view: ViewStruct) -> int:
+    action = decide(handle, view)
     if not allows(view, action):
         raise ValueError("the base of the search moved illegally")
     return action
 
 
 @kernel
-def enter_world(view: View, work: Work, key: int, number: int) -> None:
+def enter_world(view: ViewStruct, work: Work, key: int, number: int) -> None:
     """Draw one of a key's worlds. It fixes the base's random choices too, so moves differ by no needless luck."""
     reseed(work.rng, branch(key, number))
     draw_world(view, work, work.rng)
@@ -96,7 +96,7 @@ def _keep_draws_in_step(state: State, action: int) -> None:
 
     Nobody has seen the stock, so no odds change, but one move's rollout stays far more like another's.
     """
-    view = state.seen
+    view = state.view
     top, bottom = view.rules.pack_size - view.stock_size, view.rules.pack_size - 1
     if action == TAKE:
         for place in range(top, bottom):
@@ -107,22 +107,22 @@ def _keep_draws_in_step(state: State, action: int) -> None:
 
 
 @kernel
-def roll_out(work: Work, action: int) -> View:
+def roll_out(work: Work, action: int) -> ViewStruct:
     """The end of the hand, if the move is made in the present world and the base then plays every seat."""
-    state, view = work.trial, work.trial.seen
+    state, view = work.trial, work.trial.view
     copy_world(work.world, state)
     for seat in range(view.rules.players):
-        refresh(work.slots[seat], branch(work.players_key, seat))
+        refresh(work.handles[seat], branch(work.players_key, seat))
     while True:
         _keep_draws_in_step(state, action)
         step(state, action)
         if view.mover == NOBODY:
             return view
-        action = base_move(work.slots[view.mover], view)
+        action = base_move(work.handles[view.mover], view)
 
 
 @kernel
-def points(end: View, seat: int) -> float:
+def points(end: ViewStruct, seat: int) -> float:
     """A seat's score less the table's mean, which is zero except in Kentucky."""
     total = 0.0
     for other in range(end.rules.players):
@@ -131,7 +131,7 @@ def points(end: View, seat: int) -> float:
 
 
 @kernel
-def race_chance(end: View, seat: int) -> float:
+def race_chance(end: ViewStruct, seat: int) -> float:
     """Roughly, a seat's chance of reaching the match's target before the best of the others."""
     if end.match_over:
         return end.match_wins[seat]

@@ -19,7 +19,7 @@ from rummy_agents._search.families import give_turn
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, View, discarded_by
+from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, ViewStruct, discarded_by
 from rummy_env._kernel.play import arrange_world, copy_view, step
 from rummy_env._kernel.rng import Rng, below, random_bits, shuffle, uniform
 from rummy_env.compiled._shared import known
@@ -29,7 +29,7 @@ TAKEN_TO_MELD = 0.9  # the chance that a card from the pile has joined a meld
 
 
 @kernel
-def draw_world(view: View, work: Any, rng: Rng) -> None:
+def draw_world(view: ViewStruct, work: Any, rng: Rng) -> None:
     """Make `work.world` one that fits the view. Rollouts rely on its stock being in an evenly random order."""
     order = work.order[: family.unseen(view, work.order)]
     deal_as_believed(view, work.beliefs, rng, order)
@@ -79,13 +79,18 @@ def _explain_takes(taken: Cards, rng: Rng, free: np.ndarray, hidden: int) -> Non
 
 
 @kernel
-def _practise(view: View, work: Any, rng: Rng, order: np.ndarray, seat: int, first: int) -> None:
+def _practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray, seat: int, first: int) -> None:
     """Let the base draw and discard for a seat, whose hidden cards are in `order` from `first`.
 
     What it throws goes back to the stock. The seat did not knock or lay down, so a draw after which the base would is
     undone; and a hand that would do so from the start has a card changed at random.
     """
-    hidden, top, scene, slot = hidden_in(view, seat), len(order) - view.stock_size, work.world.seen, work.slots[seat]
+    hidden, top, scene, handle = (
+        hidden_in(view, seat),
+        len(order) - view.stock_size,
+        work.world.view,
+        work.handles[seat],
+    )
     copy_view(view, scene)
     give_turn(scene, seat)
     turns = (view.turns + (seat - view.seat) % view.rules.players) // view.rules.players
@@ -94,8 +99,8 @@ def _practise(view: View, work: Any, rng: Rng, order: np.ndarray, seat: int, fir
         _swap(order, top, top + below(rng, view.stock_size))
         arrange_world(scene, order, rng, work.trial)
         step(work.trial, DRAW)
-        refresh(slot, random_bits(rng))
-        action = decide(slot, work.trial.seen)
+        refresh(handle, random_bits(rng))
+        action = decide(handle, work.trial.view)
         if DISCARD <= action < FAMILY_ACTIONS:
             plausible = True
             for place in range(first, first + hidden):
@@ -114,7 +119,7 @@ def _swap(order: np.ndarray, here: int, there: int) -> None:
 @intrinsic
 def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("seen")), 1)
+        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("view")), 1)
 
     return (types.void(source, target), emit) if source == target else None
 
@@ -122,4 +127,4 @@ def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
 @kernel
 def copy_world(source: State, target: State) -> None:
     _copy_up_to_view(source, target)
-    copy_view(source.seen, target.seen)
+    copy_view(source.view, target.view)

@@ -11,12 +11,12 @@ import numpy as np
 from numba import types
 
 from rummy_agents._core.agent import Agent, AgentError, Player
-from rummy_agents._core.function_pointers import Program
+from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.policy import CompiledPlayer, compiled_address
 from rummy_agents._core.weights import SHIPPED, Weights, read_weights
 from rummy_agents._td.moves import MOVES, VERSION
-from rummy_agents._td.network import brain_from
-from rummy_agents._td.policy import BRAIN, play, weigh_first
+from rummy_agents._td.network import network_from
+from rummy_agents._td.policy import NETWORK, evaluate_first, play
 from rummy_env._families import family_of
 from rummy_env._game.view import View
 from rummy_env._kernel.rng import RNG
@@ -28,35 +28,35 @@ from rummy_env._rules.presets import PRESETS
 _NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
 
 
-def brain_program(brain: np.ndarray, rules: Rules) -> Program:
-    records = (family_of(rules).view_record, BRAIN, MOVES, RNG)
-    return Program(compiled_address(play, types.int64, *map(numba.from_dtype, records)), brain, MOVES)
+def network_policy(network: np.ndarray, rules: Rules) -> CompiledPolicy:
+    records = (family_of(rules).view_record, NETWORK, MOVES, RNG)
+    return CompiledPolicy(compiled_address(play, types.int64, *map(numba.from_dtype, records)), network, MOVES)
 
 
-def checked_brain(weights: Weights) -> np.ndarray:
+def checked_network(weights: Weights) -> np.ndarray:
     about = weights.about
     if about.algo != "td":
         raise AgentError(f"cannot use {weights.source}: it was trained by {about.algo}, not td")
     if about.observation_version != VERSION:
         version = f"observation version {about.observation_version}, and this release has version {VERSION}"
         raise AgentError(f"cannot use {weights.source}: it is for {version}")
-    return brain_from(weights.tensors, weights.source)
+    return network_from(weights.tensors, weights.source)
 
 
 @cache
 def shipped(name: str) -> tuple[Weights, np.ndarray] | None:
     """The champion's weights for a preset, and their brain, if it has any."""
     path = SHIPPED / f"champion-{name}.safetensors"
-    return (weights := read_weights(path), checked_brain(weights)) if path.exists() else None
+    return (weights := read_weights(path), checked_network(weights)) if path.exists() else None
 
 
-def brain_to_borrow(rules: Rules, path: str | os.PathLike[str] | None = None) -> np.ndarray:
+def network_to_borrow(rules: Rules, path: str | os.PathLike[str] | None = None) -> np.ndarray:
     """A file's network, or the champion's for this preset or another of its game, whatever options it had."""
     if path is not None:
         weights = read_weights(path)
         if weights.rules.family != rules.family:
             raise AgentError(f"cannot use {path} for {rules.name}: it is for {weights.rules.name}, of the other family")
-        return checked_brain(weights)
+        return checked_network(weights)
     names = [rules.name, *(name for name, (game, _, _) in PRESETS.items() if game == rules.game)]
     for found in filter(None, map(shipped, names)):
         return found[1]
@@ -69,18 +69,18 @@ def differences(rules: Rules, others: Rules) -> dict[str, Any]:
 
 
 class _ByValue(Agent):
-    def _brain(self, rules: Rules) -> np.ndarray:
+    def _network(self, rules: Rules) -> np.ndarray:
         """The network for these rules, or a refusal."""
         raise NotImplementedError
 
     def _check(self, rules: Rules) -> None:
-        self._brain(rules)
+        self._network(rules)
 
-    def _program(self, rules: Rules) -> Program:
-        return brain_program(self._brain(rules), rules)
+    def _compiled(self, rules: Rules) -> CompiledPolicy:
+        return network_policy(self._network(rules), rules)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return _ValuePlayer(self._program(rules), rules, key)
+        return _ValuePlayer(self._compiled(rules), rules, key)
 
     def _microseconds(self, rules: Rules) -> float:
         return 100 if rules.family == "knocking" else 500
@@ -90,9 +90,9 @@ class ValueAgent(_ByValue):
     """Plays the preset that it was trained on, at that table size, with any other options."""
 
     def __init__(self, weights: Weights) -> None:
-        self._own, self._rules, self._source = checked_brain(weights), weights.rules, weights.source
+        self._own, self._rules, self._source = checked_network(weights), weights.rules, weights.source
 
-    def _brain(self, rules: Rules) -> np.ndarray:
+    def _network(self, rules: Rules) -> np.ndarray:
         if (rules.name, rules.players) != (self._rules.name, self._rules.players):
             games = (f"{each.name} with {each.players} players" for each in (self._rules, rules))
             raise AgentError(f"{self._source} is for {', not '.join(games)}")
@@ -105,7 +105,7 @@ class Champion(_ByValue):
             path.name + read_weights(path).digest()[:8] for path in sorted(SHIPPED.glob("champion-*"))
         )
 
-    def _brain(self, rules: Rules) -> np.ndarray:
+    def _network(self, rules: Rules) -> np.ndarray:
         found = shipped(rules.name)
         if found and differences(rules, found[0].rules).keys() <= set(_NO_MATTER):
             return found[1]
@@ -130,8 +130,8 @@ class _ValuePlayer(CompiledPlayer):
 
     def values(self, view: View) -> dict[Action, float]:
         self._ready(view)
-        memory = self._lineup.memories[0]
-        weigh_first(view._records, self._lineup.programs[0].params, memory)
+        memory = self._handles.memories[0]
+        evaluate_first(view._records, self._handles.policies[0].params, memory)
         moves, found = memory[0], {}
         listed = zip(moves["values"][: moves["count"]].tolist(), moves["actions"].tolist(), strict=False)
         for value, id in sorted(listed):

@@ -6,7 +6,7 @@ The change is divided by what a point was worth when the hand was dealt, so that
 import numpy as np
 
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import OFF, View
+from rummy_env._kernel.layout import OFF, ViewStruct
 
 STEPS = 100  # from nothing to the target
 _SPAN = 0.15  # of the target, over which the worth of a point is measured
@@ -14,17 +14,17 @@ _LEAST_SLOPE = 0.1  # chance of winning for a whole target of points
 
 
 @kernel
-def steps_of(view: View, points: float) -> int:
+def steps_of(view: ViewStruct, points: float) -> int:
     return min(int(points * STEPS / view.rules.target), STEPS)
 
 
 @kernel
-def is_race(view: View) -> bool:
+def is_race(view: ViewStruct) -> bool:
     return view.rules.is_match and view.rules.target != OFF
 
 
 @kernel
-def race_position(view: View, seat: int) -> tuple[int, int]:
+def race_position(view: ViewStruct, seat: int) -> tuple[int, int]:
     """How far the seat has come, and the best of the others."""
     best = 0.0
     for other in range(view.rules.players):
@@ -48,7 +48,7 @@ def winning_chances(gains: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def worth(view: View, seat: int, before: tuple[int, int], chances: np.ndarray) -> float:
+def worth(view: ViewStruct, seat: int, before: tuple[int, int], chances: np.ndarray) -> float:
     """The worth to a seat of the hand that has just ended, which began at the race position `before`.
 
     Outside a race it is the score less the table's mean, which differs from the score only in Kentucky.

@@ -75,7 +75,7 @@ def begin_position(moves: Any) -> None:
 
 
 @kernel
-def note(row: np.ndarray, at: int, numbers: tuple[float, ...]) -> int:
+def write_features(row: np.ndarray, at: int, numbers: tuple[float, ...]) -> int:
     """Write features from `at`, and return the next free place."""
     for number in numbers:
         row[at] = number

@@ -6,37 +6,37 @@ import numpy as np
 
 from rummy_agents._beliefs.learning import new_model
 from rummy_agents._core.agent import AgentError
-from rummy_agents._td.policy import BRAIN, LAYERS
+from rummy_agents._td.policy import LAYERS, NETWORK
 
 BATCH = 512
 _MOMENTUM, _SMOOTHING = 0.9, 0.995
-_SIZE = sum(BRAIN[name].itemsize for name in LAYERS) // 4
+_SIZE = sum(NETWORK[name].itemsize for name in LAYERS) // 4
 
 
-def new_brain(rng: np.random.Generator) -> np.ndarray:
-    brain = np.zeros(1, BRAIN)
+def new_network(rng: np.random.Generator) -> np.ndarray:
+    network = np.zeros(1, NETWORK)
     for name in LAYERS:
-        weights = brain[0][name][:-1]
+        weights = network[0][name][:-1]
         weights[:] = rng.normal(0, (0.1 if name == LAYERS[-1] else 1.2) / len(weights) ** 0.5, weights.shape)
-    brain["beliefs"] = new_model(rng)
-    return brain
+    network["beliefs"] = new_model(rng)
+    return network
 
 
-def tensors_of(brain: np.ndarray) -> dict[str, np.ndarray]:
+def tensors_of(network: np.ndarray) -> dict[str, np.ndarray]:
     """Views of a brain's arrays, by the names that they have in a weights file."""
-    beliefs = brain[0]["beliefs"]
-    return {name: brain[0][name] for name in LAYERS} | {
+    beliefs = network[0]["beliefs"]
+    return {name: network[0][name] for name in LAYERS} | {
         f"beliefs.{name}": beliefs[name] for name in beliefs.dtype.names
     }
 
 
-def brain_from(tensors: Mapping[str, np.ndarray], source: str) -> np.ndarray:
-    brain = np.zeros(1, BRAIN)
-    for name, array in tensors_of(brain).items():
+def network_from(tensors: Mapping[str, np.ndarray], source: str) -> np.ndarray:
+    network = np.zeros(1, NETWORK)
+    for name, array in tensors_of(network).items():
         if name not in tensors or tensors[name].shape != array.shape:
             raise AgentError(f"cannot use {source}: it needs a tensor {name} of shape {array.shape}")
         array[:] = tensors[name]
-    return brain
+    return network
 
 
 def new_moments() -> np.ndarray:
@@ -45,13 +45,13 @@ def new_moments() -> np.ndarray:
 
 
 def fit(
-    brain: np.ndarray, moments: np.ndarray, examples: tuple[np.ndarray, ...], rate: float, order: np.ndarray
+    network: np.ndarray, moments: np.ndarray, examples: tuple[np.ndarray, ...], rate: float, order: np.ndarray
 ) -> None:
     """Descend on the squared error, a batch at a time. `examples` are the features, the heads and their targets."""
     features, heads, targets = examples
-    gradient = np.zeros(1, BRAIN)
-    weights, slopes = (each.view(np.float32)[:_SIZE] for each in (brain, gradient))
-    layers, rows = [brain[0][name] for name in LAYERS], np.arange(BATCH)
+    gradient = np.zeros(1, NETWORK)
+    weights, slopes = (each.view(np.float32)[:_SIZE] for each in (network, gradient))
+    layers, rows = [network[0][name] for name in LAYERS], np.arange(BATCH)
     for start in range(0, len(order) - BATCH + 1, BATCH):
         batch = order[start : start + BATCH]
         activity = [features[batch]]

@@ -10,14 +10,14 @@ from rummy_agents._core.nn import hidden_layer, output_layer
 from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, NO_MOVE, POINTS, begin_moves
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.family import by_family, is_knocking
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng
 
 LAYERS = ("first", "second", "last")
 _WIDTHS = (FEATURES, *HIDDEN, HEADS)
 
 # In each layer, the last row is the bias.
-BRAIN = np.dtype(
+NETWORK = np.dtype(
     [
         *[(name, np.float32, (_WIDTHS[at] + 1, _WIDTHS[at + 1])) for at, name in enumerate(LAYERS)],
         ("beliefs", MODEL),
@@ -36,25 +36,25 @@ def _describer(view: Any) -> ModuleType:
 
 
 @by_family(_describer)
-def list_moves(view: View, moves: Any, everything: bool) -> None:
+def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
     """Add the moves worth weighing or, with `everything`, all the moves of auto melding."""
 
 
 @by_family(_describer)
-def obvious_move(view: View) -> int:
+def obvious_move(view: ViewStruct) -> int:
     """The only move that `list_moves` would add, where that is quick to tell; else NO_MOVE."""
     raise NotImplementedError
 
 
 @kernel
-def weigh(view: View, brain: Any, moves: Any, everything: bool) -> int:
+def evaluate(view: ViewStruct, network: Any, moves: Any, everything: bool) -> int:
     """List and rate the moves, in points, and return the place of the best."""
-    believe(view, brain.beliefs, moves.beliefs)
+    believe(view, network.beliefs, moves.beliefs)
     begin_moves(moves)
     list_moves(view, moves, everything)
-    hidden_layer(moves.features, brain.first, moves.first, moves.positions)
-    hidden_layer(moves.first, brain.second, moves.second, moves.positions)
-    output_layer(moves.second, brain.last, moves.outputs, moves.positions)
+    hidden_layer(moves.features, network.first, moves.first, moves.positions)
+    hidden_layer(moves.first, network.second, moves.second, moves.positions)
+    output_layer(moves.second, network.last, moves.outputs, moves.positions)
     best = 0
     for move in range(moves.count):
         moves.values[move] = POINTS * moves.outputs[moves.described_by[move], moves.heads[move]]
@@ -64,11 +64,11 @@ def weigh(view: View, brain: Any, moves: Any, everything: bool) -> int:
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     action = view.legal[0] if view.legal_count == 1 else obvious_move(view)
-    return memory.actions[weigh(view, params, memory, False)] if action == NO_MOVE else action
+    return memory.actions[evaluate(view, params, memory, False)] if action == NO_MOVE else action
 
 
 @kernel
-def weigh_first(views: np.ndarray, brains: np.ndarray, moves: np.ndarray) -> None:
-    weigh(views[0], brains[0], moves[0], True)
+def evaluate_first(views: np.ndarray, networks: np.ndarray, moves: np.ndarray) -> None:
+    evaluate(views[0], networks[0], moves[0], True)

@@ -10,7 +10,7 @@ from rummy_env._game.setup import Setup
 from rummy_env._kernel.rng import branch
 
 
-class Guests:
+class PythonOpponents:
     """They are seated afresh for each game."""
 
     def __init__(self, setup: Setup, pool: Sequence[Agent], state: np.ndarray, session: np.void) -> None:
@@ -32,7 +32,7 @@ class Guests:
         game.play(self._players[view.seat].act(view))
 
     def blame(self, error: Exception) -> Exception:
-        seat = self._state[0]["seen"]["mover"]
+        seat = self._state[0]["view"]["mover"]
         member = self._session["opponents"][seat]
         if seat == self._session["seat"] or member >= len(self._pool) or not self._session["games"]:
             return error

@@ -9,7 +9,7 @@ from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
 from rummy_agents._core.function_pointers import decide, refresh
 from rummy_agents._td.match_equity import STEPS, is_race, race_position, steps_of, worth
 from rummy_agents._td.moves import ENDING, FEATURES, MOVES, NO_MOVE, POINTS, WAITING
-from rummy_agents._td.policy import obvious_move, weigh
+from rummy_agents._td.policy import evaluate, obvious_move
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, State, allows, integers
 from rummy_env._kernel.play import copy_view, next_hand, start, step
@@ -81,7 +81,7 @@ def _try_an_ending(state: State, spare: State, session: Any, choice: int, chance
             if noisy > most:
                 tried, most = move, noisy
     if tried >= 0:
-        copy_view(state.seen, spare.seen)
+        copy_view(state.view, spare.view)
         for seat in range(MAX_PLAYERS):
             spare.hands[seat] = state.hands[seat]
         step(spare, moves.actions[tried])
@@ -90,19 +90,19 @@ def _try_an_ending(state: State, spare: State, session: Any, choice: int, chance
             tried,
             math.nan,
             0.0,
-            worth(spare.seen, session.seat, (session.before[0], session.before[1]), chances),
+            worth(spare.view, session.seat, (session.before[0], session.before[1]), chances),
         )
 
 
 @kernel
-def _learners_move(states: np.ndarray, brain: Any, session: Any, chances: np.ndarray, studied: np.ndarray) -> int:
+def _learners_move(states: np.ndarray, network: Any, session: Any, chances: np.ndarray, studied: np.ndarray) -> int:
     state, moves = states[0], session.moves
-    view = state.seen
+    view = state.view
     if view.legal_count == 1:
         return view.legal[0]
     if obvious_move(view) != NO_MOVE and uniform(session.rng) > STUDIED_OBVIOUS:
         return obvious_move(view)
-    best = weigh(view, brain, moves, False)
+    best = evaluate(view, network, moves, False)
     choice = _explore(session)
     _try_an_ending(state, states[1], session, choice, chances)
     if not moves.provisional[choice] and (moves.count > 1 or moves.heads[choice] != WAITING):
@@ -116,7 +116,7 @@ def _learners_move(states: np.ndarray, brain: Any, session: Any, chances: np.nda
 @kernel
 def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
     """Give each move its λ-return, from the last back. What exploring cost is not charged to earlier moves."""
-    view, before = state.seen, (session.before[0], session.before[1])
+    view, before = state.view, (session.before[0], session.before[1])
     target = worth(view, session.seat, before, chances)
     for at in range(session.examples - 1, session.hand_start - 1, -1):
         if not math.isnan(session.chosen[at]):
@@ -132,7 +132,7 @@ def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
 
 @kernel
 def _new_game(state: State, session: Any, shares: np.ndarray, races: bool) -> None:
-    view, rng = state.seen, session.rng
+    view, rng = state.view, session.rng
     view.rules.is_match = races and uniform(rng) > LONE_HANDS
     start(state, 0, session.games)
     session.games += 1
@@ -148,8 +148,8 @@ def _new_game(state: State, session: Any, shares: np.ndarray, races: bool) -> No
 def play_on(
     states: np.ndarray,
     sessions: np.ndarray,
-    brains: np.ndarray,
-    slots: np.ndarray,
+    networks: np.ndarray,
+    handles: np.ndarray,
     shares: np.ndarray,
     chances: np.ndarray,
     studied: np.ndarray,
@@ -162,7 +162,7 @@ def play_on(
         shares: the members' shares of the seats, accumulated.
     """
     state, session = states[0], sessions[0]
-    view = state.seen
+    view = state.view
     while True:
         if not session.in_play:
             if session.examples >= EXAMPLES or session.hands >= EXAMPLES:
@@ -172,15 +172,15 @@ def play_on(
             else:
                 next_hand(state)
             for seat in range(view.rules.players):
-                refresh(slots[session.opponents[seat], seat], random_bits(session.rng))
+                refresh(handles[session.opponents[seat], seat], random_bits(session.rng))
             session.before[0], session.before[1] = race_position(view, session.seat)
             session.in_play = True
         while view.mover != NOBODY:
-            slot = slots[session.opponents[view.mover], view.mover]
+            handle = handles[session.opponents[view.mover], view.mover]
             if view.mover == session.seat:
-                action = _learners_move(states, brains[0], session, chances, studied)
-            elif slot.code:
-                action = decide(slot, view)
+                action = _learners_move(states, networks[0], session, chances, studied)
+            elif handle.code:
+                action = decide(handle, view)
             else:
                 return PYTHON_TO_MOVE
             if not allows(view, action):

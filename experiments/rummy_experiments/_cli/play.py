@@ -41,7 +41,7 @@ def play(
     from rummy_env import Game, RummyError
     from rummy_experiments._play.advice import strongest
     from rummy_experiments._play.legal_moves import Adviser
-    from rummy_experiments._play.session import Sitting
+    from rummy_experiments._play.session import Session
     from rummy_experiments._play.terminal import Terminal
 
     if out and (out.exists() or not out.parent.is_dir()):
@@ -52,14 +52,14 @@ def play(
     hints = Adviser.of(adviser, samples)
     opponents = [make(agent) for agent in agents] if agents else [strongest(played)]
     dealt = Game(played, seed=seed, match=match, contract=contract)
-    with closing(Sitting(dealt, opponents)) as sitting, suppress(EOFError):
-        terminal = Terminal(sitting, hints)
+    with closing(Session(dealt, opponents)) as session, suppress(EOFError):
+        terminal = Terminal(session, hints)
         print("Type help for the ways to give a move, or quit to leave.")
         while True:
             terminal.play_hand()
             if out:
-                sitting.record().save(out)
-            if sitting.is_over:
+                session.record().save(out)
+            if session.is_over:
                 break
             terminal.wait()
-            sitting.deal_next()
+            session.deal_next()

@@ -25,13 +25,13 @@ _UNSCORED = {
 
 
 @dataclass(frozen=True)
-class Reckoning:
+class ScoreExplanation:
     headline: str
     seats: list[list[str]]  # each seat's lines
     closing: list[str]
 
 
-def reckoning(game: Game, names: Names) -> Reckoning:
+def reckoning(game: Game, names: Names) -> ScoreExplanation:
     """For a game whose hand has just ended."""
     outcome, view = game.outcomes[-1], game.view(0)
     if outcome.knocker is not None:
@@ -39,7 +39,7 @@ def reckoning(game: Game, names: Names) -> Reckoning:
     else:
         headline = _UNSCORED.get(outcome.ending, "The stock runs out.")
     seats = [list(_lines(view, outcome, seat, names)) for seat in range(game.rules.players)]
-    return Reckoning(headline, seats, list(_closing(game, outcome, names)))
+    return ScoreExplanation(headline, seats, list(_closing(game, outcome, names)))
 
 
 def _lines(view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:

@@ -12,7 +12,7 @@ from rummy_env._kernel import entry
 from rummy_experiments._play.narration import Names
 
 
-class Sitting:
+class Session:
     """A game that waits between the hands of a match. One opponent fills all the other seats."""
 
     seat = 0  # the person's

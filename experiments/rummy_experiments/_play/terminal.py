@@ -17,7 +17,7 @@ from rummy_experiments._play import narration
 from rummy_experiments._play.legal_moves import Adviser, moves
 from rummy_experiments._play.parse_move import understood
 from rummy_experiments._play.score_explanation import reckoning
-from rummy_experiments._play.session import Sitting
+from rummy_experiments._play.session import Session
 
 HELP = """\
 Type a move. The start of a word will do, in any case, and 10h is TH.
@@ -39,22 +39,22 @@ def _by_rank(hand: Arrangement) -> Arrangement:
 
 
 class Terminal:
-    def __init__(self, sitting: Sitting, adviser: Adviser) -> None:
-        self._sitting, self._adviser, self._names = sitting, adviser, sitting.names
+    def __init__(self, session: Session, adviser: Adviser) -> None:
+        self._session, self._adviser, self._names = session, adviser, session.names
         self._console = Console(highlight=False, soft_wrap=True)
 
     def play_hand(self) -> None:
         """Play the hand to its end and explain it. Raises EOFError if the person leaves."""
-        sitting, told = self._sitting, 0
-        self._say("", ". ".join([sitting.game.rules.name, *narration.facts(sitting.view)]) + ".", style="bold")
+        session, told = self._session, 0
+        self._say("", ". ".join([session.game.rules.name, *narration.facts(session.view)]) + ".", style="bold")
         while True:
-            while sitting.agent_to_move:
-                sitting.let_agent_move()
-            view = sitting.view
+            while session.agent_to_move:
+                session.let_agent_move()
+            view = session.view
             self._say(*narration.story(view, self._names, told))
             told = len(view.history)
-            if sitting.failure:
-                raise sitting.failure
+            if session.failure:
+                raise session.failure
             if view.mover is None:
                 return self._explain()
             self._say("", *self._table(view))
@@ -101,7 +101,7 @@ class Terminal:
             text = self._read("> ")
             try:
                 if not self._answer_request(text.lower(), view):
-                    return self._sitting.play(understood(text, view))
+                    return self._session.play(understood(text, view))
             except RummyError as error:
                 self._say(str(error), style="yellow")
 
@@ -123,7 +123,7 @@ class Terminal:
         return True
 
     def _explain(self) -> None:
-        game = self._sitting.game
+        game = self._session.game
         told = reckoning(game, self._names)
         self._say("", told.headline, style="bold")
         for name, hand, lines in zip(self._names, game.outcomes[-1].hands, told.seats, strict=True):

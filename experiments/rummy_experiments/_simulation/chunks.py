@@ -7,12 +7,21 @@ from typing import TypeAlias
 import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
-from rummy_agents._core.function_pointers import Lineup, Program
+from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._core.seating import named_record, play_out
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
-from rummy_experiments._simulation.loop import FACTS, ROTATION, ROWS, SAMPLE, SHARES, STOP, play_samples, write_row
+from rummy_experiments._simulation.loop import (
+    HAND_COLUMNS,
+    PLAYER_COLUMNS,
+    ROTATION,
+    ROWS,
+    SAMPLE,
+    STOP,
+    play_samples,
+    write_row,
+)
 from rummy_experiments._simulation.schedule import Table, longest_game
 from rummy_experiments._workers.pool import Job
 
@@ -30,10 +39,10 @@ class Chunk:
     records: str = ""
 
 
-def programs(table: Table) -> list[Program] | None:
+def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
     """Each place's compiled program, or None if some agent is not compiled."""
-    compiled = [agent._program(table.schedule.setup.rules) for agent in table.agents]
-    found = [program for agent in table.schedule.agent_at if (program := compiled[agent])]
+    compiled = [agent._compiled(table.schedule.setup.rules) for agent in table.agents]
+    found = [policy for agent in table.schedule.agent_at if (policy := compiled[agent])]
     return found if len(found) == table.schedule.players else None
 
 
@@ -69,7 +78,7 @@ class ChunkPlayer(Job[Chunk]):
         self._status[STOP] = 1
 
     def warm_up(self) -> bool:
-        if compiled := programs(self.table):
+        if compiled := compiled_policies(self.table):
             self._make_room(0)
             self._play_compiled(compiled, range(0))
         else:
@@ -78,15 +87,15 @@ class ChunkPlayer(Job[Chunk]):
         return compiled is not None
 
     def _make_room(self, hands: int) -> None:
-        self._facts = np.empty((len(FACTS), hands), np.int32)
-        self._shares = np.empty((len(SHARES), self.table.schedule.players, hands))
+        self._hand_columns = np.empty((len(HAND_COLUMNS), hands), np.int32)
+        self._player_columns = np.empty((len(PLAYER_COLUMNS), self.table.schedule.players, hands))
         self._status[ROWS] = 0
 
     def __call__(self) -> Chunk:
         schedule, samples = self.table.schedule, self.table.schedule.chunk(self.number)
         players = schedule.players
         self._make_room(len(samples) * players * longest_game(schedule.setup))
-        compiled = programs(self.table)
+        compiled = compiled_policies(self.table)
         slow = [sample for sample in samples if sample * players < schedule.records] if compiled else samples
         with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
             kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
@@ -95,7 +104,7 @@ class ChunkPlayer(Job[Chunk]):
         if compiled and len(slow) < len(samples):
             self._play_compiled(compiled, samples[len(slow) :])
         chunk = self._chunk("".join(records))
-        del self._facts, self._shares
+        del self._hand_columns, self._player_columns
         return chunk
 
     def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
@@ -106,46 +115,55 @@ class ChunkPlayer(Job[Chunk]):
         for number, hand in enumerate(game._hands):
             assert hand.last_view is not None
             deal = (sample, number, rotation) if schedule.match else (0, sample, rotation)
-            write_row(hand.last_view._record, deal, seating, self._facts, self._shares, self._status[ROWS])
+            write_row(
+                hand.last_view._record, deal, seating, self._hand_columns, self._player_columns, self._status[ROWS]
+            )
             self._status[ROWS] += 1
         wanted = sample * schedule.players + rotation < schedule.records
         return str(named_record(game, _seated(table, sample, rotation))) if wanted else ""
 
-    def _play_compiled(self, compiled: list[Program], samples: range) -> None:
-        schedule, lineup = self.table.schedule, Lineup(compiled)
+    def _play_compiled(self, compiled: list[CompiledPolicy], samples: range) -> None:
+        schedule, seated = self.table.schedule, PolicyHandles(compiled)
         state = schedule.setup.states(1, schedule.seed)
         span = (samples.start, samples.stop, schedule.samples_an_order)
-        key, arrays = agents_key(schedule.seed), (schedule.orders, self._facts, self._shares, self._status)
+        key, arrays = (
+            agents_key(schedule.seed),
+            (schedule.orders, self._hand_columns, self._player_columns, self._status),
+        )
         try:
-            if play_samples(state, lineup.slots, key, span, *arrays):
+            if play_samples(state, seated.handles, key, span, *arrays):
                 return
             fault = "moved illegally"
         except Exception as error:
-            if not state[0]["seen"]["legal_count"]:
+            if not state[0]["view"]["legal_count"]:
                 raise
             fault = f"raised {one_line(error)}"
         game = int(self._status[SAMPLE]), int(self._status[ROTATION])
         play_game(self.table, *game)  # fails in the same place, with a record
-        name = _seated(self.table, *game)[state[0]["seen"]["mover"]].name
+        name = _seated(self.table, *game)[state[0]["view"]["mover"]].name
         raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
 
     def _chunk(self, records: str) -> Chunk:
         schedule, rows = self.table.schedule, self._status[ROWS]
         rules, places = schedule.setup.rules, range(schedule.players)
-        facts = dict(zip(FACTS, self._facts[:, :rows], strict=True))
-        shares = dict(zip(SHARES, self._shares[:, :, :rows], strict=True))
+        hand_columns = dict(zip(HAND_COLUMNS, self._hand_columns[:, :rows], strict=True))
+        player_columns = dict(zip(PLAYER_COLUMNS, self._player_columns[:, :, :rows], strict=True))
         if not has_kitty(rules):
-            shares["kitty"][:] = np.nan
+            player_columns["kitty"][:] = np.nan
         if not rules.contracts:
-            facts["contract"][:] = 0
+            hand_columns["contract"][:] = 0
 
         def kept(name: str, column: np.ndarray) -> np.ndarray:
             return column.astype(np.int8 if name in _SMALL else column.dtype)
 
-        hands = {name: kept(name, facts[name]) for name in FACTS[:-1]}
-        hands |= {f"{name}_{place}": kept(name, shares[name][place]) for name in SHARES[:4] for place in places}
-        last = np.flatnonzero(facts["match_over"] if schedule.match else [])
+        hands = {name: kept(name, hand_columns[name]) for name in HAND_COLUMNS[:-1]}
+        hands |= {
+            f"{name}_{place}": kept(name, player_columns[name][place])
+            for name in PLAYER_COLUMNS[:4]
+            for place in places
+        }
+        last = np.flatnonzero(hand_columns["match_over"] if schedule.match else [])
         matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
         for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):
-            matches |= {f"{name}_{place}": kept(name, shares[share][place][last]) for place in places}
+            matches |= {f"{name}_{place}": kept(name, player_columns[share][place][last]) for place in places}
         return Chunk(hands, matches, records)

@@ -4,12 +4,12 @@ import numpy as np
 
 from rummy_agents._core.function_pointers import decide, refresh, stream_key
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, View, allows
+from rummy_env._kernel.layout import NOBODY, ViewStruct, allows
 from rummy_env._kernel.play import next_hand, start, step
 
 # A hand is a column of `facts`, and of `shares` for each place.
-FACTS = ("match", "deal", "rotation", "contract", "ending", "knocker", "turns", "decisions", "match_over")
-SHARES = ("score", "win", "seat", "kitty", "total", "match_win")
+HAND_COLUMNS = ("match", "deal", "rotation", "contract", "ending", "knocker", "turns", "decisions", "match_over")
+PLAYER_COLUMNS = ("score", "win", "seat", "kitty", "total", "match_win")
 
 # `status` tells the loop to stop, and tells its caller how far it got, even if an agent raises.
 STOP, SAMPLE, ROTATION, ROWS = range(4)
@@ -17,13 +17,18 @@ STOP, SAMPLE, ROTATION, ROWS = range(4)
 
 @kernel
 def write_row(
-    view: View, deal: tuple[int, int, int], seating: np.ndarray, facts: np.ndarray, shares: np.ndarray, row: int
+    view: ViewStruct,
+    deal: tuple[int, int, int],
+    seating: np.ndarray,
+    hand_columns: np.ndarray,
+    player_columns: np.ndarray,
+    row: int,
 ) -> None:
     """Note a finished hand. `deal` is its match, number and rotation."""
     knocker = NOBODY if view.knocker == NOBODY else seating[view.knocker]
     told = (view.contract + 1, view.ending, knocker, view.turns, view.decisions, view.match_over)
-    for fact, number in enumerate(deal + told):
-        facts[fact, row] = number
+    for column, number in enumerate(deal + told):
+        hand_columns[column, row] = number
     for seat in range(view.rules.players):
         got = (
             view.scores[seat],
@@ -33,24 +38,24 @@ def write_row(
             view.totals[seat],
             view.match_wins[seat],
         )
-        for share, amount in enumerate(got):
-            shares[share, seating[seat], row] = amount
+        for column, amount in enumerate(got):
+            player_columns[column, seating[seat], row] = amount
 
 
 @kernel
 def play_samples(
     states: np.ndarray,
-    slots: np.ndarray,
+    handles: np.ndarray,
     agents_key: int,
     samples: tuple[int, int, int],
     orders: np.ndarray,
-    facts: np.ndarray,
-    shares: np.ndarray,
+    hand_columns: np.ndarray,
+    player_columns: np.ndarray,
     status: np.ndarray,
 ) -> bool:
     """Play every rotation of some samples (first, stop, and how many to an order). False is for an illegal move."""
     state = states[0]
-    view, players = state.seen, len(slots)
+    view, players = state.view, len(handles)
     first, stop, samples_an_order = samples
     seating = np.empty(players, np.int64)
     for sample in range(first, stop):
@@ -62,13 +67,20 @@ def play_samples(
             start(state, sample * view.rules.is_match, sample * (1 - view.rules.is_match))
             while not status[STOP]:
                 for seat in range(players):
-                    refresh(slots[seating[seat]], stream_key(agents_key, state.match, state.deal_number, seat))
+                    refresh(handles[seating[seat]], stream_key(agents_key, state.match, state.deal_number, seat))
                 while view.mover != NOBODY:
-                    action = decide(slots[seating[view.mover]], view)
+                    action = decide(handles[seating[view.mover]], view)
                     if not allows(view, action):
                         return False
                     step(state, action)
-                write_row(view, (state.match, state.deal_number, rotation), seating, facts, shares, status[ROWS])
+                write_row(
+                    view,
+                    (state.match, state.deal_number, rotation),
+                    seating,
+                    hand_columns,
+                    player_columns,
+                    status[ROWS],
+                )
                 status[ROWS] += 1
                 if view.match_over:
                     break

@@ -3,7 +3,7 @@
 import os
 
 from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.chunks import programs
+from rummy_experiments._simulation.chunks import compiled_policies
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import running
 from rummy_experiments._simulation.schedule import AgentsLike, Records, plan
@@ -42,7 +42,7 @@ def simulate(
         AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
     """
     table = plan(game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records)
-    programs(table)  # a policy that does not compile is refused before the folder is claimed
+    compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
     with running("simulate", table.schedule, out, workers, cluster, progress) as runner:
         store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)
         [result] = runner.results([table], [store])

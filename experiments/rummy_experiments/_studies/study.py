@@ -116,7 +116,7 @@ class Study(BaseModel):
         with blaming(key):
             for agent in agents:
                 agent._check(rules or self.played)
-                agent._program(rules or self.played)
+                agent._compiled(rules or self.played)
 
     def play(self, runner: Runner) -> Findings:
         raise NotImplementedError

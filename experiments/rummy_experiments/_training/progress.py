@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 
-class Watcher:
+class TrainingProgress:
     def __init__(self, bar: Progress, board: Any) -> None:
         self._bar, self._task, self._board = bar, bar.add_task("", total=1), board
 
@@ -28,7 +28,7 @@ class Watcher:
 
 
 @contextmanager
-def watching(folder: Path, shown: bool | None) -> Iterator[Watcher]:
+def showing_progress(folder: Path, shown: bool | None) -> Iterator[TrainingProgress]:
     """By default, the bar is drawn only on a terminal."""
     columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"), TimeRemainingColumn()
     hidden = not (sys.stderr.isatty() if shown is None else shown)
@@ -39,4 +39,4 @@ def watching(folder: Path, shown: bool | None) -> Iterator[Watcher]:
 
             board = stack.enter_context(closing(Writer(str(folder / "tensorboard"))))
         bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False, transient=True, disable=hidden)
-        yield Watcher(stack.enter_context(bar), board)
+        yield TrainingProgress(stack.enter_context(bar), board)

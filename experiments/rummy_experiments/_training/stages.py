@@ -19,7 +19,7 @@ from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
 from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
 from rummy_experiments._training.learning import Learner
-from rummy_experiments._training.progress import Watcher, watching
+from rummy_experiments._training.progress import TrainingProgress, showing_progress
 
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 _RATING = 0  # as a stage, for the seed of the ratings
@@ -72,7 +72,7 @@ class Course:
         if saved := read_checkpoint(self._folder):
             self._standing = saved[0]
             self._learner.restore(saved[1])
-        with watching(self._folder, shown) as watcher:
+        with showing_progress(self._folder, shown) as watcher:
             while self._progress < 1:
                 self._learn(watcher.advance)
                 self._rate(watcher)
@@ -93,7 +93,7 @@ class Course:
             standing.minutes += (time.process_time() - start) / 60
             advance(self._progress, standing.steps, scalars)
 
-    def _rate(self, watcher: Watcher) -> None:
+    def _rate(self, watcher: TrainingProgress) -> None:
         """Every checkpoint plays the same deals, so that the curve shows learning and not luck."""
         plan, standing = self._plan, self._standing
         recipe = plan.model_dump(mode="json", include={"seed", "steps", "minutes", "checkpoints", "settings"})

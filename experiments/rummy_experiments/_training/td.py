@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from rummy_agents._registry.make import make
-from rummy_agents._td.agent import brain_to_borrow
+from rummy_agents._td.agent import network_to_borrow
 from rummy_agents._td.learner import Recipe, TdLearner
 from rummy_env._rules.options import Rules
 from rummy_experiments._training import learning
@@ -32,7 +32,7 @@ def learner(rules: Rules, settings: Settings, seed: int, workers: int | None) ->
     usual, start = _POOLS.get(rules.game, _MELDING_POOL), settings.start
     recipe = Recipe(
         opponents=settings.opponents or {make(name): weight for name, weight in usual.items()},
-        start=None if start is None else brain_to_borrow(rules, None if start == "champion" else start),
+        start=None if start is None else network_to_borrow(rules, None if start == "champion" else start),
         **settings.model_dump(exclude={"opponents", "start"}),
     )
     return TdLearner(rules, recipe, seed, worker_count(workers))

@@ -10,7 +10,7 @@ from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.schedule import Entrant
 
 
-class Roster:
+class AllowedAgents:
     """The agents named on the command line, and the shipped ones whose names those leave free."""
 
     def __init__(self, named: Iterable[str]) -> None:

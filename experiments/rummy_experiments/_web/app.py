@@ -15,17 +15,17 @@ from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._rules.presets import PLAYERS, PRESETS
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._web import games, replays
-from rummy_experiments._web.allowed_agents import Roster
+from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import guard, refused
 from rummy_experiments._web.payloads import Json
-from rummy_experiments._web.replay_store import Shelf
+from rummy_experiments._web.replay_store import ReplayStore
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
 
 
 def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
-    roster, open_games = Roster(agents), games.OpenGames()
-    shelf = Shelf(paths, roster)
+    allowed_agents, open_games = AllowedAgents(agents), games.OpenGames()
+    replay_store = ReplayStore(paths, allowed_agents)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -46,19 +46,19 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
             {"name": name, "about": about, "players": PLAYERS[game], "usual": options["players"]}
             for name, (game, options, about) in PRESETS.items()
         ]
-        return {"games": presets, "open": open_games.listing(), "replays": shelf.listing()}
+        return {"games": presets, "open": open_games.listing(), "replays": replay_store.listing()}
 
     @app.post("/api/choices")
     def choices(asked: games.ChosenRules) -> Json:
         """What else can be chosen for a game."""
         rules = asked.made()
         return {
-            "agents": roster.offered(rules),
+            "agents": allowed_agents.offered(rules),
             "options": {name: value for name, value in rules.options.items() if name not in ("players", "contracts")},
             "contracts": [str(contract) for contract in rules.contracts],
         }
 
-    app.include_router(games.routes(open_games, roster, adviser))
-    app.include_router(replays.routes(shelf, open_games, roster, adviser.samples))
+    app.include_router(games.routes(open_games, allowed_agents, adviser))
+    app.include_router(replays.routes(replay_store, open_games, allowed_agents, adviser.samples))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

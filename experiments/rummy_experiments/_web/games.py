@@ -19,9 +19,9 @@ from rummy_env.render._rules_text import rules_text
 from rummy_experiments._cli._app import chosen_rules
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import is_news, listed
-from rummy_experiments._play.session import Sitting
+from rummy_experiments._play.session import Session
 from rummy_experiments._web import payloads
-from rummy_experiments._web.allowed_agents import Roster
+from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import Refusal
 from rummy_experiments._web.payloads import Json
 
@@ -67,39 +67,39 @@ class OpenGames:
     """At the limit, the oldest finished game makes room. One that is still being played is never dropped."""
 
     def __init__(self) -> None:
-        self._games: dict[str, tuple[Sitting, threading.Lock]] = {}
+        self._games: dict[str, tuple[Session, threading.Lock]] = {}
         self._lock = threading.RLock()
 
     def __contains__(self, id: str) -> bool:
         return id in self._games
 
-    def add(self, sitting: Sitting) -> str:
+    def add(self, session: Session) -> str:
         with self._lock:
             if len(self._games) >= MAX_OPEN_GAMES:
                 finished = next((id for id, (each, _) in self._games.items() if each.is_over), None)
                 if finished is None:
-                    sitting.close()
+                    session.close()
                     raise Refusal(429, f"{MAX_OPEN_GAMES} games are open, which is the limit: close one first")
                 self.close(finished)
-            self._games[id := secrets.token_hex(8)] = sitting, threading.Lock()
+            self._games[id := secrets.token_hex(8)] = session, threading.Lock()
             return id
 
     @contextmanager
-    def held(self, id: str, moment: int | None = None) -> Iterator[Sitting]:
+    def held(self, id: str, moment: int | None = None) -> Iterator[Session]:
         """A game, which no other request touches meanwhile."""
         try:
-            sitting, lock = self._games[id]
+            session, lock = self._games[id]
         except KeyError:
             raise Refusal(404, "that game is not open: it was closed, or the server was restarted") from None
         with lock:
-            if moment not in (None, sitting.moment):
+            if moment not in (None, session.moment):
                 raise Refusal(409, "the game has moved on since the page last saw it")
-            yield sitting
+            yield session
 
     def close(self, id: str) -> None:
-        with self._lock, self.held(id) as sitting:
+        with self._lock, self.held(id) as session:
             del self._games[id]
-            sitting.close()
+            session.close()
 
     def close_all(self) -> None:
         for id in list(self._games):
@@ -108,13 +108,13 @@ class OpenGames:
     def listing(self) -> list[Json]:
         """Newest first."""
         with self._lock:
-            games = [(id, sitting) for id, (sitting, _) in reversed(self._games.items())]
-        return [{"id": id, "title": title(sitting), "over": sitting.is_over} for id, sitting in games]
+            games = [(id, session) for id, (session, _) in reversed(self._games.items())]
+        return [{"id": id, "title": title(session), "over": session.is_over} for id, session in games]
 
 
-def title(sitting: Sitting) -> str:
-    others = (name for seat, name in enumerate(sitting.names) if seat != sitting.seat)
-    return f"{sitting.game.rules.name} against {listed(others)}"
+def title(session: Session) -> str:
+    others = (name for seat, name in enumerate(session.names) if seat != session.seat)
+    return f"{session.game.rules.name} against {listed(others)}"
 
 
 def download(record: Record, name: str) -> Response:
@@ -122,34 +122,34 @@ def download(record: Record, name: str) -> Response:
     return Response(str(record), media_type="application/x-ndjson", headers=headers)
 
 
-def _shown(id: str, sitting: Sitting) -> Json:
-    view, names = sitting.view, sitting.names
+def _shown(id: str, session: Session) -> Json:
+    view, names = session.view, session.names
     return {
         **payloads.scene(view, names),
         **payloads.choices(view, names),
         "id": id,
-        "moment": sitting.moment,
-        "over": sitting.is_over,
-        "failure": sitting.failure and str(sitting.failure),
-        "scores": sitting.game.hand_scores,
-        "showdown": payloads.showdown(sitting.game, names),
+        "moment": session.moment,
+        "over": session.is_over,
+        "failure": session.failure and str(session.failure),
+        "scores": session.game.hand_scores,
+        "showdown": payloads.showdown(session.game, names),
     }
 
 
-def routes(games: OpenGames, roster: Roster, adviser: Adviser) -> APIRouter:
+def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) -> APIRouter:
     router = APIRouter(prefix="/api/games")
 
     @router.post("")
     def deal(asked: NewGame) -> Json:
         seed = typed_value(asked.seed) if isinstance(asked.seed, str) else asked.seed
-        rules, opponents = asked.made(), [roster[name] for name in asked.opponents]
-        sitting = Sitting(Game(rules, seed=seed, match=asked.match, contract=asked.contract), opponents)
-        return look(games.add(sitting))
+        rules, opponents = asked.made(), [allowed_agents[name] for name in asked.opponents]
+        session = Session(Game(rules, seed=seed, match=asked.match, contract=asked.contract), opponents)
+        return look(games.add(session))
 
     @router.get("/{id}")
     def look(id: str) -> Json:
-        with games.held(id) as sitting:
-            return _shown(id, sitting)
+        with games.held(id) as session:
+            return _shown(id, session)
 
     @router.delete("/{id}")
     def close(id: str) -> None:
@@ -157,30 +157,30 @@ def routes(games: OpenGames, roster: Roster, adviser: Adviser) -> APIRouter:
 
     @router.post("/{id}/move")
     def play(id: str, move: Move) -> Json:
-        with games.held(id, move.moment) as sitting:
-            sitting.play(move.action)
-            return _shown(id, sitting)
+        with games.held(id, move.moment) as session:
+            session.play(move.action)
+            return _shown(id, session)
 
     @router.post("/{id}/agent-move")
     def let_agent_move(id: str, change: Change) -> Json:
         """The page asks for each move in turn, and so sets the pace."""
-        with games.held(id, change.moment) as sitting:
-            sitting.let_agent_move()
-            while sitting.agent_to_move and not is_news((view := sitting.view).history[-1], view):
-                sitting.let_agent_move()
-            return _shown(id, sitting)
+        with games.held(id, change.moment) as session:
+            session.let_agent_move()
+            while session.agent_to_move and not is_news((view := session.view).history[-1], view):
+                session.let_agent_move()
+            return _shown(id, session)
 
     @router.post("/{id}/next-hand")
     def deal_next(id: str, change: Change) -> Json:
-        with games.held(id, change.moment) as sitting:
-            sitting.deal_next()
-            return _shown(id, sitting)
+        with games.held(id, change.moment) as session:
+            session.deal_next()
+            return _shown(id, session)
 
     @router.post("/{id}/melds")
     def melds(id: str, selection: Selection) -> list[Json]:
         """Each meld that the cards could be, and why it could not go down yet with those set aside."""
-        with games.held(id) as sitting:
-            view = sitting.view
+        with games.held(id) as session:
+            view = session.view
         if view.rules.family != "melding" or view.mover != view.seat:
             raise IllegalAction("melds go on the table only in your own turn, in a game that has one")
         from rummy_experiments._play.manual_melds import meld_action, readings, refusal
@@ -194,18 +194,18 @@ def routes(games: OpenGames, roster: Roster, adviser: Adviser) -> APIRouter:
 
     @router.post("/{id}/hint")
     def hint(id: str) -> list[Json]:
-        with games.held(id) as sitting:
-            view = sitting.view
+        with games.held(id) as session:
+            view = session.view
         return [row | payloads.move(row["action"], view) for row in adviser.advice(view)]
 
     @router.get("/{id}/rules")
     def rules(id: str) -> str:
-        with games.held(id) as sitting:
-            return rules_text(sitting.game.rules)
+        with games.held(id) as session:
+            return rules_text(session.game.rules)
 
     @router.get("/{id}/record")
     def record(id: str) -> Response:
-        with games.held(id) as sitting:
-            return download(sitting.record(), sitting.game.rules.name)
+        with games.held(id) as session:
+            return download(session.record(), session.game.rules.name)
 
     return router

@@ -13,7 +13,7 @@ from rummy_env._game.setup import whole_number
 from rummy_experiments._play.narration import listed
 from rummy_experiments._simulation.folder import tables_in
 from rummy_experiments._simulation.result import Result, stored_result, stored_schedule
-from rummy_experiments._web.allowed_agents import Roster
+from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import Refusal
 
 MAX_UPLOADS = 10
@@ -38,30 +38,32 @@ class Hands:
         return hand
 
 
-def _in_folder(folder: Path, roster: Roster) -> Iterator[Hands]:
+def _in_folder(folder: Path, allowed_agents: AllowedAgents) -> Iterator[Hands]:
     for table in tables_in(folder):
-        yield _of_table(table, Path(folder.resolve().name, table.relative_to(folder)), roster)
+        yield _of_table(table, Path(folder.resolve().name, table.relative_to(folder)), allowed_agents)
 
 
-def _of_table(folder: Path, name: Path, roster: Roster) -> Hands:
+def _of_table(folder: Path, name: Path, allowed_agents: AllowedAgents) -> Hands:
     schedule = stored_schedule(folder)
     result: Callable[[], Result] = cache(partial(stored_result, schedule, folder, whole=False))
 
     def fetch(number: int) -> HandRecord:
-        return result().record(number, roster.of_run(schedule.agents)).hands[0]
+        return result().record(number, allowed_agents.of_run(schedule.agents)).hands[0]
 
     title = f"{name}: {schedule.game}, {listed(entrant.name for entrant in schedule.agents)}"
     return Hands(title, lambda: int(result().endings.sum()), fetch)
 
 
-class Shelf:
+class ReplayStore:
     """What the command line named keeps its number for good. Of the uploads, only the newest are kept."""
 
-    def __init__(self, paths: Iterable[Path], roster: Roster) -> None:
+    def __init__(self, paths: Iterable[Path], allowed_agents: AllowedAgents) -> None:
         found = [
             hands
             for path in paths
-            for hands in (_in_folder(path, roster) if path.is_dir() else [Hands.of(path.name, Record.load(path))])
+            for hands in (
+                _in_folder(path, allowed_agents) if path.is_dir() else [Hands.of(path.name, Record.load(path))]
+            )
         ]
         self._named = {str(number): hands for number, hands in enumerate(found)}
         self._uploads: dict[str, Hands] = {}

@@ -19,11 +19,11 @@ from rummy_env._rules.actions import Action
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import Names, label
 from rummy_experiments._web import payloads
-from rummy_experiments._web.allowed_agents import Roster
+from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.games import Body, OpenGames, download, title
 from rummy_experiments._web.guards import UPLOADS
 from rummy_experiments._web.payloads import Json
-from rummy_experiments._web.replay_store import Hands, Shelf
+from rummy_experiments._web.replay_store import Hands, ReplayStore
 
 _MAX_TITLE = 100
 
@@ -49,7 +49,7 @@ def _opinion(agent: Agent, view: View, samples: int) -> Json:
         raise AgentError(f"agent {agent.name!r} raised {one_line(error)}") from error
     finite = sorted((move for move in values if math.isfinite(values[move])), key=lambda move: -values[move])
     rows: list[Json] = [{"action": move, "points": values[move]} for move in finite]
-    played_out = not rows and agent._program(view.rules) is not None
+    played_out = not rows and agent._compiled(view.rules) is not None
     if played_out:
         rows = Adviser(agent, samples).advice(view)
     return {
@@ -59,19 +59,19 @@ def _opinion(agent: Agent, view: View, samples: int) -> Json:
     }
 
 
-def routes(shelf: Shelf, games: OpenGames, roster: Roster, samples: int) -> APIRouter:
+def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedAgents, samples: int) -> APIRouter:
     router = APIRouter(prefix=UPLOADS)
 
     def source(id: str) -> Hands:
         if id not in games:
-            return shelf[id]
-        with games.held(id) as sitting:
-            return Hands.of(title(sitting), sitting.record())
+            return replay_store[id]
+        with games.held(id) as session:
+            return Hands.of(title(session), session.record())
 
     def shelved(name: str, content: bytes) -> str:
         hands = Hands.of(name[:_MAX_TITLE], Record.parse(content.decode(errors="replace")))
         hands[0]
-        return shelf.add(hands)
+        return replay_store.add(hands)
 
     @router.post("")
     async def upload(request: Request, name: str = "upload") -> Json:
@@ -97,14 +97,14 @@ def routes(shelf: Shelf, games: OpenGames, roster: Roster, samples: int) -> APIR
 
     @router.get("/{id}/{number}/agents")
     def agents(id: str, number: int) -> list[dict[str, str]]:
-        return roster.offered(begin(source(id)[number]).rules)
+        return allowed_agents.offered(begin(source(id)[number]).rules)
 
     @router.post("/{id}/{number}/values")
     def values(id: str, number: int, asked: Asked) -> Json:
         game = _after(source(id)[number], asked.step)
         if game.is_over:
             raise RummyError("the hand is over")
-        return _opinion(roster[asked.agent], game.view(), samples)
+        return _opinion(allowed_agents[asked.agent], game.view(), samples)
 
     @router.get("/{id}/{number}/beliefs")
     def beliefs(id: str, number: int, step: int = 0, seat: int = 0) -> list[dict[str, float]]:

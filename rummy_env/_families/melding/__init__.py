@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy_env._base.errors import CardError
-from rummy_env._families.base import Family, Record
+from rummy_env._families.base import Family, Struct
 from rummy_env._families.melding import moves, naming, options, showdown
 from rummy_env._families.melding.refusals import has_opened, owed_card
 from rummy_env._kernel.compiler import linking
 from rummy_env._kernel.melding import solver
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
-from rummy_env._kernel.melding.multisets import Bag
+from rummy_env._kernel.melding.multisets import Multiset
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
@@ -26,13 +26,13 @@ def _counted(rules: Rules, melds: tuple[Meld, ...], unmelded: Hand) -> Arrangeme
     return Arrangement(melds, unmelded, sum(options.card_value(rules, card) for card in unmelded))
 
 
-def _posed(rules: Rules, cards: Sequence[str]) -> tuple[Record, Bag]:
+def _posed(rules: Rules, cards: Sequence[str]) -> tuple[Struct, Multiset]:
     """A blank view with these rules, and these cards as a hand for the solver."""
     if len(cards) > records.MAX_HELD:
         raise CardError(f"cannot arrange {len(cards)} cards: the limit is {records.MAX_HELD}")
     view = np.zeros(1, records.VIEW)[0]
     options.configure(rules, "auto", view["rules"])
-    return view, naming.bag_of(cards)
+    return view, naming.multiset_of(cards)
 
 
 class Melding(Family):
@@ -48,10 +48,10 @@ class Melding(Family):
     def action(self, view: "View", id: int) -> Action:
         return naming.action(view._record, id)
 
-    def hand(self, view: Record) -> Hand:
+    def hand(self, view: Struct) -> Hand:
         return naming.cards_in(view["hand"].item())
 
-    def known(self, view: Record, seat: int) -> Hand:
+    def known(self, view: Struct, seat: int) -> Hand:
         return naming.cards_in(view["known"][seat].item())
 
     def history(self, view: "View") -> tuple[Event, ...]:

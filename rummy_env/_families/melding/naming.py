@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rummy_env._families.base import SHARED_ACTIONS, Record
+from rummy_env._families.base import SHARED_ACTIONS, Struct
 from rummy_env._kernel.layout import read_event
 from rummy_env._kernel.melding import actions as ids
 from rummy_env._kernel.melding.melds import HIGH, LOW, wanted_by
-from rummy_env._kernel.melding.multisets import Bag
+from rummy_env._kernel.melding.multisets import Multiset
 from rummy_env._kernel.melding.state import OPENED, RESHUFFLE, STANDING_FOR
 from rummy_env._kernel.melding.table import DRAFTING
 from rummy_env._rules.actions import Action
@@ -36,16 +36,16 @@ def _fixed(id: int) -> Action:
     return Action(_FIXED_TEXTS[id], id)
 
 
-def bag_of(cards: Iterable[str]) -> Bag:
+def multiset_of(cards: Iterable[str]) -> Multiset:
     cards = list(cards)
     naturals = set(cards) - {JOKER_NAME}
     once, twice, thrice = (sum(1 << CODES[card] for card in naturals if cards.count(card) > n) for n in range(3))
-    return Bag(once, twice, thrice, cards.count(JOKER_NAME))
+    return Multiset(once, twice, thrice, cards.count(JOKER_NAME))
 
 
-def cards_in(bag: Iterable[int]) -> Hand:
-    """The cards of a bag, by suit and then rank, with jokers last."""
-    once, twice, thrice, jokers = bag
+def cards_in(multiset: Iterable[int]) -> Hand:
+    """The cards of a multiset, by suit and then rank, with jokers last."""
+    once, twice, thrice, jokers = multiset
     return (*sorted(names_in(once) + names_in(twice) + names_in(thrice), key=CODES.__getitem__), *[JOKER_NAME] * jokers)
 
 
@@ -53,19 +53,19 @@ def card_at(place: int, suit: int) -> str:
     return RANK_LETTERS[place % 13] + SUIT_LETTERS[suit]
 
 
-def is_wild_in(view: Record, card: str) -> bool:
+def is_wild_in(view: Struct, card: str) -> bool:
     return bool(view["rules"]["wild_cards"] >> CODES[card] & 1)
 
 
-def _written(view: Record, card: str, stands_for: str | None) -> str:
+def _written(view: Struct, card: str, stands_for: str | None) -> str:
     return f"{card}={stands_for}" if stands_for and is_wild_in(view, card) else card
 
 
-def _in_set_order(view: Record, cards: Iterable[str]) -> Meld:
+def _in_set_order(view: Struct, cards: Iterable[str]) -> Meld:
     return tuple(sorted(cards, key=lambda card: (is_wild_in(view, card), CODES[card])))
 
 
-def meld_at(view: Record, at: int) -> Meld:
+def meld_at(view: Struct, at: int) -> Meld:
     is_run, suit, low, length, _, _ = view["table"]["melds"][at].item()
     cards = [NAMES[card] for card in view["table"]["cards"][at, :length].tolist()]
     if not is_run:
@@ -73,12 +73,12 @@ def meld_at(view: Record, at: int) -> Meld:
     return tuple(_written(view, card, card_at(place, suit)) for place, card in enumerate(cards, start=low))
 
 
-def table(view: Record) -> tuple[Meld, ...]:
+def table(view: Struct) -> tuple[Meld, ...]:
     """The melds, and after them any that is in the making."""
     return tuple(meld_at(view, at) for at in range(view["table"]["meld_count"] + (view["table"]["aim"] == DRAFTING)))
 
 
-def aimed_at(view: Record) -> int | None:
+def aimed_at(view: Struct) -> int | None:
     """The number of the meld that the next `add` goes to."""
     aim = int(view["table"]["aim"])
     if aim == ids.NO_STEP:
@@ -86,18 +86,18 @@ def aimed_at(view: Record) -> int | None:
     return int(view["table"]["meld_count"]) if aim == DRAFTING else (aim - ids.LAYOFF_ON) % ids.MAX_MELDS
 
 
-def wanted_at(view: Record, at: int, end: int) -> Hand:
+def wanted_at(view: Struct, at: int, end: int) -> Hand:
     """The natural cards that fit one end of a meld."""
     return names_in(wanted_by(view["rules"], view["table"]["melds"][at], end))
 
 
-def _as_played(view: Record, card: str, at: int | None, end: int) -> str:
+def _as_played(view: Struct, card: str, at: int | None, end: int) -> str:
     if at is None or not is_wild_in(view, card) or not view["table"]["melds"][at]["is_run"]:
         return card
     return _written(view, card, next(iter(wanted_at(view, at, end)), None))
 
 
-def action(view: Record, id: int) -> Action:
+def action(view: Struct, id: int) -> Action:
     if id in _FIXED_TEXTS:
         return _fixed(id)
     if id >= ids.ADD:
@@ -109,7 +109,7 @@ def action(view: Record, id: int) -> Action:
     return Action(f"kentucky {_as_played(view, card, at if at < view['table']['meld_count'] else None, end)} {at}", id)
 
 
-def history(view: Record) -> Iterator[Event]:
+def history(view: Struct) -> Iterator[Event]:
     """The log, with whole melds in place of their steps. Only steps that are not yet whole moves stay as they are."""
     steps: list[Event] = []
     melds: list[list[str]] = []

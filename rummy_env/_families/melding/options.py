@@ -1,6 +1,6 @@
 """The melding games' rule options, as the kernel takes them."""
 
-from rummy_env._families.base import Record
+from rummy_env._families.base import Struct
 from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.melding.melds import HIGH_ACE, LOW_ACE
 from rummy_env._kernel.melding.requirements import NO_LIMIT
@@ -13,7 +13,7 @@ def is_wild(rules: Rules, card: str) -> bool:
     return card == JOKER_NAME or (rules.wild_deuces and card[0] == "2")
 
 
-def places(rules: Rules) -> range:
+def run_ranks(rules: Rules) -> range:
     """Where a run's cards may lie, from 0 for a low ace to 13 for a high one."""
     return range(LOW_ACE + (rules.ace == "high"), HIGH_ACE + (rules.ace != "low"))
 
@@ -30,17 +30,20 @@ def _tally(lengths: tuple[int, ...]) -> int:
     return sum(1 << 4 * length for length in lengths)
 
 
-def configure(rules: Rules, melding: str, options: Record) -> None:
+def configure(rules: Rules, melding: str, options: Struct) -> None:
     for name in ("one_turn_bonus", "reshuffles", "may_i_limit"):
         options[name] = getattr(rules, name)
     options["manual"] = melding == "manual"
     options["by_contract"] = options["repeat_suits"] = bool(rules.contracts)
     options["swaps"] = not rules.contracts
-    options["lowest_place"], options["highest_place"] = places(rules)[0], places(rules)[-1]
+    options["lowest_place"], options["highest_place"] = run_ranks(rules)[0], run_ranks(rules)[-1]
     options["wild_cards"] = mask_of(card for card in CODES if is_wild(rules, card))
     options["take_discard"] = TAKE_RULES.index(rules.take_discard)
     options["values"][list(CODES.values())] = [card_value(rules, card) for card in CODES]
-    for duty, contract in zip(options["duties"], rules.contracts or [Contract(wilds=13)], strict=False):
-        duty["points"], duty["card"] = rules.opening, NO_CARD
-        duty["sets"], duty["runs"] = _tally(contract.sets), _tally(contract.runs)
-        duty["wilds"], duty["wilds_in_each"] = NO_LIMIT if contract.per_meld else contract.wilds, contract.wilds
+    for requirement, contract in zip(options["requirements"], rules.contracts or [Contract(wilds=13)], strict=False):
+        requirement["points"], requirement["card"] = rules.opening, NO_CARD
+        requirement["sets"], requirement["runs"] = _tally(contract.sets), _tally(contract.runs)
+        requirement["wilds"], requirement["wilds_in_each"] = (
+            NO_LIMIT if contract.per_meld else contract.wilds,
+            contract.wilds,
+        )

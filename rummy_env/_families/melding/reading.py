@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rummy_env._base.errors import IllegalAction
-from rummy_env._families.melding.options import is_wild, places
+from rummy_env._families.melding.options import is_wild, run_ranks
 from rummy_env._kernel.melding.actions import END_MELD, add_action, start_action
 from rummy_env._kernel.melding.melds import HIGH, LONGEST_RUN, LOW, POINTS, SHORTEST_MELD, top_points
 from rummy_env._rules.cards import CODES, RANK_LETTERS
@@ -64,7 +64,7 @@ def _read_run(rules: Rules, name: str, cards: list[str], meant: list[str | None]
         raise IllegalAction(f"{name} is too long: a run has at most {LONGEST_RUN} cards")
     ranks = [RANK_LETTERS.index(card[0]) if card else None for card in meant]
     lows = [low for low in range(13) if _lies_from(low, ranks)]
-    allowed = [low for low in lows if low in places(rules) and low + len(cards) - 1 in places(rules)]
+    allowed = [low for low in lows if low in run_ranks(rules) and low + len(cards) - 1 in run_ranks(rules)]
     if not allowed:
         if not lows and None in ranks:
             raise IllegalAction(f"in {name}, write each wild card with the card that it stands for, as in JK=8H")

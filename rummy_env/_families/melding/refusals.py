@@ -30,12 +30,12 @@ _KEEP_ONE = "one card must be kept for the discard"
 
 
 def has_opened(view: "View", seat: int) -> bool:
-    return requirements.has_opened(view._record["duties"][seat])
+    return requirements.has_opened(view._record["requirements"][seat])
 
 
 def owed_card(view: "View") -> str | None:
     """The discard that the mover took to meld, until it is on the table."""
-    return None if view.mover is None else NAMES.get(view._record["duties"][view.mover]["card"])
+    return None if view.mover is None else NAMES.get(view._record["requirements"][view.mover]["card"])
 
 
 def check_timing(view: "View", action: Action) -> None:
@@ -81,7 +81,7 @@ def _what_is_asked(view: "View") -> str:
 
 
 def _opening_so_far(view: "View") -> int:
-    return view.rules.opening - int(view._record["duties"][view.seat]["points"])
+    return view.rules.opening - int(view._record["requirements"][view.seat]["points"])
 
 
 def why_not_simple(view: "View", action: Action) -> str:
@@ -111,7 +111,7 @@ def why_not_simple(view: "View", action: Action) -> str:
         )
     if view.contract:
         return f"the hand does not hold the contract ({view.contract}) and a card to discard"
-    most = solver.max_meld_value(view._record["rules"], naming.bag_of(view.hand))
+    most = solver.max_meld_value(view._record["rules"], naming.multiset_of(view.hand))
     if most >= rules.opening:
         return f"opening would take every card, and {_KEEP_ONE}"
     return f"the hand's melds total at most {most}, and opening needs {rules.opening}"
@@ -119,7 +119,7 @@ def why_not_simple(view: "View", action: Action) -> str:
 
 def why_not_melds(view: "View", melds: list[TypedMeld]) -> str | None:
     """How melds that are each legal and held fall short of the opening or the contract, if they do."""
-    contract, duty = view.contract, view._record["duties"][view.seat]
+    contract, requirement = view.contract, view._record["requirements"][view.seat]
     if contract is None:
         total = _opening_so_far(view) + sum(meld.points for meld in melds)
         return (
@@ -130,10 +130,10 @@ def why_not_melds(view: "View", melds: list[TypedMeld]) -> str | None:
     tallies: Counter[bool] = Counter()
     for meld in melds:
         tallies[meld.is_run] += 1 << 4 * len(meld.cards)
-    if (tallies[False], tallies[True]) != (duty["sets"], duty["runs"]):
+    if (tallies[False], tallies[True]) != (requirement["sets"], requirement["runs"]):
         return f"the contract is {contract}, laid whole and at exactly those sizes"
     wilds = [meld.wilds for meld in melds]
-    if sum(wilds) > duty["wilds"] or max(wilds) > duty["wilds_in_each"]:
+    if sum(wilds) > requirement["wilds"] or max(wilds) > requirement["wilds_in_each"]:
         return f"that is too many wild cards for the contract: {contract}"
     return None
 

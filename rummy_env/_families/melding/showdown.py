@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._base.errors import CardError, RummyError
-from rummy_env._families.melding.naming import bag_of
+from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.options import card_value
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, STOCK
 from rummy_env._kernel.melding.scoring import score
@@ -51,7 +51,7 @@ def show_down(
     for seat, hand in enumerate(hands):
         if len(hand) > most:
             raise CardError(f"seat {seat} has {len(hand)} cards, and can end with at most {most}")
-        state[0]["hands"][seat] = bag_of(hand)
+        state[0]["hands"][seat] = multiset_of(hand)
         if rules.contracts:
-            state[0]["seen"]["laid"][seat] = sum(card_value(rules, card) for card in tabled[seat])
+            state[0]["view"]["laid"][seat] = sum(card_value(rules, card) for card in tabled[seat])
     score(state[0], STOCK if went_out == NOBODY else ONE_TURN if one_turn else OUT, went_out)

@@ -7,11 +7,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-Record: TypeAlias = Any
+Struct: TypeAlias = Any
 _intrinsic: Any = intrinsic  # its callers leave out the typing context
 
 
-def record(**fields: Any) -> np.dtype:
+def struct(**fields: Any) -> np.dtype:
     """A record type. A field given as (type, length) is an array."""
     return np.dtype(list(fields.items()), align=True)
 

@@ -6,18 +6,18 @@ from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Cards, count, each
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.state import DISCARDING
 from rummy_env._kernel.knocking.turn import ask
-from rummy_env._kernel.layout import NOBODY, State, View
+from rummy_env._kernel.layout import NOBODY, State, ViewStruct
 
 
 @kernel
-def look(state: State, seat: int, view: View) -> None:
+def write_view(state: State, seat: int, view: ViewStruct) -> None:
     view.hand = state.hands[seat]
     if seat != view.mover:
         view.discardable = view.knockable = NO_CARDS
 
 
 @kernel
-def unseen_cards(view: View) -> Cards:
+def unseen_cards(view: ViewStruct) -> Cards:
     """The cards that are in the stock or in other hands, for all that the seat knows."""
     seen = view.hand | view.piled
     for seat in range(view.rules.players):
@@ -26,7 +26,7 @@ def unseen_cards(view: View) -> Cards:
 
 
 @kernel
-def unseen(view: View, out: np.ndarray) -> int:
+def unseen(view: ViewStruct, out: np.ndarray) -> int:
     cards = unseen_cards(view)
     for place, card in enumerate(each(cards)):
         out[place] = card
@@ -34,7 +34,7 @@ def unseen(view: View, out: np.ndarray) -> int:
 
 
 @kernel
-def imagine(view: View, order: np.ndarray, state: State) -> None:
+def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
     place = 0
     for seat in range(view.rules.players):
         hand = view.hand if seat == view.seat else view.known[seat]
@@ -43,6 +43,6 @@ def imagine(view: View, order: np.ndarray, state: State) -> None:
             place += 1
         state.hands[seat] = hand
         if seat == view.mover != view.seat and view.phase == DISCARDING:
-            state.seen.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
+            state.view.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
     if view.mover != NOBODY:
         ask(state)

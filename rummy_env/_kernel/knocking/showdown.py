@@ -6,11 +6,11 @@ from rummy_env._kernel.cards import NO_CARDS, Cards, count
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import WORST, deadwood, value
 from rummy_env._kernel.knocking.layoff import defend, lay_out
-from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, View, end_hand, left_of
+from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, ViewStruct, end_hand, left_of
 
 
 @kernel
-def open_to_layoffs(view: View, hands: np.ndarray, knocker: int) -> tuple[Cards, Cards]:
+def open_to_layoffs(view: ViewStruct, hands: np.ndarray, knocker: int) -> tuple[Cards, Cards]:
     """The sets and runs on which opponents may lay off: none in Knock Rummy, or after gin."""
     if view.rules.is_gin and deadwood(hands[knocker]):
         return lay_out(hands[knocker])
@@ -18,7 +18,7 @@ def open_to_layoffs(view: View, hands: np.ndarray, knocker: int) -> tuple[Cards,
 
 
 @kernel
-def _gin_winner(view: View, counts: np.ndarray, knocker: int) -> int:
+def _gin_winner(view: ViewStruct, counts: np.ndarray, knocker: int) -> int:
     rival = seat = left_of(view, knocker)
     while seat != knocker:
         if counts[seat] < counts[rival]:
@@ -29,7 +29,7 @@ def _gin_winner(view: View, counts: np.ndarray, knocker: int) -> int:
 
 
 @kernel
-def _share_knock_rummy(view: View, counts: np.ndarray, knocker: int, least: float) -> None:
+def _share_knock_rummy(view: ViewStruct, counts: np.ndarray, knocker: int, least: float) -> None:
     """The lowest players share the win, but a knocker among them wins only alone or with no deadwood."""
     rivals = 0
     for seat in range(view.rules.players):
@@ -43,7 +43,7 @@ def _share_knock_rummy(view: View, counts: np.ndarray, knocker: int, least: floa
 
 
 @kernel
-def show_down(view: View, hands: np.ndarray, knocker: int) -> None:
+def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
     """Score the hands and end the deal. With NOBODY as knocker, Knock Rummy's stock has run out."""
     rules = view.rules
     counts = view.scores  # each seat's deadwood, until it becomes that seat's payment

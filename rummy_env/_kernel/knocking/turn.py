@@ -14,7 +14,7 @@ from rummy_env._kernel.layout import (
     TRUNCATED,
     VOID,
     State,
-    View,
+    ViewStruct,
     discard,
     discarded_by,
     end_hand,
@@ -30,7 +30,7 @@ from rummy_env._kernel.layout import (
 
 @kernel
 def deal(state: State) -> None:
-    view, rules = state.seen, state.seen.rules
+    view, rules = state.view, state.view.rules
     for seat in range(rules.players):
         hand = NO_CARDS
         for place in range(seat * rules.hand_size, (seat + 1) * rules.hand_size):
@@ -47,7 +47,7 @@ def deal(state: State) -> None:
 
 
 @kernel
-def _offer_discards(view: View) -> None:
+def _offer_discards(view: ViewStruct) -> None:
     hand, rules = view.hand, view.rules
     view.discardable = hand if rules.rediscard or view.taken == NO_CARD else without(hand, view.taken)
     view.knockable = knocking_discards(hand, view.discardable, view.knock_limit)
@@ -62,7 +62,7 @@ def _offer_discards(view: View) -> None:
 @kernel
 def ask(state: State) -> None:
     """Ready the view for the player to move."""
-    view = state.seen
+    view = state.view
     view.seat, view.hand = view.mover, state.hands[view.mover]
     view.legal_count = 0
     view.discardable = view.knockable = NO_CARDS
@@ -79,7 +79,7 @@ def ask(state: State) -> None:
 
 @kernel
 def _pick_up(state: State, action: int) -> None:
-    view, seat, top = state.seen, state.seen.mover, top_of_pile(state.seen)
+    view, seat, top = state.view, state.view.mover, top_of_pile(state.view)
     log_event(view, seat, action, top, 0)
     if action == TAKE:
         view.drawn = view.taken = top
@@ -96,7 +96,7 @@ def _pick_up(state: State, action: int) -> None:
 
 
 @kernel
-def _pass(view: View) -> None:
+def _pass(view: ViewStruct) -> None:
     seat, top = view.mover, top_of_pile(view)
     log_event(view, seat, PASS, top, 0)
     view.declined[seat] = including(view.declined[seat], top)
@@ -108,7 +108,7 @@ def _pass(view: View) -> None:
 
 @kernel
 def _throw(state: State, action: int, card: Card) -> None:
-    view, seat = state.seen, state.seen.mover
+    view, seat = state.view, state.view.mover
     log_event(view, seat, action, card, 0)
     state.hands[seat] = without(state.hands[seat], card)
     view.known[seat] = without(view.known[seat], card)
@@ -121,7 +121,7 @@ def _throw(state: State, action: int, card: Card) -> None:
 
 
 @kernel
-def _end_turn(view: View) -> None:
+def _end_turn(view: ViewStruct) -> None:
     if view.stock_size <= view.rules.wall:
         end_hand(view, VOID)
     elif out_of_turns(view):
@@ -133,7 +133,7 @@ def _end_turn(view: View) -> None:
 
 @kernel
 def apply(state: State, action: int) -> None:
-    view = state.seen
+    view = state.view
     if action <= TAKE:
         _pick_up(state, action)
     elif action == PASS:

@@ -1,6 +1,6 @@
 """Traditional Rummy, Kalooki and Kentucky Rummy."""
 
-from rummy_env._kernel.melding.hidden import imagine, look, unseen
+from rummy_env._kernel.melding.hidden import determinize, unseen, write_view
 from rummy_env._kernel.melding.turn import apply, deal
 
-__all__ = ["apply", "deal", "imagine", "look", "unseen"]
+__all__ = ["apply", "deal", "determinize", "unseen", "write_view"]

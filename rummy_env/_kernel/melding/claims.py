@@ -2,7 +2,7 @@
 
 from rummy_env._kernel.cards import has, including
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import PASS, State, View, left_of, log_event, offer, top_of_pile
+from rummy_env._kernel.layout import PASS, State, ViewStruct, left_of, log_event, offer, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, KENTUCKY, MAY_I, kentucky_action
 from rummy_env._kernel.melding.hands import draw_card, standing_for, take_discard
 from rummy_env._kernel.melding.melds import fitting
@@ -12,7 +12,7 @@ from rummy_env._kernel.melding.table import attach, layoffs
 
 
 @kernel
-def invite_calls(view: View) -> None:
+def invite_calls(view: ViewStruct) -> None:
     """Go on from the mover's discard."""
     view.phase = KENTUCKY_ASKED
     if not has(layoffs(view.rules, view.table), top_of_pile(view)):
@@ -21,11 +21,11 @@ def invite_calls(view: View) -> None:
 
 
 @kernel
-def _ask_next(view: View) -> None:
+def _ask_next(view: ViewStruct) -> None:
     """Ask whoever may call after the mover, or else let the next player draw."""
     next_player, seat = left_of(view, view.discarder), left_of(view, view.mover)
     if view.phase == KENTUCKY_ASKED:
-        while seat != view.discarder and not has_opened(view.duties[seat]):
+        while seat != view.discarder and not has_opened(view.requirements[seat]):
             seat = left_of(view, seat)
         if seat == view.discarder:
             view.phase, seat = MAY_I_ASKED, left_of(view, next_player)
@@ -38,7 +38,7 @@ def _ask_next(view: View) -> None:
 
 
 @kernel
-def offer_kentucky_calls(view: View) -> None:
+def offer_kentucky_calls(view: ViewStruct) -> None:
     for at in range(view.table.meld_count):
         for end in range(2):
             if has(fitting(view.rules, view.table.melds[at], end), top_of_pile(view)):
@@ -48,7 +48,7 @@ def offer_kentucky_calls(view: View) -> None:
 @kernel
 def answer(state: State, action: int) -> None:
     """Pass, call, or allow a call."""
-    view, seat, card = state.seen, state.seen.mover, top_of_pile(state.seen)
+    view, seat, card = state.view, state.view.mover, top_of_pile(state.view)
     detail = 0
     if action in (PASS, ALLOW) and view.phase != KENTUCKY_ASKED:
         view.declined[seat] = including(view.declined[seat], card)

@@ -7,7 +7,7 @@ from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.melding.hands import play_step
 from rummy_env._kernel.melding.legal import ask
 from rummy_env._kernel.melding.multisets import load
-from rummy_env._kernel.melding.requirements import DUTY, has_opened
+from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import can_finish
 from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 
@@ -16,15 +16,15 @@ from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
     """Make all these steps as one move, for a mover who has drawn, if they are legal and leave no opening half made."""
     state = states[0]
-    view, hand = state.seen, load(state.seen.hand)
-    table, duty = scratch(TABLE), scratch(DUTY)
+    view, hand = state.view, load(state.view.hand)
+    table, requirement = scratch(TABLE), scratch(REQUIREMENT)
     copy(view.table, table)
-    copy(view.duties[view.mover], duty)
+    copy(view.requirements[view.mover], requirement)
     for step in steps:
-        if not step_fits(view.rules, table, duty, hand, step):
+        if not step_fits(view.rules, table, requirement, hand, step):
             return False
-        hand = make_step(view.rules, table, duty, hand, step)
-    if not (has_opened(duty) and can_finish(view.rules, table, duty, hand)):
+        hand = make_step(view.rules, table, requirement, hand, step)
+    if not (has_opened(requirement) and can_finish(view.rules, table, requirement, hand)):
         return False
     for step in steps:
         play_step(state, step)

@@ -3,8 +3,8 @@
 from rummy_env._kernel.cards import JOKER, NO_CARD, Card, card_at, including
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
-from rummy_env._kernel.compiler.structs import Record
-from rummy_env._kernel.layout import State, View, log_event, take_from_stock, top_of_pile
+from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.layout import State, ViewStruct, log_event, take_from_stock, top_of_pile
 from rummy_env._kernel.melding.actions import ADD, END_MELD, SWAP_ON
 from rummy_env._kernel.melding.melds import LOW
 from rummy_env._kernel.melding.multisets import copies, load, minus, plus, store
@@ -14,26 +14,26 @@ from rummy_env._kernel.melding.table import DRAFTING, card_in, end_in, make_step
 
 
 @kernel
-def put_in(bag: Record, card: Card) -> None:
-    store(bag, plus(load(bag), card))
+def put_in(multiset: Struct, card: Card) -> None:
+    store(multiset, plus(load(multiset), card))
 
 
 @kernel
-def take_out(bag: Record, card: Card) -> None:
-    store(bag, minus(load(bag), card))
+def take_out(multiset: Struct, card: Card) -> None:
+    store(multiset, minus(load(multiset), card))
 
 
 @kernel
 def draw_card(state: State, seat: int) -> Card:
     card = take_from_stock(state)
     put_in(state.hands[seat], card)
-    state.seen.sizes[seat] += 1
+    state.view.sizes[seat] += 1
     return card
 
 
 @kernel
 def take_discard(state: State, seat: int) -> Card:
-    view, card = state.seen, top_of_pile(state.seen)
+    view, card = state.view, top_of_pile(state.view)
     view.pile_size -= 1
     put_in(state.hands[seat], card)
     put_in(view.known[seat], card)
@@ -43,7 +43,7 @@ def take_discard(state: State, seat: int) -> Card:
 
 
 @kernel
-def show_card(view: View, card: Card) -> int:
+def show_card(view: ViewStruct, card: Card) -> int:
     """Note that the mover parts with a card, and return REVEALED if it was not known to be theirs."""
     known = view.known[view.mover]
     view.sizes[view.mover] -= 1
@@ -55,7 +55,7 @@ def show_card(view: View, card: Card) -> int:
 
 
 @kernel
-def standing_for(meld: Record, end: int) -> int:
+def standing_for(meld: Struct, end: int) -> int:
     """A log entry's detail for the card at one end of a meld."""
     place = meld.low if end == LOW else meld.low + meld.length - 1
     return card_at(place % 13, meld.suit) + 1 if meld.is_run else 0
@@ -64,11 +64,11 @@ def standing_for(meld: Record, end: int) -> int:
 @linked_kernel(STATE, 0)
 def play_step(state: State, step: int) -> None:
     """Make one step of melding for the mover."""
-    view, table, seat = state.seen, state.seen.table, state.seen.mover
+    view, table, seat = state.view, state.view.table, state.view.mover
     aim, at, card = table.aim, target(table), card_in(step)
-    store(state.hands[seat], make_step(view.rules, table, view.duties[seat], load(state.hands[seat]), step))
+    store(state.hands[seat], make_step(view.rules, table, view.requirements[seat], load(state.hands[seat]), step))
     if step == END_MELD:
-        log_event(view, seat, step, card, OPENED if has_opened(view.duties[seat]) else 0)
+        log_event(view, seat, step, card, OPENED if has_opened(view.requirements[seat]) else 0)
     if card == NO_CARD:
         return
     detail = show_card(view, card)

@@ -5,13 +5,13 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, each
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
-from rummy_env._kernel.compiler.structs import Record, record, scratch
-from rummy_env._kernel.layout import DRAW, MAX_PLAYERS, NOBODY, State, View, read_event
+from rummy_env._kernel.compiler.structs import Struct, scratch, struct
+from rummy_env._kernel.layout import DRAW, MAX_PLAYERS, NOBODY, State, ViewStruct, read_event
 from rummy_env._kernel.melding.hands import take_out
 from rummy_env._kernel.melding.legal import ask, is_committed
 from rummy_env._kernel.melding.multisets import (
-    BAG,
-    Bag,
+    MULTISET,
+    Multiset,
     copies,
     difference,
     distinct,
@@ -28,41 +28,41 @@ from rummy_env._kernel.melding.state import DISCARDING, MAX_PACK, REVEALED, STAT
 from rummy_env._kernel.rng import Rng, shuffle, uniform
 
 # After a reshuffle a concealed card is from one of two pools: held over in a hand, or recycled from the pile.
-_POOL = record(cards=BAG, in_hand=(np.int64, MAX_PLAYERS), listed=(np.int8, MAX_PACK))
-_WORLD = record(cards=(np.int8, MAX_PACK), pools=(_POOL, 2))
+_POOL = struct(cards=MULTISET, in_hand=(np.int64, MAX_PLAYERS), listed=(np.int8, MAX_PACK))
+_WORLD = struct(cards=(np.int8, MAX_PACK), pools=(_POOL, 2))
 _TRACING_TRIES = 100_000
 
 
 @kernel
-def look(state: State, seat: int, view: View) -> None:
+def write_view(state: State, seat: int, view: ViewStruct) -> None:
     view.hand = state.hands[seat]
     if seat != view.mover:
         view.discardable = NO_CARDS
 
 
 @kernel
-def _own_concealed(view: View) -> Bag:
+def _own_concealed(view: ViewStruct) -> Multiset:
     return difference(load(view.hand), load(view.known[view.seat]))
 
 
 @kernel
-def unseen_cards(view: View) -> Bag:
+def unseen_cards(view: ViewStruct) -> Multiset:
     """The cards that are in the stock or in other hands, for all that the seat knows."""
     return difference(load(view.concealed), _own_concealed(view))
 
 
 @kernel
-def unseen(view: View, out: np.ndarray) -> int:
+def unseen(view: ViewStruct, out: np.ndarray) -> int:
     return list_cards(unseen_cards(view), out)
 
 
 @kernel
-def _unknown_in(view: View, seat: int) -> int:
+def _unknown_in(view: ViewStruct, seat: int) -> int:
     return 0 if seat == view.seat else view.sizes[seat] - size_of(load(view.known[seat]))
 
 
 @linked_kernel(VIEW, np.empty(0, np.int8), STATE)
-def imagine(view: View, order: np.ndarray, state: State) -> None:
+def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
     """Deal out `order`, or another order if that one does not fit a reshuffle or what the mover has undertaken."""
     world = scratch(_WORLD)
     cards = world.cards[: len(order)]
@@ -80,7 +80,7 @@ def imagine(view: View, order: np.ndarray, state: State) -> None:
             with_cards(load(view.hand if seat == view.seat else view.known[seat]), cards[first:place]),
         )
         if seat == view.mover != view.seat and view.phase == DISCARDING:
-            state.seen.drawn = cards[first] if view.taken == NO_CARD and first < place else view.taken
+            state.view.drawn = cards[first] if view.taken == NO_CARD and first < place else view.taken
     for depth in range(1, view.stock_size + 1):
         state.pack[view.rules.pack_size - depth] = cards[len(cards) - depth]
     if view.mover != NOBODY:
@@ -88,7 +88,7 @@ def imagine(view: View, order: np.ndarray, state: State) -> None:
 
 
 @kernel
-def _fit_reshuffle(view: View, rng: Rng, world: Record) -> None:
+def _fit_reshuffle(view: ViewStruct, rng: Rng, world: Struct) -> None:
     """Put held-over cards only in the hands that can still have them, and so only recycled ones in the stock."""
     for _ in range(_TRACING_TRIES):
         if _trace(view, rng, world.pools[0], world.pools[1]):
@@ -108,7 +108,7 @@ def _fit_reshuffle(view: View, rng: Rng, world: Record) -> None:
 
 
 @kernel
-def _trace(view: View, rng: Rng, held_over: Record, recycled: Record) -> bool:
+def _trace(view: ViewStruct, rng: Rng, held_over: Struct, recycled: Struct) -> bool:
     """Guess the pool of each card that the seat has seen since the reshuffle, and say whether the guesses add up."""
     held_over.cards, recycled.cards = view.held_over, view.recycled
     for seat in range(view.rules.players):
@@ -128,7 +128,7 @@ def _trace(view: View, rng: Rng, held_over: Record, recycled: Record) -> bool:
 
 
 @kernel
-def _assign(rng: Rng, held_over: Record, recycled: Record, seat: int, card: Card) -> bool:
+def _assign(rng: Rng, held_over: Struct, recycled: Struct, seat: int, card: Card) -> bool:
     old, new = _expected_copies(held_over, seat, card), _expected_copies(recycled, seat, card)
     pool = held_over if uniform(rng) * (old + new) < old else recycled
     take_out(pool.cards, card)
@@ -137,28 +137,33 @@ def _assign(rng: Rng, held_over: Record, recycled: Record, seat: int, card: Card
 
 
 @kernel
-def _expected_copies(pool: Record, seat: int, card: Card) -> float:
+def _expected_copies(pool: Struct, seat: int, card: Card) -> float:
     return pool.in_hand[seat] * copies(load(pool.cards), card) / max(size_of(load(pool.cards)), 1)
 
 
 @kernel
-def _fit_commitment(view: View, rng: Rng, cards: np.ndarray) -> None:
+def _fit_commitment(view: ViewStruct, rng: Rng, cards: np.ndarray) -> None:
     """Give the mover cards with which the turn can be finished.
 
     If chance does not soon provide them, ever larger hands are dealt, and cut down to size without spoiling them.
     """
-    rules, table, duty, known = view.rules, view.table, view.duties[view.mover], load(view.known[view.mover])
+    rules, table, requirement, known = (
+        view.rules,
+        view.table,
+        view.requirements[view.mover],
+        load(view.known[view.mover]),
+    )
     first, wanted, tries = 0, _unknown_in(view, view.mover), 0
     for seat in range(view.mover):
         first += _unknown_in(view, seat)
-    while not can_finish(rules, table, duty, with_cards(known, cards[first : first + wanted])):
+    while not can_finish(rules, table, requirement, with_cards(known, cards[first : first + wanted])):
         tries += 1
         dealt = min(wanted + tries // 16, MAX_CARDS - size_of(known), len(cards))
         shuffle(rng, cards)
         hand = with_cards(known, cards[:dealt])
-        if can_finish(rules, table, duty, hand):
+        if can_finish(rules, table, requirement, hand):
             for place in range(dealt - 1, -1, -1):
-                if dealt > wanted and can_finish(rules, table, duty, minus(hand, cards[place])):
+                if dealt > wanted and can_finish(rules, table, requirement, minus(hand, cards[place])):
                     hand = minus(hand, cards[place])
                     dealt -= 1
                     cards[place], cards[dealt] = cards[dealt], cards[place]

@@ -4,11 +4,11 @@ from rummy_env._kernel.cards import NO_CARD, NO_CARDS, each, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
-from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, View, discard, offer, top_of_pile
+from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, ViewStruct, discard, offer, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
-from rummy_env._kernel.melding.multisets import Bag, distinct, load, plus
-from rummy_env._kernel.melding.requirements import DUTY, has_opened
+from rummy_env._kernel.melding.multisets import Multiset, distinct, load, plus
+from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import can_finish, can_lay_down
 from rummy_env._kernel.melding.state import (
     DISCARDING,
@@ -25,7 +25,7 @@ from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 @linked_kernel(STATE, False)
 def ask(state: State, laid_down: bool) -> None:
     """Ready the view for the player to move. Just after `lay-down` there is no need to search for another."""
-    view = state.seen
+    view = state.view
     view.seat, view.hand = view.mover, state.hands[view.mover]
     view.legal_count, view.discardable = 0, NO_CARDS
     if view.phase == DISCARDING:
@@ -46,43 +46,43 @@ def ask(state: State, laid_down: bool) -> None:
 
 
 @kernel
-def is_committed(view: View) -> bool:
+def is_committed(view: ViewStruct) -> bool:
     """Whether the mover must put more on the table before discarding."""
-    duty = view.duties[view.mover]
-    half_open = view.first_laid[view.mover] != NEVER and not has_opened(duty)
-    return half_open or view.table.aim != NO_STEP or duty.card != NO_CARD
+    requirement = view.requirements[view.mover]
+    half_open = view.first_laid[view.mover] != NEVER and not has_opened(requirement)
+    return half_open or view.table.aim != NO_STEP or requirement.card != NO_CARD
 
 
 @kernel
-def _could_meld_discard(view: View) -> bool:
-    duty = scratch(DUTY)
-    copy(view.duties[view.mover], duty)
-    duty.card = top_of_pile(view)
-    return can_lay_down(view.rules, view.table, duty, plus(load(view.hand), top_of_pile(view)))
+def _could_meld_discard(view: ViewStruct) -> bool:
+    requirement = scratch(REQUIREMENT)
+    copy(view.requirements[view.mover], requirement)
+    requirement.card = top_of_pile(view)
+    return can_lay_down(view.rules, view.table, requirement, plus(load(view.hand), top_of_pile(view)))
 
 
 @kernel
-def _offer_plays(view: View, hand: Bag, laid_down: bool) -> None:
-    rules, duty, committed = view.rules, view.duties[view.mover], is_committed(view)
+def _offer_plays(view: ViewStruct, hand: Multiset, laid_down: bool) -> None:
+    rules, requirement, committed = view.rules, view.requirements[view.mover], is_committed(view)
     if not committed:
         view.discardable = distinct(hand)
         if view.taken != NO_CARD and not rules.rediscard and without(distinct(hand), view.taken):
             view.discardable = without(distinct(hand), view.taken)
         for card in each(view.discardable):
             offer(view, discard(card))
-    able = committed or (not laid_down and can_lay_down(rules, view.table, duty, hand))
+    able = committed or (not laid_down and can_lay_down(rules, view.table, requirement, hand))
     if able and view.table.aim < LAYOFF_ON:
         offer(view, LAY_DOWN)
-    if rules.manual and (able or has_opened(duty)):
+    if rules.manual and (able or has_opened(requirement)):
         _offer_steps(view, hand)
 
 
 @kernel
-def _offer_steps(view: View, hand: Bag) -> None:
-    table, duty = scratch(TABLE), scratch(DUTY)
+def _offer_steps(view: ViewStruct, hand: Multiset) -> None:
+    table, requirement = scratch(TABLE), scratch(REQUIREMENT)
     for step in range(START_SET, MANUAL_ACTIONS):
-        if step_fits(view.rules, view.table, view.duties[view.mover], hand, step):
+        if step_fits(view.rules, view.table, view.requirements[view.mover], hand, step):
             copy(view.table, table)
-            copy(view.duties[view.mover], duty)
-            if can_finish(view.rules, table, duty, make_step(view.rules, table, duty, hand, step)):
+            copy(view.requirements[view.mover], requirement)
+            if can_finish(view.rules, table, requirement, make_step(view.rules, table, requirement, hand, step)):
                 offer(view, step)

@@ -8,8 +8,8 @@ import numpy as np
 
 from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, has, including, lane, rank_of, suit_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record
-from rummy_env._kernel.melding.multisets import Bag
+from rummy_env._kernel.compiler.structs import Struct, struct
+from rummy_env._kernel.melding.multisets import Multiset
 
 LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
 LOW_ACE, HIGH_ACE = 0, 13
@@ -17,16 +17,16 @@ SHORTEST_MELD, LONGEST_RUN, LONGEST_SET = 3, 13, 30
 POINTS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 11])  # toward an opening, by place
 
 # `low` is a run's lowest place, or a set's rank.
-MELD = record(is_run=np.int64, suit=np.int64, low=np.int64, length=np.int64, wilds=np.int64, naturals=np.int64)
+MELD = struct(is_run=np.int64, suit=np.int64, low=np.int64, length=np.int64, wilds=np.int64, naturals=np.int64)
 
 
 @kernel
-def is_wild(rules: Record, card: Card) -> bool:
+def is_wild(rules: Struct, card: Card) -> bool:
     return has(rules.wild_cards, card)
 
 
 @kernel
-def start(rules: Record, meld: Record, card: Card, is_run: bool) -> None:
+def start(rules: Struct, meld: Struct, card: Card, is_run: bool) -> None:
     """Make `meld` a meld of one natural card. A lone ace is low where it may be, until the run grows downward."""
     meld.is_run, meld.suit, meld.low = is_run, suit_of(card), rank_of(card)
     meld.length, meld.wilds, meld.naturals = 1, 0, including(NO_CARDS, card)
@@ -35,7 +35,7 @@ def start(rules: Record, meld: Record, card: Card, is_run: bool) -> None:
 
 
 @kernel
-def grow(rules: Record, meld: Record, card: Card, end: int) -> None:
+def grow(rules: Struct, meld: Struct, card: Card, end: int) -> None:
     if end == LOW:
         meld.low = place_below(rules, meld)
     meld.length += 1
@@ -46,20 +46,20 @@ def grow(rules: Record, meld: Record, card: Card, end: int) -> None:
 
 
 @kernel
-def replace_joker(meld: Record, card: Card) -> None:
+def replace_joker(meld: Struct, card: Card) -> None:
     meld.wilds -= 1
     meld.naturals = including(meld.naturals, card)
 
 
 @kernel
-def place_below(rules: Record, run: Record) -> int:
+def place_below(rules: Struct, run: Struct) -> int:
     if run.length == 1 and run.low == LOW_ACE and rules.highest_place == HIGH_ACE:
         return HIGH_ACE - 1
     return run.low - 1
 
 
 @kernel
-def room_in(rules: Record, meld: Record) -> int:
+def room_in(rules: Struct, meld: Struct) -> int:
     """How many more cards the meld can take."""
     return (LONGEST_RUN if meld.is_run else LONGEST_SET if rules.repeat_suits else 4) - meld.length
 
@@ -81,7 +81,7 @@ def span(suit: int, first: int, last: int) -> Cards:
 
 
 @kernel
-def beyond(rules: Record, run: Record, end: int, length: int) -> Cards:
+def beyond(rules: Struct, run: Struct, end: int, length: int) -> Cards:
     """The next `length` cards past one end of a run, as far as it may go."""
     length = min(length, LONGEST_RUN - run.length)
     if end == HIGH:
@@ -92,7 +92,7 @@ def beyond(rules: Record, run: Record, end: int, length: int) -> Cards:
 
 
 @kernel
-def wanted_by(rules: Record, meld: Record, end: int) -> Cards:
+def wanted_by(rules: Struct, meld: Struct, end: int) -> Cards:
     """The natural cards that fit this end of a meld. If there are any, a wild card fits too."""
     if meld.is_run:
         ace_goes_high = end == LOW and meld.low == 1 and meld.length == 12 and rules.highest_place == HIGH_ACE
@@ -103,14 +103,14 @@ def wanted_by(rules: Record, meld: Record, end: int) -> Cards:
 
 
 @kernel
-def fitting(rules: Record, meld: Record, end: int) -> Cards:
+def fitting(rules: Struct, meld: Struct, end: int) -> Cards:
     """Every card, wild or not, that fits this end of a meld."""
     wanted = wanted_by(rules, meld, end)
     return wanted | rules.wild_cards if wanted else NO_CARDS
 
 
 @kernel
-def swappable(rules: Record, meld: Record) -> Cards:
+def swappable(rules: Struct, meld: Struct) -> Cards:
     """The cards that would free a joker from this meld."""
     if not (rules.swaps and meld.wilds):
         return NO_CARDS
@@ -118,7 +118,7 @@ def swappable(rules: Record, meld: Record) -> Cards:
 
 
 @kernel
-def points_of(meld: Record) -> int:
+def points_of(meld: Struct) -> int:
     """What a meld counts toward an opening."""
     if not meld.is_run:
         return meld.length * top_points(meld.low)
@@ -135,7 +135,7 @@ def top_points(rank: int) -> int:
 
 
 @kernel
-def set_material(rules: Record, naturals: Bag, wilds: int) -> Cards:
+def set_material(rules: Struct, naturals: Multiset, wilds: int) -> Cards:
     """The natural cards that could be in a set, with the help of so many wild cards."""
     if wilds >= 2:
         return naturals.once
@@ -150,7 +150,7 @@ def set_material(rules: Record, naturals: Bag, wilds: int) -> Cards:
 
 
 @kernel
-def run_starts(rules: Record, naturals: Cards, length: int, wilds: int) -> int:
+def run_starts(rules: Struct, naturals: Cards, length: int, wilds: int) -> int:
     """The places from which these cards make a run of this length, with at most so many wild cards."""
     gaps = ~places_of(naturals)
     starts = ((1 << rules.highest_place + 2 - length) - (1 << rules.lowest_place)) * ACES
@@ -168,7 +168,7 @@ def run_starts(rules: Record, naturals: Cards, length: int, wilds: int) -> int:
 
 
 @kernel
-def run_material(rules: Record, naturals: Cards, length: int, wilds: int) -> Cards:
+def run_material(rules: Struct, naturals: Cards, length: int, wilds: int) -> Cards:
     """The natural cards that could be in a run of this length, with the help of so many wild cards."""
     starts = run_starts(rules, naturals, length, wilds)
     places = 0
@@ -178,5 +178,5 @@ def run_material(rules: Record, naturals: Cards, length: int, wilds: int) -> Car
 
 
 @kernel
-def meld_material(rules: Record, naturals: Bag, wilds: int) -> Cards:
+def meld_material(rules: Struct, naturals: Multiset, wilds: int) -> Cards:
     return set_material(rules, naturals, wilds) | run_material(rules, naturals.once, SHORTEST_MELD, wilds)

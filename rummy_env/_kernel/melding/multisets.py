@@ -6,10 +6,10 @@ import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARDS, Card, Cards, count, each, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.compiler.structs import Struct, struct
 
 
-class Bag(NamedTuple):
+class Multiset(NamedTuple):
     """The cards held at least once, twice and three times, and the number of jokers, which are in no mask."""
 
     once: Cards
@@ -18,109 +18,117 @@ class Bag(NamedTuple):
     jokers: int
 
 
-A_BAG = Bag(NO_CARDS, NO_CARDS, NO_CARDS, 0)
-BAG = record(once=np.int64, twice=np.int64, thrice=np.int64, jokers=np.int64)
+A_MULTISET = Multiset(NO_CARDS, NO_CARDS, NO_CARDS, 0)
+MULTISET = struct(once=np.int64, twice=np.int64, thrice=np.int64, jokers=np.int64)
 
 
 @kernel
-def empty_bag() -> Bag:
-    return Bag(NO_CARDS, NO_CARDS, NO_CARDS, 0)
+def empty_multiset() -> Multiset:
+    return Multiset(NO_CARDS, NO_CARDS, NO_CARDS, 0)
 
 
 @kernel
-def load(stored: Record) -> Bag:
-    return Bag(stored.once, stored.twice, stored.thrice, stored.jokers)
+def load(stored: Struct) -> Multiset:
+    return Multiset(stored.once, stored.twice, stored.thrice, stored.jokers)
 
 
 @kernel
-def store(stored: Record, bag: Bag) -> None:
-    stored.once, stored.twice, stored.thrice, stored.jokers = bag
+def store(stored: Struct, multiset: Multiset) -> None:
+    stored.once, stored.twice, stored.thrice, stored.jokers = multiset
 
 
 @kernel
-def size_of(bag: Bag) -> int:
-    return count(bag.once) + count(bag.twice) + count(bag.thrice) + bag.jokers
+def size_of(multiset: Multiset) -> int:
+    return count(multiset.once) + count(multiset.twice) + count(multiset.thrice) + multiset.jokers
 
 
 @kernel
-def distinct(bag: Bag) -> Cards:
+def distinct(multiset: Multiset) -> Cards:
     """One of each card in the bag, the joker included."""
-    return bag.once | only(JOKER) if bag.jokers else bag.once
+    return multiset.once | only(JOKER) if multiset.jokers else multiset.once
 
 
 @kernel
-def copies(bag: Bag, card: Card) -> int:
+def copies(multiset: Multiset, card: Card) -> int:
     if card == JOKER:
-        return bag.jokers
-    return (bag.once >> card & 1) + (bag.twice >> card & 1) + (bag.thrice >> card & 1)
+        return multiset.jokers
+    return (multiset.once >> card & 1) + (multiset.twice >> card & 1) + (multiset.thrice >> card & 1)
 
 
 @kernel
-def plus(bag: Bag, card: Card) -> Bag:
+def plus(multiset: Multiset, card: Card) -> Multiset:
     if card == JOKER:
-        return Bag(bag.once, bag.twice, bag.thrice, bag.jokers + 1)
+        return Multiset(multiset.once, multiset.twice, multiset.thrice, multiset.jokers + 1)
     bit = only(card)
-    return Bag(bag.once | bit, bag.twice | bag.once & bit, bag.thrice | bag.twice & bit, bag.jokers)
-
-
-@kernel
-def minus(bag: Bag, card: Card) -> Bag:
-    """The bag with one copy fewer of the card, if it has any."""
-    if card == JOKER:
-        return Bag(bag.once, bag.twice, bag.thrice, max(bag.jokers - 1, 0))
-    return minus_each(bag, only(card))
-
-
-@kernel
-def minus_each(bag: Bag, cards: Cards) -> Bag:
-    """The bag with one copy fewer of each of these cards. Its jokers stay."""
-    others = ~cards
-    return Bag(
-        bag.once & others | bag.twice & cards, bag.twice & others | bag.thrice & cards, bag.thrice & others, bag.jokers
+    return Multiset(
+        multiset.once | bit,
+        multiset.twice | multiset.once & bit,
+        multiset.thrice | multiset.twice & bit,
+        multiset.jokers,
     )
 
 
 @kernel
-def difference(bag: Bag, part: Bag) -> Bag:
-    rest = minus_each(minus_each(minus_each(bag, part.once), part.twice), part.thrice)
-    return Bag(rest.once, rest.twice, rest.thrice, max(bag.jokers - part.jokers, 0))
+def minus(multiset: Multiset, card: Card) -> Multiset:
+    """The bag with one copy fewer of the card, if it has any."""
+    if card == JOKER:
+        return Multiset(multiset.once, multiset.twice, multiset.thrice, max(multiset.jokers - 1, 0))
+    return minus_each(multiset, only(card))
 
 
 @kernel
-def within(bag: Bag, cards: Cards) -> Bag:
+def minus_each(multiset: Multiset, cards: Cards) -> Multiset:
+    """The bag with one copy fewer of each of these cards. Its jokers stay."""
+    others = ~cards
+    return Multiset(
+        multiset.once & others | multiset.twice & cards,
+        multiset.twice & others | multiset.thrice & cards,
+        multiset.thrice & others,
+        multiset.jokers,
+    )
+
+
+@kernel
+def difference(multiset: Multiset, part: Multiset) -> Multiset:
+    rest = minus_each(minus_each(minus_each(multiset, part.once), part.twice), part.thrice)
+    return Multiset(rest.once, rest.twice, rest.thrice, max(multiset.jokers - part.jokers, 0))
+
+
+@kernel
+def within(multiset: Multiset, cards: Cards) -> Multiset:
     """Every copy that the bag has of these cards. Its jokers stay."""
-    return Bag(bag.once & cards, bag.twice & cards, bag.thrice & cards, bag.jokers)
+    return Multiset(multiset.once & cards, multiset.twice & cards, multiset.thrice & cards, multiset.jokers)
 
 
 @kernel
-def with_cards(bag: Bag, cards: np.ndarray) -> Bag:
+def with_cards(multiset: Multiset, cards: np.ndarray) -> Multiset:
     for card in cards:
-        bag = plus(bag, card)
-    return bag
+        multiset = plus(multiset, card)
+    return multiset
 
 
 @kernel
-def list_cards(bag: Bag, out: np.ndarray) -> int:
+def list_cards(multiset: Multiset, out: np.ndarray) -> int:
     """Write the bag's cards to the front of `out`, and return their number."""
     listed = 0
-    for card in each(distinct(bag)):
-        for _ in range(copies(bag, card)):
+    for card in each(distinct(multiset)):
+        for _ in range(copies(multiset, card)):
             out[listed] = card
             listed += 1
     return listed
 
 
 @kernel
-def wilds_as_jokers(rules: Record, bag: Bag) -> Bag:
+def wilds_as_jokers(rules: Struct, multiset: Multiset) -> Multiset:
     """The bag with every wild card counted as a joker, as they are alike in melding and in value."""
-    naturals = within(bag, ~rules.wild_cards)
-    return Bag(naturals.once, naturals.twice, naturals.thrice, size_of(within(bag, rules.wild_cards)))
+    naturals = within(multiset, ~rules.wild_cards)
+    return Multiset(naturals.once, naturals.twice, naturals.thrice, size_of(within(multiset, rules.wild_cards)))
 
 
 @kernel
-def value_of(rules: Record, bag: Bag) -> int:
+def value_of(rules: Struct, multiset: Multiset) -> int:
     """What these cards count in the hand."""
-    total = bag.jokers * rules.values[JOKER]
-    for card in each(bag.once):
-        total += rules.values[card] * copies(bag, card)
+    total = multiset.jokers * rules.values[JOKER]
+    for card in each(multiset.once):
+        total += rules.values[card] * copies(multiset, card)
     return total

@@ -4,12 +4,14 @@ import numpy as np
 
 from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, points_of
 
 # `sets` and `runs` are tallies: four bits for each length, which count the melds of that length still wanted.
 # `wilds` is how many wild cards the contract may yet use, and `card` the discard that must reach the table.
-DUTY = record(points=np.int64, sets=np.int64, runs=np.int64, wilds=np.int64, wilds_in_each=np.int64, card=np.int64)
+REQUIREMENT = struct(
+    points=np.int64, sets=np.int64, runs=np.int64, wilds=np.int64, wilds_in_each=np.int64, card=np.int64
+)
 NO_LIMIT = 99
 
 
@@ -41,47 +43,47 @@ def cards_in(tally: int) -> int:
 
 
 @kernel
-def relieve(duty: Record) -> None:
-    duty.points, duty.sets, duty.runs, duty.card = 0, 0, 0, NO_CARD
-    duty.wilds = duty.wilds_in_each = NO_LIMIT
+def relieve(requirement: Struct) -> None:
+    requirement.points, requirement.sets, requirement.runs, requirement.card = 0, 0, 0, NO_CARD
+    requirement.wilds = requirement.wilds_in_each = NO_LIMIT
 
 
 @kernel
-def has_opened(duty: Record) -> bool:
-    return duty.points <= 0 and not duty.sets and not duty.runs
+def has_opened(requirement: Struct) -> bool:
+    return requirement.points <= 0 and not requirement.sets and not requirement.runs
 
 
 @kernel
-def may_start(rules: Record, duty: Record, is_run: bool) -> bool:
-    return not rules.by_contract or (duty.runs if is_run else duty.sets) != 0
+def may_start(rules: Struct, requirement: Struct, is_run: bool) -> bool:
+    return not rules.by_contract or (requirement.runs if is_run else requirement.sets) != 0
 
 
 @kernel
-def may_lengthen(rules: Record, duty: Record, meld: Record) -> bool:
+def may_lengthen(rules: Struct, requirement: Struct, meld: Struct) -> bool:
     """Whether a new meld may have another card."""
-    return not rules.by_contract or (duty.runs if meld.is_run else duty.sets) >= tally_of(meld.length + 1)
+    return not rules.by_contract or (requirement.runs if meld.is_run else requirement.sets) >= tally_of(meld.length + 1)
 
 
 @kernel
-def may_add_wild(duty: Record, meld: Record) -> bool:
-    return meld.wilds < min(duty.wilds, duty.wilds_in_each)
+def may_add_wild(requirement: Struct, meld: Struct) -> bool:
+    return meld.wilds < min(requirement.wilds, requirement.wilds_in_each)
 
 
 @kernel
-def may_end(rules: Record, duty: Record, meld: Record) -> bool:
+def may_end(rules: Struct, requirement: Struct, meld: Struct) -> bool:
     if rules.by_contract:
-        return tallied(duty.runs if meld.is_run else duty.sets, meld.length) > 0
+        return tallied(requirement.runs if meld.is_run else requirement.sets, meld.length) > 0
     return meld.length >= SHORTEST_MELD
 
 
 @kernel
-def credit(rules: Record, duty: Record, meld: Record) -> None:
+def credit(rules: Struct, requirement: Struct, meld: Struct) -> None:
     """Count a new meld toward the duty."""
     if not rules.by_contract:
-        duty.points -= points_of(meld)
+        requirement.points -= points_of(meld)
         return
-    duty.wilds -= meld.wilds
+    requirement.wilds -= meld.wilds
     if meld.is_run:
-        duty.runs -= tally_of(meld.length)
+        requirement.runs -= tally_of(meld.length)
     else:
-        duty.sets -= tally_of(meld.length)
+        requirement.sets -= tally_of(meld.length)

@@ -28,7 +28,7 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
-from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.melding.actions import END_MELD, LAYOFF_ON, MAX_MELDS, NO_STEP, SWAP_ON, add_action, start_action
 from rummy_env._kernel.melding.melds import (
     HIGH,
@@ -49,9 +49,9 @@ from rummy_env._kernel.melding.melds import (
     top_points,
     wanted_by,
 )
-from rummy_env._kernel.melding.multisets import BAG, Bag, copies, load, minus, plus, size_of, store, within
+from rummy_env._kernel.melding.multisets import MULTISET, Multiset, copies, load, minus, plus, size_of, store, within
 from rummy_env._kernel.melding.requirements import (
-    DUTY,
+    REQUIREMENT,
     cards_in,
     credit,
     has_opened,
@@ -77,13 +77,13 @@ STAYING_IN = 1 << 40
 IMPOSSIBLE = 1 << 50
 
 # A step is one of manual melding's. If it adds to the table, `aim` is the step that names the meld.
-STEP = record(aim=np.int32, action=np.int32)
-PLAN = record(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
-NODE = record(
+STEP = struct(aim=np.int32, action=np.int32)
+PLAN = struct(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
+NODE = struct(
     stage=np.int64,
     task=np.int64,
-    hand=BAG,  # the cards not yet played or left
-    duty=DUTY,
+    hand=MULTISET,  # the cards not yet played or left
+    requirement=REQUIREMENT,
     cost=np.int64,
     room=np.int64,  # how many more wild cards all melds could take
     meld_count=np.int64,
@@ -97,8 +97,8 @@ NODE = record(
     step=STEP,
 )
 # A spot is a table meld that the hand might add to. `usable` has the cards that it or anything later could take.
-SPOT = record(meld=np.int64, task=np.int64, usable=np.int64)
-SEARCH = record(
+SPOT = struct(meld=np.int64, task=np.int64, usable=np.int64)
+SEARCH = struct(
     keeps_discard=np.int64,
     makes_further_melds=np.int64,
     best=np.int64,  # only a cheaper plan is of interest
@@ -115,7 +115,7 @@ SEARCH = record(
 
 
 @kernel
-def cost_of(rules: Record, cards: Bag) -> int:
+def cost_of(rules: Struct, cards: Multiset) -> int:
     cost = cards.jokers * card_cost(rules, JOKER)
     for card in each(cards.once):
         cost += copies(cards, card) * card_cost(rules, card)
@@ -123,17 +123,17 @@ def cost_of(rules: Record, cards: Bag) -> int:
 
 
 @kernel
-def card_cost(rules: Record, card: Card) -> int:
+def card_cost(rules: Struct, card: Card) -> int:
     return PER_POINT * rules.values[card] + 1
 
 
 @kernel
-def marked(search: Record, cost: int) -> int:
+def marked(search: Struct, cost: int) -> int:
     return cost + STAYING_IN if search.keeps_discard and cost % PER_POINT > 1 else cost
 
 
 @linked_kernel(RULES, SEARCH)
-def explore(rules: Record, search: Record) -> None:
+def explore(rules: Struct, search: Struct) -> None:
     """Search from the nodes on the stack. Of a node's children, the last to be pushed is tried first."""
     node = search.node
     while search.pending and search.best > search.enough:
@@ -155,7 +155,7 @@ def explore(rules: Record, search: Record) -> None:
 
 
 @kernel
-def branch(search: Record) -> Record:
+def branch(search: Struct) -> Struct:
     """Push a copy of the current node, and give it to be changed."""
     search.stack[search.pending] = search.node
     search.pending += 1
@@ -163,28 +163,31 @@ def branch(search: Record) -> Record:
 
 
 @kernel
-def _choose_opening_meld(rules: Record, search: Record) -> None:
-    node, duty = search.node, search.node.duty
+def _choose_opening_meld(rules: Struct, search: Struct) -> None:
+    node, requirement = search.node, search.node.requirement
     if node.meld.length:
         search.melds[node.meld_count - 1] = node.meld
-    if has_opened(duty):
+    if has_opened(requirement):
         _survey_table(rules, search)
         _visit_spot(rules, search)
         return
     cards = within(load(node.hand), node.eligible)
-    wilds = min(cards.jokers, duty.wilds)
-    wilds_in_each = min(wilds, duty.wilds_in_each)
-    for_sets = set_material(rules, cards, wilds_in_each) if may_start(rules, duty, False) else NO_CARDS
+    wilds = min(cards.jokers, requirement.wilds)
+    wilds_in_each = min(wilds, requirement.wilds_in_each)
+    for_sets = set_material(rules, cards, wilds_in_each) if may_start(rules, requirement, False) else NO_CARDS
     for_runs = NO_CARDS
-    if may_start(rules, duty, True):
+    if may_start(rules, requirement, True):
         for_runs = run_material(
-            rules, cards.once, shortest_in(duty.runs) if duty.runs else SHORTEST_MELD, wilds_in_each
+            rules, cards.once, shortest_in(requirement.runs) if requirement.runs else SHORTEST_MELD, wilds_in_each
         )
     node.eligible = for_sets | for_runs
-    cards = Bag(cards.once & node.eligible, cards.twice & node.eligible, cards.thrice & node.eligible, wilds)
-    if not cards.once or (duty.sets and not for_sets) or (duty.runs and not for_runs):
+    cards = Multiset(cards.once & node.eligible, cards.twice & node.eligible, cards.thrice & node.eligible, wilds)
+    if not cards.once or (requirement.sets and not for_sets) or (requirement.runs and not for_runs):
         return
-    if size_of(cards) < cards_in(duty.sets) + cards_in(duty.runs) or _points_at_most(cards) < duty.points:
+    if (
+        size_of(cards) < cards_in(requirement.sets) + cards_in(requirement.runs)
+        or _points_at_most(cards) < requirement.points
+    ):
         return
     card = lowest(cards.once)
     branch(search).eligible = without(node.eligible, card)
@@ -192,7 +195,7 @@ def _choose_opening_meld(rules: Record, search: Record) -> None:
 
 
 @kernel
-def _points_at_most(cards: Bag) -> int:
+def _points_at_most(cards: Multiset) -> int:
     points = cards.jokers * POINTS[HIGH_ACE]
     for card in each(cards.once):
         points += copies(cards, card) * top_points(rank_of(card))
@@ -200,7 +203,7 @@ def _points_at_most(cards: Bag) -> int:
 
 
 @kernel
-def _choose_further_meld(rules: Record, search: Record) -> None:
+def _choose_further_meld(rules: Struct, search: Struct) -> None:
     node = search.node
     cards = load(node.hand)
     for_sets = for_runs = NO_CARDS
@@ -219,7 +222,7 @@ def _choose_further_meld(rules: Record, search: Record) -> None:
 
 
 @kernel
-def _start_melds(rules: Record, search: Record, card: Card, for_sets: Cards, for_runs: Cards) -> None:
+def _start_melds(rules: Struct, search: Struct, card: Card, for_sets: Cards, for_runs: Cards) -> None:
     for is_run in (False, True):
         if has(for_runs if is_run else for_sets, card):
             child = branch(search)
@@ -230,40 +233,40 @@ def _start_melds(rules: Record, search: Record, card: Card, for_sets: Cards, for
 
 
 @kernel
-def _grow(rules: Record, search: Record) -> None:
+def _grow(rules: Struct, search: Struct) -> None:
     """Add a natural or a wild card at the current end of a meld, or be done with that end."""
     node, meld = search.node, search.node.meld
     opening = node.stage == OPENING
     if opening or not node.ends_wild or meld.length <= SHORTEST_MELD:
         _stop_growing(rules, search)
     wanted = wanted_by(rules, meld, node.end)
-    if not wanted or (opening and not may_lengthen(rules, node.duty, meld)):
+    if not wanted or (opening and not may_lengthen(rules, node.requirement, meld)):
         return
-    if node.hand.jokers and (may_add_wild(node.duty, meld) if opening else _wild_is_needed(rules, node, wanted)):
+    if node.hand.jokers and (may_add_wild(node.requirement, meld) if opening else _wild_is_needed(rules, node, wanted)):
         _add(rules, search, JOKER)
     for card in each(wanted & node.hand.once & node.choices):
         _add(rules, search, card)
 
 
 @kernel
-def _stop_growing(rules: Record, search: Record) -> None:
+def _stop_growing(rules: Struct, search: Struct) -> None:
     node, meld = search.node, search.node.meld
     if meld.is_run and node.end == HIGH:
         child = branch(search)
         child.end, child.ends_wild = LOW, False
     elif node.stage == TABLE:
         _to_next_spot(branch(search))
-    elif may_end(rules, node.duty, meld) if node.stage == OPENING else meld.length >= SHORTEST_MELD:
+    elif may_end(rules, node.requirement, meld) if node.stage == OPENING else meld.length >= SHORTEST_MELD:
         child = branch(search)
         child.task = CHOOSE
         _note(child, NO_STEP, END_MELD)
         if node.stage == OPENING:
             child.meld_count += 1
-            credit(rules, child.duty, meld)
+            credit(rules, child.requirement, meld)
 
 
 @kernel
-def _wild_is_needed(rules: Record, node: Record, wanted: Cards) -> bool:
+def _wild_is_needed(rules: Struct, node: Struct, wanted: Cards) -> bool:
     """Whether a wild card would bridge a gap, or fill out a meld of three, which is done upward where it can be."""
     meld = node.meld
     if meld.length < SHORTEST_MELD and (node.end == HIGH or not wanted_by(rules, meld, HIGH)):
@@ -272,7 +275,7 @@ def _wild_is_needed(rules: Record, node: Record, wanted: Cards) -> bool:
 
 
 @kernel
-def _add(rules: Record, search: Record, card: Card) -> None:
+def _add(rules: Struct, search: Struct, card: Card) -> None:
     child = branch(search)
     grow(rules, child.meld, card, child.end)
     child.room -= 1
@@ -283,7 +286,7 @@ def _add(rules: Record, search: Record, card: Card) -> None:
 
 
 @kernel
-def _fill(rules: Record, search: Record) -> None:
+def _fill(rules: Struct, search: Struct) -> None:
     """Put a natural card in a table meld, short of lengthening a run. A swap beats a lay-off: the joker can go back."""
     node = search.node
     _to_next_spot(branch(search))
@@ -300,12 +303,12 @@ def _fill(rules: Record, search: Record) -> None:
 
 
 @kernel
-def _fillers(rules: Record, meld: Record) -> Cards:
+def _fillers(rules: Struct, meld: Struct) -> Cards:
     return swappable(rules, meld) if meld.is_run else swappable(rules, meld) | wanted_by(rules, meld, HIGH)
 
 
 @kernel
-def _survey_table(rules: Record, search: Record) -> None:
+def _survey_table(rules: Struct, search: Struct) -> None:
     """List the spots for the hand that is left after the opening."""
     node, spots = search.node, search.spots
     hand = load(node.hand)
@@ -334,7 +337,7 @@ def _survey_table(rules: Record, search: Record) -> None:
 
 
 @kernel
-def _in_reach(rules: Record, run: Record, end: int, cards: Cards, wilds: int) -> Cards:
+def _in_reach(rules: Struct, run: Struct, end: int, cards: Cards, wilds: int) -> Cards:
     reached = NO_CARDS
     while True:
         further = beyond(rules, run, end, count(reached) + wilds + 1) & cards
@@ -344,7 +347,7 @@ def _in_reach(rules: Record, run: Record, end: int, cards: Cards, wilds: int) ->
 
 
 @kernel
-def _visit_spot(rules: Record, search: Record) -> None:
+def _visit_spot(rules: Struct, search: Struct) -> None:
     spot = search.spots[search.node.spot]
     if _leave(rules, search, search.node, ~spot.usable):
         child = branch(search)
@@ -356,47 +359,49 @@ def _visit_spot(rules: Record, search: Record) -> None:
 
 
 @kernel
-def _to_next_spot(node: Record) -> None:
+def _to_next_spot(node: Struct) -> None:
     node.task = CHOOSE
     node.spot += 1
 
 
 @kernel
-def _play(node: Record, card: Card, aim: int, action: int) -> None:
+def _play(node: Struct, card: Card, aim: int, action: int) -> None:
     store(node.hand, minus(load(node.hand), card))
     node.ends_wild = card == JOKER
-    if card == node.duty.card:
-        node.duty.card = NO_CARD
+    if card == node.requirement.card:
+        node.requirement.card = NO_CARD
     _note(node, aim, action)
 
 
 @kernel
-def _note(node: Record, aim: int, action: int) -> None:
+def _note(node: Struct, aim: int, action: int) -> None:
     node.step.aim, node.step.action = aim, action
     node.depth += 1
 
 
 @kernel
-def _leave(rules: Record, search: Record, node: Record, cards: Cards) -> bool:
+def _leave(rules: Struct, search: Struct, node: Struct, cards: Cards) -> bool:
     """Leave these natural cards in the hand for good, and say whether that can still be the best plan."""
     hand = load(node.hand)
-    left = Bag(hand.once & cards, hand.twice & cards, hand.thrice & cards, 0)
+    left = Multiset(hand.once & cards, hand.twice & cards, hand.thrice & cards, 0)
     node.cost += cost_of(rules, left)
     store(node.hand, within(hand, ~cards))
-    return marked(search, node.cost) < search.best and (node.duty.card == NO_CARD or not has(left.once, node.duty.card))
+    return marked(search, node.cost) < search.best and (
+        node.requirement.card == NO_CARD or not has(left.once, node.requirement.card)
+    )
 
 
 @kernel
-def _finish(rules: Record, search: Record) -> None:
+def _finish(rules: Struct, search: Struct) -> None:
     """Lay off the wild cards that are left, and keep the plan if it is the best so far."""
     node, plan = search.node, search.plan
     for_discard = 1 if search.keeps_discard and node.cost == 0 else 0
     spare = min(node.hand.jokers - for_discard, node.room)
-    if spare < (1 if node.duty.card == JOKER else 0):
+    if spare < (1 if node.requirement.card == JOKER else 0):
         return
     cost = marked(search, node.cost + (node.hand.jokers - spare) * card_cost(rules, JOKER))
     if cost < search.best:
         search.best = cost
-        plan.length, plan.spare_wilds, plan.surplus = node.depth, spare, -node.duty.points
+        plan.length, plan.spare_wilds, plan.surplus = node.depth, spare, -node.requirement.points
         for at in range(node.depth):
             plan.steps[at] = search.trail[at + 1]

@@ -5,11 +5,11 @@ import numpy as np
 from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, lowest
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
-from rummy_env._kernel.compiler.structs import Record, copy, record, scratch
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
 from rummy_env._kernel.melding.melds import HIGH, LOW, room_in, wanted_by
-from rummy_env._kernel.melding.multisets import A_BAG, Bag, distinct, size_of, store, wilds_as_jokers
-from rummy_env._kernel.melding.requirements import DUTY, has_opened, relieve
+from rummy_env._kernel.melding.multisets import A_MULTISET, Multiset, distinct, size_of, store, wilds_as_jokers
+from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.search import (
     ALL_CARDS,
     CHOOSE,
@@ -27,15 +27,17 @@ from rummy_env._kernel.melding.search import (
 from rummy_env._kernel.melding.state import RULES
 from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
 
-STEPS = record(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
+STEPS = struct(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
 ANY_PLAN = IMPOSSIBLE - 1
 
 
 @kernel
-def _search(rules: Record, table: Record, duty: Record, hand: Bag, search: Record, below: int, enough: int) -> bool:
+def _search(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, below: int, enough: int
+) -> bool:
     """Look for the cheapest plan that costs less than `below`, but stop at one that costs no more than `enough`."""
     node = search.node
-    node.stage, node.task, node.duty = OPENING, CHOOSE, duty
+    node.stage, node.task, node.requirement = OPENING, CHOOSE, requirement
     store(node.hand, wilds_as_jokers(rules, hand))
     node.cost = node.room = node.depth = node.spot = node.ends_wild = node.meld.length = 0
     node.meld_count, node.end, node.eligible, node.choices = table.meld_count, HIGH, ALL_CARDS, ALL_CARDS
@@ -52,90 +54,98 @@ def _search(rules: Record, table: Record, duty: Record, hand: Bag, search: Recor
 
 
 @kernel
-def _search_turn(rules: Record, table: Record, duty: Record, hand: Bag, search: Record, enough: int) -> bool:
+def _search_turn(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, enough: int
+) -> bool:
     """Look for a turn that meets the duty or, if there is none, that improves the hand."""
     search.keeps_discard, search.makes_further_melds = True, not rules.by_contract
-    if duty.points > 0 and (enough != ANY_PLAN or duty.card != NO_CARD):
+    if requirement.points > 0 and (enough != ANY_PLAN or requirement.card != NO_CARD):
         # There are many ways to open, and none does better than a player who need not.
-        opened = scratch(DUTY)
+        opened = scratch(REQUIREMENT)
         relieve(opened)
-        opened.card = duty.card
+        opened.card = requirement.card
         if not _search(rules, table, opened, hand, search, IMPOSSIBLE, enough):
             return False
         enough = max(enough, search.best)
-    below = marked(search, cost_of(rules, hand)) if is_free(table, duty) else IMPOSSIBLE
-    return _search(rules, table, duty, hand, search, below, enough)
+    below = marked(search, cost_of(rules, hand)) if is_free(table, requirement) else IMPOSSIBLE
+    return _search(rules, table, requirement, hand, search, below, enough)
 
 
 @kernel
-def is_free(table: Record, duty: Record) -> bool:
+def is_free(table: Struct, requirement: Struct) -> bool:
     """Whether the player has opened and has nothing left to finish."""
-    return table.aim == NO_STEP and duty.card == NO_CARD and has_opened(duty)
+    return table.aim == NO_STEP and requirement.card == NO_CARD and has_opened(requirement)
 
 
-@linked_kernel(RULES, TABLE, DUTY, A_BAG)
-def can_lay_down(rules: Record, table: Record, duty: Record, hand: Bag) -> bool:
-    return _search_turn(rules, table, duty, hand, scratch(SEARCH), ANY_PLAN)
+@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET)
+def can_lay_down(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
+    return _search_turn(rules, table, requirement, hand, scratch(SEARCH), ANY_PLAN)
 
 
-@linked_kernel(RULES, TABLE, DUTY, A_BAG)
-def can_finish(rules: Record, table: Record, duty: Record, hand: Bag) -> bool:
+@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET)
+def can_finish(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
     """Whether a player who has begun to put cards down, or must, can end the turn with a discard."""
     if table.aim < LAYOFF_ON:
-        return size_of(hand) > 0 if is_free(table, duty) else can_lay_down(rules, table, duty, hand)
-    later_table, later_duty = scratch(TABLE), scratch(DUTY)
+        return size_of(hand) > 0 if is_free(table, requirement) else can_lay_down(rules, table, requirement, hand)
+    later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
     for step in range(ADD, END_MELD):
-        if step_fits(rules, table, duty, hand, step):
+        if step_fits(rules, table, requirement, hand, step):
             copy(table, later_table)
-            copy(duty, later_duty)
-            rest = make_step(rules, later_table, later_duty, hand, step)
-            if size_of(rest) > 0 if later_duty.card == NO_CARD else can_lay_down(rules, later_table, later_duty, rest):
+            copy(requirement, later_requirement)
+            rest = make_step(rules, later_table, later_requirement, hand, step)
+            if (
+                size_of(rest) > 0
+                if later_requirement.card == NO_CARD
+                else can_lay_down(rules, later_table, later_requirement, rest)
+            ):
                 return True
     return False
 
 
-@linked_kernel(RULES, TABLE, DUTY, A_BAG, STEPS)
-def best_turn(rules: Record, table: Record, duty: Record, hand: Bag, steps: Record) -> Bag:
+@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET, STEPS)
+def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset, steps: Struct) -> Multiset:
     """List the steps of `lay-down`, none if it is not possible, and return the hand that it leaves."""
     search = scratch(SEARCH)
     cheapest = card_cost(rules, JOKER)
     for card in each(hand.once):
         cheapest = min(cheapest, card_cost(rules, card))
     steps.length = 0
-    if not _search_turn(rules, table, duty, hand, search, cheapest):
+    if not _search_turn(rules, table, requirement, hand, search, cheapest):
         return hand
-    later_table, later_duty = scratch(TABLE), scratch(DUTY)
+    later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
     copy(table, later_table)
-    copy(duty, later_duty)
-    return _carry_out(rules, later_table, later_duty, hand, search.plan, steps)
+    copy(requirement, later_requirement)
+    return _carry_out(rules, later_table, later_requirement, hand, search.plan, steps)
 
 
-@linked_kernel(RULES, A_BAG, TABLE)
-def arrange(rules: Record, hand: Bag, table: Record) -> Bag:
+@linked_kernel(RULES, A_MULTISET, TABLE)
+def arrange(rules: Struct, hand: Multiset, table: Struct) -> Multiset:
     """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
-    search, duty, steps = scratch(SEARCH), scratch(DUTY), scratch(STEPS)
+    search, requirement, steps = scratch(SEARCH), scratch(REQUIREMENT), scratch(STEPS)
     search.keeps_discard, search.makes_further_melds, steps.length = False, True, 0
     clear(table)
-    relieve(duty)
-    _search(rules, table, duty, hand, search, IMPOSSIBLE, 0)
-    return _carry_out(rules, table, duty, hand, search.plan, steps)
+    relieve(requirement)
+    _search(rules, table, requirement, hand, search, IMPOSSIBLE, 0)
+    return _carry_out(rules, table, requirement, hand, search.plan, steps)
 
 
 @kernel
-def max_meld_value(rules: Record, hand: Bag) -> int:
+def max_meld_value(rules: Struct, hand: Multiset) -> int:
     """The most that these cards count toward an opening."""
-    search, duty, table = scratch(SEARCH), scratch(DUTY), scratch(TABLE)
+    search, requirement, table = scratch(SEARCH), scratch(REQUIREMENT), scratch(TABLE)
     search.keeps_discard = search.makes_further_melds = False
     clear(table)
-    relieve(duty)
-    duty.points = 1
-    while _search(rules, table, duty, hand, search, IMPOSSIBLE, ANY_PLAN):
-        duty.points += search.plan.surplus + 1
-    return duty.points - 1
+    relieve(requirement)
+    requirement.points = 1
+    while _search(rules, table, requirement, hand, search, IMPOSSIBLE, ANY_PLAN):
+        requirement.points += search.plan.surplus + 1
+    return requirement.points - 1
 
 
 @kernel
-def _carry_out(rules: Record, table: Record, duty: Record, hand: Bag, plan: Record, steps: Record) -> Bag:
+def _carry_out(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, plan: Struct, steps: Struct
+) -> Multiset:
     """Make a plan's steps with the wild cards that are really held, and add them to `steps`."""
     for at in range(plan.length + plan.spare_wilds):
         if at < plan.length:
@@ -146,19 +156,19 @@ def _carry_out(rules: Record, table: Record, duty: Record, hand: Bag, plan: Reco
             step = add_action(_any_wild(rules, hand), end_in(step))
         for action in (aim, step):
             if action != NO_STEP:
-                hand = make_step(rules, table, duty, hand, action)
+                hand = make_step(rules, table, requirement, hand, action)
                 steps.steps[steps.length] = action
                 steps.length += 1
     return hand
 
 
 @kernel
-def _any_wild(rules: Record, hand: Bag) -> Card:
+def _any_wild(rules: Struct, hand: Multiset) -> Card:
     return lowest(distinct(hand) & rules.wild_cards)
 
 
 @kernel
-def _home_for_wild(rules: Record, table: Record) -> tuple[int, int]:
+def _home_for_wild(rules: Struct, table: Struct) -> tuple[int, int]:
     """The steps that lay off a joker on the newest meld with room."""
     at = table.meld_count - 1
     while not room_in(rules, table.melds[at]):

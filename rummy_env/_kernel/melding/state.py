@@ -4,8 +4,8 @@ import numpy as np
 
 from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
 from rummy_env._kernel.melding.actions import MAX_MELDS
-from rummy_env._kernel.melding.multisets import BAG
-from rummy_env._kernel.melding.requirements import DUTY
+from rummy_env._kernel.melding.multisets import MULTISET
+from rummy_env._kernel.melding.requirements import REQUIREMENT
 from rummy_env._kernel.melding.table import TABLE
 from rummy_env._rules.presets import MAX_TURN_LIMIT
 
@@ -34,26 +34,26 @@ VIEW, STATE = records(
         *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
         *integers("lowest_place highest_place wild_cards take_discard one_turn_bonus reshuffles may_i_limit"),
         ("values", np.int64, (64,)),  # in the hand, by card
-        ("duties", DUTY, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
+        ("requirements", REQUIREMENT, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
     ],
     view=[
-        ("hand", BAG),  # private, as is:
+        ("hand", MULTISET),  # private, as is:
         *integers("discardable"),
         ("table", TABLE),
         ("owners", np.int8, (MAX_MELDS,)),
-        ("duties", DUTY, (MAX_PLAYERS,)),
+        ("requirements", REQUIREMENT, (MAX_PLAYERS,)),
         *per_seat("first_laid", np.int64),  # the turn in which the seat first put a card down, or NEVER
         *per_seat("laid calls", np.int64),  # the value that the seat has put down, and its allowed May Is
         *integers("pile_on_offer discarder caller"),
-        ("known", BAG, (MAX_PLAYERS,)),  # picked up in sight of all and still held, or shown at the end
-        ("concealed", BAG),  # the stock, and what is not known of the hands
+        ("known", MULTISET, (MAX_PLAYERS,)),  # picked up in sight of all and still held, or shown at the end
+        ("concealed", MULTISET),  # the stock, and what is not known of the hands
         # At the last reshuffle: the log's size, the new stock, and the hands' concealed cards and how many each had.
         *integers("reshuffled_at"),
-        ("recycled", BAG),
-        ("held_over", BAG),
+        ("recycled", MULTISET),
+        ("held_over", MULTISET),
         *per_seat("held_over_sizes", np.int64),
     ],
-    state=[("hands", BAG, (MAX_PLAYERS,))],
+    state=[("hands", MULTISET, (MAX_PLAYERS,))],
     pack=MAX_PACK,
     legal=3 * MAX_HELD + 2 * MAX_MELDS + 1,
     # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.

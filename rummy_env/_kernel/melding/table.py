@@ -4,7 +4,7 @@ import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, card_of, has, rank_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record
+from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.melding.actions import (
     ADD,
     END_MELD,
@@ -27,23 +27,23 @@ from rummy_env._kernel.melding.melds import (
     start,
     swappable,
 )
-from rummy_env._kernel.melding.multisets import Bag, distinct, minus, plus
+from rummy_env._kernel.melding.multisets import Multiset, distinct, minus, plus
 from rummy_env._kernel.melding.requirements import credit, has_opened, may_add_wild, may_end, may_lengthen, may_start
 
 DRAFTING = END_MELD  # as an aim: a new meld is in the making, just after the finished ones
 
 # `aim` says where the next card goes: NO_STEP, DRAFTING, or the step that named a meld.
 # `cards` has each run from its low end up, and each set in the order of arrival.
-TABLE = record(meld_count=np.int64, aim=np.int64, melds=(MELD, MAX_MELDS), cards=(np.int8, (MAX_MELDS, LONGEST_SET)))
+TABLE = struct(meld_count=np.int64, aim=np.int64, melds=(MELD, MAX_MELDS), cards=(np.int8, (MAX_MELDS, LONGEST_SET)))
 
 
 @kernel
-def clear(table: Record) -> None:
+def clear(table: Struct) -> None:
     table.meld_count, table.aim = 0, NO_STEP
 
 
 @kernel
-def target(table: Record) -> int:
+def target(table: Struct) -> int:
     """The number of the meld aimed at."""
     return table.meld_count if table.aim == DRAFTING else (table.aim - LAYOFF_ON) % MAX_MELDS
 
@@ -62,12 +62,12 @@ def end_in(step: int) -> int:
 
 
 @kernel
-def fitting_either_end(rules: Record, meld: Record) -> Cards:
+def fitting_either_end(rules: Struct, meld: Struct) -> Cards:
     return fitting(rules, meld, LOW) | fitting(rules, meld, HIGH)
 
 
 @kernel
-def layoffs(rules: Record, table: Record) -> Cards:
+def layoffs(rules: Struct, table: Struct) -> Cards:
     """The cards that could be laid off as the table stands."""
     cards = NO_CARDS
     for at in range(table.meld_count):
@@ -76,7 +76,7 @@ def layoffs(rules: Record, table: Record) -> Cards:
 
 
 @kernel
-def swaps(rules: Record, table: Record) -> Cards:
+def swaps(rules: Struct, table: Struct) -> Cards:
     """The cards that would free a joker."""
     cards = NO_CARDS
     for at in range(table.meld_count):
@@ -85,7 +85,7 @@ def swaps(rules: Record, table: Record) -> Cards:
 
 
 @kernel
-def attach(rules: Record, table: Record, at: int, card: Card, end: int) -> int:
+def attach(rules: Struct, table: Struct, at: int, card: Card, end: int) -> int:
     """Lengthen a meld, and return the place that the card has in it if it is a run."""
     meld = table.melds[at]
     if end == LOW:
@@ -98,7 +98,7 @@ def attach(rules: Record, table: Record, at: int, card: Card, end: int) -> int:
 
 
 @kernel
-def _swap(table: Record, at: int, card: Card) -> None:
+def _swap(table: Struct, at: int, card: Card) -> None:
     meld = table.melds[at]
     for index in range(meld.length):
         if table.cards[at, index] == JOKER and (not meld.is_run or (meld.low + index) % 13 == rank_of(card)):
@@ -108,41 +108,41 @@ def _swap(table: Record, at: int, card: Card) -> None:
 
 
 @kernel
-def step_fits(rules: Record, table: Record, duty: Record, hand: Bag, step: int) -> bool:
+def step_fits(rules: Struct, table: Struct, requirement: Struct, hand: Multiset, step: int) -> bool:
     """Whether a step breaks no rule by itself. It may still lead to a dead end."""
     if step >= LAYOFF_ON:
         at = (step - LAYOFF_ON) % MAX_MELDS
-        if table.aim != NO_STEP or at >= table.meld_count or not has_opened(duty):
+        if table.aim != NO_STEP or at >= table.meld_count or not has_opened(requirement):
             return False
         cards = swappable(rules, table.melds[at]) if step >= SWAP_ON else fitting_either_end(rules, table.melds[at])
         return cards & distinct(hand) != 0
     if step == END_MELD:
-        return table.aim == DRAFTING and may_end(rules, duty, table.melds[table.meld_count])
+        return table.aim == DRAFTING and may_end(rules, requirement, table.melds[table.meld_count])
     card = card_in(step)
     if not has(distinct(hand), card):
         return False
     if step < ADD:
-        return table.aim == NO_STEP and not is_wild(rules, card) and may_start(rules, duty, step >= START_RUN)
+        return table.aim == NO_STEP and not is_wild(rules, card) and may_start(rules, requirement, step >= START_RUN)
     if table.aim == NO_STEP:
         return False
     meld = table.melds[target(table)]
     if table.aim >= SWAP_ON:
         return end_in(step) == HIGH and has(swappable(rules, meld), card)
     if table.aim == DRAFTING and (
-        not may_lengthen(rules, duty, meld) or (is_wild(rules, card) and not may_add_wild(duty, meld))
+        not may_lengthen(rules, requirement, meld) or (is_wild(rules, card) and not may_add_wild(requirement, meld))
     ):
         return False
     return has(fitting(rules, meld, end_in(step)), card)
 
 
 @kernel
-def make_step(rules: Record, table: Record, duty: Record, hand: Bag, step: int) -> Bag:
+def make_step(rules: Struct, table: Struct, requirement: Struct, hand: Multiset, step: int) -> Multiset:
     """Make a step that fits, and return the hand after it."""
     if step >= LAYOFF_ON:
         table.aim = step
         return hand
     if step == END_MELD:
-        credit(rules, duty, table.melds[table.meld_count])
+        credit(rules, requirement, table.melds[table.meld_count])
         table.meld_count += 1
         table.aim = NO_STEP
         return hand
@@ -158,6 +158,6 @@ def make_step(rules: Record, table: Record, duty: Record, hand: Bag, step: int) 
         attach(rules, table, target(table), card, end_in(step))
     if table.aim != DRAFTING:
         table.aim = NO_STEP
-    if card == duty.card:
-        duty.card = NO_CARD
+    if card == requirement.card:
+        requirement.card = NO_CARD
     return minus(hand, card)

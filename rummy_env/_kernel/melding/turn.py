@@ -28,7 +28,7 @@ from rummy_env._kernel.melding.actions import LAY_DOWN, START_SET
 from rummy_env._kernel.melding.claims import answer, invite_calls
 from rummy_env._kernel.melding.hands import draw_card, play_step, show_card, take_discard, take_out
 from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.multisets import empty_bag, load, size_of, store, with_cards
+from rummy_env._kernel.melding.multisets import empty_multiset, load, size_of, store, with_cards
 from rummy_env._kernel.melding.scoring import score
 from rummy_env._kernel.melding.solver import STEPS, best_turn
 from rummy_env._kernel.melding.state import DISCARDING, DRAWING, NEVER, RESHUFFLE, STATE, TAKE_NEVER, TAKE_TO_MELD
@@ -38,13 +38,13 @@ from rummy_env._kernel.rng import shuffle
 
 @linked_kernel(STATE)
 def deal(state: State) -> None:
-    view, rules = state.seen, state.seen.rules
-    store(view.concealed, with_cards(empty_bag(), state.pack[: rules.pack_size]))
+    view, rules = state.view, state.view.rules
+    store(view.concealed, with_cards(empty_multiset(), state.pack[: rules.pack_size]))
     for seat in range(rules.players):
         first = seat * rules.hand_size
-        store(state.hands[seat], with_cards(empty_bag(), state.pack[first : first + rules.hand_size]))
-        store(view.known[seat], empty_bag())
-        view.duties[seat] = rules.duties[view.contract]
+        store(state.hands[seat], with_cards(empty_multiset(), state.pack[first : first + rules.hand_size]))
+        store(view.known[seat], empty_multiset())
+        view.requirements[seat] = rules.requirements[view.contract]
         view.first_laid[seat], view.laid[seat], view.calls[seat] = NEVER, 0, 0
     clear(view.table)
     if not rules.by_contract:
@@ -58,7 +58,7 @@ def deal(state: State) -> None:
 
 @linked_kernel(STATE, 0)
 def apply(state: State, action: int) -> None:
-    view = state.seen
+    view = state.view
     if action <= TAKE:
         _pick_up(state, action)
     elif PASS < action < LAY_DOWN:
@@ -76,7 +76,7 @@ def apply(state: State, action: int) -> None:
 
 @kernel
 def _pick_up(state: State, action: int) -> None:
-    view, seat = state.seen, state.seen.mover
+    view, seat = state.view, state.view.mover
     top = top_of_pile(view) if view.pile_on_offer else NO_CARD
     log_event(view, seat, action, top, 0)
     if action == DRAW:
@@ -86,21 +86,21 @@ def _pick_up(state: State, action: int) -> None:
     else:
         view.drawn = view.taken = take_discard(state, seat)
         if view.rules.take_discard == TAKE_TO_MELD:
-            view.duties[seat].card = top
+            view.requirements[seat].card = top
     view.phase = DISCARDING
 
 
 @kernel
 def _lay_down(state: State) -> None:
-    view, plan = state.seen, scratch(STEPS)
-    best_turn(view.rules, view.table, view.duties[view.mover], load(state.hands[view.mover]), plan)
+    view, plan = state.view, scratch(STEPS)
+    best_turn(view.rules, view.table, view.requirements[view.mover], load(state.hands[view.mover]), plan)
     for at in range(plan.length):
         play_step(state, plan.steps[at])
 
 
 @kernel
 def _throw(state: State, card: Card) -> None:
-    view, seat = state.seen, state.seen.mover
+    view, seat = state.view, state.view.mover
     log_event(view, seat, discard(card), card, show_card(view, card))
     take_out(state.hands[seat], card)
     put_on_pile(view, card)
@@ -112,7 +112,7 @@ def _throw(state: State, card: Card) -> None:
 
 @kernel
 def _end_turn(state: State) -> None:
-    view, rules, seat = state.seen, state.seen.rules, state.seen.mover
+    view, rules, seat = state.view, state.view.rules, state.view.mover
     if view.sizes[seat] == 0:
         at_once = not rules.by_contract and view.first_laid[seat] == view.turns - 1
         score(state, ONE_TURN if at_once else OUT, seat)
@@ -130,7 +130,7 @@ def _end_turn(state: State) -> None:
 
 @kernel
 def _reshuffle(state: State) -> None:
-    view = state.seen
+    view = state.view
     log_event(view, view.mover, RESHUFFLE, NO_CARD, 0)
     view.stock_size = view.pile_size - 1
     stock = state.pack[view.rules.pack_size - view.stock_size : view.rules.pack_size]
@@ -140,7 +140,7 @@ def _reshuffle(state: State) -> None:
     view.pile[0], view.pile_size = top_of_pile(view), 1
     view.reshuffles += 1
     view.reshuffled_at, view.held_over = view.log_size, view.concealed
-    store(view.recycled, with_cards(empty_bag(), stock))
+    store(view.recycled, with_cards(empty_multiset(), stock))
     store(view.concealed, with_cards(load(view.concealed), stock))
     for seat in range(view.rules.players):
         view.held_over_sizes[seat] = view.sizes[seat] - size_of(load(view.known[seat]))

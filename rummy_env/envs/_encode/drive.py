@@ -4,22 +4,22 @@ import numpy as np
 
 from rummy_env._kernel import play
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, View, allows
+from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, ViewStruct, allows
 from rummy_env._kernel.rng import below
 from rummy_env.envs._encode import family
 from rummy_env.envs._encode.writing import borrowed
 
 
 @kernel
-def _seen_by(state: State, seat: int, spare: View) -> View:
-    if seat == state.seen.mover:
-        return state.seen
+def _seen_by(state: State, seat: int, spare: ViewStruct) -> ViewStruct:
+    if seat == state.view.mover:
+        return state.view
     play.show(state, seat, spare)
     return spare
 
 
 @kernel
-def _write_mask(view: View, mask: np.ndarray) -> None:
+def _write_mask(view: ViewStruct, mask: np.ndarray) -> None:
     for place in range(view.legal_count):
         mask[view.legal[place]] = 1
 
@@ -65,7 +65,7 @@ def potentials(states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: n
 def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, illegal: np.ndarray) -> int:
     found = 0
     for at in range(len(rows)):
-        illegal[at] = not allows(states[rows[at]].seen, actions[at])
+        illegal[at] = not allows(states[rows[at]].view, actions[at])
         found += illegal[at]
     return found
 
@@ -73,7 +73,7 @@ def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ille
 @kernel
 def choose_at_random(states: np.ndarray, rows: np.ndarray, rng: np.ndarray, actions: np.ndarray) -> None:
     for at in range(len(rows)):
-        view = states[rows[at]].seen
+        view = states[rows[at]].view
         actions[at] = view.legal[below(rng[0], view.legal_count)]
 
 
@@ -85,7 +85,7 @@ def step(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ended: np.nd
         state = states[rows[at]]
         play.step(state, actions[at])
         ended[found] = rows[at]
-        found += state.seen.mover == NOBODY
+        found += state.view.mover == NOBODY
     return found
 
 
@@ -101,7 +101,7 @@ def start(states: np.ndarray, rows: np.ndarray, turns: np.ndarray, cycle: int) -
 def mark_endings(states: np.ndarray, rows: np.ndarray, terminated: np.ndarray, truncated: np.ndarray) -> None:
     """The flags have an entry for every game. A match outlives a truncated hand."""
     for row in rows:
-        view = states[row].seen
+        view = states[row].view
         truncated[row] = view.ending == TRUNCATED and not view.rules.is_match
         terminated[row] = not truncated[row]
 

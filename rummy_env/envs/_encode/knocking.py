@@ -22,7 +22,7 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value, value_of
 from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, PHASES
-from rummy_env._kernel.layout import View, left_of, top_of_pile
+from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
 from rummy_env._metrics.knocking import outs_of
 from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_standing, seat_at
 
@@ -46,7 +46,7 @@ _PHASES = len(PHASES)
 
 
 @kernel
-def write(view: View, out: np.ndarray) -> int:
+def write(view: ViewStruct, out: np.ndarray) -> int:
     players = view.rules.players
     at = put_cards(out, 0, view.hand)
     at = put_cards(out, at, alone(view.drawn))
@@ -63,7 +63,7 @@ def write(view: View, out: np.ndarray) -> int:
 
 
 @kernel
-def _kept(view: View) -> Cards:
+def _kept(view: ViewStruct) -> Cards:
     """The hand as it would be between turns: without its best discard, if it has drawn."""
     if count(view.hand) > view.rules.hand_size and view.discardable:
         return without(view.hand, highest_ranked(best_discards(view.hand, view.discardable)[0]))
@@ -71,7 +71,7 @@ def _kept(view: View) -> Cards:
 
 
 @kernel
-def potential(view: View) -> float:
+def potential(view: ViewStruct) -> float:
     return -float(deadwood(_kept(view)))
 
 
@@ -98,7 +98,7 @@ def _prospects(kept: Cards, unseen: Cards) -> tuple[int, int, int]:
 
 
 @kernel
-def _write_discards(view: View, unseen: Cards, out: np.ndarray, at: int) -> None:
+def _write_discards(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> None:
     hand, loose = view.hand, unmelded(view.hand)
     best, least = best_discards(hand, view.discardable)
     put_cards(out, at + _BEST_DISCARD, best)
@@ -117,7 +117,7 @@ def _write_discards(view: View, unseen: Cards, out: np.ndarray, at: int) -> None
 
 
 @kernel
-def _write_neighbours(view: View, unseen: Cards, out: np.ndarray, at: int) -> None:
+def _write_neighbours(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> None:
     """How each held card, and the top discard, lies among the seat's loose cards and the next player's."""
     rival, loose = left_of(view, view.seat), unmelded(view.hand)
     known, refused = view.known[rival], view.thrown[rival] | view.declined[rival]
@@ -145,7 +145,7 @@ def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> float:
 
 
 @kernel
-def _write_take(view: View, unseen: Cards, out: np.ndarray, at: int) -> int:
+def _write_take(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> int:
     """What taking the top discard, and then making the best discard, would change."""
     hand, top = view.hand, top_of_pile(view)
     if view.mover == view.seat and view.phase != DISCARDING and top != NO_CARD:
@@ -161,7 +161,7 @@ def _write_take(view: View, unseen: Cards, out: np.ndarray, at: int) -> int:
 
 
 @kernel
-def write_features(view: View, out: np.ndarray, at: int) -> int:
+def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     out[at:] = 0
     unseen, kept, rival = unseen_cards(view), _kept(view), left_of(view, view.seat)
     loose = unmelded(kept)

@@ -4,11 +4,11 @@ import numpy as np
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Cards, count, each, has, index_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, View, allows, top_of_pile
+from rummy_env._kernel.layout import NOBODY, ViewStruct, allows, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAX_MELDS, NO_STEP, SWAP_ON
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD
-from rummy_env._kernel.melding.multisets import Bag, copies, distinct, load, minus, plus, size_of, value_of
+from rummy_env._kernel.melding.multisets import Multiset, copies, distinct, load, minus, plus, size_of, value_of
 from rummy_env._kernel.melding.requirements import has_opened, tallied
 from rummy_env._kernel.melding.state import ANSWERING, DISCARDING, PHASES
 from rummy_env._kernel.melding.table import DRAFTING, layoffs, swaps, target
@@ -38,12 +38,12 @@ def _put_mask(out: np.ndarray, at: int, cards: Cards) -> int:
 
 
 @kernel
-def _put_bag(out: np.ndarray, at: int, bag: Bag) -> int:
+def _put_multiset(out: np.ndarray, at: int, multiset: Multiset) -> int:
     """The number of copies of each card."""
-    put_cards(out, at, bag.once)
-    for card in each(bag.twice):
-        out[at + index_of(card)] = copies(bag, card)
-    return put(out, at + PLANE, bag.jokers)
+    put_cards(out, at, multiset.once)
+    for card in each(multiset.twice):
+        out[at + index_of(card)] = copies(multiset, card)
+    return put(out, at + PLANE, multiset.jokers)
 
 
 @kernel
@@ -53,14 +53,14 @@ def _tally(out: np.ndarray, at: int, cards: np.ndarray) -> None:
 
 
 @kernel
-def _write_table(view: View, out: np.ndarray, at: int) -> int:
+def _write_table(view: ViewStruct, out: np.ndarray, at: int) -> int:
     rules, table, aim = view.rules, view.table, view.table.aim
     in_progress, rows = at + 4 * _WIDTH, at + 5 * _WIDTH
     out[at : rows + 6 * MAX_MELDS] = 0
     _put_mask(out, at + _WIDTH, layoffs(rules, table))
     _put_mask(out, at + 2 * _WIDTH, swaps(rules, table))
     if view.mover != NOBODY:
-        _put_mask(out, at + 3 * _WIDTH, alone(view.duties[view.mover].card))
+        _put_mask(out, at + 3 * _WIDTH, alone(view.requirements[view.mover].card))
     for number in range(table.meld_count + (aim == DRAFTING)):
         meld, row = table.melds[number], rows + 6 * number
         _tally(out, at, table.cards[number, : meld.length])
@@ -74,59 +74,59 @@ def _write_table(view: View, out: np.ndarray, at: int) -> int:
 
 
 @kernel
-def _write_duties(view: View, out: np.ndarray, at: int) -> int:
-    rules, players, duty = view.rules, view.rules.players, view.duties[view.seat]
+def _write_requirements(view: ViewStruct, out: np.ndarray, at: int) -> int:
+    rules, players, requirement = view.rules, view.rules.players, view.requirements[view.seat]
     for place in range(players):
         seat = seat_at(view, place)
-        put(out, at + place, has_opened(view.duties[seat]))
+        put(out, at + place, has_opened(view.requirements[seat]))
         put(out, at + players + place, view.laid[seat] / 100)
         put(out, at + 2 * players + place, (rules.may_i_limit - view.calls[seat]) / 3)
         put(out, at + 3 * players + place, view.phase == ANSWERING and view.caller == seat)
     at += 4 * players
-    for tally in (duty.sets, duty.runs):
+    for tally in (requirement.sets, requirement.runs):
         for length in range(SHORTEST_MELD, LONGEST_RUN + 1):
             at = put(out, at, tallied(tally, length))
-    at = put(out, at, min(duty.wilds, 4) / 4)
-    at = put(out, at, min(duty.wilds_in_each, 4) / 4)
-    at = put(out, at, max(duty.points, 0) / 50)
+    at = put(out, at, min(requirement.wilds, 4) / 4)
+    at = put(out, at, min(requirement.wilds_in_each, 4) / 4)
+    at = put(out, at, max(requirement.points, 0) / 50)
     return put(out, at, min(rules.reshuffles - view.reshuffles, 3))
 
 
 @kernel
-def write(view: View, out: np.ndarray) -> int:
+def write(view: ViewStruct, out: np.ndarray) -> int:
     players = view.rules.players
-    at = _put_bag(out, 0, load(view.hand))
+    at = _put_multiset(out, 0, load(view.hand))
     at = _put_mask(out, at, alone(view.drawn))
     pile = _put_mask(out, at, alone(top_of_pile(view)))
     at = _put_mask(out, pile, NO_CARDS)
     _tally(out, pile, view.pile[: view.pile_size])
     for place in range(players):
         seat = seat_at(view, place)
-        _put_bag(out, at + _WIDTH * place, load(view.known[seat]))
+        _put_multiset(out, at + _WIDTH * place, load(view.known[seat]))
         _put_mask(out, at + _WIDTH * (players + place), view.took[seat])
         _put_mask(out, at + _WIDTH * (2 * players + place), view.thrown[seat])
         _put_mask(out, at + _WIDTH * (3 * players + place), view.declined[seat])
     at = _write_table(view, out, at + 4 * players * _WIDTH)
-    return _write_duties(view, out, put_standing(view, out, at, _PHASES))
+    return _write_requirements(view, out, put_standing(view, out, at, _PHASES))
 
 
 @kernel
-def _wants_contract(view: View) -> bool:
-    return view.rules.by_contract != 0 and not has_opened(view.duties[view.seat])
+def _wants_contract(view: ViewStruct) -> bool:
+    return view.rules.by_contract != 0 and not has_opened(view.requirements[view.seat])
 
 
 @kernel
-def _fit(view: View, hand: Bag) -> tuple[int, Bag]:
+def _fit(view: ViewStruct, hand: Multiset) -> tuple[int, Multiset]:
     """How many cards a hand is from its contract or, with none to lay, from being all down; and its loose cards."""
     if _wants_contract(view):
-        return quick_fit(view.rules, view.duties[view.seat], hand)
+        return quick_fit(view.rules, view.requirements[view.seat], hand)
     at_rest = view.mover != NOBODY and view.table.aim == NO_STEP
     loose = left_once_open(view, hand) if at_rest else own_melds(view.rules, hand)[0]
     return size_of(loose), loose
 
 
 @kernel
-def potential(view: View) -> float:
+def potential(view: ViewStruct) -> float:
     distance, loose = _fit(view, load(view.hand))
     if _wants_contract(view):
         return -1.0 * _POINTS_A_CARD * distance
@@ -134,7 +134,7 @@ def potential(view: View) -> float:
 
 
 @kernel
-def _write_cards(view: View, distance: int, loose: Bag, out: np.ndarray, at: int) -> int:
+def _write_cards(view: ViewStruct, distance: int, loose: Multiset, out: np.ndarray, at: int) -> int:
     """How each held card, and the top discard, lies. Return the live outs of the loose cards."""
     rules, hand, unseen, feeding = view.rules, load(view.hand), unseen_cards(view), feeders(view)
     near = (hand.once if _wants_contract(view) else loose.once) & ~rules.wild_cards
@@ -156,7 +156,7 @@ def _write_cards(view: View, distance: int, loose: Bag, out: np.ndarray, at: int
 
 
 @kernel
-def _write_take(view: View, distance: int, loose: Bag, out: np.ndarray, at: int) -> int:
+def _write_take(view: ViewStruct, distance: int, loose: Multiset, out: np.ndarray, at: int) -> int:
     """What holding the top discard too would change."""
     top = top_of_pile(view)
     if view.mover == view.seat and view.phase != DISCARDING and top != NO_CARD:
@@ -168,7 +168,7 @@ def _write_take(view: View, distance: int, loose: Bag, out: np.ndarray, at: int)
 
 
 @kernel
-def write_features(view: View, out: np.ndarray, at: int) -> int:
+def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     out[at:] = 0
     rules, hand = view.rules, load(view.hand)
     distance, loose = _fit(view, hand)

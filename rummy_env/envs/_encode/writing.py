@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 from rummy_env._kernel.cards import LANE, NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, OFF, View
+from rummy_env._kernel.layout import NOBODY, OFF, ViewStruct
 
 BOUND = 10.0  # no entry is further from zero
 PLANE = RANKS * SUITS
@@ -72,21 +72,21 @@ def put_choice(out: np.ndarray, at: int, chosen: int, choices: int) -> int:
 
 
 @kernel
-def seat_at(view: View, place: int) -> int:
+def seat_at(view: ViewStruct, place: int) -> int:
     """The seat so many places to the observer's left."""
     seat = view.seat + place
     return seat if seat < view.rules.players else seat - view.rules.players
 
 
 @kernel
-def place_of(view: View, seat: int) -> int:
+def place_of(view: ViewStruct, seat: int) -> int:
     if seat == NOBODY:
         return NOBODY
     return seat - view.seat if seat >= view.seat else seat - view.seat + view.rules.players
 
 
 @kernel
-def put_standing(view: View, out: np.ndarray, at: int, phases: int) -> int:
+def put_standing(view: ViewStruct, out: np.ndarray, at: int, phases: int) -> int:
     """The numbers that every game has."""
     rules, players = view.rules, view.rules.players
     at = put_choice(out, at, view.phase if view.mover != NOBODY else phases, phases)

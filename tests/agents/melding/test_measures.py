@@ -8,7 +8,7 @@ import pytest
 
 import rummy_env
 from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
-from rummy_env._families.melding.naming import bag_of, cards_in
+from rummy_env._families.melding.naming import cards_in, multiset_of
 from rummy_env._metrics import melding as measures
 from rummy_env._metrics.contracts import quick_fit
 from rummy_env._rules.cards import CODES, mask_of, names_in
@@ -48,7 +48,7 @@ def test_outs_and_partners(ace):
 )
 def test_distance_from_the_contract(contract, hand, distance, spare):
     view = view_of("kentucky", contract)
-    found, left = quick_fit(view["rules"], view["duties"][0], bag_of(hand.split()))
+    found, left = quick_fit(view["rules"], view["requirements"][0], multiset_of(hand.split()))
     assert (found, " ".join(cards_in(left))) == (distance, spare)
 
 
@@ -56,7 +56,7 @@ def prospects(hand, seen=""):
     rules = rummy_env.rules("kentucky", contracts=[{"runs": [4]}])
     view, out = view_of(rules), np.zeros(1, PROSPECTS)[0]
     unseen = minus(rules.pack, *hand.split(), *seen.split())
-    weigh(view["rules"], view["duties"][0], bag_of(hand.split()), bag_of(unseen), 0.1, out)
+    weigh(view["rules"], view["requirements"][0], multiset_of(hand.split()), multiset_of(unseen), 0.1, out)
     return out
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import rummy_env
-from rummy_env._families.melding.naming import bag_of
+from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.reading import read_meld as typed_meld
 from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.requirements import DUTY, relieve
+from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
 from rummy_env._kernel.melding.table import make_step
 from rummy_env._rules.cards import CODES
 from tests import reference
@@ -57,11 +57,11 @@ class Position:
         state, view, seat = game._state[0], game._live, game.seat
         for meld in self.table:
             for step in typed_meld(rules, meld.split()).steps:
-                make_step(view["rules"], view["table"], np.zeros(1, DUTY)[0], bag_of([]), step)
-        state["hands"][seat], view["sizes"][seat] = bag_of(self.hand.split()), len(self.hand.split())
+                make_step(view["rules"], view["table"], np.zeros(1, REQUIREMENT)[0], multiset_of([]), step)
+        state["hands"][seat], view["sizes"][seat] = multiset_of(self.hand.split()), len(self.hand.split())
         if self.opened:
-            relieve(view["duties"][seat])
-        view["duties"][seat]["card"] = CODES.get(self.owed, -1)
+            relieve(view["requirements"][seat])
+        view["requirements"][seat]["card"] = CODES.get(self.owed, -1)
         ask(state, False)
         return game
 

@@ -27,7 +27,7 @@ def reached_by_steps(game):
             after = game.copy()
             after.play(step)
             view = after.view()
-            key = view.hand, view._record["table"].tobytes(), view._record["duties"].tobytes()
+            key = view.hand, view._record["table"].tobytes(), view._record["requirements"].tobytes()
             if key not in seen:
                 seen.add(key)
                 waiting.append(after)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rummy_env
-from rummy_env._families.melding.naming import bag_of
+from rummy_env._families.melding.naming import multiset_of
 from rummy_env._kernel.melding.solver import can_lay_down
 from tests import reference
 from tests.env.melding.positions import VARIANTS, Position, dense_cards, dense_positions
@@ -52,9 +52,9 @@ def check_lay_down(position):
     if position.opened and not position.owed and best and best >= badness(start.hand):
         best = None
     view = game._live
-    assert can_lay_down(view["rules"], view["table"], view["duties"][game.seat], bag_of(start.hand)) == bool(best), (
-        position
-    )
+    assert can_lay_down(view["rules"], view["table"], view["requirements"][game.seat], multiset_of(start.hand)) == bool(
+        best
+    ), position
     if not position.owed:
         assert ("lay-down" in game.legal_actions()) == bool(best), position
     if not best:

@@ -13,7 +13,7 @@ from rummy_experiments import compare, load, simulate, tournament
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.comparison import POINTS, running_interval, verdict_of
-from rummy_experiments._studies.contests.totals import Ledger, TableSums
+from rummy_experiments._studies.contests.totals import TableSums, Totals
 
 ELO = 400 / math.log(10)
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]
@@ -51,7 +51,7 @@ def test_a_tournaments_intervals_cover_the_truth_though_its_tables_share_deals()
 
 def invented_ratings(strengths, seats, deals, rng):
     """Ratings from games that follow Plackett-Luce exactly. An entrant has the same luck in all its games of a deal."""
-    luck, ledger = rng.gumbel(size=(len(strengths), deals)), Ledger(len(strengths))
+    luck, totals = rng.gumbel(size=(len(strengths), deals)), Totals(len(strengths))
     for table in itertools.combinations(range(len(strengths)), seats):
         scores = np.repeat((strengths[:, None] + luck)[list(table)], seats, axis=1)
         hands = {"deal": np.repeat(np.arange(deals), seats)}
@@ -59,8 +59,8 @@ def invented_ratings(strengths, seats, deals, rng):
             hands |= {f"score_{place}": score, f"win_{place}": 1.0 * (score == scores.max(0)), f"kitty_{place}": score}
         sums = TableSums(SimpleNamespace(match=False), table, first=0)
         sums.add(Chunk(hands, {}))
-        ledger.add(sums)
-    return Ratings(len(strengths), ledger.choices)
+        totals.add(sums)
+    return Ratings(len(strengths), totals.choices)
 
 
 @pytest.mark.parametrize("seats", [2, 4])

@@ -5,7 +5,7 @@ from typing import Any
 
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.family import by_family, is_knocking
-from rummy_env._kernel.layout import State, View
+from rummy_env._kernel.layout import State, ViewStruct
 
 
 def _module(record: Any) -> ModuleType:
@@ -19,7 +19,7 @@ def _module(record: Any) -> ModuleType:
 
 
 @by_family(_module)
-def hidden_in(view: View, seat: int) -> int:
+def hidden_in(view: ViewStruct, seat: int) -> int:
     """How many of a seat's cards are not known to all."""
     raise NotImplementedError
 

@@ -2,11 +2,11 @@
 
 from rummy_env._kernel.cards import Card, Cards, count
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import State, View
+from rummy_env._kernel.layout import State, ViewStruct
 
 
 @kernel
-def hidden_in(view: View, seat: int) -> int:
+def hidden_in(view: ViewStruct, seat: int) -> int:
     return view.sizes[seat] - count(view.known[seat])
 
 
@@ -17,4 +17,4 @@ def held_by(state: State, seat: int) -> Cards:
 
 @kernel
 def hidden_copies(state: State, seat: int, card: Card) -> int:
-    return (state.hands[seat] & ~state.seen.known[seat]) >> card & 1
+    return (state.hands[seat] & ~state.view.known[seat]) >> card & 1

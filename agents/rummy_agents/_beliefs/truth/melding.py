@@ -2,12 +2,12 @@
 
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import State, View
+from rummy_env._kernel.layout import State, ViewStruct
 from rummy_env._kernel.melding.multisets import copies, distinct, load, size_of
 
 
 @kernel
-def hidden_in(view: View, seat: int) -> int:
+def hidden_in(view: ViewStruct, seat: int) -> int:
     return view.sizes[seat] - size_of(load(view.known[seat]))
 
 
@@ -18,4 +18,4 @@ def held_by(state: State, seat: int) -> Cards:
 
 @kernel
 def hidden_copies(state: State, seat: int, card: Card) -> int:
-    return copies(load(state.hands[seat]), card) - copies(load(state.seen.known[seat]), card)
+    return copies(load(state.hands[seat]), card) - copies(load(state.view.known[seat]), card)

@@ -14,7 +14,7 @@ from rummy_env._kernel.cards import NO_CARD, RANKS, Card, Cards, count, each, ha
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, meldable, unmelded, value, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, NO_LIMIT, knock
-from rummy_env._kernel.layout import OFF, TAKE, View, discard, left_of, top_of_pile
+from rummy_env._kernel.layout import OFF, TAKE, ViewStruct, discard, left_of, top_of_pile
 from rummy_env._kernel.rng import Rng
 from rummy_env._metrics.knocking import completing, neighbours
 from rummy_env._rules.options import Rules
@@ -68,7 +68,7 @@ def promise(params: Any, rival: Reading, hand: Cards, loose: Cards) -> float:
 
 
 @kernel
-def cost(view: View, params: Any, rival: Reading, hand: Cards) -> float:
+def cost(view: ViewStruct, params: Any, rival: Reading, hand: Cards) -> float:
     loose = unmelded(hand)
     hope = max(0.0, params.hope - params.fade * (view.turns // view.rules.players))
     company = count(neighbours(loose) & rival.unseen)
@@ -76,7 +76,7 @@ def cost(view: View, params: Any, rival: Reading, hand: Cards) -> float:
 
 
 @kernel
-def best_discard(view: View, params: Any, rival: Reading, hand: Cards, discardable: Cards) -> tuple[Card, float]:
+def best_discard(view: ViewStruct, params: Any, rival: Reading, hand: Cards, discardable: Cards) -> tuple[Card, float]:
     """The discard that costs least with its danger, and the cost of the hand that it leaves."""
     lowest, loose = best_discards(hand, discardable)[0], count(unmelded(hand))
     best, least, kept_cost = NO_CARD, math.inf, math.inf
@@ -91,7 +91,7 @@ def best_discard(view: View, params: Any, rival: Reading, hand: Cards, discardab
 
 
 @kernel
-def wants(view: View, params: Any, rival: Reading, top: Card) -> bool:
+def wants(view: ViewStruct, params: Any, rival: Reading, top: Card) -> bool:
     """Whether to take the discard: it must meld or be far lower than the card it replaces, and lower the cost."""
     taken, loose = including(view.hand, top), unmelded(view.hand)
     if count(unmelded(taken)) <= 1 and best_discards(taken, view.hand)[1] == 0:
@@ -104,7 +104,7 @@ def wants(view: View, params: Any, rival: Reading, top: Card) -> bool:
 
 
 @kernel
-def judges_it_time(view: View, params: Any, left: int) -> bool:
+def judges_it_time(view: ViewStruct, params: Any, left: int) -> bool:
     """Its own knock rule: a limit that falls each turn, unless gin is near; or a likely end to the match."""
     rules = view.rules
     limit = max(params.last_limit, params.first_limit - params.limit_drop * (view.turns // rules.players))
@@ -114,7 +114,7 @@ def judges_it_time(view: View, params: Any, left: int) -> bool:
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     rival = read(view, left_of(view, view.seat))
     if view.phase != DISCARDING:
         return TAKE if may_take(view) and wants(view, params, rival, top_of_pile(view)) else leave_it(view)

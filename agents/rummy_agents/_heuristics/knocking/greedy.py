@@ -7,7 +7,7 @@ from rummy_env._kernel.cards import Card, Cards, has, highest_ranked, including,
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, DRAWING, knock
-from rummy_env._kernel.layout import DRAW, PASS, TAKE, View, discard, top_of_pile
+from rummy_env._kernel.layout import DRAW, PASS, TAKE, ViewStruct, discard, top_of_pile
 from rummy_env._kernel.rng import Rng
 
 
@@ -22,23 +22,23 @@ def improves(hand: Cards, card: Card) -> bool:
 
 
 @kernel
-def may_take(view: View) -> bool:
+def may_take(view: ViewStruct) -> bool:
     return view.legal_count > 1
 
 
 @kernel
-def leave_it(view: View) -> int:
+def leave_it(view: ViewStruct) -> int:
     """The move that is not taking the discard."""
     return DRAW if view.phase == DRAWING else PASS
 
 
 @kernel
-def has_big_gin(view: View) -> bool:
+def has_big_gin(view: ViewStruct) -> bool:
     return view.legal[view.legal_count - 1] == BIG_GIN
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     if view.phase != DISCARDING:
         return TAKE if may_take(view) and improves(view.hand, top_of_pile(view)) else leave_it(view)
     if has_big_gin(view):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from rummy_env._kernel.cards import PACK, Card, Cards, count, each, has, of_rank, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.hidden import unseen_cards
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._metrics.knocking import neighbours
 
 
@@ -18,7 +18,7 @@ class Reading(NamedTuple):
 
 
 @kernel
-def read(view: View, seat: int) -> Reading:
+def read(view: ViewStruct, seat: int) -> Reading:
     known, unseen = view.known[seat], unseen_cards(view)
     even_chance = (view.sizes[seat] - count(known)) / max(1, count(unseen))
     return Reading(known, unseen, neighbours(known), neighbours(view.thrown[seat]), even_chance)

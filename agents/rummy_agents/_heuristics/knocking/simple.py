@@ -10,7 +10,7 @@ from rummy_env._kernel.cards import has, including, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards, meldable
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, knock
-from rummy_env._kernel.layout import TAKE, View, discard, top_of_pile
+from rummy_env._kernel.layout import TAKE, ViewStruct, discard, top_of_pile
 from rummy_env._kernel.rng import Rng, any_of
 
 # For each card, the cards that it has been exchanged with in this hand. No exchange is made twice.
@@ -18,7 +18,7 @@ MEMORY = np.dtype([("exchanged", np.int64, (64,))])
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     if view.phase != DISCARDING:
         top = top_of_pile(view)
         return TAKE if may_take(view) and has(meldable(including(view.hand, top)), top) else leave_it(view)

@@ -5,7 +5,7 @@ from typing import Any
 from rummy_agents._core.policy import Policy
 from rummy_env._kernel.cards import NO_CARDS, Card, Cards, each, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import PASS, TAKE, View, allows, discard, top_of_pile
+from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, is_wild
 from rummy_env._kernel.melding.multisets import copies, load, minus, plus, value_of
@@ -18,45 +18,47 @@ from rummy_env._metrics.melding import dearest, left_once_open, own_melds, paire
 
 
 @kernel
-def leave_it(view: View) -> int:
+def leave_it(view: ViewStruct) -> int:
     """The move that is not taking the discard."""
     return ALLOW if view.legal[0] == TAKE else view.legal[0]
 
 
 @kernel
-def _fits(view: View, card: Card) -> bool:
-    rules, duty, hand = view.rules, view.duties[view.seat], load(view.hand)
+def _fits(view: ViewStruct, card: Card) -> bool:
+    rules, requirement, hand = view.rules, view.requirements[view.seat], load(view.hand)
     if is_wild(rules, card) or rules.take_discard == TAKE_TO_MELD:
         return True
-    if has_opened(duty):
+    if has_opened(requirement):
         return copies(left_once_open(view, plus(hand, card)), card) == 0
     if rules.by_contract:
-        return quick_fit(rules, duty, plus(hand, card))[0] < quick_fit(rules, duty, hand)[0]
+        return quick_fit(rules, requirement, plus(hand, card))[0] < quick_fit(rules, requirement, hand)[0]
     return value_of(rules, own_melds(rules, plus(hand, card))[0]) <= value_of(rules, own_melds(rules, hand)[0])
 
 
 @kernel
-def _least_missed(view: View, choices: Cards) -> Cards:
+def _least_missed(view: ViewStruct, choices: Cards) -> Cards:
     """The discards that do least harm to a hand with nothing loose."""
-    rules, duty, best, least = view.rules, view.duties[view.seat], NO_CARDS, 1 << 30
+    rules, requirement, best, least = view.rules, view.requirements[view.seat], NO_CARDS, 1 << 30
     for card in each(choices):
         rest = minus(load(view.hand), card)
-        harm = quick_fit(rules, duty, rest)[0] if rules.by_contract else value_of(rules, own_melds(rules, rest)[0])
+        harm = (
+            quick_fit(rules, requirement, rest)[0] if rules.by_contract else value_of(rules, own_melds(rules, rest)[0])
+        )
         if harm <= least:
             best, least = only(card) | (best if harm == least else NO_CARDS), harm
     return best
 
 
 @kernel
-def _discard(view: View) -> Card:
-    rules, duty, loose = view.rules, view.duties[view.seat], load(view.hand)
+def _discard(view: ViewStruct) -> Card:
+    rules, requirement, loose = view.rules, view.requirements[view.seat], load(view.hand)
     near_melds = NO_CARDS
     if not rules.by_contract:
         loose = own_melds(rules, loose)[0]
         if view.sizes[view.seat] > SHORTEST_MELD:  # or no meld could ever be laid
             near_melds = paired(rules, loose.once) & ~loose.twice
-    elif not has_opened(duty):
-        loose = quick_fit(rules, duty, loose)[1]
+    elif not has_opened(requirement):
+        loose = quick_fit(rules, requirement, loose)[1]
         near_melds = layoffs(rules, view.table)
     naturals = view.discardable & ~rules.wild_cards or view.discardable
     spare = naturals & loose.once
@@ -64,7 +66,7 @@ def _discard(view: View) -> Card:
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     if view.phase == DISCARDING:
         if allows(view, LAY_DOWN):
             return LAY_DOWN

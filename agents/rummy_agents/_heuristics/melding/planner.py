@@ -7,7 +7,7 @@ from rummy_agents._heuristics.melding import planner_kalooki as kalooki
 from rummy_agents._heuristics.melding import planner_kentucky as kentucky
 from rummy_agents._heuristics.melding.greedy import leave_it
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import PASS, TAKE, View, allows, discard, top_of_pile
+from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.melds import is_wild
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAX_HELD, MAY_I_ASKED
@@ -17,7 +17,7 @@ from rummy_env._rules.presets import MAX_TURN_LIMIT
 
 
 @kernel
-def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
+def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     if view.phase == DISCARDING:
         return _play_cards(view, params)
     if view.phase == KENTUCKY_ASKED:
@@ -32,7 +32,7 @@ def play(view: View, params: Any, memory: Any, rng: Rng) -> int:
 
 
 @kernel
-def _play_cards(view: View, params: Any) -> int:
+def _play_cards(view: ViewStruct, params: Any) -> int:
     if not view.discardable:  # something must go down first
         return view.legal[0]
     if allows(view, LAY_DOWN) and (view.rules.by_contract or not kalooki.holds_back(view, params)):

@@ -4,11 +4,11 @@ from typing import Any
 
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, rank_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record
-from rummy_env._kernel.layout import View
+from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
-from rummy_env._kernel.melding.multisets import Bag, copies, load, minus, plus, size_of
+from rummy_env._kernel.melding.multisets import Multiset, copies, load, minus, plus, size_of
 from rummy_env._kernel.melding.state import NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
 from rummy_env._metrics.melding import (
@@ -34,7 +34,7 @@ NOT_FEEDING = 4.0
 
 
 @kernel
-def holds_back(view: View, params: Any) -> bool:
+def holds_back(view: ViewStruct, params: Any) -> bool:
     """Whether to keep melds in the hand, in the hope of going out in one turn."""
     if view.first_laid[view.seat] != NEVER or view.turns // view.rules.players >= params.hold:
         return False
@@ -42,9 +42,9 @@ def holds_back(view: View, params: Any) -> bool:
 
 
 @kernel
-def takes(view: View, card: Card) -> bool:
+def takes(view: ViewStruct, card: Card) -> bool:
     """Whether the discard brings the opening nearer or, once that is in hand, going out."""
-    hand, needed = load(view.hand), view.duties[view.seat].points
+    hand, needed = load(view.hand), view.requirements[view.seat].points
     taken = plus(hand, card)
     if needed > 0:
         loose, points = own_melds(view.rules, hand)
@@ -56,7 +56,7 @@ def takes(view: View, card: Card) -> bool:
 
 
 @kernel
-def meld_outlook(rules: Record, loose: Cards, unseen: Bag, shortfall: int) -> float:
+def meld_outlook(rules: Struct, loose: Cards, unseen: Multiset, shortfall: int) -> float:
     """How well loose cards are placed to make new melds, for a hand that is so many points short of opening."""
     worth = 0.0
     for out in each(outs(rules, loose)):
@@ -68,11 +68,11 @@ def meld_outlook(rules: Record, loose: Cards, unseen: Bag, shortfall: int) -> fl
 
 
 @kernel
-def best_discard(view: View, params: Any, choices: Cards) -> Card:
+def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
     """The loose card whose loss leaves the best outlook."""
     rules, hand, unseen = view.rules, load(view.hand), unseen_cards(view)
     loose, points = own_melds(rules, hand)
-    shortfall = max(view.duties[view.seat].points - points, 0)
+    shortfall = max(view.requirements[view.seat].points - points, 0)
     if not shortfall:
         loose = left_once_open(view, hand)
     if not choices & loose.once:
@@ -92,7 +92,7 @@ def best_discard(view: View, params: Any, choices: Cards) -> Card:
 
 
 @kernel
-def _least_missed(view: View, choices: Cards) -> Card:
+def _least_missed(view: ViewStruct, choices: Cards) -> Card:
     """For a hand with nothing loose: the discard that leaves most melded."""
     best, most = NO_CARD, -1
     for card in each(choices):

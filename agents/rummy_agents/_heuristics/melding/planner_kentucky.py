@@ -6,7 +6,7 @@ from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, has, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.layout import View, top_of_pile
+from rummy_env._kernel.layout import ViewStruct, top_of_pile
 from rummy_env._kernel.melding.actions import KENTUCKY
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import beyond, is_wild
@@ -28,36 +28,36 @@ NOT_FEEDING = 0.5
 
 
 @kernel
-def _wanted(view: View, card: Card) -> float:
+def _wanted(view: ViewStruct, card: Card) -> float:
     """The share of the hand's chances of making the contract that lack this discard."""
     prospects = scratch(PROSPECTS)
-    weigh(view.rules, view.duties[view.seat], load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
+    weigh(view.rules, view.requirements[view.seat], load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
     return prospects.wants[card]
 
 
 @kernel
-def takes(view: View, card: Card) -> bool:
+def takes(view: ViewStruct, card: Card) -> bool:
     taken = plus(load(view.hand), card)
     left = left_by_lay_down(view, taken)
     if size_of(left) < size_of(taken):
         return copies(left, card) == 0
-    return not has_opened(view.duties[view.seat]) and _wanted(view, card) > WORTH_TAKING
+    return not has_opened(view.requirements[view.seat]) and _wanted(view, card) > WORTH_TAKING
 
 
 @kernel
-def calls_may_i(view: View, params: Any, card: Card) -> bool:
-    if params.call == 0 or has_opened(view.duties[view.seat]):
+def calls_may_i(view: ViewStruct, params: Any, card: Card) -> bool:
+    if params.call == 0 or has_opened(view.requirements[view.seat]):
         return False
     must_buy = cards_short(view) > 0 and view.turns >= PATIENCE * view.rules.players
     return must_buy or params.call == 1 or is_wild(view.rules, card) or _wanted(view, card) > 1 - params.call
 
 
 @kernel
-def best_discard(view: View, params: Any, choices: Cards) -> Card:
-    rules, duty, hand, unseen = view.rules, view.duties[view.seat], load(view.hand), unseen_cards(view)
-    prospects, opened = scratch(PROSPECTS), has_opened(duty)
+def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
+    rules, requirement, hand, unseen = view.rules, view.requirements[view.seat], load(view.hand), unseen_cards(view)
+    prospects, opened = scratch(PROSPECTS), has_opened(requirement)
     if not opened:
-        weigh(rules, duty, hand, unseen, LUCK, prospects)
+        weigh(rules, requirement, hand, unseen, LUCK, prospects)
     fitting, feeding, near = layoffs(rules, view.table), feeders(view), nearly_fitting(view, unseen, hand.once)
     risk = params.caution * danger(view)
     best, most = NO_CARD, -1e9
@@ -71,7 +71,7 @@ def best_discard(view: View, params: Any, choices: Cards) -> Card:
 
 
 @kernel
-def best_call(view: View) -> int:
+def best_call(view: ViewStruct) -> int:
     """A Kentucky call; if there is one, the call after which a card of its own is next in line."""
     for action in view.legal[1 : view.legal_count]:
         at, end = divmod(action - KENTUCKY, 2)

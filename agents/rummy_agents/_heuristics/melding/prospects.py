@@ -8,9 +8,9 @@ import numpy as np
 
 from rummy_env._kernel.cards import NO_CARDS, Cards, each
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, record, scratch
+from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
-from rummy_env._kernel.melding.multisets import BAG, Bag, load, store, wilds_as_jokers
+from rummy_env._kernel.melding.multisets import MULTISET, Multiset, load, store, wilds_as_jokers
 from rummy_env._metrics.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
 from rummy_env._metrics.melding import live
 
@@ -19,23 +19,23 @@ NEGLIGIBLE = 0.02  # a share of the chance so far
 COVER = 7  # gaps are followed up to one fewer than this
 
 # `relies_on[card]` and `wants[card]` are the shares of `chance` from ways that use the card, and that lack it.
-PROSPECTS = record(chance=np.float64, relies_on=(np.float64, 64), wants=(np.float64, 64))
+PROSPECTS = struct(chance=np.float64, relies_on=(np.float64, 64), wants=(np.float64, 64))
 
 # One level for each part. `open_gaps[n]` is the chance that the parts before it leave just n gaps to wild cards.
-_LEVEL = record(
+_LEVEL = struct(
     sites=(np.int64, SITES),
     chances=(np.float64, SITES),
     site_count=np.int64,
     so_far=np.float64,  # the chance of the parts before it
     tried=np.int64,
-    rest=BAG,
+    rest=MULTISET,
     lacking=np.int64,
     open_gaps=(np.float64, COVER),
 )
-_WORK = record(
+_WORK = struct(
     contract=PARTS,
     levels=(_LEVEL, MAX_CONTRACT_MELDS + 1),
-    unseen=BAG,
+    unseen=MULTISET,
     arrives=(np.float64, 13),  # the chance of getting one of so many unseen cards
     covers=(np.float64, COVER),  # the chance of having so many wild cards to use
     most_wilds=np.int64,
@@ -45,10 +45,10 @@ _WORK = record(
 
 
 @kernel
-def weigh(rules: Record, duty: Record, hand: Bag, unseen: Bag, luck: float, out: Record) -> None:
+def weigh(rules: Struct, requirement: Struct, hand: Multiset, unseen: Multiset, luck: float, out: Struct) -> None:
     """Fill `out`. `luck` is the chance that any one unseen card comes to the hand in time."""
     work, hand = scratch(_WORK), wilds_as_jokers(rules, hand)
-    _prepare(duty, hand, wilds_as_jokers(rules, unseen), luck, work)
+    _prepare(requirement, hand, wilds_as_jokers(rules, unseen), luck, work)
     parts, levels = work.contract.parts, work.levels
     last = work.contract.number
     for at in range(last - 1, -1, -1):
@@ -84,12 +84,12 @@ def weigh(rules: Record, duty: Record, hand: Bag, unseen: Bag, luck: float, out:
 
 
 @kernel
-def _alike(part: Record, other: Record) -> bool:
+def _alike(part: Struct, other: Struct) -> bool:
     return part.is_run == other.is_run and part.length == other.length
 
 
 @kernel
-def _at_best(work: Record, at: int) -> float:
+def _at_best(work: Struct, at: int) -> float:
     """The chance that the sites yet to be tried would give, if the parts did not compete for cards."""
     parts, level = work.contract.parts, work.levels[at]
     chance = level.so_far
@@ -99,15 +99,17 @@ def _at_best(work: Record, at: int) -> float:
 
 
 @kernel
-def _prepare(duty: Record, hand: Bag, unseen: Bag, luck: float, work: Record) -> None:
-    list_parts(duty, work.contract)
+def _prepare(requirement: Struct, hand: Multiset, unseen: Multiset, luck: float, work: Struct) -> None:
+    list_parts(requirement, work.contract)
     store(work.unseen, unseen)
     missed = 1.0
     for copies in range(len(work.arrives)):
         work.arrives[copies] = max(1 - missed, 1e-3)
         missed *= 1 - luck
-    work.most_wilds = min(duty.wilds, duty.wilds_in_each * work.contract.number, hand.jokers + 2, COVER - 1)
-    work.wilds_in_each = min(duty.wilds_in_each, work.most_wilds)
+    work.most_wilds = min(
+        requirement.wilds, requirement.wilds_in_each * work.contract.number, hand.jokers + 2, COVER - 1
+    )
+    work.wilds_in_each = min(requirement.wilds_in_each, work.most_wilds)
     chance = 1.0
     for wilds in range(COVER):
         if wilds > hand.jokers:  # nobody discards a wild card, so it is half as likely to come
@@ -116,7 +118,7 @@ def _prepare(duty: Record, hand: Bag, unseen: Bag, luck: float, work: Record) ->
 
 
 @kernel
-def _gaps_left(work: Record, part: Record, cards: Cards, naturals: Bag) -> float:
+def _gaps_left(work: Struct, part: Struct, cards: Cards, naturals: Multiset) -> float:
     """Set `work.open_gaps` for one part at a site, and return its chance."""
     unseen, open_gaps = load(work.unseen), work.open_gaps
     for gaps in range(work.wilds_in_each + 1):
@@ -138,7 +140,7 @@ def _gaps_left(work: Record, part: Record, cards: Cards, naturals: Bag) -> float
 
 
 @kernel
-def _choose_sites(rules: Record, work: Record, at: int, hand: Bag) -> None:
+def _choose_sites(rules: Struct, work: Struct, at: int, hand: Multiset) -> None:
     """Keep a part's likeliest sites, best first."""
     part, level = work.contract.parts[at], work.levels[at]
     if at + 1 < work.contract.number and _alike(part, work.contract.parts[at + 1]):
@@ -159,7 +161,7 @@ def _choose_sites(rules: Record, work: Record, at: int, hand: Bag) -> None:
 
 
 @kernel
-def _extend(work: Record, at: int) -> float:
+def _extend(work: Struct, at: int) -> float:
     """Put a part at the site that is next to be tried, and return the chance of the parts so far."""
     part, level, after = work.contract.parts[at], work.levels[at], work.levels[at + 1]
     cards, rest = level.sites[level.tried], load(level.rest)

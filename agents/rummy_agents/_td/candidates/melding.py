@@ -7,15 +7,15 @@ from typing import Any
 
 from rummy_agents._heuristics.melding.greedy import leave_it
 from rummy_agents._heuristics.melding.planner_kentucky import best_call
-from rummy_agents._td.features.melding import describe, describe_situation
+from rummy_agents._td.features.melding import encode, encode_situation
 from rummy_agents._td.features.melding_layout import LAYOUT, lay_out
 from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, scratch
-from rummy_env._kernel.layout import PASS, TAKE, View, allows, discard, top_of_pile
+from rummy_env._kernel.compiler.structs import Struct, scratch
+from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAY_I
-from rummy_env._kernel.melding.multisets import Bag, distinct, load, minus, plus, size_of
+from rummy_env._kernel.melding.multisets import Multiset, distinct, load, minus, plus, size_of
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._metrics.contracts import cards_short
@@ -25,7 +25,7 @@ _RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and 
 
 
 @kernel
-def _worth_throwing(view: View, layout: Record, allowed: Cards) -> Cards:
+def _worth_throwing(view: ViewStruct, layout: Struct, allowed: Cards) -> Cards:
     loose = distinct(load(layout.loose)) & allowed
     loose = loose & ~view.rules.wild_cards or loose
     spare = loose
@@ -37,17 +37,17 @@ def _worth_throwing(view: View, layout: Record, allowed: Cards) -> Cards:
 
 
 @kernel
-def _list_laying_down(view: View, moves: Any, layout: Record, action: int, taken: Card) -> None:
+def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int, taken: Card) -> None:
     """Laying down, with each discard that could follow."""
     left = distinct(load(layout.loose))
     allowed = left if taken == NO_CARD or view.rules.rediscard else without(left, taken) or left
     for card in each(_worth_throwing(view, layout, allowed)):
-        describe(view, moves, layout, card, True, False)
+        encode(view, moves, layout, card, True, False)
         add_move(moves, action, PLAYING_ON, count(allowed) > 1)
 
 
 @kernel
-def _list_turns(view: View, moves: Any, hand: Bag, taken: Card, allowed: Cards, everything: bool) -> None:
+def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allowed: Cards, everything: bool) -> None:
     """The ways to finish the turn with this hand. Before the pick-up, each of them is a reason to take the card."""
     layout, taking = scratch(LAYOUT), view.phase != DISCARDING
     lay_out(view, hand, layout, True)
@@ -57,17 +57,17 @@ def _list_turns(view: View, moves: Any, hand: Bag, taken: Card, allowed: Cards, 
             return
     throws = distinct(load(layout.loose)) & allowed if everything else _worth_throwing(view, layout, allowed)
     for card in each(throws):
-        describe(view, moves, layout, card, False, False)
+        encode(view, moves, layout, card, False, False)
         add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
     if everything or not moves.count or not (throws or layout.can_lay_down):
         for card in each(allowed & ~throws):
             lay_out(view, minus(hand, card), layout, False)
-            describe(view, moves, layout, card, False, False)
+            encode(view, moves, layout, card, False, False)
             add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
 
 
 @kernel
-def _is_promising(view: View, layout: Record, card: Card) -> bool:
+def _is_promising(view: ViewStruct, layout: Struct, card: Card) -> bool:
     """Whether a discard could be of any use to the hand as it is laid out."""
     if has(layout.fitting | view.rules.wild_cards, card):
         return True
@@ -75,17 +75,17 @@ def _is_promising(view: View, layout: Record, card: Card) -> bool:
 
 
 @kernel
-def _list_answers(view: View, moves: Any, everything: bool) -> None:
+def _list_answers(view: ViewStruct, moves: Any, everything: bool) -> None:
     """What to do about the card on top of the pile."""
     layout, hand, top = scratch(LAYOUT), load(view.hand), top_of_pile(view)
     lay_out(view, hand, layout, False)
-    describe(view, moves, layout, NO_CARD, False, False)
+    encode(view, moves, layout, NO_CARD, False, False)
     if view.phase == MAY_I_ASKED:
         add_move(moves, PASS, WAITING, False)
-        must_buy = not has_opened(view.duties[view.seat]) and cards_short(view) > 0
+        must_buy = not has_opened(view.requirements[view.seat]) and cards_short(view) > 0
         if everything or must_buy or _is_promising(view, layout, top):
             lay_out(view, plus(hand, top), layout, False)
-            describe(view, moves, layout, NO_CARD, False, True)
+            encode(view, moves, layout, NO_CARD, False, True)
             add_move(moves, MAY_I, WAITING, False)
     else:
         add_move(moves, leave_it(view), DRAWING, False)
@@ -95,29 +95,29 @@ def _list_answers(view: View, moves: Any, everything: bool) -> None:
 
 
 @kernel
-def _list_as_alike(view: View, moves: Any, first: int, everything: bool) -> None:
+def _list_as_alike(view: ViewStruct, moves: Any, first: int, everything: bool) -> None:
     """For moments with nothing to weigh: a Kentucky call is always made, and a begun lay-down is finished."""
     layout = scratch(LAYOUT)
     lay_out(view, load(view.hand), layout, False)
     if view.phase == KENTUCKY_ASKED:
         if everything:
-            describe(view, moves, layout, NO_CARD, False, False)
+            encode(view, moves, layout, NO_CARD, False, False)
             add_move(moves, PASS, WAITING, False)
         layout.banked += view.rules.values[top_of_pile(view)]
-    describe(view, moves, layout, NO_CARD, False, False)
+    encode(view, moves, layout, NO_CARD, False, False)
     add_move(moves, first, WAITING, False)
     for action in view.legal[1 : view.legal_count if everything and view.phase == KENTUCKY_ASKED else 0]:
         add_move(moves, action, WAITING, False)
 
 
 @kernel
-def obvious_move(view: View) -> int:
+def obvious_move(view: ViewStruct) -> int:
     return best_call(view) if view.phase == KENTUCKY_ASKED else NO_MOVE
 
 
 @kernel
-def list_moves(view: View, moves: Any, everything: bool) -> None:
-    describe_situation(view, moves)
+def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
+    encode_situation(view, moves)
     if view.phase == KENTUCKY_ASKED:
         _list_as_alike(view, moves, best_call(view), everything)
     elif view.phase != DISCARDING:

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._td.moves import begin_position, note, sum_over
+from rummy_agents._td.moves import begin_position, sum_over, write_features
 from rummy_env._kernel.cards import JOKER, NO_CARD, PACK, Card, Cards, count, each, has, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record
-from rummy_env._kernel.layout import View, left_of
+from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.layout import ViewStruct, left_of
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
-from rummy_env._kernel.melding.multisets import Bag, copies, distinct, load, minus, size_of, value_of, within
+from rummy_env._kernel.melding.multisets import Multiset, copies, distinct, load, minus, size_of, value_of, within
 from rummy_env._kernel.melding.requirements import cards_in, has_opened
 from rummy_env._kernel.melding.state import ANSWERING, MAY_I_ASKED, NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
@@ -24,14 +24,14 @@ _LOOSE_CARDS = 4  # described one by one
 
 
 @kernel
-def describe_situation(view: View, moves: Any) -> None:
+def encode_situation(view: ViewStruct, moves: Any) -> None:
     rules, beliefs, row = view.rules, moves.beliefs, moves.situation
     rival, others, unseen = left_of(view, view.seat), rules.players - 1, unseen_cards(view)
     fewest, opened, laying, laid, held, calls = 99, 0.0, 0.0, 0.0, 0.0, 0.0
     for seat in range(rules.players):
         if seat != view.seat:
             fewest = min(fewest, view.sizes[seat])
-            opened += has_opened(view.duties[seat]) / others
+            opened += has_opened(view.requirements[seat]) / others
             laying += (view.first_laid[seat] != NEVER) / others
             laid += view.laid[seat] / others
             calls += view.calls[seat] / others
@@ -42,22 +42,32 @@ def describe_situation(view: View, moves: Any) -> None:
     if view.reshuffles < rules.reshuffles:
         draws += view.pile_size / rules.players
     shown, wilds = load(view.known[rival]), sum_over(moves.chances, rules.wild_cards)
-    at = note(row, 0, (min(turn / 12, 3.0), min(turn / 6, 1.0), min(draws / 20, 1.0), 1 / (1 + draws), 15 * wilds))
-    at = note(row, at, (fewest / 10, 1 / max(fewest, 1), 1.0 * (fewest == 2), 1.0 * (fewest == 3), opened, laying))
-    at = note(row, at, (laid / 80, held / 80, calls / 2, view.sizes[rival] / 10, 1 / max(view.sizes[rival], 1)))
-    at = note(row, at, (size_of(shown) / 3, count(view.took[rival]) / 3, 1.0 * has_opened(view.duties[rival])))
-    at = note(row, at, (beliefs.last / 12, beliefs.before_last / 12, 1.0 * (view.phase == ANSWERING)))
+    at = write_features(
+        row, 0, (min(turn / 12, 3.0), min(turn / 6, 1.0), min(draws / 20, 1.0), 1 / (1 + draws), 15 * wilds)
+    )
+    at = write_features(
+        row, at, (fewest / 10, 1 / max(fewest, 1), 1.0 * (fewest == 2), 1.0 * (fewest == 3), opened, laying)
+    )
+    at = write_features(
+        row, at, (laid / 80, held / 80, calls / 2, view.sizes[rival] / 10, 1 / max(view.sizes[rival], 1))
+    )
+    at = write_features(
+        row, at, (size_of(shown) / 3, count(view.took[rival]) / 3, 1.0 * has_opened(view.requirements[rival]))
+    )
+    at = write_features(row, at, (beliefs.last / 12, beliefs.before_last / 12, 1.0 * (view.phase == ANSWERING)))
     turns_away = (view.seat - view.discarder - 1) % rules.players if view.phase == MAY_I_ASKED else 0
-    note(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0)))
+    write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0)))
 
 
 @kernel
-def _worth_of(rules: Record, bag: Bag, cards: Cards) -> float:
-    return value_of(rules, within(bag, cards)) - bag.jokers * rules.values[JOKER]
+def _worth_of(rules: Struct, multiset: Multiset, cards: Cards) -> float:
+    return value_of(rules, within(multiset, cards)) - multiset.jokers * rules.values[JOKER]
 
 
 @kernel
-def _describe_fits(view: View, moves: Any, layout: Record, loose: Bag, row: np.ndarray, at: int) -> tuple[int, float]:
+def _encode_fits(
+    view: ViewStruct, moves: Any, layout: Struct, loose: Multiset, row: np.ndarray, at: int
+) -> tuple[int, float]:
     """What the table would take. Also returns the chance of drawing a card that lets a loose one follow it."""
     rules, chances, naturals = view.rules, moves.chances, ~view.rules.wild_cards
     fitting, near, chain, near_worth = layout.fitting & naturals, loose.once & layout.second, 0, 0.0
@@ -66,13 +76,17 @@ def _describe_fits(view: View, moves: Any, layout: Record, loose: Bag, row: np.n
         chain |= gaps & fitting
         near_worth += sum_over(chances, gaps & fitting) * rules.values[card]
     chained = sum_over(chances, chain)
-    at = note(row, at, (4 * sum_over(chances, fitting), 10 * sum_over(chances, layout.freeing), 12 * chained))
-    at = note(row, at, (count(loose.once & fitting) / 2, _worth_of(rules, loose, fitting) / 20, count(near) / 2))
-    return note(row, at, (2 * near_worth, 1.0 * (count(chain & loose.once) > 0))), chained
+    at = write_features(row, at, (4 * sum_over(chances, fitting), 10 * sum_over(chances, layout.freeing), 12 * chained))
+    at = write_features(
+        row, at, (count(loose.once & fitting) / 2, _worth_of(rules, loose, fitting) / 20, count(near) / 2)
+    )
+    return write_features(row, at, (2 * near_worth, 1.0 * (count(chain & loose.once) > 0))), chained
 
 
 @kernel
-def _describe_loose_cards(view: View, moves: Any, loose: Bag, lendable: Cards, row: np.ndarray, at: int) -> int:
+def _encode_loose_cards(
+    view: ViewStruct, moves: Any, loose: Multiset, lendable: Cards, row: np.ndarray, at: int
+) -> int:
     rules, chances, left = view.rules, moves.chances, loose.once
     lone = lone_worth = hopes = company = dear_company = saved = risk = 0.0
     for place in range(count(left)):
@@ -89,14 +103,21 @@ def _describe_loose_cards(view: View, moves: Any, loose: Bag, lendable: Cards, r
         saved += direct * rules.values[card]
         risk += moves.beliefs.wants[card]
         if place < _LOOSE_CARDS:
-            note(row, at + 3 * place, (rules.values[card] / 10, 10 * direct, 5 * near))
-    at = note(row, at + 3 * _LOOSE_CARDS, (lone / 4, lone_worth / 30, hopes / 2, company, dear_company / 8))
-    return note(row, at, (saved / 3, risk / 2, count(loose.twice) / 2))
+            write_features(row, at + 3 * place, (rules.values[card] / 10, 10 * direct, 5 * near))
+    at = write_features(row, at + 3 * _LOOSE_CARDS, (lone / 4, lone_worth / 30, hopes / 2, company, dear_company / 8))
+    return write_features(row, at, (saved / 3, risk / 2, count(loose.twice) / 2))
 
 
 @kernel
-def _describe_melding(
-    view: View, moves: Any, layout: Record, loose: Bag, lendable: Cards, chained: float, row: np.ndarray, at: int
+def _encode_melding(
+    view: ViewStruct,
+    moves: Any,
+    layout: Struct,
+    loose: Multiset,
+    lendable: Cards,
+    chained: float,
+    row: np.ndarray,
+    at: int,
 ) -> None:
     """The way to the opening, and to going out, where a hand may make melds of its own."""
     rules, chances, size, shortfall = view.rules, moves.chances, size_of(loose), layout.shortfall
@@ -119,28 +140,32 @@ def _describe_melding(
         out = chained + borrow + (meld + wild * (meld > 0)) * (lendable != 0)
     elif size == 3:
         out = meld + wild * (meld > 0)
-    at = note(row, at, (5 * meld, 8 * borrow, 4 * out, math.sqrt(out), 1.0 * (melding & loose.once != 0)))
-    at = note(row, at, (1.0 * (shortfall > 0), shortfall / 30, min(shortfall, 12) / 12, toward / 3, 6 * opening))
-    at = note(row, at, (count(lendable) / 3, 1.0 * (lendable != 0), 6 * sum_over(chances, layout.extending)))
-    _describe_loose_cards(view, moves, loose, lendable, row, at)
+    at = write_features(row, at, (5 * meld, 8 * borrow, 4 * out, math.sqrt(out), 1.0 * (melding & loose.once != 0)))
+    at = write_features(
+        row, at, (1.0 * (shortfall > 0), shortfall / 30, min(shortfall, 12) / 12, toward / 3, 6 * opening)
+    )
+    at = write_features(row, at, (count(lendable) / 3, 1.0 * (lendable != 0), 6 * sum_over(chances, layout.extending)))
+    _encode_loose_cards(view, moves, loose, lendable, row, at)
 
 
 @kernel
-def _describe_contract(
-    view: View, moves: Any, layout: Record, hand: Bag, thrown: Card, buying: bool, row: np.ndarray, at: int
+def _encode_contract(
+    view: ViewStruct, moves: Any, layout: Struct, hand: Multiset, thrown: Card, buying: bool, row: np.ndarray, at: int
 ) -> None:
     """The way to the contract, if it is still to be made."""
-    rules, duty, prospects = view.rules, view.duties[view.seat], layout.prospects
-    whole = rules.duties[view.contract]
+    rules, requirement, prospects = view.rules, view.requirements[view.seat], layout.prospects
+    whole = rules.requirements[view.contract]
     row[at + min(view.contract, 9)] = 1
     calls_left = rules.may_i_limit - view.calls[view.seat] - buying
-    at = note(row, at + 10, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying))
+    at = write_features(
+        row, at + 10, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying)
+    )
     if not layout.weighed:
         return
     lost = prospects.relies_on[thrown] if thrown != NO_CARD and layout.drew and not copies(hand, thrown) else 0.0
     chance = prospects.chance * max(1 - lost, 0.02) + 1e-9
-    distance, spare = quick_fit(rules, duty, hand)
-    short = max(cards_in(duty.sets) + cards_in(duty.runs) - size_of(hand) - buying, 0)
+    distance, spare = quick_fit(rules, requirement, hand)
+    short = max(cards_in(requirement.sets) + cards_in(requirement.runs) - size_of(hand) - buying, 0)
     needed = relied_worth = idle = idle_worth = 0.0
     for card in each(PACK):
         needed += prospects.wants[card] * moves.chances[card]
@@ -148,25 +173,35 @@ def _describe_contract(
         relied_worth += prospects.relies_on[card] * rules.values[card]
         idle += (1 - prospects.relies_on[card]) ** 4 + copies(hand, card) - 1
         idle_worth += ((1 - prospects.relies_on[card]) ** 4 + copies(hand, card) - 1) * rules.values[card]
-    at = note(row, at, (1.0, 1 + math.log(chance) / 6, min(chance, 1.0) ** 0.5, min(chance, 1.0) ** 0.25, 2 * lost))
-    at = note(row, at, (distance / 4, 1.0 * (distance <= 1), 1.0 * (distance <= 2), short / 2, 1.0 * (short > 0)))
-    at = note(row, at, (15 * needed, relied_worth / 60, idle / 4, idle_worth / 40, 1.0 * (short > 2 * calls_left)))
-    at = note(row, at, (_worth_of(rules, spare, layout.fitting) / 15, _worth_of(rules, spare, layout.second) / 15))
-    note(row, at, (count(spare.once & layout.fitting) / 2, size_of(spare) / 5))
+    at = write_features(
+        row, at, (1.0, 1 + math.log(chance) / 6, min(chance, 1.0) ** 0.5, min(chance, 1.0) ** 0.25, 2 * lost)
+    )
+    at = write_features(
+        row, at, (distance / 4, 1.0 * (distance <= 1), 1.0 * (distance <= 2), short / 2, 1.0 * (short > 0))
+    )
+    at = write_features(
+        row, at, (15 * needed, relied_worth / 60, idle / 4, idle_worth / 40, 1.0 * (short > 2 * calls_left))
+    )
+    at = write_features(
+        row, at, (_worth_of(rules, spare, layout.fitting) / 15, _worth_of(rules, spare, layout.second) / 15)
+    )
+    write_features(row, at, (count(spare.once & layout.fitting) / 2, size_of(spare) / 5))
 
 
 @kernel
-def _describe_discard(
-    view: View, moves: Any, card: Card, fitting: Cards, freeing: Cards, row: np.ndarray, at: int
+def _encode_discard(
+    view: ViewStruct, moves: Any, card: Card, fitting: Cards, freeing: Cards, row: np.ndarray, at: int
 ) -> None:
     rules, rival, wants = view.rules, left_of(view, view.seat), 1.0 * moves.beliefs.wants[card]
     fits, melds = 1.0 * has(fitting, card), 1.0 * has(outs(rules, view.known[rival].once), card)
-    at = note(row, at, (1.0, 3 * wants, 3.0 * moves.beliefs.extends[card], melds, 1.0 * has(view.thrown[rival], card)))
-    note(row, at, (fits, fits * rules.values[card] / 10, 1.0 * has(freeing | rules.wild_cards, card)))
+    at = write_features(
+        row, at, (1.0, 3 * wants, 3.0 * moves.beliefs.extends[card], melds, 1.0 * has(view.thrown[rival], card))
+    )
+    write_features(row, at, (fits, fits * rules.values[card] / 10, 1.0 * has(freeing | rules.wild_cards, card)))
 
 
 @kernel
-def describe(view: View, moves: Any, layout: Record, thrown: Card, laying: bool, buying: bool) -> None:
+def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: bool, buying: bool) -> None:
     """The position after a discard or NO_CARD, with the layout on the table or still in the hand, or after May I?."""
     begin_position(moves)
     rules, row = view.rules, moves.features[moves.positions - 1]
@@ -180,19 +215,21 @@ def describe(view: View, moves: Any, layout: Record, thrown: Card, laying: bool,
     for many in range(8):
         row[_SITUATION + many] = size <= many
     wilds, concealed = size_of(within(hand, rules.wild_cards)), not laying and view.first_laid[view.seat] == NEVER
-    at = note(row, _SITUATION + 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8))
-    at = note(row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * rules.by_contract))
-    at = note(row, at, (1.0 * (size_of(hand) < SHORTEST_MELD), 1.0 * (ready > 0)))
+    at = write_features(
+        row, _SITUATION + 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8)
+    )
+    at = write_features(row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * rules.by_contract))
+    at = write_features(row, at, (1.0 * (size_of(hand) < SHORTEST_MELD), 1.0 * (ready > 0)))
     fitting = layout.fitting if laying else layoffs(rules, view.table)
     freeing = layout.freeing if laying else swaps(rules, view.table)
     exposed = 0.0
     for card in each((fitting | freeing) & PACK):
         exposed += moves.beliefs.holds[left_of(view, view.seat), card] * moves.beliefs.copies[card]
-    at = note(row, at, (exposed / 2, 10 * sum_over(moves.chances, freeing)))
+    at = write_features(row, at, (exposed / 2, 10 * sum_over(moves.chances, freeing)))
     if thrown != NO_CARD:
-        _describe_discard(view, moves, thrown, fitting, freeing, row, at)
-    at, chained = _describe_fits(view, moves, layout, loose, row, at + 8)
+        _encode_discard(view, moves, thrown, fitting, freeing, row, at)
+    at, chained = _encode_fits(view, moves, layout, loose, row, at + 8)
     if rules.by_contract:
-        _describe_contract(view, moves, layout, hand, thrown, buying, row, at)
+        _encode_contract(view, moves, layout, hand, thrown, buying, row, at)
     else:
-        _describe_melding(view, moves, layout, loose, 0 if laying else layout.lendable, chained, row, at)
+        _encode_melding(view, moves, layout, loose, 0 if laying else layout.lendable, chained, row, at)

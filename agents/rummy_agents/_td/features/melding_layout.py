@@ -5,12 +5,12 @@ import numpy as np
 from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARDS, PACK, each
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Record, copy, record, scratch
-from rummy_env._kernel.layout import View, top_of_pile
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
+from rummy_env._kernel.layout import ViewStruct, top_of_pile
 from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
-from rummy_env._kernel.melding.multisets import BAG, Bag, plus, store
-from rummy_env._kernel.melding.requirements import DUTY, has_opened
+from rummy_env._kernel.melding.multisets import MULTISET, Multiset, plus, store
+from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import DISCARDING
 from rummy_env._kernel.melding.table import TABLE, layoffs, make_step, swaps
@@ -18,9 +18,9 @@ from rummy_env._metrics.melding import outs, partners
 
 _LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
 
-LAYOUT = record(
-    hand=BAG,
-    loose=BAG,
+LAYOUT = struct(
+    hand=MULTISET,
+    loose=MULTISET,
     drew=np.int64,  # whether the hand still holds its discard
     banked=np.int64,  # the value that the seat has already put down
     can_lay_down=np.int64,
@@ -37,7 +37,7 @@ LAYOUT = record(
 
 
 @kernel
-def _note_table(view: View, table: Record, first_own: int, layout: Record) -> None:
+def _note_table(view: ViewStruct, table: Struct, first_own: int, layout: Struct) -> None:
     rules = view.rules
     layout.fitting |= layoffs(rules, table)
     layout.freeing |= swaps(rules, table)
@@ -56,19 +56,19 @@ def _note_table(view: View, table: Record, first_own: int, layout: Record) -> No
 
 
 @kernel
-def lay_out(view: View, hand: Bag, layout: Record, drew: bool) -> None:
-    rules, table, duty, steps = view.rules, scratch(TABLE), scratch(DUTY), scratch(STEPS)
+def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> None:
+    rules, table, requirement, steps = view.rules, scratch(TABLE), scratch(REQUIREMENT), scratch(STEPS)
     layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
     layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
-    copy(view.duties[view.seat], duty)
-    loose = best_turn(rules, view.table, duty, hand, steps)
+    copy(view.requirements[view.seat], requirement)
+    loose = best_turn(rules, view.table, requirement, hand, steps)
     layout.can_lay_down = steps.length > 0
-    layout.weighed = rules.by_contract and not layout.can_lay_down and not has_opened(duty)
+    layout.weighed = rules.by_contract and not layout.can_lay_down and not has_opened(requirement)
     if layout.can_lay_down:
         copy(view.table, table)
         rest = hand
         for at in range(steps.length):
-            rest = make_step(rules, table, duty, rest, steps.steps[at])
+            rest = make_step(rules, table, requirement, rest, steps.steps[at])
         _note_table(view, table, view.table.meld_count, layout)
         layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
     else:
@@ -77,9 +77,9 @@ def lay_out(view: View, hand: Bag, layout: Record, drew: bool) -> None:
             unseen = unseen_cards(view)
             if not drew and view.phase != DISCARDING:
                 unseen = plus(unseen, top_of_pile(view))
-            weigh(rules, duty, hand, unseen, _LUCK, layout.prospects)
-        elif duty.points > 0:
-            loose, layout.shortfall = arrange(rules, hand, table), duty.points
+            weigh(rules, requirement, hand, unseen, _LUCK, layout.prospects)
+        elif requirement.points > 0:
+            loose, layout.shortfall = arrange(rules, hand, table), requirement.points
             for at in range(table.meld_count):
                 layout.shortfall -= points_of(table.melds[at])
             layout.shortfall = max(layout.shortfall, 1)

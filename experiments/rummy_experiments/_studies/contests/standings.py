@@ -16,8 +16,8 @@ from rummy_experiments._studies.contests.totals import (
     HANDS,
     MATCH_WINS,
     SCORE,
-    Ledger,
     Meeting,
+    Totals,
     mean_of,
     rate_of,
 )
@@ -39,7 +39,7 @@ class Fixture(NamedTuple):
 class Outcome:
     """A tournament as it is played. `orders` has each repeat's entrants from best to worst, equals together."""
 
-    ledger: Ledger
+    totals: Totals
     fixtures: list[Fixture] = field(default_factory=list)
     orders: list[list[list[int]]] = field(default_factory=list)
     games: int = 0  # at each table
@@ -72,13 +72,13 @@ class TournamentFindings(EventFindings):
 
 
 def findings_of(study: "Tournament", outcome: Outcome) -> TournamentFindings:
-    names, ledger = study.names, outcome.ledger
-    ratings = Ratings(len(names), ledger.choices)
+    names, totals = study.names, outcome.totals
+    ratings = Ratings(len(names), totals.choices)
     anchor = names.index(study.anchor) if study.anchor else 0 if study.format == "gauntlet" else ratings.median
     chances = sum(map(place_shares, outcome.orders)) / len(outcome.orders)
     standings = _standings(study, outcome, chances, ratings, anchor)
     order = pd.Index(standings["agent"], name="agent")
-    pairs = _pairs(names, ledger, study.played.players)
+    pairs = _pairs(names, totals, study.played.players)
     places = pd.DataFrame(chances, names, [str(place + 1) for place in range(len(names))]).loc[order]
 
     def crossed(column: str) -> pd.DataFrame:
@@ -112,7 +112,7 @@ def _standings(study: "Tournament", outcome: Outcome, chances: Any, ratings: Rat
     seats, mean_places = study.played.players, (chances @ np.arange(1, len(chances) + 1)).round(9)
     offenders = [fixture.meeting.offender for fixture in outcome.fixtures]
     rows = []
-    for entrant, sums in enumerate(outcome.ledger.sums):
+    for entrant, sums in enumerate(outcome.totals.sums):
         match_wins = rate_of(sums[MATCH_WINS], sums[GAMES], seats) if study.matches else NOT_MEASURED
         rows.append(
             {
@@ -131,10 +131,10 @@ def _standings(study: "Tournament", outcome: Outcome, chances: Any, ratings: Rat
     return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
 
 
-def _pairs(names: list[str], ledger: Ledger, seats: int) -> pd.DataFrame:
+def _pairs(names: list[str], totals: Totals, seats: int) -> pd.DataFrame:
     rows = []
-    for (one, other), ahead in sorted(ledger.ahead.items()):
-        games, (hands, lead) = (ahead + ledger.ahead[other, one]).round(), ledger.margins[one, other]
+    for (one, other), ahead in sorted(totals.ahead.items()):
+        games, (hands, lead) = (ahead + totals.ahead[other, one]).round(), totals.margins[one, other]
         rows.append(
             {"agent": names[one], "opponent": names[other], "games": int(games.sum())}
             | with_interval("ahead_rate", rate_of(ahead, games, seats))

@@ -91,7 +91,7 @@ def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
     return wilson(rate.mean, math.hypot(*rate.errors), rate.batches, trials=int(counts.sum()) // seats)
 
 
-class Ledger:
+class Totals:
     """The sums of all the finished tables, by batch.
 
     Attributes:

@@ -16,7 +16,7 @@ from rummy_experiments._studies.contests import pairings
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.contests.placing import tiers
 from rummy_experiments._studies.contests.standings import Fixture, Outcome, TournamentFindings, findings_of
-from rummy_experiments._studies.contests.totals import HAND_WINS, MATCH_WINS, Ledger, Meeting, TableSums
+from rummy_experiments._studies.contests.totals import HAND_WINS, MATCH_WINS, Meeting, TableSums, Totals
 from rummy_experiments._studies.study import Spelling, StudyError, Whole
 
 MAX_TABLES = 20_000
@@ -55,7 +55,7 @@ class Tournament(Contest):
         return pairings.round_robin_size(entrants - challenger, seats - challenger)
 
     def play(self, runner: Runner) -> TournamentFindings:
-        outcome = Outcome(Ledger(len(self.agents)))
+        outcome = Outcome(Totals(len(self.agents)))
         (self._knockout if self.format == "knockout" else self._league)(runner, outcome)
         return findings_of(self, outcome)
 
@@ -127,7 +127,7 @@ class Tournament(Contest):
                         sums.forfeit(chunk.offence, self.names.index(chunk.offence.agent))
                     else:
                         sums.add(chunk)
-                outcome.ledger.add(sums)
+                outcome.totals.add(sums)
                 meetings[heat].append(sums.meeting())
                 outcome.fixtures.append(Fixture(repeat + 1, round + 1, f"{stage}/{number:04}", meetings[heat][-1]))
         outcome.games = tables[0].schedule.games

@@ -15,7 +15,7 @@ ENDING_RATES = ("knock_rate", "gin_rate", "undercut_rate")
 
 
 @dataclass(frozen=True)
-class Crossing:
+class Matchups:
     """`played` has, for each rule and opponent, their table and the rule's place at it. `measure` ranks the rules."""
 
     knocks: list[str]

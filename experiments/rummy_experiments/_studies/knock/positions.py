@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
-from rummy_agents._core.function_pointers import Lineup, Program, decide, refresh, stream_key
+from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide, refresh, stream_key
 from rummy_agents._core.seating import play_out
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
@@ -44,41 +44,41 @@ def _note(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: 
 def _try_knock(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarray, status: np.ndarray) -> None:
     """If seat 0 could knock short of gin, do so in a copy of the game, and note the score."""
     state, spare = states[0], spares[0]
-    if not state.seen.knockable:
+    if not state.view.knockable:
         return
-    best, left = best_discards(state.seen.hand, state.seen.discardable)
+    best, left = best_discards(state.view.hand, state.view.discardable)
     if left:
-        copy_view(state.seen, spare.seen)
-        for seat in range(state.seen.rules.players):
+        copy_view(state.view, spare.view)
+        for seat in range(state.view.rules.players):
             spare.hands[seat] = state.hands[seat]
         step(spare, knock(highest_ranked(best)))
-        _note(rows, status, state.deal_number, turn, left, spare.seen.scores[0])
+        _note(rows, status, state.deal_number, turn, left, spare.view.scores[0])
 
 
 @kernel
 def _play_deals(
     states: np.ndarray,
     spares: np.ndarray,
-    slots: np.ndarray,
+    handles: np.ndarray,
     key: int,
     deals: tuple[int, int],
     rows: np.ndarray,
     status: np.ndarray,
 ) -> bool:
     """False is for an illegal move."""
-    state, view = states[0], states[0].seen
+    state, view = states[0], states[0].view
     for deal in range(*deals):
         if status[_STOP]:
             break
         start(state, 0, deal)
-        for seat in range(len(slots)):
-            refresh(slots[seat], stream_key(key, 0, deal, seat))
+        for seat in range(len(handles)):
+            refresh(handles[seat], stream_key(key, 0, deal, seat))
         turn = 0
         while view.mover != NOBODY:
             if view.mover == 0 and view.discardable:
                 turn += 1
                 _try_knock(states, spares, turn, rows, status)
-            action = decide(slots[view.mover], view)
+            action = decide(handles[view.mover], view)
             if not allows(view, action):
                 return False
             step(state, action)
@@ -113,40 +113,40 @@ class PositionsJob(Job[pd.DataFrame]):
     def stop(self) -> None:
         self._status[_STOP] = 1
 
-    def _programs(self) -> list[Program] | None:
+    def _policies(self) -> list[CompiledPolicy] | None:
         rules = self._waiting.rules
-        waiter, opponent = (agent._program(rules) for agent in self.agents)
+        waiter, opponent = (agent._compiled(rules) for agent in self.agents)
         return [waiter, *[opponent] * (rules.players - 1)] if waiter and opponent else None
 
     def warm_up(self) -> bool:
-        if programs := self._programs():
-            self._play_compiled(programs, range(0), np.empty((0, len(COLUMNS))))
-        return programs is not None
+        if policies := self._policies():
+            self._play_compiled(policies, range(0), np.empty((0, len(COLUMNS))))
+        return policies is not None
 
     def __call__(self) -> pd.DataFrame:
         rules = self._waiting.rules
         rows = np.empty((len(self._deals) * (rules.turn_limit * rules.players + 1), len(COLUMNS)))
         self._status[_ROWS] = 0
-        if programs := self._programs():
-            self._play_compiled(programs, self._deals, rows)
+        if policies := self._policies():
+            self._play_compiled(policies, self._deals, rows)
         else:
             for deal in self._deals:
                 self._play_slowly(deal, rows)
         frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=list(COLUMNS), copy=True)
         return frame.astype({"deal": np.int32, "turn": np.int16, "deadwood": np.int16})
 
-    def _play_compiled(self, programs: list[Program], deals: range, rows: np.ndarray) -> None:
-        setup, seed, lineup = Setup(self._waiting.rules), self._waiting.seed, Lineup(programs)
+    def _play_compiled(self, policies: list[CompiledPolicy], deals: range, rows: np.ndarray) -> None:
+        setup, seed, seated = Setup(self._waiting.rules), self._waiting.seed, PolicyHandles(policies)
         states, spares, span = setup.states(1, seed), setup.states(1, seed), (deals.start, deals.stop)
         try:
-            if _play_deals(states, spares, lineup.slots, agents_key(seed), span, rows, self._status):
+            if _play_deals(states, spares, seated.handles, agents_key(seed), span, rows, self._status):
                 return
         except Exception:
-            if not states[0]["seen"]["legal_count"]:
+            if not states[0]["view"]["legal_count"]:
                 raise
         self._status[_ROWS] = 0
         self._play_slowly(int(states[0]["deal_number"]), rows)  # fails in the same place, with a record
-        name = self.agents[min(1, states[0]["seen"]["mover"])].name
+        name = self.agents[min(1, states[0]["view"]["mover"])].name
         raise AgentError(f"agent {name!r} failed, and did not do so again from the same seed", name)
 
     def _play_slowly(self, deal: int, rows: np.ndarray) -> None:

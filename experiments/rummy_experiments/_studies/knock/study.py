@@ -19,7 +19,7 @@ from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._simulation.schedule import AgentsLike, Entrant, check_size, plan
 from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
-from rummy_experiments._studies.knock.matchups import Crossing
+from rummy_experiments._studies.knock.matchups import Matchups
 from rummy_experiments._studies.knock.positions import Waiting
 from rummy_experiments._studies.knock.rules import (
     KNOCKING_PARAMETERS,
@@ -85,25 +85,25 @@ class KnockStudy(Study):
             raise StudyError(f"panel: two opponents are called {quoted(name)}; label one, as in other=...")
 
     def play(self, runner: Runner) -> KnockFindings:
-        crossing, players = self._cross(runner), self.played.players
-        pairs = crossing.pairs()
+        matchups, players = self._cross(runner), self.played.players
+        pairs = matchups.pairs()
         no_mix = pd.DataFrame(columns=["knock", "play_rate", "support_rate"])
         tables = {
-            "summary": crossing.summary(pairs),
-            "matrix": crossing.matrix(),
+            "summary": matchups.summary(pairs),
+            "matrix": matchups.matrix(),
             "pairs": pairs,
-            "best_replies": crossing.best_replies(),
-            "equilibrium": crossing.equilibrium(self.seed) if players == 2 else no_mix,
+            "best_replies": matchups.best_replies(),
+            "equilibrium": matchups.equilibrium(self.seed) if players == 2 else no_mix,
             **self._chart(runner),
         }
         unit = "hands" if self.hands else "matches"
         size = f"{pairs[unit].iloc[0]:,} {unit} a table"
         title = f"Knocking in {self.game}, {players} players, with {self.base.name}'s card play: {size}"
-        findings = KnockFindings(title, tables, facts={"measure": crossing.measure, "players": players})
+        findings = KnockFindings(title, tables, facts={"measure": matchups.measure, "players": players})
         findings.notes = findings._sentences()
         return findings
 
-    def _cross(self, runner: Runner) -> Crossing:
+    def _cross(self, runner: Runner) -> Matchups:
         """Each rule sits against copies of each opponent. With two seats, one table serves both ways round."""
         knocks, is_duel = list(self.contenders), self.played.players == 2
         opponents = self.contenders | {agent.name: agent for agent in self.panel}
@@ -116,7 +116,7 @@ class KnockStudy(Study):
         played |= {meeting: (result, 0) for meeting, result in results.items()}
         wins = "match_win_rate" if matches else "hand_win_rate"
         by_points = self.measure == "points" if self.measure else not matches
-        return Crossing(knocks, list(opponents), played, "mean_score" if by_points else wins)
+        return Matchups(knocks, list(opponents), played, "mean_score" if by_points else wins)
 
     def _chart(self, runner: Runner) -> dict[str, pd.DataFrame]:
         """Knocking against waiting, with each of the panel as the opponent."""

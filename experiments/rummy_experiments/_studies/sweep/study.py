@@ -58,7 +58,7 @@ class Sweep(Study):
         for (parameters, agent), (options, rules) in itertools.product(agents, games):
             with blaming("vary"):
                 agent._check(rules)
-                agent._program(rules)
+                agent._compiled(rules)
             table = plan(rules, [agent, *others], hands=self.hands, matches=self.matches, seed=self.seed)
             points.append(Point((*parameters.values(), *options.values()), table))
         return points
@@ -69,7 +69,7 @@ class Sweep(Study):
         for agent in self.agents:
             agent._check(rules)
         for agent in self.agents[1:]:
-            agent._program(rules)
+            agent._compiled(rules)
         return rules
 
     def check(self) -> None:
