@@ -1,6 +1,7 @@
 """The shape of the three packages: which way imports go, and the names that are promised."""
 
 import ast
+import graphlib
 import importlib
 import pkgutil
 import subprocess
@@ -35,6 +36,23 @@ PROMISED = {
 }
 
 
+# Each package's folders, lowest layer first. A folder imports only those in lower layers. A star marks the ones that
+# other packages may import.
+FOLDERS = {
+    "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*",
+    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* | _search*",
+    "rummy_experiments": "_stats _display _workers | _simulation | _studies _play | _training _web | _cli",
+}
+LAYER_OF = {
+    (package, folder.rstrip("*")): layer
+    for package, layers in FOLDERS.items()
+    for layer, folders in enumerate(layers.split("|"))
+    for folder in folders.split()
+}
+# The only functions that may import from a higher layer.
+LOOK_UPWARD = {"sample", "replay", "__str__", "_repr_png_"}
+
+
 def folder_of(package):
     return Path(importlib.import_module(package).__file__).parent
 
@@ -56,6 +74,49 @@ def test_imports_go_one_way(package):
     assert not [found for found in imports_under(folder_of(package)) if found[1].partition(".")[0] in barred]
 
 
+def imports_in(node):
+    """The dotted names imported under a syntax node, but for those that are only types or that may look upward."""
+    if isinstance(node, ast.ImportFrom):
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING" and (
+        getattr(node, "name", "") not in LOOK_UPWARD
+    ):
+        for child in ast.iter_child_nodes(node):
+            yield from imports_in(child)
+
+
+@pytest.fixture(scope="module")
+def graph():
+    """Each of the project's modules, with those that it imports."""
+    files = {
+        ".".join(path.relative_to(folder_of(package).parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in LAYERS
+        for path in folder_of(package).rglob("*.py")
+    }
+    names = {module: set(imports_in(ast.parse(path.read_text(encoding="utf-8")))) for module, path in files.items()}
+    return {
+        module: {name if name in files else name.rpartition(".")[0] for name in imported} & files.keys()
+        for module, imported in names.items()
+    }
+
+
+def test_a_folder_imports_only_lower_layers(graph):
+    def allowed(importer, imported):
+        here, there = tuple(importer.split(".")[:2]), tuple(imported.split(".")[:2])
+        if here[0] != there[0]:
+            return len(there) == 1 or f"{there[1]}*" in FOLDERS[there[0]].split()
+        return len(here) == 1 or here == there or LAYER_OF.get(there, 99) < LAYER_OF[here]
+
+    assert {tuple(module.split(".")[:2]) for module in graph if "." in module} == LAYER_OF.keys()
+    assert [(module, other) for module in graph for other in sorted(graph[module]) if not allowed(module, other)] == []
+
+
+def test_no_modules_import_each_other_in_a_circle(graph):
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
 @pytest.mark.parametrize("name", PROMISED)
 def test_the_public_names(name):
     package = importlib.import_module(name)
@@ -63,9 +124,12 @@ def test_the_public_names(name):
     assert [public for public in package.__all__ if getattr(package, public) is None] == []
 
 
-def test_the_kernel_needs_only_the_presets():
+def test_the_kernel_needs_no_rule_options_but_their_limits():
     imported = {module for _, module in imports_under(folder_of("rummy_env._kernel")) if module.startswith("rummy_")}
-    assert {module for module in imported if not module.startswith("rummy_env._kernel")} == {"rummy_env._rules.presets"}
+    assert {module for module in imported if not module.startswith("rummy_env._kernel")} == {
+        "rummy_env._rules.limits",
+        "rummy_env._base.files",
+    }
 
 
 def test_the_reference_engine_shares_nothing_with_the_product():

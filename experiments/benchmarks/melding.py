@@ -30,7 +30,7 @@ def greedy_hands(game: str, seed: int) -> int:
 
 @numba.njit
 def _play_hands(states: np.ndarray, handles: np.ndarray, out: np.ndarray) -> None:
-    state, view = states[0], states[0].view
+    state, view = states[0], states[0].live_view
     for deal in range(len(out)):
         play.start(state, 0, deal)
         while view.mover != NOBODY:

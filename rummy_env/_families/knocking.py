@@ -139,10 +139,10 @@ class Knocking(Family):
             if seat == knocker and left and limit is not None and left > limit:
                 raise IllegalAction(f"seat {seat} cannot knock: it has {left} deadwood, and the limit is {limit}")
             state[0]["hands"][seat] = mask_of(hand)
-        showdown.show_down(state[0]["view"], state[0]["hands"], NOBODY if knocker is None else knocker)
+        showdown.show_down(state[0]["live_view"], state[0]["hands"], NOBODY if knocker is None else knocker)
 
     def final_hands(self, rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:
-        view, hands = state[0]["view"], state[0]["hands"]
+        view, hands = state[0]["live_view"], state[0]["hands"]
         knocker = int(view["knocker"])
         sets, runs = (0, 0) if knocker == NOBODY else showdown.open_to_layoffs(view, hands, knocker)
         return tuple(

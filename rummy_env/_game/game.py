@@ -5,10 +5,11 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
+from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted
 from rummy_env._game.deal import Deal, stacked, unstacked
 from rummy_env._game.record import HandRecord, MatchPosition, Record, WholeDeal
-from rummy_env._game.setup import Setup, checked_seed, whole_number
+from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import NOBODY
@@ -64,7 +65,7 @@ class Game:
     def _attach(self, setup: Setup, state: np.ndarray) -> None:
         self._setup = setup
         self._state = state  # one kernel state, as compiled code takes it
-        self._live = state[0]["view"]
+        self._live = state[0]["live_view"]
         self._hands: list[_Played] = []
         self._deals_on = True  # to the match's next hand
         self._from_the_deal = True
@@ -177,7 +178,7 @@ class Game:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved, _hands=list(saved["_hands"]))
         self._state = self._state.view(np.uint8).copy().view(self._setup.family.state_record)
-        self._live = self._state[0]["view"]
+        self._live = self._state[0]["live_view"]
 
     def record(self) -> Record:
         """Every hand so far, the one in progress included."""

@@ -8,10 +8,11 @@ from itertools import islice
 
 import numpy as np
 
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RecordError, RummyError
 from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord
-from rummy_env._game.setup import Setup, whole_number
+from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._rules.cards import CODES, parse_cards
 from rummy_env._rules.options import rules

@@ -1,15 +1,14 @@
 """Rules and the manner of play, turned into kernel states; and a finished state, turned into an outcome."""
 
 import mmap
-import operator
-import secrets
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from rummy_env._base.errors import RulesError, RummyError, quoted, unknown
+from rummy_env._base.checks import whole_number
+from rummy_env._base.errors import RulesError, quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._families.base import Family
 from rummy_env._kernel.layout import ENDINGS, NOBODY, OFF
@@ -18,20 +17,7 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
 
 MELDING_MODES = ("auto", "manual")
-MAX_SEED = 2**63 - 1
 _NO_CUTOFF = 2**31
-
-
-def whole_number(name: str, value: Any, least: int, most: int) -> int:
-    """`value` as an int, or a refusal that names it."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise RummyError(f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}")
-    return operator.index(value)
-
-
-def checked_seed(seed: int | None) -> int:
-    """The seed given or, for None, a fresh one from the operating system."""
-    return secrets.randbits(63) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
 
 
 @dataclass(frozen=True)
@@ -71,13 +57,13 @@ class Setup:
         record = self.family.state_record
         # Most of a state is room for a log that stays short, and mapped pages take memory only once written.
         states = np.zeros(1, record) if count == 1 else np.frombuffer(mmap.mmap(-1, count * record.itemsize), record)
-        states["view"]["rules"] = _kernel_rules(self)
+        states["live_view"]["rules"] = _kernel_rules(self)
         states["seed"] = seed
         return states
 
     def outcome(self, state: np.ndarray) -> Outcome:
         """The outcome of the finished hand in a one-element state array."""
-        view, players = state[0]["view"], self.rules.players
+        view, players = state[0]["live_view"], self.rules.players
         scores = tuple(view["scores"][:players].tolist())
         return Outcome(
             ending=ENDINGS[view["ending"]],

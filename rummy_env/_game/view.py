@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy_env._game.setup import Setup, checked_seed
+from rummy_env._base.checks import checked_seed
+from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import NOBODY
 from rummy_env._kernel.rng import RNG

@@ -25,7 +25,7 @@ def next_hand(state: np.ndarray) -> None:
 @kernel
 def try_step(state: np.ndarray, action: int) -> bool:
     """Make the move if it is legal, and say whether it was."""
-    legal = allows(state[0].view, action)
+    legal = allows(state[0].live_view, action)
     if legal:
         play.step(state[0], action)
     return legal

@@ -1,7 +1,7 @@
 """What the records of both families have in common: their fields, codes and log.
 
-A state embeds one view, `view`. That is the only copy of everything public, and its few private fields are rewritten
-for whoever is to move, so handing a policy its view costs a pointer.
+A state embeds one view, `live_view`. That is the only copy of everything public, and its few private fields are
+rewritten for whoever is to move, so handing a policy its view costs a pointer.
 """
 
 from typing import Any, TypeAlias
@@ -37,7 +37,9 @@ def per_seat(names: str, kind: type) -> Fields:
     return [(name, kind, (MAX_PLAYERS,)) for name in names.split()]
 
 
-def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int, log: int) -> tuple[np.dtype, ...]:
+def records(
+    *, family: str, rules: Fields, view: Fields, state: Fields, pack: int, legal: int, log: int
+) -> tuple[np.dtype, ...]:
     """A family's view and state records: the common fields, then its own, with room for so many of each thing."""
     rules_fields = [
         *integers("players hand_size pack_size turn_limit rediscard"),
@@ -67,6 +69,7 @@ def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int
         *integers("hand_number match_over"),
         *per_seat("totals hands_won match_wins", np.float64),
         *view,
+        *integers(f"{family}_family"),  # unused, but its name tells `by_family` whose record this is
         *integers("log_size"),
         ("log", np.int32, (log,)),  # last, so that a copy can stop where the log does
     ]
@@ -77,7 +80,7 @@ def records(*, rules: Fields, view: Fields, state: Fields, pack: int, legal: int
         # Seat 0's cards, seat 1's…, any up-card, then the stock, top first. The stock is always the pack's tail.
         ("pack", np.int8, (pack,)),
         *state,
-        ("view", view_record),
+        ("live_view", view_record),
     ]
     return view_record, np.dtype(state_fields, align=True)
 
@@ -126,7 +129,7 @@ def put_on_pile(view: ViewStruct, card: Card) -> None:
 
 @kernel
 def take_from_stock(state: State) -> Card:
-    view = state.view
+    view = state.live_view
     view.stock_size -= 1
     return state.pack[view.rules.pack_size - 1 - view.stock_size]
 

@@ -16,7 +16,7 @@ _DEALER_STREAM = -1
 @kernel
 def shuffle_pack(state: State) -> None:
     """Order the pack as a pure function of the seed, the match and the deal's number."""
-    rules = state.view.rules
+    rules = state.live_view.rules
     for place in range(rules.pack_size):
         state.pack[place] = rules.pack[place]
     reseed(state.rng, branch(branch(state.seed, state.match), state.deal_number))
@@ -26,7 +26,7 @@ def shuffle_pack(state: State) -> None:
 @kernel
 def deal_pack(state: State) -> None:
     """Begin a hand from the pack as it lies."""
-    view = state.view
+    view = state.live_view
     view.turns = view.decisions = view.reshuffles = view.pile_size = view.log_size = 0
     view.taken = view.drawn = NO_CARD
     view.ending, view.knocker = UNFINISHED, NOBODY
@@ -42,7 +42,7 @@ def deal_pack(state: State) -> None:
 @kernel
 def start(state: State, match: int, deal_number: int) -> None:
     """Begin a game, be it one hand or a match, at one of the seed's deals."""
-    view = state.view
+    view = state.live_view
     state.match, state.deal_number = match, deal_number
     view.hand_number = view.match_over = 0
     for seat in range(MAX_PLAYERS):
@@ -57,7 +57,7 @@ def start(state: State, match: int, deal_number: int) -> None:
 @kernel
 def next_hand(state: State) -> None:
     """Go on with a match that is not over."""
-    view = state.view
+    view = state.live_view
     state.deal_number += 1
     view.hand_number += 1
     if view.ending != VOID:
@@ -70,10 +70,10 @@ def next_hand(state: State) -> None:
 @kernel
 def step(state: State, action: int) -> None:
     """Make a legal move. If that ends the hand, `view.mover` is NOBODY and the results are in the view."""
-    state.view.decisions += 1
+    state.live_view.decisions += 1
     family.apply(state, action)
-    if state.view.mover == NOBODY:
-        settle(state.view)
+    if state.live_view.mover == NOBODY:
+        settle(state.live_view)
 
 
 @kernel
@@ -84,7 +84,7 @@ def copy_view(source: ViewStruct, target: ViewStruct) -> None:
 @kernel
 def show(state: State, seat: int, view: ViewStruct) -> None:
     """Copy into `view` what `seat` may see, and no trace of what it may not."""
-    copy_view(state.view, view)
+    copy_view(state.live_view, view)
     if seat != view.mover:
         view.drawn, view.legal_count = NO_CARD, 0
     view.seat = seat
@@ -96,7 +96,7 @@ def show(state: State, seat: int, view: ViewStruct) -> None:
 @kernel
 def arrange_world(view: ViewStruct, order: np.ndarray, rng: Rng, state: State) -> None:
     """Make `state` the world that fits `view` and has the unseen cards in `order`: the hands' first, then the stock."""
-    copy_view(view, state.view)
+    copy_view(view, state.live_view)
     for depth in range(1, view.stock_size + 1):
         state.pack[view.rules.pack_size - depth] = order[len(order) - depth]
     state.seed, state.match, state.deal_number = random_bits(rng), 0, view.hand_number

@@ -6,11 +6,11 @@ from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, lowest, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.melding.actions import MAX_CONTRACT_MELDS
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
 from rummy_env._kernel.melding.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._kernel.melding.requirements import cards_in, tallied
 from rummy_env._metrics.melding import live
+from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 
 # A part is one meld of the contract. A site is where it might be made: a run's cards, or all those of a set's rank.
 PART = struct(is_run=np.int64, length=np.int64)

@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import IllegalAction, RummyError
 from rummy_env._families.base import Struct
 from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.options import card_value
 from rummy_env._families.melding.reading import TypedMeld, read_meld
-from rummy_env._game.setup import whole_number
 from rummy_env._game.view import View
 from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
 from rummy_env._kernel.melding.solver import can_lay_down

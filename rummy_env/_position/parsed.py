@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError, RummyError, quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._families.base import Struct
 from rummy_env._game.deal import Deal, has_upcard
 from rummy_env._game.game import Game
-from rummy_env._game.setup import whole_number
 from rummy_env._game.view import View
 from rummy_env._kernel.cards import NO_CARD
 from rummy_env._rules.actions import Action

@@ -10,11 +10,16 @@ from pydantic.dataclasses import dataclass
 
 from rummy_env._base.errors import RulesError, first_problem, quoted, unknown
 from rummy_env._rules.cards import CODES, JOKER_NAME
-from rummy_env._rules.presets import KNOCKING_GAMES, MAX_TURN_LIMIT, PLAYERS, PRESETS, packs_and_jokers, usual_hand_size
+from rummy_env._rules.limits import (
+    MAX_CONTRACT_MELDS,
+    MAX_CONTRACTS,
+    MAX_HELD_KNOCKING,
+    MAX_HELD_MELDING,
+    MAX_TURN_LIMIT,
+)
+from rummy_env._rules.presets import KNOCKING_GAMES, PLAYERS, PRESETS, packs_and_jokers, usual_hand_size
 
-MAX_HELD = {"knocking": 14, "melding": 24}
-MAX_CONTRACTS = 32
-MAX_CONTRACT_MELDS = 5
+MAX_HELD = {"knocking": MAX_HELD_KNOCKING, "melding": MAX_HELD_MELDING}
 
 
 def _not_a_flag(value: object) -> object:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-MAX_TURN_LIMIT = 500  # it sizes the log
-
 _ALL_GAMES = {"players": 2, "hand_size": None, "stake": 1.0, "turn_limit": 100, "rediscard": False}
 
 _GIN = {

@@ -1,45 +1,34 @@
 """Reading a view of any game."""
 
-from types import ModuleType
-from typing import Any
-
 import numpy as np
 
 from rummy_env._kernel.cards import Card, Cards
+from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.family import by_family, is_knocking
 from rummy_env._kernel.layout import ViewStruct, read_event
 
-
-def _readers(view: Any) -> ModuleType:
-    if is_knocking(view):
-        from rummy_env.compiled._readers import knocking
-
-        return knocking
-    from rummy_env.compiled._readers import melding
-
-    return melding
+_in_family = by_family("rummy_env.compiled._readers.{family}")
 
 
-@by_family(_readers)
+@_in_family
 def hand(view: ViewStruct) -> Cards:
     """The cards of which the seat holds at least one copy."""
     raise NotImplementedError
 
 
-@by_family(_readers)
+@_in_family
 def discardable(view: ViewStruct) -> Cards:
     """The cards that may be discarded now."""
     raise NotImplementedError
 
 
-@by_family(_readers)
+@_in_family
 def known(view: ViewStruct, seat: int) -> Cards:
     """The cards that everyone knows a seat to hold."""
     raise NotImplementedError
 
 
-@by_family(_readers)
+@_in_family
 def unseen(view: ViewStruct) -> Cards:
     """The cards of which a copy may be in the stock, or among the unknown cards of another hand."""
     raise NotImplementedError

@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import IllegalAction, RummyError, unknown
 from rummy_env._game.game import Game
-from rummy_env._game.setup import Setup, checked_seed
+from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import TRUNCATED
 from rummy_env._rules.cards import CODES

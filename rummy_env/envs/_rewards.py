@@ -1,13 +1,12 @@
 """What a learner is paid. Rewards are read from finished hands, and never change how they are scored."""
 
-import math
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, TypeAlias
 
 import cloudpickle
 import numpy as np
 
+from rummy_env._base.checks import is_number
 from rummy_env._base.errors import RummyError, quoted, unknown
 from rummy_env._game.setup import Setup, has_kitty
 from rummy_env._game.view import View
@@ -18,10 +17,6 @@ Reward: TypeAlias = str | Callable[[Outcome, int], float]
 Shaping: TypeAlias = float | Callable[[View], float]
 
 REWARDS = ("score", "win", "kitty")
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, Real) and math.isfinite(value)
 
 
 def _paid(function: str, amount: Any) -> float:
@@ -52,7 +47,7 @@ class Rewards:
 
     def of_hands(self, states: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Each seat's reward for the hands that have just ended in these rows."""
-        players, seen = self._setup.rules.players, states["view"]
+        players, seen = self._setup.rules.players, states["live_view"]
         if callable(self.reward):
             outcomes = [self._setup.outcome(states[row : row + 1]) for row in rows]
             return np.array([[_paid("reward", self.reward(it, seat)) for seat in range(players)] for it in outcomes])

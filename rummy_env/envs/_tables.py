@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RummyError, quoted, unknown
 from rummy_env._game.game import Game
-from rummy_env._game.setup import Setup, checked_seed, whole_number
+from rummy_env._game.setup import Setup
 from rummy_env._kernel.rng import RNG
 from rummy_env.envs._encode import drive
 
@@ -81,7 +82,7 @@ class Tables:
         self.reseed(checked_seed(seed))
 
     def _attach(self, states: np.ndarray) -> None:
-        self.states, self.views = states, states["view"]
+        self.states, self.views = states, states["live_view"]
         self.movers = self.views["mover"]
 
     def __getstate__(self) -> dict[str, Any]:

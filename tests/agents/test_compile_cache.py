@@ -52,8 +52,8 @@ def test_the_cache_follows_edits_and_outlives_damage(tmp_path, monkeypatch):
     cards.write_text(cards.read_text().replace("card - 3 * (card >> 4)", "card + 100"))
     assert python(A_RULE) == ("119", True)
 
-    for index in cache.rglob("*.nbi"):
-        index.write_bytes(b"")
+    for file in cache.rglob("*.nbc"):
+        file.write_bytes(b"")
     assert [python(A_RULE), python(A_RULE)] == [("119", True), ("119", False)]
 
     assert python(A_RULE, RUMMY_CACHE_DIR=str(cards / "cannot be made")) == ("119", True)

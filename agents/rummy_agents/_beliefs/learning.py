@@ -40,7 +40,7 @@ def new_model(rng: np.random.Generator) -> np.ndarray:
 @kernel
 def write_examples(state: State, seat: int, beliefs: Any, examples: np.ndarray) -> int:
     """Examples about one opponent, from the mover's view, for which `beliefs` has counted the unseen cards."""
-    view, theirs = state.view, held_by(state, seat) & PACK
+    view, theirs = state.live_view, held_by(state, seat) & PACK
     gather_features(view, seat, beliefs)
     written = 0
     for card in each(unseen(view) | hand(view)):

@@ -14,10 +14,10 @@ from typing import Any, Self
 import cloudpickle
 
 from rummy_agents._core.function_pointers import CompiledPolicy
+from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RummyError
 from rummy_env._game.game import ActionLike
 from rummy_env._game.record import Record
-from rummy_env._game.setup import checked_seed, whole_number
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import GameLike, Rules

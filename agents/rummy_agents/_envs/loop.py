@@ -29,7 +29,7 @@ def play_on(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, handles:
     """
     for row in rows:
         state, last[0] = states[row], row
-        view = state.view
+        view = state.live_view
         while view.mover != NOBODY:
             agent = seatings[row, view.mover]
             if agent == LEARNER or handles[agent, row, view.mover].code == NOT_COMPILED:

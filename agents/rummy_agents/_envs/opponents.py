@@ -11,6 +11,7 @@ from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, s
 from rummy_agents._core.policy import Policy
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
 from rummy_agents._registry.make import make
+from rummy_env._base.checks import is_number
 from rummy_env._base.errors import IllegalAction, quoted
 from rummy_env._game.game import Game
 from rummy_env._game.setup import Setup
@@ -18,7 +19,6 @@ from rummy_env._kernel.layout import NOBODY
 from rummy_env.envs._encode import drive
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer
-from rummy_env.envs._rewards import is_number
 from rummy_env.envs._tables import Tables
 
 OpponentsLike: TypeAlias = Any  # an agent or a model; a list of them; or a dict from them to weights

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rummy_agents._envs.opponents import Opponents, OpponentsLike
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.deal import Deal
 from rummy_env._game.game import Game
-from rummy_env._game.setup import Setup, whole_number
+from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel.layout import NOBODY
 from rummy_env._rules.options import GameLike, rules

@@ -12,10 +12,10 @@ from rummy_agents._core.policy import CompiledPlayer, Policy
 from rummy_agents._core.weights import SHIPPED, Weights, read_weights
 from rummy_agents._ppo.forward import play
 from rummy_agents._ppo.network import ACTIVATIONS, MAX_LAYERS, Architecture, Wiring, check_network, layer_shapes
+from rummy_env._base.checks import is_number
 from rummy_env._base.errors import first_problem, quoted
 from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import VERSION, layout_of
-from rummy_env.envs._rewards import is_number
 
 _MAX_INPUTS = 128  # planes, and numbers
 

@@ -7,10 +7,10 @@ from contextlib import closing
 from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
 from rummy_agents._core.seating import named_record, play_out
 from rummy_agents._registry.make import AgentLike, make
+from rummy_env._base.checks import whole_number
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._game.replay import begin, steps
-from rummy_env._game.setup import whole_number
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PRESETS
 

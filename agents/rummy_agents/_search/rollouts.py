@@ -43,7 +43,7 @@ def work_record(state: np.dtype) -> np.dtype:
         ("handles", POLICY_HANDLE, (MAX_PLAYERS,)),
         ("rng", RNG),
         ("players_key", np.int64),
-        ("rivals", RIVAL, state["view"]["legal"].shape),
+        ("rivals", RIVAL, state["live_view"]["legal"].shape),
         ("order", np.int8, state["pack"].shape),
         ("beliefs", BELIEFS),
         ("world", state),
@@ -96,7 +96,7 @@ def _keep_draws_in_step(state: State, action: int) -> None:
 
     Nobody has seen the stock, so no odds change, but one move's rollout stays far more like another's.
     """
-    view = state.view
+    view = state.live_view
     top, bottom = view.rules.pack_size - view.stock_size, view.rules.pack_size - 1
     if action == TAKE:
         for place in range(top, bottom):
@@ -109,7 +109,7 @@ def _keep_draws_in_step(state: State, action: int) -> None:
 @kernel
 def roll_out(work: Work, action: int) -> ViewStruct:
     """The end of the hand, if the move is made in the present world and the base then plays every seat."""
-    state, view = work.trial, work.trial.view
+    state, view = work.trial, work.trial.live_view
     copy_world(work.world, state)
     for seat in range(view.rules.players):
         refresh(work.handles[seat], branch(work.players_key, seat))

@@ -88,7 +88,7 @@ def _practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray, seat: in
     hidden, top, scene, handle = (
         hidden_in(view, seat),
         len(order) - view.stock_size,
-        work.world.view,
+        work.world.live_view,
         work.handles[seat],
     )
     copy_view(view, scene)
@@ -100,7 +100,7 @@ def _practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray, seat: in
         arrange_world(scene, order, rng, work.trial)
         step(work.trial, DRAW)
         refresh(handle, random_bits(rng))
-        action = decide(handle, work.trial.view)
+        action = decide(handle, work.trial.live_view)
         if DISCARD <= action < FAMILY_ACTIONS:
             plausible = True
             for place in range(first, first + hidden):
@@ -119,7 +119,7 @@ def _swap(order: np.ndarray, here: int, there: int) -> None:
 @intrinsic
 def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("view")), 1)
+        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("live_view")), 1)
 
     return (types.void(source, target), emit) if source == target else None
 
@@ -127,4 +127,4 @@ def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
 @kernel
 def copy_world(source: State, target: State) -> None:
     _copy_up_to_view(source, target)
-    copy_view(source.view, target.view)
+    copy_view(source.live_view, target.live_view)

@@ -5,9 +5,9 @@ import os
 import numpy as np
 
 from rummy_agents._core.agent import AgentError
+from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import quoted
 from rummy_env._game.game import Game
-from rummy_env._game.setup import checked_seed
 from rummy_env._game.view import View
 from rummy_env._kernel.rng import RNG
 from rummy_env._rules.cards import NAMES

@@ -1,6 +1,5 @@
 """Playing by a value network: describe each move's outcome, rate it, and take the best."""
 
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from rummy_agents._beliefs.model import MODEL, believe
 from rummy_agents._core.nn import hidden_layer, output_layer
 from rummy_agents._td.moves import FEATURES, HEADS, HIDDEN, NO_MOVE, POINTS, begin_moves
+from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.family import by_family, is_knocking
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng
 
@@ -25,22 +24,15 @@ NETWORK = np.dtype(
 )
 
 
-def _describer(view: Any) -> ModuleType:
-    if is_knocking(view):
-        from rummy_agents._td.candidates import knocking
-
-        return knocking
-    from rummy_agents._td.candidates import melding
-
-    return melding
+_in_family = by_family("rummy_agents._td.candidates.{family}")
 
 
-@by_family(_describer)
+@_in_family
 def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
     """Add the moves worth weighing or, with `everything`, all the moves of auto melding."""
 
 
-@by_family(_describer)
+@_in_family
 def obvious_move(view: ViewStruct) -> int:
     """The only move that `list_moves` would add, where that is quick to tell; else NO_MOVE."""
     raise NotImplementedError

@@ -32,7 +32,7 @@ class PythonOpponents:
         game.play(self._players[view.seat].act(view))
 
     def blame(self, error: Exception) -> Exception:
-        seat = self._state[0]["view"]["mover"]
+        seat = self._state[0]["live_view"]["mover"]
         member = self._session["opponents"][seat]
         if seat == self._session["seat"] or member >= len(self._pool) or not self._session["games"]:
             return error

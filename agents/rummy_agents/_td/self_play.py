@@ -81,7 +81,7 @@ def _try_an_ending(state: State, spare: State, session: Any, choice: int, chance
             if noisy > most:
                 tried, most = move, noisy
     if tried >= 0:
-        copy_view(state.view, spare.view)
+        copy_view(state.live_view, spare.live_view)
         for seat in range(MAX_PLAYERS):
             spare.hands[seat] = state.hands[seat]
         step(spare, moves.actions[tried])
@@ -90,14 +90,14 @@ def _try_an_ending(state: State, spare: State, session: Any, choice: int, chance
             tried,
             math.nan,
             0.0,
-            worth(spare.view, session.seat, (session.before[0], session.before[1]), chances),
+            worth(spare.live_view, session.seat, (session.before[0], session.before[1]), chances),
         )
 
 
 @kernel
 def _learners_move(states: np.ndarray, network: Any, session: Any, chances: np.ndarray, studied: np.ndarray) -> int:
     state, moves = states[0], session.moves
-    view = state.view
+    view = state.live_view
     if view.legal_count == 1:
         return view.legal[0]
     if obvious_move(view) != NO_MOVE and uniform(session.rng) > STUDIED_OBVIOUS:
@@ -116,7 +116,7 @@ def _learners_move(states: np.ndarray, network: Any, session: Any, chances: np.n
 @kernel
 def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
     """Give each move its λ-return, from the last back. What exploring cost is not charged to earlier moves."""
-    view, before = state.view, (session.before[0], session.before[1])
+    view, before = state.live_view, (session.before[0], session.before[1])
     target = worth(view, session.seat, before, chances)
     for at in range(session.examples - 1, session.hand_start - 1, -1):
         if not math.isnan(session.chosen[at]):
@@ -132,7 +132,7 @@ def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
 
 @kernel
 def _new_game(state: State, session: Any, shares: np.ndarray, races: bool) -> None:
-    view, rng = state.view, session.rng
+    view, rng = state.live_view, session.rng
     view.rules.is_match = races and uniform(rng) > LONE_HANDS
     start(state, 0, session.games)
     session.games += 1
@@ -162,7 +162,7 @@ def play_on(
         shares: the members' shares of the seats, accumulated.
     """
     state, session = states[0], sessions[0]
-    view = state.view
+    view = state.live_view
     while True:
         if not session.in_play:
             if session.examples >= EXAMPLES or session.hands >= EXAMPLES:

@@ -91,7 +91,7 @@ def _counts(option: str, typed: list[str] | None) -> dict[int, int]:
 def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str | None]:
     """The mover's view at a moment in a record, and the move that was then made."""
     from rummy_env import Record, RummyError
-    from rummy_env._game.setup import whole_number
+    from rummy_env._base.checks import whole_number
     from rummy_experiments._cli._hands import hand_in
 
     if file.is_dir():

@@ -24,8 +24,8 @@ def replay(
 ) -> None:
     """Play a record again, checking every action and the score."""
     from rummy_env import Record, RummyError
+    from rummy_env._base.checks import whole_number
     from rummy_env._game.replay import replayed
-    from rummy_env._game.setup import whole_number
     from rummy_experiments._cli._output import print_json
 
     if save and save.exists():

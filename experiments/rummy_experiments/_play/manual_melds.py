@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rummy_env._base.errors import IllegalAction
 from rummy_env._families.melding.naming import card_at, wanted_at
-from rummy_env._families.melding.options import is_wild, places
+from rummy_env._families.melding.options import is_wild, run_ranks
 from rummy_env._families.melding.reading import read_meld
 from rummy_env._game.view import View
 from rummy_env._kernel.melding.melds import HIGH, LOW
@@ -69,7 +69,7 @@ def _layouts(rules: Rules, naturals: list[str], wilds: list[str]) -> Iterable[Me
     length = len(naturals) + len(wilds)
     if len({card[0] for card in naturals}) == 1:
         yield (*naturals, *wilds)
-    for low in places(rules)[: max(0, len(places(rules)) - length + 1)] if naturals else ():
+    for low in run_ranks(rules)[: max(0, len(run_ranks(rules)) - length + 1)] if naturals else ():
         run = [card_at(place, SUIT_LETTERS.index(naturals[0][1])) for place in range(low, low + length)]
         if sum(card in naturals for card in run) == len(naturals):
             spare = iter(wilds)

@@ -135,12 +135,12 @@ class ChunkPlayer(Job[Chunk]):
                 return
             fault = "moved illegally"
         except Exception as error:
-            if not state[0]["view"]["legal_count"]:
+            if not state[0]["live_view"]["legal_count"]:
                 raise
             fault = f"raised {one_line(error)}"
         game = int(self._status[SAMPLE]), int(self._status[ROTATION])
         play_game(self.table, *game)  # fails in the same place, with a record
-        name = _seated(self.table, *game)[state[0]["view"]["mover"]].name
+        name = _seated(self.table, *game)[state[0]["live_view"]["mover"]].name
         raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
 
     def _chunk(self, records: str) -> Chunk:

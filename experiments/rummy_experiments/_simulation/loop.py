@@ -55,7 +55,7 @@ def play_samples(
 ) -> bool:
     """Play every rotation of some samples (first, stop, and how many to an order). False is for an illegal move."""
     state = states[0]
-    view, players = state.view, len(handles)
+    view, players = state.live_view, len(handles)
     first, stop, samples_an_order = samples
     seating = np.empty(players, np.int64)
     for sample in range(first, stop):

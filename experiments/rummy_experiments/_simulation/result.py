@@ -12,9 +12,10 @@ from pydantic import ValidationError
 
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._registry.make import make_built_in
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._game.record import Record
-from rummy_env._game.setup import has_kitty, whole_number
+from rummy_env._game.setup import has_kitty
 from rummy_env._kernel.layout import ENDINGS, GIN, KNOCKED, ONE_TURN, OUT, TRUNCATED, UNDERCUT, VOID
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.chunks import Chunk, record_game

@@ -16,8 +16,9 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import AgentLike, make
+from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RulesError, RummyError
-from rummy_env._game.setup import Setup, checked_seed, match_hands, whole_number
+from rummy_env._game.setup import Setup, match_hands
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
 

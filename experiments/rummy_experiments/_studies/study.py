@@ -19,8 +19,8 @@ from pydantic import (
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
+from rummy_env._base.checks import MAX_SEED, checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_env._game.setup import MAX_SEED, checked_seed
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_experiments._simulation.runner import Runner, running

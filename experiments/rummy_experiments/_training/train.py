@@ -14,8 +14,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from rummy_agents._registry.make import AgentLike, make
+from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_env._game.setup import checked_seed
 from rummy_env._rules.options import GameLike, rules
 from rummy_experiments._simulation.folder import claimed
 from rummy_experiments._simulation.schedule import Entrant

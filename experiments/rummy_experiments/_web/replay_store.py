@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from rummy_env._base.checks import whole_number
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
-from rummy_env._game.setup import whole_number
 from rummy_experiments._play.narration import listed
 from rummy_experiments._simulation.folder import tables_in
 from rummy_experiments._simulation.result import Result, stored_result, stored_schedule

@@ -9,11 +9,11 @@ from fastapi.concurrency import run_in_threadpool
 
 import rummy_agents
 from rummy_agents._core.agent import Agent, AgentError, one_line
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError
 from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import begin, steps
-from rummy_env._game.setup import whole_number
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._play.legal_moves import Adviser

@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 import loky
 
 from rummy_agents._core.agent import Agent, AgentError
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError
-from rummy_env._game.setup import whole_number
 from rummy_experiments._workers.pickling import Packer, unpack_and_do
 
 MAX_WORKERS = 1024

@@ -10,7 +10,7 @@ from rummy_env._families.base import Family, Struct
 from rummy_env._families.melding import moves, naming, options, showdown
 from rummy_env._families.melding.refusals import has_opened, owed_card
 from rummy_env._kernel.compiler import linking
-from rummy_env._kernel.melding import solver
+from rummy_env._kernel.melding import hidden, solver, turn  # noqa: F401 (`link` needs all their kernels declared)
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
 from rummy_env._kernel.melding.multisets import Multiset
@@ -28,8 +28,8 @@ def _counted(rules: Rules, melds: tuple[Meld, ...], unmelded: Hand) -> Arrangeme
 
 def _posed(rules: Rules, cards: Sequence[str]) -> tuple[Struct, Multiset]:
     """A blank view with these rules, and these cards as a hand for the solver."""
-    if len(cards) > records.MAX_HELD:
-        raise CardError(f"cannot arrange {len(cards)} cards: the limit is {records.MAX_HELD}")
+    if len(cards) > records.MAX_HELD_MELDING:
+        raise CardError(f"cannot arrange {len(cards)} cards: the limit is {records.MAX_HELD_MELDING}")
     view = np.zeros(1, records.VIEW)[0]
     options.configure(rules, "auto", view["rules"])
     return view, naming.multiset_of(cards)

@@ -53,5 +53,5 @@ def show_down(
             raise CardError(f"seat {seat} has {len(hand)} cards, and can end with at most {most}")
         state[0]["hands"][seat] = multiset_of(hand)
         if rules.contracts:
-            state[0]["view"]["laid"][seat] = sum(card_value(rules, card) for card in tabled[seat])
+            state[0]["live_view"]["laid"][seat] = sum(card_value(rules, card) for card in tabled[seat])
     score(state[0], STOCK if went_out == NOBODY else ONE_TURN if one_turn else OUT, went_out)

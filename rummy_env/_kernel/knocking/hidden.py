@@ -43,6 +43,6 @@ def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
             place += 1
         state.hands[seat] = hand
         if seat == view.mover != view.seat and view.phase == DISCARDING:
-            state.view.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
+            state.live_view.drawn = order[place - 1] if view.taken == NO_CARD else view.taken
     if view.mover != NOBODY:
         ask(state)

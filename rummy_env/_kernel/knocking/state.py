@@ -5,10 +5,9 @@ import numpy as np
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS, integers, per_seat, records
-from rummy_env._rules.presets import MAX_TURN_LIMIT
+from rummy_env._rules.limits import MAX_HELD_KNOCKING, MAX_TURN_LIMIT
 
 MOST_PLAYERS = 5
-MAX_HAND_SIZE = 13
 NO_LIMIT = 999
 
 KNOCK = FAMILY_ACTIONS
@@ -19,6 +18,7 @@ PHASES = ("offer", "draw", "discard", "take-or-pass")
 OFFERING, DRAWING, DISCARDING, STOCK_EMPTY = range(len(PHASES))
 
 VIEW, STATE = records(
+    family="knocking",
     rules=[
         *integers("is_gin knock_limit oklahoma upcard_offer tie_undercuts"),
         *integers("gin_bonus knock_bonus undercut_bonus"),
@@ -33,7 +33,7 @@ VIEW, STATE = records(
     ],
     state=per_seat("hands", np.int64),
     pack=52,
-    legal=2 * (MAX_HAND_SIZE + 1) + 1,
+    legal=2 * MAX_HELD_KNOCKING + 1,
     # At worst a turn is a take, a discard, and a pass by all but two players.
     log=(MAX_TURN_LIMIT * MOST_PLAYERS + 1) * MOST_PLAYERS,
 )

@@ -30,7 +30,7 @@ from rummy_env._kernel.layout import (
 
 @kernel
 def deal(state: State) -> None:
-    view, rules = state.view, state.view.rules
+    view, rules = state.live_view, state.live_view.rules
     for seat in range(rules.players):
         hand = NO_CARDS
         for place in range(seat * rules.hand_size, (seat + 1) * rules.hand_size):
@@ -62,7 +62,7 @@ def _offer_discards(view: ViewStruct) -> None:
 @kernel
 def ask(state: State) -> None:
     """Ready the view for the player to move."""
-    view = state.view
+    view = state.live_view
     view.seat, view.hand = view.mover, state.hands[view.mover]
     view.legal_count = 0
     view.discardable = view.knockable = NO_CARDS
@@ -79,7 +79,7 @@ def ask(state: State) -> None:
 
 @kernel
 def _pick_up(state: State, action: int) -> None:
-    view, seat, top = state.view, state.view.mover, top_of_pile(state.view)
+    view, seat, top = state.live_view, state.live_view.mover, top_of_pile(state.live_view)
     log_event(view, seat, action, top, 0)
     if action == TAKE:
         view.drawn = view.taken = top
@@ -108,7 +108,7 @@ def _pass(view: ViewStruct) -> None:
 
 @kernel
 def _throw(state: State, action: int, card: Card) -> None:
-    view, seat = state.view, state.view.mover
+    view, seat = state.live_view, state.live_view.mover
     log_event(view, seat, action, card, 0)
     state.hands[seat] = without(state.hands[seat], card)
     view.known[seat] = without(view.known[seat], card)
@@ -133,7 +133,7 @@ def _end_turn(view: ViewStruct) -> None:
 
 @kernel
 def apply(state: State, action: int) -> None:
-    view = state.view
+    view = state.live_view
     if action <= TAKE:
         _pick_up(state, action)
     elif action == PASS:

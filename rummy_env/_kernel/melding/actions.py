@@ -3,8 +3,8 @@
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS
+from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 
-MAX_CONTRACT_MELDS = 5
 MAX_CALL_MELDS = 6 * MAX_CONTRACT_MELDS
 MAX_MELDS = 44  # six players who each meld 22 cards in threes, and one meld in the making
 

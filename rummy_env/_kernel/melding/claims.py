@@ -48,7 +48,7 @@ def offer_kentucky_calls(view: ViewStruct) -> None:
 @kernel
 def answer(state: State, action: int) -> None:
     """Pass, call, or allow a call."""
-    view, seat, card = state.view, state.view.mover, top_of_pile(state.view)
+    view, seat, card = state.live_view, state.live_view.mover, top_of_pile(state.live_view)
     detail = 0
     if action in (PASS, ALLOW) and view.phase != KENTUCKY_ASKED:
         view.declined[seat] = including(view.declined[seat], card)

@@ -16,7 +16,7 @@ from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
     """Make all these steps as one move, for a mover who has drawn, if they are legal and leave no opening half made."""
     state = states[0]
-    view, hand = state.view, load(state.view.hand)
+    view, hand = state.live_view, load(state.live_view.hand)
     table, requirement = scratch(TABLE), scratch(REQUIREMENT)
     copy(view.table, table)
     copy(view.requirements[view.mover], requirement)

@@ -27,13 +27,13 @@ def take_out(multiset: Struct, card: Card) -> None:
 def draw_card(state: State, seat: int) -> Card:
     card = take_from_stock(state)
     put_in(state.hands[seat], card)
-    state.view.sizes[seat] += 1
+    state.live_view.sizes[seat] += 1
     return card
 
 
 @kernel
 def take_discard(state: State, seat: int) -> Card:
-    view, card = state.view, top_of_pile(state.view)
+    view, card = state.live_view, top_of_pile(state.live_view)
     view.pile_size -= 1
     put_in(state.hands[seat], card)
     put_in(view.known[seat], card)
@@ -64,7 +64,7 @@ def standing_for(meld: Struct, end: int) -> int:
 @linked_kernel(STATE, 0)
 def play_step(state: State, step: int) -> None:
     """Make one step of melding for the mover."""
-    view, table, seat = state.view, state.view.table, state.view.mover
+    view, table, seat = state.live_view, state.live_view.table, state.live_view.mover
     aim, at, card = table.aim, target(table), card_in(step)
     store(state.hands[seat], make_step(view.rules, table, view.requirements[seat], load(state.hands[seat]), step))
     if step == END_MELD:

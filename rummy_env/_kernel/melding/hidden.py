@@ -80,7 +80,7 @@ def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
             with_cards(load(view.hand if seat == view.seat else view.known[seat]), cards[first:place]),
         )
         if seat == view.mover != view.seat and view.phase == DISCARDING:
-            state.view.drawn = cards[first] if view.taken == NO_CARD and first < place else view.taken
+            state.live_view.drawn = cards[first] if view.taken == NO_CARD and first < place else view.taken
     for depth in range(1, view.stock_size + 1):
         state.pack[view.rules.pack_size - depth] = cards[len(cards) - depth]
     if view.mover != NOBODY:

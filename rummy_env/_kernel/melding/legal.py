@@ -25,7 +25,7 @@ from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 @linked_kernel(STATE, False)
 def ask(state: State, laid_down: bool) -> None:
     """Ready the view for the player to move. Just after `lay-down` there is no need to search for another."""
-    view = state.view
+    view = state.live_view
     view.seat, view.hand = view.mover, state.hands[view.mover]
     view.legal_count, view.discardable = 0, NO_CARDS
     if view.phase == DISCARDING:

@@ -8,7 +8,7 @@ from rummy_env._kernel.melding.multisets import difference, load, store, value_o
 @kernel
 def score(state: State, ending: int, went_out: int) -> None:
     """Show the hands and score them. `went_out` is NOBODY if the stock ran out."""
-    view, rules, scores = state.view, state.view.rules, state.view.scores
+    view, rules, scores = state.live_view, state.live_view.rules, state.live_view.scores
     best = -1e9
     for seat in range(rules.players):
         hand = load(state.hands[seat])

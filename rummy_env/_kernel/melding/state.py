@@ -7,11 +7,9 @@ from rummy_env._kernel.melding.actions import MAX_MELDS
 from rummy_env._kernel.melding.multisets import MULTISET
 from rummy_env._kernel.melding.requirements import REQUIREMENT
 from rummy_env._kernel.melding.table import TABLE
-from rummy_env._rules.presets import MAX_TURN_LIMIT
+from rummy_env._rules.limits import MAX_CONTRACTS, MAX_HELD_MELDING, MAX_TURN_LIMIT
 
 MAX_PACK = 3 * 52 + 6
-MAX_HELD = 24
-MAX_CONTRACTS = 32
 NEVER = -1
 
 PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
@@ -29,6 +27,7 @@ REVEALED = 1 << 6  # the card was not known to be in the hand
 OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
 
 VIEW, STATE = records(
+    family="melding",
     rules=[
         *integers("manual"),
         *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
@@ -55,7 +54,7 @@ VIEW, STATE = records(
     ],
     state=[("hands", MULTISET, (MAX_PLAYERS,))],
     pack=MAX_PACK,
-    legal=3 * MAX_HELD + 2 * MAX_MELDS + 1,
+    legal=3 * MAX_HELD_MELDING + 2 * MAX_MELDS + 1,
     # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.
     log=MAX_TURN_LIMIT * MAX_PLAYERS * (2 * MAX_PLAYERS) + 4 * MAX_PACK,
 )

@@ -38,7 +38,7 @@ from rummy_env._kernel.rng import shuffle
 
 @linked_kernel(STATE)
 def deal(state: State) -> None:
-    view, rules = state.view, state.view.rules
+    view, rules = state.live_view, state.live_view.rules
     store(view.concealed, with_cards(empty_multiset(), state.pack[: rules.pack_size]))
     for seat in range(rules.players):
         first = seat * rules.hand_size
@@ -58,7 +58,7 @@ def deal(state: State) -> None:
 
 @linked_kernel(STATE, 0)
 def apply(state: State, action: int) -> None:
-    view = state.view
+    view = state.live_view
     if action <= TAKE:
         _pick_up(state, action)
     elif PASS < action < LAY_DOWN:
@@ -76,7 +76,7 @@ def apply(state: State, action: int) -> None:
 
 @kernel
 def _pick_up(state: State, action: int) -> None:
-    view, seat = state.view, state.view.mover
+    view, seat = state.live_view, state.live_view.mover
     top = top_of_pile(view) if view.pile_on_offer else NO_CARD
     log_event(view, seat, action, top, 0)
     if action == DRAW:
@@ -92,7 +92,7 @@ def _pick_up(state: State, action: int) -> None:
 
 @kernel
 def _lay_down(state: State) -> None:
-    view, plan = state.view, scratch(STEPS)
+    view, plan = state.live_view, scratch(STEPS)
     best_turn(view.rules, view.table, view.requirements[view.mover], load(state.hands[view.mover]), plan)
     for at in range(plan.length):
         play_step(state, plan.steps[at])
@@ -100,7 +100,7 @@ def _lay_down(state: State) -> None:
 
 @kernel
 def _throw(state: State, card: Card) -> None:
-    view, seat = state.view, state.view.mover
+    view, seat = state.live_view, state.live_view.mover
     log_event(view, seat, discard(card), card, show_card(view, card))
     take_out(state.hands[seat], card)
     put_on_pile(view, card)
@@ -112,7 +112,7 @@ def _throw(state: State, card: Card) -> None:
 
 @kernel
 def _end_turn(state: State) -> None:
-    view, rules, seat = state.view, state.view.rules, state.view.mover
+    view, rules, seat = state.live_view, state.live_view.rules, state.live_view.mover
     if view.sizes[seat] == 0:
         at_once = not rules.by_contract and view.first_laid[seat] == view.turns - 1
         score(state, ONE_TURN if at_once else OUT, seat)
@@ -130,7 +130,7 @@ def _end_turn(state: State) -> None:
 
 @kernel
 def _reshuffle(state: State) -> None:
-    view = state.view
+    view = state.live_view
     log_event(view, view.mover, RESHUFFLE, NO_CARD, 0)
     view.stock_size = view.pile_size - 1
     stock = state.pack[view.rules.pack_size - view.stock_size : view.rules.pack_size]

@@ -12,8 +12,8 @@ from rummy_env.envs._encode.writing import borrowed
 
 @kernel
 def _seen_by(state: State, seat: int, spare: ViewStruct) -> ViewStruct:
-    if seat == state.view.mover:
-        return state.view
+    if seat == state.live_view.mover:
+        return state.live_view
     play.show(state, seat, spare)
     return spare
 
@@ -65,7 +65,7 @@ def potentials(states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: n
 def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, illegal: np.ndarray) -> int:
     found = 0
     for at in range(len(rows)):
-        illegal[at] = not allows(states[rows[at]].view, actions[at])
+        illegal[at] = not allows(states[rows[at]].live_view, actions[at])
         found += illegal[at]
     return found
 
@@ -73,7 +73,7 @@ def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ille
 @kernel
 def choose_at_random(states: np.ndarray, rows: np.ndarray, rng: np.ndarray, actions: np.ndarray) -> None:
     for at in range(len(rows)):
-        view = states[rows[at]].view
+        view = states[rows[at]].live_view
         actions[at] = view.legal[below(rng[0], view.legal_count)]
 
 
@@ -85,7 +85,7 @@ def step(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ended: np.nd
         state = states[rows[at]]
         play.step(state, actions[at])
         ended[found] = rows[at]
-        found += state.view.mover == NOBODY
+        found += state.live_view.mover == NOBODY
     return found
 
 
@@ -101,7 +101,7 @@ def start(states: np.ndarray, rows: np.ndarray, turns: np.ndarray, cycle: int) -
 def mark_endings(states: np.ndarray, rows: np.ndarray, terminated: np.ndarray, truncated: np.ndarray) -> None:
     """The flags have an entry for every game. A match outlives a truncated hand."""
     for row in rows:
-        view = states[row].view
+        view = states[row].live_view
         truncated[row] = view.ending == TRUNCATED and not view.rules.is_match
         terminated[row] = not truncated[row]
 

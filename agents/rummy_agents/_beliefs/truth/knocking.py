@@ -17,4 +17,4 @@ def held_by(state: State, seat: int) -> Cards:
 
 @kernel
 def hidden_copies(state: State, seat: int, card: Card) -> int:
-    return (state.hands[seat] & ~state.view.known[seat]) >> card & 1
+    return (state.hands[seat] & ~state.live_view.known[seat]) >> card & 1

@@ -18,4 +18,4 @@ def held_by(state: State, seat: int) -> Cards:
 
 @kernel
 def hidden_copies(state: State, seat: int, card: Card) -> int:
-    return copies(load(state.hands[seat]), card) - copies(load(state.view.known[seat]), card)
+    return copies(load(state.hands[seat]), card) - copies(load(state.live_view.known[seat]), card)

@@ -10,10 +10,10 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.melds import is_wild
-from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAX_HELD, MAY_I_ASKED
+from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED
 from rummy_env._kernel.rng import Rng
+from rummy_env._rules.limits import MAX_HELD_MELDING, MAX_TURN_LIMIT
 from rummy_env._rules.options import Rules
-from rummy_env._rules.presets import MAX_TURN_LIMIT
 
 
 @kernel
@@ -54,7 +54,7 @@ PLANNER = Policy(
     params={"hold": 20, "alarm": None, "call": 0.82, "caution": 1.0, "safety": 1.0},
     limits={
         "hold": (0, MAX_TURN_LIMIT),
-        "alarm": (0, MAX_HELD),
+        "alarm": (0, MAX_HELD_MELDING),
         "call": (0, 1),
         "caution": (0, 100),
         "safety": (0, 100),

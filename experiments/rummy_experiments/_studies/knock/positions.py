@@ -44,15 +44,15 @@ def _note(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: 
 def _try_knock(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarray, status: np.ndarray) -> None:
     """If seat 0 could knock short of gin, do so in a copy of the game, and note the score."""
     state, spare = states[0], spares[0]
-    if not state.view.knockable:
+    if not state.live_view.knockable:
         return
-    best, left = best_discards(state.view.hand, state.view.discardable)
+    best, left = best_discards(state.live_view.hand, state.live_view.discardable)
     if left:
-        copy_view(state.view, spare.view)
-        for seat in range(state.view.rules.players):
+        copy_view(state.live_view, spare.live_view)
+        for seat in range(state.live_view.rules.players):
             spare.hands[seat] = state.hands[seat]
         step(spare, knock(highest_ranked(best)))
-        _note(rows, status, state.deal_number, turn, left, spare.view.scores[0])
+        _note(rows, status, state.deal_number, turn, left, spare.live_view.scores[0])
 
 
 @kernel
@@ -66,7 +66,7 @@ def _play_deals(
     status: np.ndarray,
 ) -> bool:
     """False is for an illegal move."""
-    state, view = states[0], states[0].view
+    state, view = states[0], states[0].live_view
     for deal in range(*deals):
         if status[_STOP]:
             break
@@ -142,11 +142,11 @@ class PositionsJob(Job[pd.DataFrame]):
             if _play_deals(states, spares, seated.handles, agents_key(seed), span, rows, self._status):
                 return
         except Exception:
-            if not states[0]["view"]["legal_count"]:
+            if not states[0]["live_view"]["legal_count"]:
                 raise
         self._status[_ROWS] = 0
         self._play_slowly(int(states[0]["deal_number"]), rows)  # fails in the same place, with a record
-        name = self.agents[min(1, states[0]["view"]["mover"])].name
+        name = self.agents[min(1, states[0]["live_view"]["mover"])].name
         raise AgentError(f"agent {name!r} failed, and did not do so again from the same seed", name)
 
     def _play_slowly(self, deal: int, rows: np.ndarray) -> None:
