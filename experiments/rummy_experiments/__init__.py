@@ -7,14 +7,14 @@ from importlib import import_module
 from typing import Any
 
 _IMPORT_PATHS = {
-    "Estimate": "_simulation.tally",
+    "Estimate": "_stats.intervals",
     "Findings": "_studies.findings",
     "Result": "_simulation.result",
     "advise": "_play.advice",
     "compare": "_studies.contests.comparison",
     "exploit": "_training.exploit",
     "knock_study": "_studies.knock",
-    "load": "_simulation.result",
+    "load": "_studies.load",
     "report": "_studies.report",
     "run": "_studies.study_file",
     "simulate": "_simulation.simulate",

@@ -10,7 +10,7 @@ import rummy_experiments
 from rummy_agents._core.nn import hidden_layer, output_layer
 from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.match_equity import STEPS, winning_chances
-from rummy_experiments._cli._app import chosen_rules
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 GAMES = ["gin", "gin-standard", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"]
 

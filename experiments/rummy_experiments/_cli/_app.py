@@ -1,15 +1,11 @@
 """The Typer application, and the arguments and options that commands share."""
 
-import json
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from rummy_experiments._cli._stdout import divert
-
-if TYPE_CHECKING:
-    from rummy_env import Rules
 
 app = typer.Typer(
     help="Play, measure and train rummy strategies.",
@@ -63,32 +59,6 @@ AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hi
 HintSamples = Annotated[int, typer.Option("--samples", min=2, max=100_000, help="How many worlds a hint plays out.")]
 
 HINT_SAMPLES = 200
-
-
-def chosen_rules(game: str, players: int | None, changes: list[str] | None) -> "Rules":
-    """The rules that GAME, --players and --rule name."""
-    from rummy_env import rules
-
-    return rules(game, **typed_rules(changes, players))
-
-
-def typed_rules(changes: list[str] | None, players: int | None = None) -> dict[str, Any]:
-    from rummy_agents._core.spec import typed_value
-    from rummy_env import RulesError
-
-    options: dict[str, Any] = {} if players is None else {"players": players}
-    for change in changes or ():
-        key, equals, text = change.partition("=")
-        key = key.strip().lower().replace("-", "_")
-        if not equals:
-            raise RulesError(f"cannot read --rule {change!r}: write it as key=value")
-        try:
-            value = json.loads(text) if text.lstrip().startswith("[") else typed_value(text.lower())
-        except (ValueError, RecursionError) as error:
-            raise RulesError(f"option {key} is not valid JSON: {error}") from None
-        if options.setdefault(key, value) != value:
-            raise RulesError(f"option {key} is given twice, as {options[key]} and {value}")
-    return options
 
 
 def record_count(text: str) -> int | Literal["all"]:

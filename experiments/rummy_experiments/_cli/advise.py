@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, app, chosen_rules
+from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, app
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 if TYPE_CHECKING:
     from rummy_env import View

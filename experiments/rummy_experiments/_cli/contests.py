@@ -18,9 +18,9 @@ from rummy_experiments._cli._app import (
     Seed,
     Workers,
     app,
-    chosen_rules,
     large_count,
 )
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 Measure = Annotated[str | None, typer.Option(metavar="points|wins", help="By default, wins only with --matches.")]
 TimeLimit = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each move of an exec: bot; 10.")]

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app, chosen_rules
+from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 
 @app.command(rich_help_panel=LOOK_UP)

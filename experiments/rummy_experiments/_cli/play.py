@@ -14,8 +14,8 @@ from rummy_experiments._cli._app import (
     Players,
     RuleChanges,
     app,
-    chosen_rules,
 )
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 
 @app.command(rich_help_panel=PLAY)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Workers, app, typed_rules
+from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Workers, app
+from rummy_experiments._simulation.rule_flags import typed_rules
 
 
 @app.command(rich_help_panel=MEASURE)

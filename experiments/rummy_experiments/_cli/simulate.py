@@ -19,9 +19,9 @@ from rummy_experiments._cli._app import (
     Seed,
     Workers,
     app,
-    chosen_rules,
     record_count,
 )
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 if TYPE_CHECKING:
     from rummy_experiments._simulation.result import Result

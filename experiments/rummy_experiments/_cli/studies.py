@@ -18,9 +18,9 @@ from rummy_experiments._cli._app import (
     Seed,
     Workers,
     app,
-    chosen_rules,
     large_count,
 )
+from rummy_experiments._simulation.rule_flags import chosen_rules
 
 Base = Annotated[str, typer.Option("--base", metavar="AGENT", help="The heuristic that plays the cards.")]
 Knocks = Annotated[

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,9 +16,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rummy_env._base.files import atomic
 from rummy_experiments._display.tables import interval_text
-
-if TYPE_CHECKING:
-    from rummy_experiments._simulation.result import Result
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -85,10 +82,9 @@ def name_rows(axes: Axes, names: Sequence[Any]) -> None:
     axes.set_yticks(range(len(names)), [label(name) for name in names])
 
 
-def summary_figure(result: "Result") -> Figure:
-    summary, players = result.summary, result.rules.players
+def summary_figure(title: str, summary: pd.DataFrame, endings: pd.Series, players: int, zero_sum: bool) -> Figure:
     panels = [
-        ("mean_score", "Points a hand", None if result.rules.contracts else 0),
+        ("mean_score", "Points a hand", 0 if zero_sum else None),
         ("hand_win_rate", "Hands won", 1 / players),
         ("match_win_rate", "Matches won", 1 / players),
         ("mean_kitty", "Kitty share a hand", 0),
@@ -100,7 +96,7 @@ def summary_figure(result: "Result") -> Figure:
         intervals(axes, summary, *panel)
     name_rows(measures[0], summary["agent"].tolist())
 
-    shares = result.endings[result.endings > 0] / result.endings.sum()
+    shares = endings[endings > 0] / endings.sum()
     bars = last.barh(shares.index, shares, color=GREY, height=0.6)
     last.bar_label(bars, [f"{share:.1%}" if share >= 0.001 else "<0.1%" for share in shares], padding=3, fontsize=9)
     last.invert_yaxis()
@@ -108,5 +104,5 @@ def summary_figure(result: "Result") -> Figure:
     plain(last, "How hands ended")
     last.set_xticks([])
     last.spines["bottom"].set_visible(False)
-    figure.suptitle(f"{result._title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+    figure.suptitle(f"{title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
     return figure

@@ -1,6 +1,5 @@
 """A table's result: its summary, its rows, and any of its hands as a record."""
 
-import math
 import os
 from functools import cached_property
 from pathlib import Path
@@ -22,17 +21,11 @@ from rummy_experiments._simulation.chunks import Chunk, record_game
 from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, read_manifest
 from rummy_experiments._simulation.schedule import AgentsLike, Schedule, Table, made_agents
 from rummy_experiments._simulation.store import FolderStore, Store
-from rummy_experiments._simulation.tally import Estimate, Tally
-from rummy_experiments._studies.findings import stored_findings
+from rummy_experiments._simulation.tally import Tally
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-NOT_MEASURED = Estimate(math.nan, math.nan, math.nan)
-
-
-def with_interval(name: str, estimate: Estimate) -> dict[str, float]:
-    return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
 
 class Result:
@@ -168,7 +161,8 @@ class Result:
         """Draw the summary, and save it if a path is given."""
         from rummy_experiments._display.plots import saved, summary_figure
 
-        return saved(summary_figure(self), path)
+        zero_sum = not self.rules.contracts
+        return saved(summary_figure(self._title, self.summary, self.endings, self.rules.players, zero_sum), path)
 
     @property
     def _title(self) -> str:
@@ -199,12 +193,3 @@ def stored_result(schedule: Schedule, folder: Path, whole: bool = True) -> Resul
             raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
         result._add(store[number])
     return result
-
-
-def load(folder: str | os.PathLike[str]) -> Any:
-    """Open a result folder, as the `Result` or `Findings` that its run returned. No agent is built, and no code run."""
-    folder = Path(folder).expanduser()
-    manifest = read_manifest(folder)
-    if manifest.kind != "simulate":
-        return stored_findings(folder, manifest.kind)
-    return stored_result(stored_schedule(folder), folder)

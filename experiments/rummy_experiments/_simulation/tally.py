@@ -1,45 +1,15 @@
 """Means and 95% intervals from running sums, so that memory does not grow with the run."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from rummy_env._kernel.layout import ENDINGS
 from rummy_experiments._simulation.chunks import Chunk
+from rummy_experiments._stats.intervals import Estimate, student, wilson
 
-CONFIDENCE = 0.95
 MEASURES = ("score", "win", "kitty", "match_win")
 _HANDS, _GAMES = 0, 1
-
-
-class Estimate(NamedTuple):
-    """A mean and its 95% interval, which is NaN where there are too few samples to give one."""
-
-    mean: float
-    low: float
-    high: float
-
-
-def _t(samples: int) -> float:
-    return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
-
-
-def student(mean: float, error: float, samples: int) -> Estimate:
-    """The interval for a mean whose standard error comes from so many samples."""
-    return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
-
-
-def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
-    """The interval for as many independent trials as would give the same error; for `trials`, at a rate of 0 or 1."""
-    if math.isnan(error):
-        return Estimate(rate, math.nan, math.nan)
-    variance = max(0.0, rate * (1 - rate))
-    slack = _t(samples) ** 2 * (error**2 / variance if variance > 1e-12 else 1 / trials)
-    centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
-    low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
-    return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))
 
 
 def sample_sums(chunk: Chunk, players: int, match: bool) -> np.ndarray:

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.special import expit, softmax
 
-from rummy_experiments._simulation.tally import Estimate, student
+from rummy_experiments._stats.intervals import Estimate, student
 
 ELO = 400 / math.log(10)  # a lead of 400 is odds of ten to one
 _PRIOR_WINS = 0.5  # each entrant has one drawn game against a player of strength 0, so no rating is infinite

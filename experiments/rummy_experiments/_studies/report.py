@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 
 from rummy_experiments._display.tables import readable
 from rummy_experiments._simulation.folder import MANIFEST, ResultError, read_manifest, write_bytes
-from rummy_experiments._simulation.result import Result, load
+from rummy_experiments._simulation.result import Result
 from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.load import load
 
 PAGE = "report.html"
 _MOST_ROWS = 300  # of a table on the page

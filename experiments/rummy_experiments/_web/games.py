@@ -16,10 +16,10 @@ from rummy_env._game.record import Record
 from rummy_env._rules.cards import parse_cards
 from rummy_env._rules.options import Rules
 from rummy_env.render._rules_text import rules_text
-from rummy_experiments._cli._app import chosen_rules
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import is_news, listed
 from rummy_experiments._play.session import Session
+from rummy_experiments._simulation.rule_flags import chosen_rules
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import Refusal

@@ -15,10 +15,10 @@ from pydantic import Field, model_validator
 from rummy_agents._registry.make import AgentLike
 from rummy_env._rules.options import GameLike
 from rummy_experiments._display.tables import HEADINGS
-from rummy_experiments._simulation.result import Result, with_interval
+from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._simulation.schedule import Table, plan
-from rummy_experiments._simulation.tally import Estimate
+from rummy_experiments._stats.intervals import Estimate, with_interval
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.study import Real, StudyError

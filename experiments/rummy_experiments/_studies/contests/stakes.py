@@ -20,10 +20,9 @@ from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
-from rummy_experiments._simulation.result import with_interval
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._simulation.schedule import AgentsLike, Table, plan
-from rummy_experiments._simulation.tally import student
+from rummy_experiments._stats.intervals import student, with_interval
 from rummy_experiments._studies.contests.contest import Event, EventFindings, forfeits_frame
 from rummy_experiments._studies.study import Real, StudyError, Whole, blaming
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._simulation.result import NOT_MEASURED, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, with_interval
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.contest import EventFindings, forfeits_frame
 from rummy_experiments._studies.contests.placing import place_shares
@@ -25,7 +25,19 @@ from rummy_experiments._studies.contests.totals import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from rummy_experiments._studies.contests.tournaments import Tournament
+
+class Terms(NamedTuple):
+    """How a tournament was set up. `unit` is hands or matches, and `measured` says what decides the places."""
+
+    game: str
+    seats: int
+    names: list[str]
+    format: str
+    repeats: int
+    anchor: str | None
+    unit: str
+    measured: str
+    by_points: bool
 
 
 class Fixture(NamedTuple):
@@ -71,14 +83,14 @@ class TournamentFindings(EventFindings):
         return tournament_figures(self)
 
 
-def findings_of(study: "Tournament", outcome: Outcome) -> TournamentFindings:
-    names, totals = study.names, outcome.totals
+def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
+    names, totals = terms.names, outcome.totals
     ratings = Ratings(len(names), totals.choices)
-    anchor = names.index(study.anchor) if study.anchor else 0 if study.format == "gauntlet" else ratings.median
+    anchor = names.index(terms.anchor) if terms.anchor else 0 if terms.format == "gauntlet" else ratings.median
     chances = sum(map(place_shares, outcome.orders)) / len(outcome.orders)
-    standings = _standings(study, outcome, chances, ratings, anchor)
+    standings = _standings(terms, outcome, chances, ratings, anchor)
     order = pd.Index(standings["agent"], name="agent")
-    pairs = _pairs(names, totals, study.played.players)
+    pairs = _pairs(names, totals, terms.seats)
     places = pd.DataFrame(chances, names, [str(place + 1) for place in range(len(names))]).loc[order]
 
     def crossed(column: str) -> pd.DataFrame:
@@ -96,27 +108,27 @@ def findings_of(study: "Tournament", outcome: Outcome) -> TournamentFindings:
         "cross_points": crossed("difference"),
         "pairs": pairs,
         "places": places.rename_axis("agent"),
-        "meetings": _meetings(names, outcome, bool(study.matches)),
+        "meetings": _meetings(names, outcome, terms.unit == "matches"),
         "forfeits": forfeits_frame(forfeits, "table"),
     }
-    facts = {"format": study.format, "repeats": study.repeats, "unit": study.game_unit, "anchor": names[anchor]}
-    repeats = f", {study.repeats:,} times" * (study.repeats > 1)
+    facts = {"format": terms.format, "repeats": terms.repeats, "unit": terms.unit, "anchor": names[anchor]}
+    repeats = f", {terms.repeats:,} times" * (terms.repeats > 1)
     title = (
-        f"{study.played.name}, {study.played.players} players: {study.format.replace('-', ' ')} of {len(names)}, "
-        f"{outcome.games:,} {study.game_unit} a table{repeats}"
+        f"{terms.game}, {terms.seats} players: {terms.format.replace('-', ' ')} of {len(names)}, "
+        f"{outcome.games:,} {terms.unit} a table{repeats}"
     )
-    return TournamentFindings(title, tables, _notes(study, tables, names[anchor]), facts)
+    return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]), facts)
 
 
-def _standings(study: "Tournament", outcome: Outcome, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
-    seats, mean_places = study.played.players, (chances @ np.arange(1, len(chances) + 1)).round(9)
+def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
+    seats, mean_places = terms.seats, (chances @ np.arange(1, len(chances) + 1)).round(9)
     offenders = [fixture.meeting.offender for fixture in outcome.fixtures]
     rows = []
     for entrant, sums in enumerate(outcome.totals.sums):
-        match_wins = rate_of(sums[MATCH_WINS], sums[GAMES], seats) if study.matches else NOT_MEASURED
+        match_wins = rate_of(sums[MATCH_WINS], sums[GAMES], seats) if terms.unit == "matches" else NOT_MEASURED
         rows.append(
             {
-                "agent": study.names[entrant],
+                "agent": terms.names[entrant],
                 "place": 1 + int((mean_places < mean_places[entrant]).sum()),
                 "mean_place": mean_places[entrant],
                 **with_interval("rating", ratings.lead(entrant, anchor)),
@@ -158,27 +170,27 @@ def _meetings(names: list[str], outcome: Outcome, match: bool) -> pd.DataFrame:
     )
 
 
-def _notes(study: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
-    standings, model = tables["standings"], "Bradley-Terry" if study.played.players == 2 else "Plackett-Luce"
+def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
+    standings, model = tables["standings"], "Bradley-Terry" if terms.seats == 2 else "Plackett-Luce"
     first, second = standings["agent"][:2]
     if not standings["hands"].any():
         notes = ["Every table was forfeited, so the places rest on forfeits alone."]
     elif standings["place"][1] == 1:
-        notes = [f"{first} and {second} tie for first place on {study.measured}."]
-    elif study.repeats > 1:
+        notes = [f"{first} and {second} tie for first place on {terms.measured}."]
+    elif terms.repeats > 1:
         share = tables["places"].iloc[0, 0]
-        notes = [f"{first} has the best mean place on {study.measured}, and won {share:.1%} of the events."]
+        notes = [f"{first} has the best mean place on {terms.measured}, and won {share:.1%} of the events."]
     else:
-        notes = [f"{first} is first on {study.measured}."]
+        notes = [f"{first} is first on {terms.measured}."]
     pairs = tables["pairs"]
     for pair in pairs[(pairs["agent"] == first) & (pairs["opponent"] == second)].dropna().itertuples():
         low, high = (
             (pair.difference_low, pair.difference_high)
-            if study.by_points
+            if terms.by_points
             else (pair.ahead_rate_low - 0.5, pair.ahead_rate_high - 0.5)
         )
         notes.append(
-            f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {study.game_unit} "
+            f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {terms.unit} "
             f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a lead of {pair.difference:+.2f} points "
             f"a hand ({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
             + (": too close to tell them apart." if low <= 0 <= high else ".")
@@ -189,6 +201,6 @@ def _notes(study: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) ->
         )
     return [
         *notes,
-        f"Ratings are {model} on the Elo scale, from the finishing order of {study.game_unit}, with {anchor} at 0.",
+        f"Ratings are {model} on the Elo scale, from the finishing order of {terms.unit}, with {anchor} at 0.",
         "Intervals are 95%, over deals.",
     ]

@@ -9,10 +9,10 @@ import numpy as np
 
 from rummy_experiments._simulation.chunks import Chunk, Columns
 from rummy_experiments._simulation.forfeits import Offence
-from rummy_experiments._simulation.paired import BATCHES, Measured, batched
-from rummy_experiments._simulation.result import NOT_MEASURED
 from rummy_experiments._simulation.schedule import Schedule
-from rummy_experiments._simulation.tally import Estimate, sample_sums, wilson
+from rummy_experiments._simulation.tally import sample_sums
+from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, wilson
 from rummy_experiments._stats.ratings import choices_in, groups
 from rummy_experiments._studies.contests.pairings import Seats
 

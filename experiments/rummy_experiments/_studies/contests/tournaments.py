@@ -15,7 +15,7 @@ from rummy_experiments._simulation.schedule import AgentsLike, Table, plan
 from rummy_experiments._studies.contests import pairings
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.contests.placing import tiers
-from rummy_experiments._studies.contests.standings import Fixture, Outcome, TournamentFindings, findings_of
+from rummy_experiments._studies.contests.standings import Fixture, Outcome, Terms, TournamentFindings, findings_of
 from rummy_experiments._studies.contests.totals import HAND_WINS, MATCH_WINS, Meeting, TableSums, Totals
 from rummy_experiments._studies.study import Spelling, StudyError, Whole
 
@@ -57,7 +57,9 @@ class Tournament(Contest):
     def play(self, runner: Runner) -> TournamentFindings:
         outcome = Outcome(Totals(len(self.agents)))
         (self._knockout if self.format == "knockout" else self._league)(runner, outcome)
-        return findings_of(self, outcome)
+        table = self.played.name, self.played.players, self.names
+        scoring = self.game_unit, self.measured, self.by_points
+        return findings_of(Terms(*table, self.format, self.repeats, self.anchor, *scoring), outcome)
 
     def _league(self, runner: Runner, outcome: Outcome) -> None:
         entrants = range(len(self.agents))

@@ -10,8 +10,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._simulation.result import with_interval
-from rummy_experiments._simulation.tally import Estimate, student
+from rummy_experiments._stats.intervals import Estimate, student, with_interval
 from rummy_experiments._studies.knock.positions import END
 
 CHART_COLUMNS = (

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
 from rummy_experiments._simulation.paired import BatchedResult
-from rummy_experiments._simulation.result import with_interval
+from rummy_experiments._stats.intervals import with_interval
 from rummy_experiments._studies.findings import Findings
 
 if TYPE_CHECKING:

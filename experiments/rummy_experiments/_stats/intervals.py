@@ -1,0 +1,43 @@
+"""95% confidence intervals for means and for rates."""
+
+import math
+from typing import NamedTuple
+
+from scipy.special import stdtrit
+
+CONFIDENCE = 0.95
+
+
+class Estimate(NamedTuple):
+    """A mean and its 95% interval, which is NaN where there are too few samples to give one."""
+
+    mean: float
+    low: float
+    high: float
+
+
+NOT_MEASURED = Estimate(math.nan, math.nan, math.nan)
+
+
+def with_interval(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def _t(samples: int) -> float:
+    return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
+
+
+def student(mean: float, error: float, samples: int) -> Estimate:
+    """The interval for a mean whose standard error comes from so many samples."""
+    return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
+
+
+def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
+    """The interval for as many independent trials as would give the same error; for `trials`, at a rate of 0 or 1."""
+    if math.isnan(error):
+        return Estimate(rate, math.nan, math.nan)
+    variance = max(0.0, rate * (1 - rate))
+    slack = _t(samples) ** 2 * (error**2 / variance if variance > 1e-12 else 1 / trials)
+    centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
+    low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
+    return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))

@@ -1,0 +1,18 @@
+"""`load`: any result folder, as what its run returned."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rummy_experiments._simulation.folder import read_manifest
+from rummy_experiments._simulation.result import stored_result, stored_schedule
+from rummy_experiments._studies.findings import stored_findings
+
+
+def load(folder: str | os.PathLike[str]) -> Any:
+    """Open a result folder, as the `Result` or `Findings` that its run returned. No agent is built, and no code run."""
+    folder = Path(folder).expanduser()
+    manifest = read_manifest(folder)
+    if manifest.kind != "simulate":
+        return stored_findings(folder, manifest.kind)
+    return stored_result(stored_schedule(folder), folder)
