@@ -1,11 +1,13 @@
 """Hand records: JSON Lines, a hand a line."""
 
+import io
 import os
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import IO, TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MAX_LINE = 2_000_000
+
+# A file is taken for a record, whole or damaged, if its first line begins as a hand does or has a key of one.
+_LIKE_A_HAND = re.compile(r'\s*\{\s*"format"\s*:\s*\d+\s*(,\s*"g|,?\s*$)|.*"(deal|actions)"\s*:')
 
 _CLOSED = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -71,14 +76,32 @@ class Record:
     """Recorded hands. `str(record)` is the text of its file."""
 
     hands: tuple[HandRecord, ...]
+    _lines: tuple[int, ...] = field(default=(), compare=False, repr=False)  # where each hand was, if they were read
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        return cls(tuple(_read(text.removeprefix("\ufeff").split("\n"), "the record")))
+        return cls._from_lines(text.removeprefix("\ufeff").split("\n"), "the text")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls(tuple(read_hands(path)))
+        try:
+            with Path(path).open("rb") as file:
+                return cls._from_file(file, str(path))
+        except OSError as error:
+            raise RecordError(f"cannot read {path}: {error.strerror}") from None
+
+    @classmethod
+    def _from_file(cls, file: IO[bytes], source: str) -> Self:
+        try:
+            with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
+                return cls._from_lines(iter(partial(text.readline, MAX_LINE + 1), ""), source)
+        except UnicodeDecodeError:
+            raise RecordError(f"{source} is not a record: it is not UTF-8 text") from None
+
+    @classmethod
+    def _from_lines(cls, lines: Iterable[str], source: str) -> Self:
+        hands = dict(_numbered_hands(lines, source))
+        return cls(tuple(hands.values()), tuple(hands))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with atomic(path) as scratch:
@@ -94,7 +117,7 @@ class Record:
         """
         from rummy_env._game.replay import replay
 
-        return replay(self.hands, hand, moves)
+        return replay(self, hand, moves)
 
     def __len__(self) -> int:
         return len(self.hands)
@@ -103,20 +126,11 @@ class Record:
         return "".join(f"{hand.model_dump_json()}\n" for hand in self.hands)
 
 
-def read_hands(path: str | os.PathLike[str]) -> Iterator[HandRecord]:
-    """The hands of a file, one at a time."""
-    try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            yield from _read(iter(partial(file.readline, MAX_LINE + 1), ""), str(path))
-    except UnicodeDecodeError:
-        raise RecordError(f"{path} is not a record: it is not UTF-8 text") from None
-    except OSError as error:
-        raise RecordError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _read(lines: Iterable[str], source: str) -> Iterator[HandRecord]:
+def _numbered_hands(lines: Iterable[str], source: str) -> Iterator[tuple[int, HandRecord]]:
     empty = True
     for number, line in enumerate(lines, start=1):
+        if empty and line.strip() and not _LIKE_A_HAND.match(line):
+            raise RecordError(f"{source} is not a record, which has one hand in JSON on each line")
         if len(line) > MAX_LINE:
             raise RecordError(f"{source}, line {number}: a hand is limited to {MAX_LINE:,} characters")
         if line.strip():
@@ -129,6 +143,6 @@ def _read(lines: Iterable[str], source: str) -> Iterator[HandRecord]:
                 raise RecordError(f"{source}, line {number}, is damaged: {problem}") from None
             if "format" not in hand.model_fields_set:
                 raise RecordError(f"{source}, line {number}, is damaged: format: field required")
-            yield hand
+            yield number, hand
     if empty:
         raise RecordError(f"{source} holds no hands")

@@ -1,7 +1,7 @@
 """Playing a record again, checking every action and the score."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +11,7 @@ import numpy as np
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RecordError, RummyError
 from rummy_env._game.game import Game
-from rummy_env._game.record import HandRecord
+from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._rules.cards import CODES, parse_cards
@@ -26,37 +26,56 @@ def blaming(where: str) -> Iterator[None]:
         raise RecordError(f"{where}: {error}") from None
 
 
-def replay(hands: Sequence[HandRecord], hand: int, moves: int | None) -> Game:
+def replay(record: Record, hand: int, moves: int | None) -> Game:
+    hands = record.hands
     last = whole_number("hand", hand, -len(hands), len(hands) - 1) % len(hands)
     if moves is not None:
         whole_number("moves", moves, 0, len(hands[last].actions))
     first = last
-    while first and follows(hands[first - 1], hands[first]):
+    while first and _same_match(hands[first - 1], hands[first]):
         first -= 1
     wanted = hands[last]
+    [(_, game)] = deque(replayed(record, first, last + 1), maxlen=1)  # all is checked, however little is wanted
     if moves is not None and moves < len(wanted.actions):
-        deque(replayed(hands[first : last + 1], first), maxlen=0)  # all of it is checked, however little is wanted
-        before = deque(replayed(hands[first:last], first), maxlen=1)
+        before = deque(replayed(record, first, last), maxlen=1)
         game = next(islice(steps(begin(wanted, before[0][1] if before else None), wanted), moves, None))
-    else:
-        [(_, game)] = deque(replayed(hands[first : last + 1], first), maxlen=1)
     game._deals_on = True
     return game
 
 
-def replayed(hands: Sequence[HandRecord], first: int = 0) -> Iterator[tuple[HandRecord, Game]]:
-    """Each hand, with the game as its last action leaves it. Errors number the hands from `first`."""
+def replayed(record: Record, start: int = 0, stop: int | None = None) -> Iterator[tuple[HandRecord, Game]]:
+    """Check some hands of a record, or all. Each is yielded with the game as its last action leaves it.
+
+    A record may begin and end in the middle of a match, but may not skip a hand of one.
+    """
     game = None
-    for number, hand in enumerate(hands):
-        with blaming(f"hand {first + number} of the record"):
-            game = begin(hand, after=game if number and follows(hands[number - 1], hand) else None)
+    for number in range(len(record))[start:stop]:
+        hand, line = record.hands[number], f"line {record._lines[number]}, " if record._lines else ""
+        with blaming(f"{line}hand {number} of the record"):
+            game = begin(hand, game if game and _continues(game, record.hands[number - 1], hand) else None)
             deque(steps(game, hand), maxlen=0)
         yield hand, game
 
 
-def follows(earlier: HandRecord, later: HandRecord) -> bool:
-    """Whether two hands are one after the other in a match."""
-    return bool(earlier.match and later.match and earlier.match.hand + 1 == later.match.hand)
+def _same_match(earlier: HandRecord, later: HandRecord) -> bool:
+    """Whether the hands on two neighbouring lines seem to be of one match, by their numbers or by their table."""
+    if not (earlier.match and later.match and later.match.hand):
+        return False
+    same_table = (earlier.game, earlier.rules, earlier.agents) == (later.game, later.rules, later.agents)
+    return same_table or earlier.match.hand + 1 == later.match.hand
+
+
+def _continues(game: Game, earlier: HandRecord, later: HandRecord) -> bool:
+    """Whether `later` is the next hand of the game that has just played `earlier`. Refuses a gap between them."""
+    if not (earlier.match and later.match and _same_match(earlier, later)):
+        return False
+    before, after = earlier.match.hand, later.match.hand
+    if after == before + 1:
+        return True
+    if game._live["match_over"]:
+        return False
+    fault = "a hand is missing" if after > before else "a hand is repeated or out of order"
+    raise RecordError(f"{fault}: match.hand goes from {before} to {after}")
 
 
 def begin(hand: HandRecord, after: Game | None = None) -> Game:
@@ -74,6 +93,8 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
         if hand.match:
             if not len(hand.match.totals) == len(hand.match.hands_won) == played.players:
                 raise RecordError(f"the match's totals and hands won are not for {played.players} players")
+            if not hand.match.hand and any(hand.match.totals + hand.match.hands_won):
+                raise RecordError("it is the first hand of its match, so its totals and hands won must be 0")
             game._live["hand_number"] = game._state[0]["deal_number"] = hand.match.hand
             game._live["contract"] = hand.match.hand % (len(played.contracts) or 1)
             game._live["totals"][: played.players] = hand.match.totals

@@ -13,7 +13,7 @@ from rummy_env._game.game import Game
 from rummy_env._game.view import View
 from rummy_env._kernel.cards import NO_CARD
 from rummy_env._rules.actions import Action
-from rummy_env._rules.cards import CODES, card_words, check_supply, mask_of, parse_cards
+from rummy_env._rules.cards import CODES, JOKER_NAME, card_words, check_supply, mask_of, parse_cards
 from rummy_env._rules.options import rules as make_rules
 from rummy_env._rules.outcomes import Meld
 
@@ -141,16 +141,36 @@ class ParsedPosition:
         require(self.pile or self.taken or not has_upcard(self.rules), "the pile is empty; give its cards, top last")
 
     def _turns(self) -> int:
+        """Each turn ends with a discard, which is still in the pile unless somebody has taken it."""
         rules = self.rules
-        fewest = max(len(self.pile) + bool(self.taken) - has_upcard(rules) + sum(self.calls), any(self.melds[1:]))
-        if self.typed.turns is None:
-            picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
-            turns = max(fewest + picked_up, any(self.melds))
-        else:
+        discards = len(self.pile) + bool(self.taken) - has_upcard(rules) + sum(self.calls)
+        picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
+        turns = estimate = max(max(discards, any(self.melds[1:])) + picked_up, any(self.melds))
+        if self.typed.turns is not None:
             turns = whole_number("turns", self.typed.turns, 0, 10**6)
-        require(turns >= fewest, f"it needs at least {fewest} turns, not {turns}")
+            swapped = sum(cards.count(JOKER_NAME) for cards in self.known) * any(self.melds)  # not from the pile
+            fewest = max(discards + max(picked_up - swapped, 0), any(self.melds[1:]))
+            require(turns >= fewest, f"it needs at least {fewest} turns, not {turns}")
         require(turns < rules.turn_limit * rules.players, f"the hand is cut off at {rules.turn_limit} turns a player")
+        if turns > estimate:
+            self._check_draws(turns)
         return turns
+
+    def _check_draws(self, turns: int) -> None:
+        """Refuse more turns than the cards that have left the stock can account for."""
+        rules = self.rules
+        full_stock = len(rules.pack) - rules.players * rules.hand_size - has_upcard(rules)
+        if rules.reshuffles and turns >= full_stock:
+            return
+        draws = full_stock - self.stock_before_the_turn - sum(self.calls)
+        fault = f"it has {turns} turns and {draws} draw{'s' * (draws != 1)} from the stock"
+        require(rules.take_discard != "never" or turns <= draws, f"{fault}, and these rules never allow taking")
+        # A seat that took the discard in its last turn still holds it, unless it could throw it back or meld it.
+        held = [len(cards) - bool(self.taken and seat == 0) for seat, cards in enumerate(self.known)]
+        last_to_play = self.seats[-min(turns, rules.players) :]
+        drew = sum(not held[seat] and not self.has_put_down(seat) for seat in last_to_play)
+        advice = "give all of the pile, and the known cards that each seat took from it"
+        require(rules.rediscard or draws >= drew, f"{fault}, so a seat must hold a card that it took; {advice}")
 
     def has_put_down(self, seat: int) -> bool:
         return self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)

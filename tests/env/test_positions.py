@@ -1,5 +1,7 @@
 """Typed positions: those of real play are accepted and read alike, and impossible ones are refused with the reason."""
 
+import random
+
 import pytest
 
 import rummy_agents
@@ -82,6 +84,21 @@ def test_positions_of_real_play_are_read_alike(played):
     assert checked > 5
 
 
+@pytest.mark.parametrize(
+    "played", [rules("gin", players=3), rules("gin", rediscard=True), rules("kalooki-51"), rules("kentucky")], ids=repr
+)
+def test_the_turns_of_players_who_often_take_the_discard_are_accepted(played):
+    most_turns = 0
+    for seed in range(8):
+        game, rng = Game(played, seed=seed, contract=1 if played.contracts else None), random.Random(seed)
+        while not game.is_over and (view := game.view()).turns < 14:
+            legal = view.legal_actions()
+            if view.seat == 0 and legal != ["draw"] and not just_laid(view):
+                most_turns = max(most_turns, typed(view).view().turns)
+            game.play("take" if "take" in legal and rng.random() < 0.7 else rng.choice(legal))
+    assert most_turns > 10
+
+
 def just_laid(view):
     return view.phase == "discard" and view.history[-1].action.kind in ("meld", "layoff", "swap")
 
@@ -134,6 +151,12 @@ def test_the_last_discard_of_knock_rummy():
         ("gin", TEN, {"phase": "offer"}, "its phase is draw"),
         ("gin", TEN, {"phase": "drw"}, "did you mean 'draw'"),
         ("gin", TEN, {"pile": "4S 5S 6S", "turns": 1}, "at least 2 turns"),
+        ("gin", TEN, {"known": {1: "5S 6S"}, "turns": 1}, "at least 2 turns"),
+        ("gin", TEN, {"turns": 24}, "24 turns and 0 draws from the stock, so a seat must hold a card that it took"),
+        ("gin", ELEVEN, {"pile": "4S 5S", "turns": 24}, "24 turns and 1 draw from the stock"),
+        ("traditional", TEN, {"turns": 24}, "24 turns and 0 draws"),
+        ("kentucky", ELEVEN, {"contract": 1, "turns": 24}, "24 turns and 1 draw"),
+        ("kalooki-40", THIRTEEN, {"pile": "4S 4D 4H", "turns": 3}, "3 turns and 2 draws .* never allow taking"),
         ("gin", TEN, {"turns": 200}, "cut off"),
         ("gin", TEN, {"contract": 1}, "no contracts"),
         ("traditional", TEN, {"melds": {1: "4C 5D 6H"}}, "neither a set"),

@@ -7,6 +7,7 @@ import pytest
 
 import rummy_env
 from rummy_env import Game, Record, RecordError
+from rummy_env._game.replay import replayed
 
 
 def played(game, moves=10_000):
@@ -112,6 +113,30 @@ def test_damage_is_named(match, change, reason):
         Record.parse(altered(match, 1, change)).replay()
 
 
+@pytest.mark.parametrize(
+    ("kept", "reason"),
+    [
+        ((0, 2), "line 4, hand 1 of the record: a hand is missing: match.hand goes from 0 to 2"),
+        ((0, 1, 1, 2), "line 6, hand 2 of the record: a hand is repeated"),
+    ],
+)
+def test_a_gap_in_a_match_is_refused_with_its_line(match, kept, reason):
+    lines = str(match.record()).splitlines()
+    with pytest.raises(RecordError, match=reason):
+        Record.parse("".join(f"\n{lines[number]}\n" for number in kept)).replay()
+
+
+@pytest.mark.parametrize("kept", [(1,), (0, 1), (1, 2), (0, 1, 0, 1, 2), (0, 1, 2, 2)])
+def test_a_match_may_begin_late_or_stop_early(match, kept):
+    hands = tuple(match.record().hands[number] for number in kept)
+    assert [game.hand_scores[-1] for _, game in replayed(Record(hands))] == [hand.scores for hand in hands]
+
+
+def test_a_match_begins_from_nothing(match):
+    with pytest.raises(RecordError, match="line 1, hand 0 of the record: it is the first hand"):
+        Record.parse(altered(match, 0, lambda hand: hand["match"].update(totals=[9999, 0, 0]))).replay()
+
+
 @pytest.mark.parametrize("stocks", [[], ["AS 2S"]])
 def test_a_reshuffled_stock_must_be_the_discards(reshuffled, stocks):
     with pytest.raises(RecordError, match="reshuffled stock 0 is not made of the discards"):
@@ -136,10 +161,13 @@ def test_no_changed_character_gets_past_with_another_result_or_a_traceback(match
         (b"\n", "holds no hands"),
         (b"\x89PNG", "not UTF-8 text"),
         (b'{"format": 1, "ga', "line 1, is damaged: it is not one whole hand in JSON"),
-        (b"[" * 100_000, "line 1, is damaged"),
+        (b'{"deal": ' + b"[" * 100_000, "line 1, is damaged"),
+        (b"eggs\nmilk", "is not a record"),
+        (b'{\n  "format": 1,\n  "kind": "simulate"\n}', "is not a record"),
+        (b'{"format": 1, "kind": "simulate"}', "is not a record"),
         (b" " * 2_000_001, "limited to 2,000,000 characters"),
     ],
-    ids=["missing", "empty", "binary", "cut short", "deep", "long"],
+    ids=["missing", "empty", "binary", "cut short", "deep", "text", "a manifest", "other JSON", "long"],
 )
 def test_a_file_that_is_no_record(content, reason, tmp_path):
     if content:

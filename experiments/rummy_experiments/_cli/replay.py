@@ -1,5 +1,6 @@
 """`rummy replay`."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,7 +23,7 @@ def replay(
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hands to a new record file.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play a record again, checking every action and the score."""
+    """Play a record again, checking every action and the score. Moves are numbered as for advise --move."""
     from rummy_env import Record, RummyError
     from rummy_env._base.checks import whole_number
     from rummy_env._game.replay import replayed
@@ -37,11 +38,9 @@ def replay(
     else:
         record = Record.load(file)
         if hand is not None:
-            record = Record((record.hands[whole_number("--hand", hand, 0, len(record) - 1)],))
-    first = hand or 0
-    stories = [
-        _story(number, recorded, game) for number, (recorded, game) in enumerate(replayed(record.hands, first), first)
-    ]
+            record.replay(whole_number("--hand", hand, 0, len(record) - 1))  # checks the hands that lead up to it
+            record = Record((record.hands[hand],))
+    stories = [_story(number, recorded, game) for number, (recorded, game) in enumerate(replayed(record), hand or 0)]
     if save:
         record.save(save)
     if as_json:
@@ -59,13 +58,10 @@ def _story(number: int, hand: "HandRecord", game: "Game") -> str:
     lines += [f"Contract: {view.contract}"] if view.contract else []
     lines += [f"{name}: {cards_text(parse_cards(cards))}" for name, cards in zip(names, hand.deal.hands, strict=True)]
     lines += [f"Up-card: {hand.deal.upcard}"] if hand.deal.upcard else []
-    last = None
-    for event in view.history:
-        if event.seat == last:
-            lines[-1] += f", {event_text(event)}"
-        else:
-            lines.append(f"  seat {event.seat}: {event_text(event)}")
-        last = event.seat
+    for seat, run in groupby(enumerate(view.history), key=lambda move: move[1].seat):
+        numbers, events = zip(*run, strict=True)
+        span = f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else numbers[0]
+        lines.append(f"{span:>7}  seat {seat}: {', '.join(map(event_text, events))}")
     if not game.is_over:
         return "\n".join([*lines, "The record stops here.", game_text(game)])
     totals = [f"Totals: {', '.join(f'{total:g}' for total in game.totals)}"] if hand.match else []

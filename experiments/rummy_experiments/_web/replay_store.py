@@ -34,7 +34,7 @@ class Hands:
     @lru_cache(maxsize=8)  # noqa: B019
     def __getitem__(self, number: int) -> HandRecord:
         """A hand whose every action and score have been checked."""
-        [(hand, _)] = replayed([self.fetch(whole_number("hand", number, 0, self.count() - 1))], number)
+        [(hand, _)] = replayed(Record((self.fetch(whole_number("hand", number, 0, self.count() - 1)),)))
         return hand
 
 
