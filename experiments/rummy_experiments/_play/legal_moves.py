@@ -9,7 +9,7 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 
 
-def moves(view: View) -> list[Action]:
+def legal_moves(view: View) -> list[Action]:
     """The legal actions, and each lay-off and swap that could be made by hand. Melds are too many to list."""
     if view.mover != view.seat or view.phase != "discard" or not view.table:
         return view.legal_actions()

@@ -6,7 +6,7 @@ from rummy_env._base.errors import CardError, IllegalAction, quoted
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, card_name, with_slashes, words
-from rummy_experiments._play.legal_moves import moves
+from rummy_experiments._play.legal_moves import legal_moves
 
 _FILLERS = ("ON", "ONTO", "TO", "WITH", "THE", "IN", "FROM", "STOCK", "MELD")
 _PAIRS = (["LAY", "OFF"], ["LAY", "DOWN"], ["MAY", "I"], ["BIG", "GIN"])
@@ -17,7 +17,7 @@ _WITH_CARDS = ("discard", "knock", "meld", "layoff", "swap", "kentucky")
 _IN_FULL = dict.fromkeys(("layoff", "swap", "kentucky"), ("CARD", "MELD")) | {"knock": ("CARD",), "discard": ("CARD",)}
 
 
-def understood(text: str, view: View) -> str:
+def parse_move(text: str, view: View) -> str:
     """The move that is meant or, if none fits, the text at its clearest, for the game to say what is wrong with it."""
     typed = [_clean(word) for word in words(with_slashes(text).strip().rstrip(".!?"))] or [""]
     if typed[:2] in _PAIRS:
@@ -25,7 +25,7 @@ def understood(text: str, view: View) -> str:
     if typed[0] in CODES:
         typed.insert(0, "discard" if len(typed) == 1 else "layoff" if typed[-1].isdecimal() else "meld")
     rest = [word for word in typed[1:] if word not in _FILLERS]
-    open_ = moves(view)
+    open_ = legal_moves(view)
     kind = _kind(typed[0].lower(), bool(rest), view, {move.kind for move in open_})
     if kind == "meld" and view.phase == "discard" and view.rules.family == "melding":
         return _melds(" ".join(rest), view)

@@ -31,7 +31,7 @@ class ScoreExplanation:
     closing: list[str]
 
 
-def reckoning(game: Game, names: Names) -> ScoreExplanation:
+def explain_score(game: Game, names: Names) -> ScoreExplanation:
     """For a game whose hand has just ended."""
     outcome, view = game.outcomes[-1], game.view(0)
     if outcome.knocker is not None:

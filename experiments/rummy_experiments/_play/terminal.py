@@ -14,9 +14,9 @@ from rummy_env._rules.outcomes import Arrangement
 from rummy_env.render._rules_text import rules_text
 from rummy_env.render._text import arrangement_text, cards_text
 from rummy_experiments._play import narration
-from rummy_experiments._play.legal_moves import Adviser, moves
-from rummy_experiments._play.parse_move import understood
-from rummy_experiments._play.score_explanation import reckoning
+from rummy_experiments._play.legal_moves import Adviser, legal_moves
+from rummy_experiments._play.parse_move import parse_move
+from rummy_experiments._play.score_explanation import explain_score
 from rummy_experiments._play.session import Session
 
 HELP = """\
@@ -101,7 +101,7 @@ class Terminal:
             text = self._read("> ")
             try:
                 if not self._answer_request(text.lower(), view):
-                    return self._session.play(understood(text, view))
+                    return self._session.play(parse_move(text, view))
             except RummyError as error:
                 self._say(str(error), style="yellow")
 
@@ -110,7 +110,7 @@ class Terminal:
         if text in ("q", "quit", "exit"):
             raise EOFError
         if text in ("", "moves"):
-            self._say(", ".join(moves(view)))
+            self._say(", ".join(legal_moves(view)))
         elif text in ("?", "help"):
             self._say(HELP)
         elif text == "rules":
@@ -124,7 +124,7 @@ class Terminal:
 
     def _explain(self) -> None:
         game = self._session.game
-        told = reckoning(game, self._names)
+        told = explain_score(game, self._names)
         self._say("", told.headline, style="bold")
         for name, hand, lines in zip(self._names, game.outcomes[-1].hands, told.seats, strict=True):
             self._say(f"  {name}: {arrangement_text(_by_rank(hand))}", *(f"    {line}" for line in lines))

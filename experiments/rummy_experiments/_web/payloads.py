@@ -9,9 +9,9 @@ from rummy_env._game.solve import arrange
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._play import narration
-from rummy_experiments._play.legal_moves import moves
+from rummy_experiments._play.legal_moves import legal_moves
 from rummy_experiments._play.narration import Names
-from rummy_experiments._play.score_explanation import reckoning
+from rummy_experiments._play.score_explanation import explain_score
 
 Json = dict[str, Any]
 
@@ -63,7 +63,7 @@ def move(action: Action, view: View) -> Json:
 
 def choices(view: View, names: Names) -> Json:
     """The question put to the view's seat, and its answers."""
-    offered = [move(action, view) for action in moves(view)]
+    offered = [move(action, view) for action in legal_moves(view)]
     for each in offered:
         if each["kind"] in ("discard", "knock"):
             each["leaves"] = arrange(view.rules, _without(view.hand, each["card"])).deadwood
@@ -81,7 +81,7 @@ def showdown(game: Game, names: Names) -> Json | None:
     """Every hand face up, once the hand is over."""
     if not game.is_over:
         return None
-    outcome, told = game.outcomes[-1], reckoning(game, names)
+    outcome, told = game.outcomes[-1], explain_score(game, names)
     seats = [
         {"hand": asdict(hand), "score": outcome.scores[seat], "won": seat in outcome.winners, "lines": told.seats[seat]}
         for seat, hand in enumerate(outcome.hands)

@@ -7,7 +7,7 @@ import pytest
 import rummy_agents
 import rummy_env
 import rummy_experiments
-from tests.experiments.playing.conftest import BOTS, PLAYTHROUGHS
+from tests.experiments.web.conftest import BOTS, PLAYTHROUGHS
 
 GIN = PLAYTHROUGHS / "gin.jsonl"
 
@@ -48,7 +48,7 @@ def test_a_damaged_upload_is_refused(client):
     hand = json.loads(GIN.read_text())
     for content, cause in [
         (b"", "holds no hands"),
-        (b"\x89PNG\xff", "line 1, is damaged"),
+        (b"\x89PNG\xff", "is not a record"),
         (json.dumps(hand | {"scores": [0] * len(hand["scores"])}), "its actions score"),
     ]:
         assert cause in client.post("/api/replays", content=content).json()["error"]

@@ -8,14 +8,14 @@ import pytest
 import rummy_agents
 from rummy_env import Deal, Game, rules
 from rummy_experiments._play.narration import Names
-from rummy_experiments._play.score_explanation import reckoning
+from rummy_experiments._play.score_explanation import explain_score
 
 
 def knocked(played, hands, **options):
     game = Game(played, deal=Deal(dealer=len(hands) - 1, hands=hands, stock="6D"), seed=1, **options)
     game.play("draw")
     game.play("knock 6D")
-    return reckoning(game, Names(["person", "Ann", "Ben"][: len(hands)], you=0))
+    return explain_score(game, Names(["person", "Ann", "Ben"][: len(hands)], you=0))
 
 
 def test_an_undercut_by_lay_offs_that_wins_the_match():
@@ -66,7 +66,7 @@ def test_every_sum_is_right_and_ends_in_the_score(played, agent, endings):
         game, player = Game(played, seed=seed), rummy_agents.make(agent).bind(played, seed=seed)
         while not game.is_over:
             game.play(player.act(game.view()))
-        outcome, told = game.outcomes[0], reckoning(game, Names("wxyzuv"[: played.players]))
+        outcome, told = game.outcomes[0], explain_score(game, Names("wxyzuv"[: played.players]))
         seen[outcome.ending] += 1
         for lines, score in zip(told.seats, outcome.scores, strict=True):
             text = " ".join(lines)

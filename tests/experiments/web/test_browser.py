@@ -10,8 +10,8 @@ import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
 import rummy_env
-from tests.experiments.playing.conftest import MARKUP, PLAYTHROUGHS
-from tests.experiments.playing.visitor import COMPILING_MS, Visitor
+from tests.experiments.web.conftest import MARKUP, PLAYTHROUGHS
+from tests.experiments.web.visitor import COMPILING_MS, Visitor
 
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
@@ -243,4 +243,4 @@ def test_refusals_and_a_failed_agent_are_shown(visitor, stack):
     expect(page.locator("main")).to_contain_text("That game is not open")
     page.get_by_role("link", name="Back to the lobby").click()
     page.set_input_files("[type=file]", {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"eggs"})
-    expect(page.get_by_role("alert")).to_contain_text("line 1, is damaged")
+    expect(page.get_by_role("alert")).to_contain_text("is not a record")

@@ -7,7 +7,7 @@ import pytest
 import rummy_agents
 import rummy_env
 from rummy_experiments._play.session import Session
-from tests.experiments.playing.conftest import BOTS
+from tests.experiments.play.conftest import BOTS
 
 IDLE = f"[bold]idle={BOTS}::Idle"
 KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
@@ -45,10 +45,10 @@ def test_a_bad_move_is_explained_and_asked_again(play, stack, tmp_path):
 
 @pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"])
 def test_a_whole_hand_of_each_game(rummy, monkeypatch, tmp_path, game):
-    sittings, begin = [], Session.__init__
-    monkeypatch.setattr(Session, "__init__", lambda self, *args: sittings.append(self) or begin(self, *args))
+    sessions, begin = [], Session.__init__
+    monkeypatch.setattr(Session, "__init__", lambda self, *args: sessions.append(self) or begin(self, *args))
     player = rummy_agents.make("greedy").bind(game)
-    monkeypatch.setattr("builtins.input", lambda prompt: player.act(sittings[0].view).lower())
+    monkeypatch.setattr("builtins.input", lambda prompt: player.act(sessions[0].view).lower())
     said = rummy("play", game, "greedy", "--seed", 5, "--out", tmp_path / "hand.jsonl")
     played = rummy_env.Record.load(tmp_path / "hand.jsonl").replay()
     assert played.is_over

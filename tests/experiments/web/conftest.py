@@ -1,14 +1,12 @@
-from functools import partial
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
-import rummy_env
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._web.app import table_app
+from tests.experiments.play.conftest import BOTS, stack  # noqa: F401 (a fixture)
 
-BOTS = Path(__file__).with_name("bots.py")
 PLAYTHROUGHS = Path(__file__).parents[2] / "playthroughs"
 MARKUP = "<img src onerror>&amp;<b>"
 
@@ -30,16 +28,3 @@ def serve(make_app):
 @pytest.fixture
 def client(serve):
     return serve()
-
-
-@pytest.fixture
-def stack(monkeypatch):
-    """Fix the cards of the games that are dealt next. The person starts, unless they are the dealer."""
-
-    def stack(*hands, dealer=None, **more):
-        deal = rummy_env.Deal(dealer=len(hands) - 1 if dealer is None else dealer, hands=list(hands), **more)
-        stacked = partial(rummy_env.Game, deal=deal)
-        monkeypatch.setattr("rummy_experiments._web.games.Game", stacked)
-        monkeypatch.setattr("rummy_env.Game", stacked)
-
-    return stack

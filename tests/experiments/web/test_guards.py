@@ -5,10 +5,10 @@ import socket
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
-from tests.experiments.playing.conftest import PLAYTHROUGHS
+from tests.experiments.web.conftest import PLAYTHROUGHS
 
 NEW_GAME = {"game": "gin", "opponents": ["idle"]}
 
@@ -72,7 +72,7 @@ def test_the_command_serves_on_loopback_until_ctrl_c():
         try:
             address = server.stdout.readline().split()[4]
             assert address.startswith("http://127.0.0.1:")
-            assert "Rummy Lab" in httpx.get(address, timeout=60, trust_env=False).text
+            assert "Rummy Lab" in httpx2.get(address, timeout=60, trust_env=False).text
         finally:
             server.send_signal(signal.SIGINT)
         assert server.communicate(timeout=60)[1] == ""
