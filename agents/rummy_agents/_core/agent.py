@@ -8,6 +8,7 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -83,12 +84,15 @@ class Agent(ABC):
     Attributes:
         name: its label in results.
         spec: the text from which `make` would make it again; None if it came from a Python object.
+        version: which version of a shipped agent it is; None for a user's agent.
     """
 
     name: str
     spec: str | None = None
-    _fingerprint = ""  # changes when the user's code or weights do
-    _made_from: tuple[Any, dict[str, Any]]  # the source and parameters that `make` was given
+    version: int | None = None
+    _fingerprint = ""  # a hash of the code and weights that it uses in every game
+    _first_fingerprint = ""  # what release 0.1.0 stored for it, where that differs
+    _remake: "partial[Agent]"  # calls `make` as it was called for this agent, with further parameters
 
     def bind(self, rules: GameLike, seat: int = 0, seed: int | None = None) -> Player:
         """A fresh player for one seat of one game."""
@@ -115,6 +119,25 @@ class Agent(ABC):
     def _kept(self) -> AbstractContextManager["Agent"]:
         """The agent for a run of games with no deal in common, over which it may keep what is slow to start."""
         return nullcontext(self)
+
+    def _fingerprint_for(self, rules: Rules) -> str:
+        """Text that changes when the code or the weights with which it plays these rules do."""
+        return self._fingerprint
+
+    def _has_fingerprint(self, stored: str, rules: Rules) -> bool:
+        """Whether a fingerprint that this release or an earlier one stored is this agent's."""
+        return stored in (self._fingerprint_for(rules), self._first_fingerprint or self._fingerprint)
+
+    def _at_version(self, version: int | None) -> "Agent":
+        """The agent as a manifest with this version means it, under the same name and spec. None means 1.
+
+        A user's agent has no versions, and is returned as it is.
+        """
+        if self.version in (None, version or 1):
+            return self
+        twin = self._remake(version=version or 1)
+        twin.name, twin.spec = self.name, self.spec
+        return twin
 
     def _labelled(self, name: str) -> Self:
         twin = copy.copy(self)

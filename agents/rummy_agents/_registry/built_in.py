@@ -1,33 +1,66 @@
-"""The shipped agents, by name. Each is imported only when it is asked for."""
+"""The shipped agents, by name and version. Each is imported only when it is asked for.
 
-from typing import NamedTuple
+A version's play never changes, because stored runs are replayed and resumed with it. To change how an agent plays,
+add a version at the end of its list, and pin it with `python tests/agents/pins.py`.
+"""
+
+from collections.abc import Mapping
 
 
-class BuiltIn(NamedTuple):
-    """`import_paths` are `module:name` in this package: policies, or one Agent class that takes the parameters."""
+class Version:
+    """One way in which a shipped agent has played.
 
-    games: str
-    about: str
-    import_paths: tuple[str, ...]
+    Attributes:
+        import_paths: `module:name` in this package: policies, or one Agent class that takes the parameters.
+        bases: the version of each shipped agent that its `base` parameter stands for; 1 for an agent not listed.
+    """
+
+    def __init__(self, *import_paths: str, bases: Mapping[str, int] | None = None) -> None:
+        self.import_paths, self.bases = import_paths, bases or {}
+
+
+class BuiltIn:
+    """A shipped agent. `versions` starts with version 1, and the last one is the default."""
+
+    def __init__(self, games: str, about: str, *versions: Version) -> None:
+        self.games, self.about, self.versions = games, about, versions
 
 
 BUILT_IN = {
-    "random": BuiltIn("all", "Any legal move, evenly", ("_heuristics.random:RANDOM",)),
+    "random": BuiltIn("all", "Any legal move, evenly", Version("_heuristics.random:RANDOM")),
     "greedy": BuiltIn(
-        "all", "The least deadwood now", ("_heuristics.knocking.greedy:GREEDY", "_heuristics.melding.greedy:GREEDY")
+        "all",
+        "The least deadwood now",
+        Version("_heuristics.knocking.greedy:GREEDY", "_heuristics.melding.greedy:GREEDY"),
     ),
     "planner": BuiltIn(
         "traditional, kalooki, kentucky",
         "Steers by its distance from the opening, the contract or going out",
-        ("_heuristics.melding.planner:PLANNER",),
+        Version("_heuristics.melding.planner:PLANNER"),
     ),
     "simple": BuiltIn(
-        "gin, knock", "The baseline of the EAAI-21 Gin Rummy challenge", ("_heuristics.knocking.simple:SIMPLE",)
+        "gin, knock",
+        "The baseline of the EAAI-21 Gin Rummy challenge",
+        Version("_heuristics.knocking.simple:SIMPLE"),
     ),
     "expert": BuiltIn(
-        "gin, knock", "Looks ahead, discards safely and knocks patiently", ("_heuristics.knocking.expert:EXPERT",)
+        "gin, knock",
+        "Looks ahead, discards safely and knocks patiently",
+        Version("_heuristics.knocking.expert:EXPERT"),
     ),
-    "ppo": BuiltIn("gin-standard", "A network trained by `rummy train --algo ppo`", ("_ppo.agent:ShippedAgent",)),
-    "champion": BuiltIn("all", "A value network trained by `rummy train --algo td`", ("_td.agent:Champion",)),
-    "search": BuiltIn("all", "Monte Carlo search over sampled worlds, on top of `base`", ("_search.agent:Search",)),
+    "ppo": BuiltIn(
+        "gin-standard",
+        "A network trained by `rummy train --algo ppo`",
+        Version("_ppo.agent:ShippedAgent"),
+    ),
+    "champion": BuiltIn(
+        "all",
+        "A value network trained by `rummy train --algo td`",
+        Version("_td.agent:Champion"),
+    ),
+    "search": BuiltIn(
+        "all",
+        "Monte Carlo search over sampled worlds, on top of `base`",
+        Version("_search.agent:Search"),
+    ),
 }

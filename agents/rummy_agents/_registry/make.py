@@ -4,6 +4,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from rummy_agents._core.agent import Agent, AgentError
@@ -11,7 +12,7 @@ from rummy_agents._core.knock_rules import KnockRule, PythonRuled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
 from rummy_agents._core.python_agent import PythonAgent, check_params
 from rummy_agents._core.spec import Spec, parse, spelled
-from rummy_agents._registry.built_in import BUILT_IN
+from rummy_agents._registry.built_in import BUILT_IN, Version
 from rummy_agents._registry.loading import fingerprint, load_object
 from rummy_env._base.errors import quoted, unknown
 
@@ -25,7 +26,7 @@ def agents() -> tuple[str, ...]:
 
 def built_in_params(name: str) -> dict[str, Any]:
     """A shipped agent's parameters and their defaults."""
-    import_paths = [located(path) for path in BUILT_IN[name].import_paths]
+    import_paths = [located(path) for path in BUILT_IN[name].versions[-1].import_paths]
     if isinstance(import_paths[0], Policy):
         return {key: default for path in import_paths for key, default in path.params.items()}
     return {key: parameter.default for key, parameter in inspect.signature(import_paths[0]).parameters.items()}
@@ -48,10 +49,7 @@ def make_built_in(spec: str) -> Agent:
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
     if isinstance(agent, Agent):
-        if not params:
-            return agent
-        source, earlier = agent._made_from
-        return _make(source, earlier | params, built_in_only)
+        return agent._remake(**params) if params else agent
     if isinstance(agent, os.PathLike):
         spec = Spec(None, os.fspath(agent), {}, os.fspath(agent))
     elif isinstance(agent, str):
@@ -75,16 +73,18 @@ def _described(
     given = {key: value.item() if hasattr(value, "item") and not value.ndim else value for key, value in params.items()}
     given = {key: getattr(value, "spec", None) or value for key, value in given.items()}
     text = spelled(source_name, given)
-    resolved, marks = dict(given), []
+    resolved, mark, version, base = dict(given), "", None, None
     try:
-        if "base" in given and source_name.lower() in BUILT_IN:
-            resolved["base"] = _make(given["base"], {}, built_in_only)
-            marks.append(resolved["base"]._fingerprint)
+        if isinstance(source, str) and source.lower() in BUILT_IN:
+            versions = BUILT_IN[source.lower()].versions
+            version = _checked_version(resolved.pop("version", len(versions)), len(versions))
+            build = partial(_shipped, versions[version - 1])
+            if (named := given.get("base", _default_base(versions[version - 1]))) is not None:
+                base = resolved["base"] = _pinned_base(named, versions[version - 1], built_in_only)
         if isinstance(given.get("knock_rule"), str):
             if built_in_only:
                 raise AgentError("a knock rule is not part of a shipped agent")
             resolved["knock_rule"], mark = load_object(given["knock_rule"])
-            marks.append(mark)
         made = build(source, resolved)
     except AgentError as error:
         raise AgentError(f"agent {quoted(text)}: {error}" if given else str(error)) from error.__cause__
@@ -92,22 +92,51 @@ def _described(
     plain &= not (given and source_name.startswith("exec:"))  # its parameters would be read as its command
     made.name = label or text
     made.spec = text if plain and isinstance(source, str) else None
-    made._fingerprint += "".join(marks) + ("" if made.spec else fingerprint((source, given)))
-    made._made_from = source, given
+    made.version = version
+    mark += "" if made.spec else fingerprint((source, given))
+    made._first_fingerprint = "".join(each._first_fingerprint or each._fingerprint for each in (made, base) if each)
+    made._first_fingerprint += mark
+    made._fingerprint += mark
+    made._remake = partial(make, source, **given)
     return made
+
+
+def _checked_version(version: Any, latest: int) -> int:
+    if type(version) is not int or not 1 <= version <= latest:
+        known = f"versions 1 to {latest}" if latest > 1 else "only version 1"
+        raise AgentError(f"there is no version {quoted(version)}: this release has {known}")
+    return version
+
+
+def _default_base(version: Version) -> str | None:
+    first = located(version.import_paths[0])
+    base = None if isinstance(first, Policy) else inspect.signature(first).parameters.get("base")
+    return base and base.default
+
+
+def _pinned_base(named: AgentLike, version: Version, built_in_only: bool) -> Agent:
+    """The agent that another is built on. A shipped one has the version that goes with the other's, unless it says."""
+    base = _make(named, {}, built_in_only)
+    if not isinstance(named, str) or "version" in (spec := parse(named)).params:
+        return base
+    return base._at_version(version.bases.get(spec.source.lower()))
+
+
+def _shipped(version: Version, name: str, params: dict[str, Any]) -> Agent:
+    first = located(version.import_paths[0])
+    if isinstance(first, Policy):
+        return _compiled(version.import_paths, params)
+    check_params(first, params)
+    return first(**params)
 
 
 def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if source.startswith("exec:"):
         return located("_core.external:ExternalAgent")(source.removeprefix("exec:"), **params)
-    if source.lower() in BUILT_IN:
-        import_paths = BUILT_IN[source.lower()].import_paths
-        first = located(import_paths[0])
-        return _compiled(import_paths, params) if isinstance(first, Policy) else _constructed(first, params)
     if "::" in source:
         thing, mark = load_object(source)
         made = _from_object(thing, params)
-        made._fingerprint = mark
+        made._fingerprint, made._first_fingerprint = mark, ""
         return made
     if source.endswith(".safetensors"):
         return located("_core.weights:agent_from")(source, params)
@@ -118,11 +147,6 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if os.path.isfile(weights := f"{source.rstrip('/')}/weights.safetensors"):  # noqa: PTH113
         raise AgentError(f"{source} is a training run: name its weights, as in {weights}")
     raise AgentError(unknown("agent", source, BUILT_IN))
-
-
-def _constructed(kind: type[Agent], params: dict[str, Any]) -> Agent:
-    check_params(kind, params)
-    return kind(**params)
 
 
 def _compiled(policies: tuple[Policy | str, ...], params: dict[str, Any]) -> Agent:

@@ -1,5 +1,7 @@
 """`search` as an agent."""
 
+import hashlib
+
 import numba
 import numpy as np
 from numba import types
@@ -60,6 +62,10 @@ class Search(Agent):
         return CompiledPolicy(
             compiled_address(play, types.int64, *map(numba.from_dtype, records)), params, memory, (base,)
         )
+
+    def _fingerprint_for(self, rules: Rules) -> str:
+        beliefs = hashlib.sha256(network_to_borrow(rules)["beliefs"].tobytes()).hexdigest()
+        return self._fingerprint + self._base._fingerprint_for(rules) + beliefs
 
     def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":
         return SearchPlayer(self._compiled(rules), rules, key)

@@ -73,7 +73,7 @@ class KnockStudy(Study):
         if self.hands:
             with blaming("hands"):
                 check_size(self.hands, self.matches)
-        for name in sorted(self.base._made_from[1].keys() & KNOCKING_PARAMETERS):
+        for name in sorted(self.base._remake.keywords.keys() & KNOCKING_PARAMETERS):
             raise StudyError(f"base: it only plays the cards, so set {name} in a knock rule instead")
         with blaming("base"):
             self.check_agents("base", self.waiter)
