@@ -1,14 +1,17 @@
-"""The compiled loop in which opponents move. `handles` has one for each of (agent, table, seat)."""
+"""Moving the compiled opponents at many tables.
+
+`seatings[row, seat]` is the number of the opponent in that seat, or LEARNER. Its policy is
+`handles[opponent, row, seat]`.
+"""
 
 import numpy as np
 
-from rummy_agents._core.function_pointers import decide, refresh, stream_key
+from rummy_agents._core.function_pointers import refresh, stream_key
+from rummy_agents._core.play_loop import CALLER, ILLEGAL_MOVE, play_hand
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, allows
-from rummy_env._kernel.play import step
+from rummy_env.envs._encode.writing import borrowed
 
-LEARNER = -1  # in a seating
-NOT_COMPILED = 0  # as a slot's code
+LEARNER = CALLER
 
 
 @kernel
@@ -23,19 +26,18 @@ def refresh_handles(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, 
 
 @kernel
 def play_on(states: np.ndarray, rows: np.ndarray, seatings: np.ndarray, handles: np.ndarray, last: np.ndarray) -> bool:
-    """Play until the hand ends or someone who is not compiled is to move.
+    """In each row, play until the hand ends or a seat with no compiled policy is to move.
 
-    False is for an illegal move. `last` holds the row in play and its latest action, even if an agent raises.
+    Returns False if a move was illegal. `last` then holds the row and the action; it holds the row if an agent raises.
     """
+    _, tables, players = handles.shape
+    flat, seating = borrowed(handles.reshape(-1)), np.empty(players, np.int64)
     for row in rows:
-        state, last[0] = states[row], row
-        view = state.live_view
-        while view.mover != NOBODY:
-            agent = seatings[row, view.mover]
-            if agent == LEARNER or handles[agent, row, view.mover].code == NOT_COMPILED:
-                break
-            last[1] = decide(handles[agent, row, view.mover], view)
-            if not allows(view, last[1]):
-                return False
-            step(state, last[1])
+        for seat in range(players):
+            agent = seatings[row, seat]
+            seating[seat] = CALLER if agent == LEARNER else (agent * tables + row) * players + seat
+        last[0] = row
+        stopped, last[1] = play_hand(states[row], flat, seating)
+        if stopped == ILLEGAL_MOVE:
+            return False
     return True

@@ -1,17 +1,20 @@
-"""The compiled loop that plays compiled agents against each other, in either family."""
+"""Playing part of a schedule between compiled agents, and writing a row of results for each hand."""
 
 import numpy as np
 
-from rummy_agents._core.function_pointers import decide, refresh, stream_key
+from rummy_agents._core.function_pointers import refresh, stream_key
+from rummy_agents._core.play_loop import HAND_OVER, play_hand
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, ViewStruct, allows
-from rummy_env._kernel.play import next_hand, start, step
+from rummy_env._kernel.layout import NOBODY, ViewStruct
+from rummy_env._kernel.play import next_hand, start
 
-# A hand is a column of `facts`, and of `shares` for each place.
+# Results go into two arrays: `hand_columns[column, row]` describes the hand, and `player_columns[column, place, row]`
+# what each player got. A place is a position in the list of agents, whichever seat that agent has in this hand.
 HAND_COLUMNS = ("match", "deal", "rotation", "contract", "ending", "knocker", "turns", "decisions", "match_over")
 PLAYER_COLUMNS = ("score", "win", "seat", "kitty", "total", "match_win")
 
-# `status` tells the loop to stop, and tells its caller how far it got, even if an agent raises.
+# Indexes into `status`, an array shared with the caller. Another thread sets STOP to end the loop early. The loop keeps
+# the game in play and the number of rows written in the rest, so that they can be read even if an agent raises.
 STOP, SAMPLE, ROTATION, ROWS = range(4)
 
 
@@ -24,13 +27,13 @@ def write_row(
     player_columns: np.ndarray,
     row: int,
 ) -> None:
-    """Note a finished hand. `deal` is its match, number and rotation."""
+    """Write the results of a finished hand. `deal` is (match, deal number, rotation); `seating` maps seat to place."""
     knocker = NOBODY if view.knocker == NOBODY else seating[view.knocker]
-    told = (view.contract + 1, view.ending, knocker, view.turns, view.decisions, view.match_over)
-    for column, number in enumerate(deal + told):
+    values = (view.contract + 1, view.ending, knocker, view.turns, view.decisions, view.match_over)
+    for column, number in enumerate(deal + values):
         hand_columns[column, row] = number
     for seat in range(view.rules.players):
-        got = (
+        results = (
             view.scores[seat],
             view.wins[seat],
             float(seat),
@@ -38,7 +41,7 @@ def write_row(
             view.totals[seat],
             view.match_wins[seat],
         )
-        for column, amount in enumerate(got):
+        for column, amount in enumerate(results):
             player_columns[column, seating[seat], row] = amount
 
 
@@ -53,7 +56,12 @@ def play_samples(
     player_columns: np.ndarray,
     status: np.ndarray,
 ) -> bool:
-    """Play every rotation of some samples (first, stop, and how many to an order). False is for an illegal move."""
+    """Play some samples (deals or matches) in every rotation of the seats. Returns False if a move was illegal.
+
+    Args:
+        samples: the first sample, the one after the last, and how many samples in a row share a seating order.
+        orders: the circular seating orders, each a row of places.
+    """
     state = states[0]
     view, players = state.live_view, len(handles)
     first, stop, samples_an_order = samples
@@ -68,19 +76,10 @@ def play_samples(
             while not status[STOP]:
                 for seat in range(players):
                     refresh(handles[seating[seat]], stream_key(agents_key, state.match, state.deal_number, seat))
-                while view.mover != NOBODY:
-                    action = decide(handles[seating[view.mover]], view)
-                    if not allows(view, action):
-                        return False
-                    step(state, action)
-                write_row(
-                    view,
-                    (state.match, state.deal_number, rotation),
-                    seating,
-                    hand_columns,
-                    player_columns,
-                    status[ROWS],
-                )
+                if play_hand(state, handles, seating)[0] != HAND_OVER:
+                    return False
+                deal = (state.match, state.deal_number, rotation)
+                write_row(view, deal, seating, hand_columns, player_columns, status[ROWS])
                 status[ROWS] += 1
                 if view.match_over:
                     break

@@ -11,6 +11,7 @@ import pandas as pd
 
 from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide, refresh, stream_key
+from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, play_hand
 from rummy_agents._core.seating import play_out
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
@@ -19,22 +20,24 @@ from rummy_env._kernel.cards import highest_ranked
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import best_discards
 from rummy_env._kernel.knocking.state import knock
-from rummy_env._kernel.layout import NOBODY, allows
+from rummy_env._kernel.layout import allows
 from rummy_env._kernel.play import copy_view, start, step
 from rummy_env._rules.options import Rules
+from rummy_env.envs._encode.writing import borrowed
 from rummy_experiments._workers.pool import Job
 
-# A row is a knock passed up on seat 0's `turn`, counted from 1; or, with turn END, how the hand turned out.
+# Each row is one knock that seat 0 passed up: its turn (counted from 1), the deadwood that it would have shown, and the
+# points that it would have scored. The last row of a deal has the turn END, and the points that waiting really scored.
 COLUMNS = ("deal", "turn", "deadwood", "points")
 END = 0
 
-_ROWS, _STOP = range(2)
+_ROWS, _STOP = range(2)  # indexes into `status`: the rows written so far, and a request to stop
 _JOB_MICROSECONDS = 130_000
 _MOST_DEALS_A_JOB = 2_000
 
 
 @kernel
-def _note(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: int, points: float) -> None:
+def _write_row(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: int, points: float) -> None:
     row = rows[status[_ROWS]]
     row[0], row[1], row[2], row[3] = deal, turn, deadwood, points
     status[_ROWS] += 1
@@ -52,7 +55,7 @@ def _try_knock(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarr
         for seat in range(state.live_view.rules.players):
             spare.hands[seat] = state.hands[seat]
         step(spare, knock(highest_ranked(best)))
-        _note(rows, status, state.deal_number, turn, left, spare.live_view.scores[0])
+        _write_row(rows, status, state.deal_number, turn, left, spare.live_view.scores[0])
 
 
 @kernel
@@ -60,13 +63,15 @@ def _play_deals(
     states: np.ndarray,
     spares: np.ndarray,
     handles: np.ndarray,
+    seating: np.ndarray,
     key: int,
     deals: tuple[int, int],
     rows: np.ndarray,
     status: np.ndarray,
 ) -> bool:
-    """False is for an illegal move."""
+    """Play a range of deals, trying seat 0's knock before each of its discards. Returns False if a move was illegal."""
     state, view = states[0], states[0].live_view
+    handles, seating = borrowed(handles), borrowed(seating)
     for deal in range(*deals):
         if status[_STOP]:
             break
@@ -74,15 +79,20 @@ def _play_deals(
         for seat in range(len(handles)):
             refresh(handles[seat], stream_key(key, 0, deal, seat))
         turn = 0
-        while view.mover != NOBODY:
-            if view.mover == 0 and view.discardable:
+        while True:
+            stopped, _ = play_hand(state, handles, seating)
+            if stopped != PAUSED:
+                break
+            if view.discardable:
                 turn += 1
                 _try_knock(states, spares, turn, rows, status)
-            action = decide(handles[view.mover], view)
+            action = decide(handles[0], view)
             if not allows(view, action):
                 return False
             step(state, action)
-        _note(rows, status, deal, END, 0, view.scores[0])
+        if stopped != HAND_OVER:
+            return False
+        _write_row(rows, status, deal, END, 0, view.scores[0])
     return True
 
 
@@ -101,7 +111,7 @@ class Waiting:
 
 
 class PositionsJob(Job[pd.DataFrame]):
-    """The rows of some deals: from the compiled loop where it can be, and else through `Game`."""
+    """Plays some deals and returns their rows: in compiled code if both agents are compiled, or else through `Game`."""
 
     def __init__(self, waiting: Waiting, deals: range) -> None:
         self._waiting, self._deals, self._status = waiting, deals, np.zeros(2, np.int64)
@@ -138,8 +148,9 @@ class PositionsJob(Job[pd.DataFrame]):
     def _play_compiled(self, policies: list[CompiledPolicy], deals: range, rows: np.ndarray) -> None:
         setup, seed, seated = Setup(self._waiting.rules), self._waiting.seed, PolicyHandles(policies)
         states, spares, span = setup.states(1, seed), setup.states(1, seed), (deals.start, deals.stop)
+        seating = np.array([CALLER, *range(1, len(policies))])
         try:
-            if _play_deals(states, spares, seated.handles, agents_key(seed), span, rows, self._status):
+            if _play_deals(states, spares, seated.handles, seating, agents_key(seed), span, rows, self._status):
                 return
         except Exception:
             if not states[0]["live_view"]["legal_count"]:
@@ -155,11 +166,11 @@ class PositionsJob(Job[pd.DataFrame]):
         play_out(
             game, [_Watched(waiter, game, rows, self._status), *[opponent] * (rules.players - 1)], agents_key(seed)
         )
-        _note(rows, self._status, deal, END, 0, game.hand_scores[0][0])
+        _write_row(rows, self._status, deal, END, 0, game.hand_scores[0][0])
 
 
 class _Watched(Agent, Player):
-    """Seat 0 of one game, whose knocks are tried before each of its discards."""
+    """Wraps the agent in seat 0 of one game, to try a knock before each of its discards."""
 
     def __init__(self, agent: Agent, game: Game, rows: np.ndarray, status: np.ndarray) -> None:
         self.name, self._agent, self._game, self._rows, self._status = agent.name, agent, game, rows, status
