@@ -1,4 +1,4 @@
-"""Starting, stepping, showing and imagining a game of either family."""
+"""Starting, stepping, showing and sampling a game of any family."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
 from rummy_env._kernel.compiler.intrinsics import copy_up_to_log
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, UNFINISHED, VOID, State, ViewStruct, left_of
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, UNFINISHED, VOID, State, ViewStruct, left_of
 from rummy_env._kernel.match import settle
 from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuffle
 
@@ -60,7 +60,7 @@ def next_hand(state: State) -> None:
     view = state.live_view
     state.deal_number += 1
     view.hand_number += 1
-    if view.ending != VOID:
+    if view.ending != VOID or view.rules.target == OFF:  # in a match to a target, a void hand's dealer deals again
         view.dealer = left_of(view, view.dealer)
     view.contract = view.rules.first_contract + view.hand_number % view.rules.contracts
     shuffle_pack(state)

@@ -7,8 +7,8 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
-from rummy_env._kernel.melding.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._kernel.melding.requirements import cards_in, tallied
+from rummy_env._kernel.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._metrics.melding import live
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 

@@ -5,11 +5,11 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
 from rummy_env._kernel.layout import ViewStruct, left_of
 from rummy_env._kernel.melding.melds import beyond, cards_at, places_of, points_of, wanted_by
-from rummy_env._kernel.melding.multisets import Multiset
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import TAKE_NEVER
 from rummy_env._kernel.melding.table import TABLE, layoffs, swaps
+from rummy_env._kernel.multisets import Multiset
 
 
 @kernel

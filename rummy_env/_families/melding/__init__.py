@@ -13,7 +13,7 @@ from rummy_env._kernel.compiler import linking
 from rummy_env._kernel.melding import hidden, solver, turn  # noqa: F401 (`link` needs all their kernels declared)
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
-from rummy_env._kernel.melding.multisets import Multiset
+from rummy_env._kernel.multisets import Multiset
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
@@ -93,5 +93,5 @@ class Melding(Family):
         return tuple(_counted(rules, (), naming.cards_in(hand)) for hand in state[0]["hands"][: rules.players].tolist())
 
 
-linking.link()  # no record of the family can reach compiled code before this
+linking.link("melding")  # no record of the family can reach compiled code before this
 FAMILY = Melding()

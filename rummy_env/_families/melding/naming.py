@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from rummy_env._families.base import SHARED_ACTIONS, Struct
+from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import read_event
 from rummy_env._kernel.melding import actions as ids
 from rummy_env._kernel.melding.melds import HIGH, LOW, wanted_by
-from rummy_env._kernel.melding.multisets import Multiset
-from rummy_env._kernel.melding.state import OPENED, RESHUFFLE, STANDING_FOR
+from rummy_env._kernel.melding.state import OPENED, STANDING_FOR
 from rummy_env._kernel.melding.table import DRAFTING
+from rummy_env._kernel.multisets import Multiset
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME, NAMES, RANK_LETTERS, SUIT_LETTERS, names_in
 from rummy_env._rules.outcomes import Event, Hand, Meld

@@ -5,6 +5,7 @@ was most of the family's compile time, and every driver and agent would pay it a
 """
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -14,27 +15,27 @@ from llvmlite import binding
 
 from rummy_env._kernel.compiler.jit import Function, kernel
 
-_waiting: list[tuple[Any, tuple[Any, ...]]] = []
+_waiting: defaultdict[str, list[tuple[Any, tuple[Any, ...]]]] = defaultdict(list)  # by family
 
 
 def linked_kernel(*arguments: Any) -> Callable[[Function], Function]:
     """As `kernel`, for a function whose arguments are these record types, or are of the same type as these values.
 
-    Only for modules that this package imports, so that every process links the same functions.
+    Only for modules in a family's own folder of the kernel, so that every process links the same functions.
     """
 
     def declare(function: Function) -> Function:
         compiled = kernel(function)
-        _waiting.append((compiled, arguments))
+        _waiting[function.__module__.split(".")[-2]].append((compiled, arguments))
         return compiled
 
     return declare
 
 
-def link() -> None:
-    """Compile or load the functions declared so far. This must come before any cached caller of theirs is loaded."""
-    while _waiting:
-        function, arguments = _waiting[0]
+def link(family: str) -> None:
+    """Compile or load a family's functions. This must come before any cached caller of theirs is loaded."""
+    while _waiting[family]:
+        function, arguments = _waiting[family][0]
         types = tuple(numba.from_dtype(it) if isinstance(it, np.dtype) else numba.typeof(it) for it in arguments)
         function.compile(types)
         result = function.overloads[types]
@@ -43,4 +44,4 @@ def link() -> None:
         binding.add_symbol(by_name.mangled_name, result.library.get_pointer_to_function(result.fndesc.mangled_name))
         function.targetctx.remove_user_function(result.entry_point)
         function.targetctx.insert_user_function(result.entry_point, by_name)
-        del _waiting[0]
+        del _waiting[family][0]

@@ -2,9 +2,10 @@
 
 from rummy_env._kernel.cards import has, including
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.concealed import draw_card, take_discard
 from rummy_env._kernel.layout import PASS, State, ViewStruct, left_of, log_event, offer, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, KENTUCKY, MAY_I, kentucky_action
-from rummy_env._kernel.melding.hands import draw_card, standing_for, take_discard
+from rummy_env._kernel.melding.hands import standing_for
 from rummy_env._kernel.melding.melds import fitting
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import ANSWERING, DRAWING, KENTUCKY_ASKED, MAY_I_ASKED

@@ -6,10 +6,10 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.melding.hands import play_step
 from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.multisets import load
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import can_finish
 from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
+from rummy_env._kernel.multisets import load
 
 
 @kernel

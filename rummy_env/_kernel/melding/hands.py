@@ -1,57 +1,17 @@
-"""Cards entering and leaving hands, and what everyone learns from that."""
+"""Cards going from a hand to the table, and what everyone learns from that."""
 
-from rummy_env._kernel.cards import JOKER, NO_CARD, Card, card_at, including
+from rummy_env._kernel.cards import JOKER, NO_CARD, card_at
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.linking import linked_kernel
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.layout import State, ViewStruct, log_event, take_from_stock, top_of_pile
+from rummy_env._kernel.concealed import put_in, show_card
+from rummy_env._kernel.layout import State, log_event
 from rummy_env._kernel.melding.actions import ADD, END_MELD, SWAP_ON
 from rummy_env._kernel.melding.melds import LOW
-from rummy_env._kernel.melding.multisets import copies, load, minus, plus, store
 from rummy_env._kernel.melding.requirements import has_opened
-from rummy_env._kernel.melding.state import NEVER, OPENED, REVEALED, STATE
+from rummy_env._kernel.melding.state import NEVER, OPENED, STATE
 from rummy_env._kernel.melding.table import DRAFTING, card_in, end_in, make_step, target
-
-
-@kernel
-def put_in(multiset: Struct, card: Card) -> None:
-    store(multiset, plus(load(multiset), card))
-
-
-@kernel
-def take_out(multiset: Struct, card: Card) -> None:
-    store(multiset, minus(load(multiset), card))
-
-
-@kernel
-def draw_card(state: State, seat: int) -> Card:
-    card = take_from_stock(state)
-    put_in(state.hands[seat], card)
-    state.live_view.sizes[seat] += 1
-    return card
-
-
-@kernel
-def take_discard(state: State, seat: int) -> Card:
-    view, card = state.live_view, top_of_pile(state.live_view)
-    view.pile_size -= 1
-    put_in(state.hands[seat], card)
-    put_in(view.known[seat], card)
-    view.took[seat] = including(view.took[seat], card)
-    view.sizes[seat] += 1
-    return card
-
-
-@kernel
-def show_card(view: ViewStruct, card: Card) -> int:
-    """Note that the mover parts with a card, and return REVEALED if it was not known to be theirs."""
-    known = view.known[view.mover]
-    view.sizes[view.mover] -= 1
-    if copies(load(known), card):
-        take_out(known, card)
-        return 0
-    take_out(view.concealed, card)
-    return REVEALED
+from rummy_env._kernel.multisets import load, store
 
 
 @kernel

@@ -7,7 +7,6 @@ from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, ViewStruct, discard, offer, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
-from rummy_env._kernel.melding.multisets import Multiset, distinct, load, plus
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import can_finish, can_lay_down
 from rummy_env._kernel.melding.state import (
@@ -20,6 +19,7 @@ from rummy_env._kernel.melding.state import (
     TAKE_TO_MELD,
 )
 from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
+from rummy_env._kernel.multisets import Multiset, distinct, load, plus
 
 
 @linked_kernel(STATE, False)

@@ -9,7 +9,7 @@ import numpy as np
 from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, has, including, lane, rank_of, suit_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
-from rummy_env._kernel.melding.multisets import Multiset
+from rummy_env._kernel.multisets import Multiset
 
 LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
 LOW_ACE, HIGH_ACE = 0, 13

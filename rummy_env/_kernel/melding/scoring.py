@@ -1,8 +1,9 @@
 """The end of a hand in the melding family."""
 
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.concealed import show_hand
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, State, end_hand
-from rummy_env._kernel.melding.multisets import difference, load, store, value_of
+from rummy_env._kernel.multisets import value_of
 
 
 @kernel
@@ -11,10 +12,7 @@ def score(state: State, ending: int, went_out: int) -> None:
     view, rules, scores = state.live_view, state.live_view.rules, state.live_view.scores
     best = -1e9
     for seat in range(rules.players):
-        hand = load(state.hands[seat])
-        store(view.concealed, difference(load(view.concealed), difference(hand, load(view.known[seat]))))
-        store(view.known[seat], hand)
-        scores[seat] = (view.laid[seat] if rules.by_contract else 0) - value_of(rules, hand)
+        scores[seat] = (view.laid[seat] if rules.by_contract else 0) - value_of(rules, show_hand(state, seat))
         if ending == ONE_TURN and seat != went_out:
             scores[seat] -= rules.one_turn_bonus
         best = max(best, scores[seat])

@@ -49,7 +49,6 @@ from rummy_env._kernel.melding.melds import (
     top_points,
     wanted_by,
 )
-from rummy_env._kernel.melding.multisets import MULTISET, Multiset, copies, load, minus, plus, size_of, store, within
 from rummy_env._kernel.melding.requirements import (
     REQUIREMENT,
     cards_in,
@@ -62,6 +61,7 @@ from rummy_env._kernel.melding.requirements import (
     shortest_in,
 )
 from rummy_env._kernel.melding.state import RULES
+from rummy_env._kernel.multisets import MULTISET, Multiset, copies, load, minus, plus, size_of, store, within
 
 MAX_CARDS = 32
 MAX_STEPS = 64

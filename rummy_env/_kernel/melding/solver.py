@@ -8,7 +8,6 @@ from rummy_env._kernel.compiler.linking import linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
 from rummy_env._kernel.melding.melds import HIGH, LOW, room_in, wanted_by
-from rummy_env._kernel.melding.multisets import A_MULTISET, Multiset, distinct, size_of, store, wilds_as_jokers
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.search import (
     ALL_CARDS,
@@ -26,6 +25,7 @@ from rummy_env._kernel.melding.search import (
 )
 from rummy_env._kernel.melding.state import RULES
 from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
+from rummy_env._kernel.multisets import A_MULTISET, Multiset, distinct, size_of, store, wilds_as_jokers
 
 STEPS = struct(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
 ANY_PLAN = IMPOSSIBLE - 1

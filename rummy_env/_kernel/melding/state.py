@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from rummy_env._kernel.concealed import CONCEALED_FIELDS, MAX_PACK
 from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
 from rummy_env._kernel.melding.actions import MAX_MELDS
-from rummy_env._kernel.melding.multisets import MULTISET
 from rummy_env._kernel.melding.requirements import REQUIREMENT
 from rummy_env._kernel.melding.table import TABLE
+from rummy_env._kernel.multisets import MULTISET
 from rummy_env._rules.limits import MAX_CONTRACTS, MAX_HELD_MELDING, MAX_TURN_LIMIT
 
-MAX_PACK = 3 * 52 + 6
 NEVER = -1
 
 PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
@@ -20,10 +20,8 @@ TAKE_NEVER, TAKE_FREELY, TAKE_TO_MELD = range(len(TAKE_RULES))
 
 # The log has an entry for each card put on the table. Its action is the step that played it, but for a lay-off or a
 # swap, where it is the step that named the meld. A reshuffle has an entry too.
-RESHUFFLE = 511
-# An entry's detail, from its low bit: 6 bits for the card that it stands for in a run (+ 1), then two flags.
+# An entry's detail, from its low bit: 6 bits for the card that it stands for in a run (+ 1), then REVEALED and OPENED.
 STANDING_FOR = 63
-REVEALED = 1 << 6  # the card was not known to be in the hand
 OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
 
 VIEW, STATE = records(
@@ -44,13 +42,7 @@ VIEW, STATE = records(
         *per_seat("first_laid", np.int64),  # the turn in which the seat first put a card down, or NEVER
         *per_seat("laid calls", np.int64),  # the value that the seat has put down, and its allowed May Is
         *integers("pile_on_offer discarder caller"),
-        ("known", MULTISET, (MAX_PLAYERS,)),  # picked up in sight of all and still held, or shown at the end
-        ("concealed", MULTISET),  # the stock, and what is not known of the hands
-        # At the last reshuffle: the log's size, the new stock, and the hands' concealed cards and how many each had.
-        *integers("reshuffled_at"),
-        ("recycled", MULTISET),
-        ("held_over", MULTISET),
-        *per_seat("held_over_sizes", np.int64),
+        *CONCEALED_FIELDS,
     ],
     state=[("hands", MULTISET, (MAX_PLAYERS,))],
     pack=MAX_PACK,

@@ -27,8 +27,8 @@ from rummy_env._kernel.melding.melds import (
     start,
     swappable,
 )
-from rummy_env._kernel.melding.multisets import Multiset, distinct, minus, plus
 from rummy_env._kernel.melding.requirements import credit, has_opened, may_add_wild, may_end, may_lengthen, may_start
+from rummy_env._kernel.multisets import Multiset, distinct, minus, plus
 
 DRAFTING = END_MELD  # as an aim: a new meld is in the making, just after the finished ones
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from rummy_env._kernel import multisets
 from rummy_env._kernel.cards import JOKER, Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.melding import multisets, requirements, solver, table
+from rummy_env._kernel.melding import requirements, solver, table
 from rummy_env._kernel.melding.actions import KENTUCKY, START_SET
-from rummy_env._kernel.melding.hidden import unseen_cards
-from rummy_env._kernel.melding.multisets import distinct, load
+from rummy_env._kernel.multisets import distinct, load
 from rummy_env.compiled._shared import at_table
 
 

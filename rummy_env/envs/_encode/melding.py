@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Cards, count, each, has, index_of
+from rummy_env._kernel.cards import NO_CARD, count, each, has, index_of
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import NOBODY, ViewStruct, allows, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAX_MELDS, NO_STEP, SWAP_ON
-from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD
-from rummy_env._kernel.melding.multisets import Multiset, copies, distinct, load, minus, plus, size_of, value_of
 from rummy_env._kernel.melding.requirements import has_opened, tallied
 from rummy_env._kernel.melding.state import ANSWERING, DISCARDING, PHASES
 from rummy_env._kernel.melding.table import DRAFTING, layoffs, swaps, target
+from rummy_env._kernel.multisets import Multiset, copies, distinct, load, minus, plus, size_of, value_of
 from rummy_env._metrics.contracts import cards_short, quick_fit
 from rummy_env._metrics.melding import feeders, left_by_lay_down, left_once_open, live, outs, own_melds, partners
-from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_choice, put_standing, seat_at
+from rummy_env.envs._encode.planes import WIDTH, put_mask, put_planes, tally_cards
+from rummy_env.envs._encode.writing import alone, put, put_choice, put_standing, seat_at
 
 _PHASES = len(PHASES)
-_WIDTH = PLANE + 1  # with the joker
 _POINTS_A_CARD = 10  # what the potential counts for each card that a contract lacks
 (
     _MELDED,
@@ -29,43 +29,23 @@ _POINTS_A_CARD = 10  # what the potential counts for each card that a contract l
     _OPEN_PARTNERS,
     _FEEDS,
     _NUMBERS,
-) = range(0, 9 * _WIDTH, _WIDTH)
-
-
-@kernel
-def _put_mask(out: np.ndarray, at: int, cards: Cards) -> int:
-    return put(out, put_cards(out, at, cards), has(cards, JOKER))
-
-
-@kernel
-def _put_multiset(out: np.ndarray, at: int, multiset: Multiset) -> int:
-    """The number of copies of each card."""
-    put_cards(out, at, multiset.once)
-    for card in each(multiset.twice):
-        out[at + index_of(card)] = copies(multiset, card)
-    return put(out, at + PLANE, multiset.jokers)
-
-
-@kernel
-def _tally(out: np.ndarray, at: int, cards: np.ndarray) -> None:
-    for card in cards:
-        out[at + index_of(card)] += 1
+) = range(0, 9 * WIDTH, WIDTH)
 
 
 @kernel
 def _write_table(view: ViewStruct, out: np.ndarray, at: int) -> int:
     rules, table, aim = view.rules, view.table, view.table.aim
-    in_progress, rows = at + 4 * _WIDTH, at + 5 * _WIDTH
+    in_progress, rows = at + 4 * WIDTH, at + 5 * WIDTH
     out[at : rows + 6 * MAX_MELDS] = 0
-    _put_mask(out, at + _WIDTH, layoffs(rules, table))
-    _put_mask(out, at + 2 * _WIDTH, swaps(rules, table))
+    put_mask(out, at + WIDTH, layoffs(rules, table))
+    put_mask(out, at + 2 * WIDTH, swaps(rules, table))
     if view.mover != NOBODY:
-        _put_mask(out, at + 3 * _WIDTH, alone(view.requirements[view.mover].card))
+        put_mask(out, at + 3 * WIDTH, alone(view.requirements[view.mover].card))
     for number in range(table.meld_count + (aim == DRAFTING)):
         meld, row = table.melds[number], rows + 6 * number
-        _tally(out, at, table.cards[number, : meld.length])
+        tally_cards(out, at, table.cards[number, : meld.length])
         if aim != NO_STEP and number == target(table):
-            _tally(out, in_progress, table.cards[number, : meld.length])
+            tally_cards(out, in_progress, table.cards[number, : meld.length])
         out[row + meld.is_run] = 1
         out[row + 2], out[row + 3] = meld.is_run * (meld.suit + 1) / 4, meld.low / 13
         out[row + 4], out[row + 5] = meld.length / 10, meld.wilds / 4
@@ -94,19 +74,7 @@ def _write_requirements(view: ViewStruct, out: np.ndarray, at: int) -> int:
 
 @kernel
 def write(view: ViewStruct, out: np.ndarray) -> int:
-    players = view.rules.players
-    at = _put_multiset(out, 0, load(view.hand))
-    at = _put_mask(out, at, alone(view.drawn))
-    pile = _put_mask(out, at, alone(top_of_pile(view)))
-    at = _put_mask(out, pile, NO_CARDS)
-    _tally(out, pile, view.pile[: view.pile_size])
-    for place in range(players):
-        seat = seat_at(view, place)
-        _put_multiset(out, at + _WIDTH * place, load(view.known[seat]))
-        _put_mask(out, at + _WIDTH * (players + place), view.took[seat])
-        _put_mask(out, at + _WIDTH * (2 * players + place), view.thrown[seat])
-        _put_mask(out, at + _WIDTH * (3 * players + place), view.declined[seat])
-    at = _write_table(view, out, at + 4 * players * _WIDTH)
+    at = _write_table(view, out, put_planes(view, out))
     return _write_requirements(view, out, put_standing(view, out, at, _PHASES))
 
 

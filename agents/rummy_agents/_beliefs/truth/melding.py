@@ -3,7 +3,7 @@
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import State, ViewStruct
-from rummy_env._kernel.melding.multisets import copies, distinct, load, size_of
+from rummy_env._kernel.multisets import copies, distinct, load, size_of
 
 
 @kernel

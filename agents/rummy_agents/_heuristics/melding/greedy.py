@@ -8,10 +8,10 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, is_wild
-from rummy_env._kernel.melding.multisets import copies, load, minus, plus, value_of
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import layoffs
+from rummy_env._kernel.multisets import copies, load, minus, plus, value_of
 from rummy_env._kernel.rng import Rng
 from rummy_env._metrics.contracts import cards_short, quick_fit
 from rummy_env._metrics.melding import dearest, left_once_open, own_melds, paired

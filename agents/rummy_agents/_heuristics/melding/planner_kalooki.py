@@ -5,12 +5,12 @@ from typing import Any
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, rank_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
-from rummy_env._kernel.melding.multisets import Multiset, copies, load, minus, plus, size_of
 from rummy_env._kernel.melding.state import NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
+from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of
 from rummy_env._metrics.melding import (
     danger,
     feeders,

@@ -6,13 +6,13 @@ from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, has, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, top_of_pile
 from rummy_env._kernel.melding.actions import KENTUCKY
-from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import beyond, is_wild
-from rummy_env._kernel.melding.multisets import copies, load, plus, size_of
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.table import layoffs
+from rummy_env._kernel.multisets import copies, load, plus, size_of
 from rummy_env._metrics.contracts import cards_short
 from rummy_env._metrics.melding import danger, feeders, left_by_lay_down, nearly_fitting
 

@@ -9,7 +9,7 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARDS, Cards, each
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
-from rummy_env._kernel.melding.multisets import MULTISET, Multiset, load, store, wilds_as_jokers
+from rummy_env._kernel.multisets import MULTISET, Multiset, load, store, wilds_as_jokers
 from rummy_env._metrics.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
 from rummy_env._metrics.melding import live
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS

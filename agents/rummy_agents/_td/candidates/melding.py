@@ -15,9 +15,9 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
 from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAY_I
-from rummy_env._kernel.melding.multisets import Multiset, distinct, load, minus, plus, size_of
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
+from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of
 from rummy_env._metrics.contracts import cards_short
 
 _WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must lack a discard

@@ -9,13 +9,13 @@ from rummy_agents._td.moves import begin_position, sum_over, write_features
 from rummy_env._kernel.cards import JOKER, NO_CARD, PACK, Card, Cards, count, each, has, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, left_of
-from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
-from rummy_env._kernel.melding.multisets import Multiset, copies, distinct, load, minus, size_of, value_of, within
 from rummy_env._kernel.melding.requirements import cards_in, has_opened
 from rummy_env._kernel.melding.state import ANSWERING, MAY_I_ASKED, NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
+from rummy_env._kernel.multisets import Multiset, copies, distinct, load, minus, size_of, value_of, within
 from rummy_env._metrics.contracts import quick_fit
 from rummy_env._metrics.melding import dearest, outs, partners
 

@@ -6,14 +6,14 @@ from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
 from rummy_env._kernel.cards import NO_CARDS, PACK, each
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
+from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, top_of_pile
-from rummy_env._kernel.melding.hidden import unseen_cards
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
-from rummy_env._kernel.melding.multisets import MULTISET, Multiset, plus, store
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import DISCARDING
 from rummy_env._kernel.melding.table import TABLE, layoffs, make_step, swaps
+from rummy_env._kernel.multisets import MULTISET, Multiset, plus, store
 from rummy_env._metrics.melding import outs, partners
 
 _LUCK = 0.08  # the chance of getting any one unseen card in time for the contract

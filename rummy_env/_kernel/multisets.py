@@ -44,7 +44,7 @@ def size_of(multiset: Multiset) -> int:
 
 @kernel
 def distinct(multiset: Multiset) -> Cards:
-    """One of each card in the bag, the joker included."""
+    """One of each card in the multiset, the joker included."""
     return multiset.once | only(JOKER) if multiset.jokers else multiset.once
 
 
@@ -70,7 +70,7 @@ def plus(multiset: Multiset, card: Card) -> Multiset:
 
 @kernel
 def minus(multiset: Multiset, card: Card) -> Multiset:
-    """The bag with one copy fewer of the card, if it has any."""
+    """The multiset with one copy fewer of the card, if it has any."""
     if card == JOKER:
         return Multiset(multiset.once, multiset.twice, multiset.thrice, max(multiset.jokers - 1, 0))
     return minus_each(multiset, only(card))
@@ -78,7 +78,7 @@ def minus(multiset: Multiset, card: Card) -> Multiset:
 
 @kernel
 def minus_each(multiset: Multiset, cards: Cards) -> Multiset:
-    """The bag with one copy fewer of each of these cards. Its jokers stay."""
+    """The multiset with one copy fewer of each of these cards. Its jokers stay."""
     others = ~cards
     return Multiset(
         multiset.once & others | multiset.twice & cards,
@@ -96,7 +96,7 @@ def difference(multiset: Multiset, part: Multiset) -> Multiset:
 
 @kernel
 def within(multiset: Multiset, cards: Cards) -> Multiset:
-    """Every copy that the bag has of these cards. Its jokers stay."""
+    """Every copy that the multiset has of these cards. Its jokers stay."""
     return Multiset(multiset.once & cards, multiset.twice & cards, multiset.thrice & cards, multiset.jokers)
 
 
@@ -109,7 +109,7 @@ def with_cards(multiset: Multiset, cards: np.ndarray) -> Multiset:
 
 @kernel
 def list_cards(multiset: Multiset, out: np.ndarray) -> int:
-    """Write the bag's cards to the front of `out`, and return their number."""
+    """Write the multiset's cards to the front of `out`, and return their number."""
     listed = 0
     for card in each(distinct(multiset)):
         for _ in range(copies(multiset, card)):
@@ -120,7 +120,7 @@ def list_cards(multiset: Multiset, out: np.ndarray) -> int:
 
 @kernel
 def wilds_as_jokers(rules: Struct, multiset: Multiset) -> Multiset:
-    """The bag with every wild card counted as a joker, as they are alike in melding and in value."""
+    """The multiset with every wild card counted as a joker, as they are alike in melding and in value."""
     naturals = within(multiset, ~rules.wild_cards)
     return Multiset(naturals.once, naturals.twice, naturals.thrice, size_of(within(multiset, rules.wild_cards)))
 
