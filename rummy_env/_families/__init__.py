@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rummy_env._rules.options import Rules
 
@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from rummy_env._families.base import Family
 
 
-@cache
-def _load(name: str) -> "Family":
-    return import_module(f"{__name__}.{name}").FAMILY
+_imported = cache(import_module)
+
+
+def family_module(modules: str, rules: Rules) -> Any:
+    """The module that does some job for a game's family. `modules` has `{family}` in place of the family's name."""
+    return _imported(modules.format(family=rules.family))
 
 
 def family_of(rules: Rules) -> "Family":
-    return _load(rules.family)
+    return family_module("rummy_env._families.{family}", rules).FAMILY

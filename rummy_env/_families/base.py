@@ -30,7 +30,7 @@ class Family(ABC):
 
     @abstractmethod
     def configure(self, rules: Rules, melding: str, options: Struct) -> None:
-        """Write the family's own fields of a view's `rules`."""
+        """Write the fields of a view's `rules` that are not plain copies of an option of the same name."""
 
     @abstractmethod
     def action_count(self, melding: str) -> int: ...

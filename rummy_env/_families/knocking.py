@@ -79,12 +79,9 @@ class Knocking(Family):
     state_record, view_record, phases = records.STATE, records.VIEW, records.PHASES
 
     def configure(self, rules: Rules, melding: str, options: Struct) -> None:
-        for name in ("oklahoma", "upcard_offer", "tie_undercuts", "gin_bonus", "knock_bonus", "undercut_bonus"):
-            options[name] = getattr(rules, name)
-        options["is_gin"] = is_gin = rules.game == "gin"
-        options["knock_limit"] = rules.knock_limit if is_gin else records.NO_LIMIT
-        options["wall"] = rules.wall if is_gin else OFF
-        options["big_gin_bonus"] = OFF if rules.big_gin_bonus is None else rules.big_gin_bonus
+        options["is_gin"] = rules.game == "gin"
+        if not options["is_gin"]:
+            options["knock_limit"], options["wall"], options["big_gin_bonus"] = records.NO_LIMIT, OFF, OFF
 
     def action_count(self, melding: str) -> int:
         return records.ACTIONS

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel, ConfigDict
+
 from rummy_env._base.errors import CardError
-from rummy_env._game.record import WholeDeal
 from rummy_env._rules.cards import CardsLike, check_supply, parse_cards
 from rummy_env._rules.options import Rules
 
@@ -25,8 +26,15 @@ class Deal:
     stock: CardsLike = ()
 
 
-def has_upcard(rules: Rules) -> bool:
-    return rules.game != "kentucky"
+class WholeDeal(BaseModel):
+    """A deal as it is recorded, with every card in its place."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    dealer: int
+    hands: tuple[str, ...]
+    upcard: str | None
+    stock: str
 
 
 def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
@@ -41,9 +49,9 @@ def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> li
             raise CardError(f"seat {seat} is dealt {len(cards)} cards, and needs {rules.hand_size}")
         places += cards or [None] * rules.hand_size
     upcard = parse_cards(deal.upcard or "")
-    if len(upcard) > has_upcard(rules):
-        raise CardError(f"{rules.name} has {'one' if has_upcard(rules) else 'no'} up-card")
-    places += upcard or [None] * has_upcard(rules)
+    if len(upcard) > rules.spec.has_upcard:
+        raise CardError(f"{rules.name} has {'one' if rules.spec.has_upcard else 'no'} up-card")
+    places += upcard or [None] * rules.spec.has_upcard
     stock = parse_cards(deal.stock)
     named = [card for card in places + stock if card]
     check_supply(named, rules.pack)
@@ -65,6 +73,6 @@ def unstacked(rules: Rules, dealer: int, pack: Sequence[str]) -> WholeDeal:
     return WholeDeal(
         dealer=dealer,
         hands=tuple(" ".join(pack[start : start + size]) for start in range(0, dealt, size)),
-        upcard=pack[dealt] if has_upcard(rules) else None,
-        stock=" ".join(pack[dealt + has_upcard(rules) :]),
+        upcard=pack[dealt] if rules.spec.has_upcard else None,
+        stock=" ".join(pack[dealt + rules.spec.has_upcard :]),
     )

@@ -7,8 +7,9 @@ import numpy as np
 
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted
-from rummy_env._game.deal import Deal, stacked, unstacked
-from rummy_env._game.record import HandRecord, MatchPosition, Record, WholeDeal
+from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
+from rummy_env._game.outcome import outcome_of
+from rummy_env._game.record import HandRecord, MatchPosition, Record
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel import entry
@@ -229,7 +230,7 @@ class Game:
         self._hands.append(_Played(int(self._live["dealer"]), self._pack.tobytes(), self._position()))
 
     def _note_outcome(self) -> None:
-        self._hands[-1] = replace(self._hands[-1], last_view=self.view(0), outcome=self._setup.outcome(self._state))
+        self._hands[-1] = replace(self._hands[-1], last_view=self.view(0), outcome=outcome_of(self.rules, self._state))
 
     def _note_move(self) -> None:
         hand = self._hands[-1]

@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from rummy_env._base.errors import RecordError, first_problem
 from rummy_env._base.files import atomic
+from rummy_env._game.deal import WholeDeal
 
 if TYPE_CHECKING:
     from rummy_env._game.game import Game
@@ -23,7 +24,7 @@ MAX_LINE = 2_000_000
 # A file is taken for a record, whole or damaged, if its first line begins as a hand does or has a key of one.
 _LIKE_A_HAND = re.compile(r'\s*\{\s*"format"\s*:\s*\d+\s*(,\s*"g|,?\s*$)|.*"(deal|actions)"\s*:')
 
-_CLOSED = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+_CLOSED = WholeDeal.model_config
 
 
 class MatchPosition(BaseModel):
@@ -34,15 +35,6 @@ class MatchPosition(BaseModel):
     hand: Annotated[int, Field(ge=0, le=10_000)]
     totals: tuple[float, ...]
     hands_won: tuple[float, ...]
-
-
-class WholeDeal(BaseModel):
-    model_config = _CLOSED
-
-    dealer: int
-    hands: tuple[str, ...]
-    upcard: str | None
-    stock: str
 
 
 class HandRecord(BaseModel):

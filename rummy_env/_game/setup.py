@@ -1,4 +1,4 @@
-"""Rules and the manner of play, turned into kernel states; and a finished state, turned into an outcome."""
+"""Rules and the manner of play, turned into kernel states."""
 
 import mmap
 from dataclasses import dataclass
@@ -11,10 +11,9 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RulesError, quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._families.base import Family
-from rummy_env._kernel.layout import ENDINGS, NOBODY, OFF
+from rummy_env._kernel.layout import OFF
 from rummy_env._rules.cards import CODES
 from rummy_env._rules.options import Rules
-from rummy_env._rules.outcomes import Outcome
 
 MELDING_MODES = ("auto", "manual")
 _NO_CUTOFF = 2**31
@@ -61,43 +60,31 @@ class Setup:
         states["seed"] = seed
         return states
 
-    def outcome(self, state: np.ndarray) -> Outcome:
-        """The outcome of the finished hand in a one-element state array."""
-        view, players = state[0]["live_view"], self.rules.players
-        scores = tuple(view["scores"][:players].tolist())
-        return Outcome(
-            ending=ENDINGS[view["ending"]],
-            scores=scores,
-            money=tuple(score * self.rules.stake for score in scores),
-            winners=tuple(np.flatnonzero(view["wins"]).tolist()),
-            kitty=tuple(view["kitty"][:players].tolist()) if has_kitty(self.rules) else None,
-            knocker=None if view["knocker"] == NOBODY else int(view["knocker"]),
-            hands=self.family.final_hands(self.rules, state),
-        )
-
 
 def match_hands(rules: Rules) -> int:
     """The hands in a match, if no target is reached first."""
-    return rules.max_hands if rules.game == "gin" else len(rules.contracts) or rules.rounds
+    return rules.max_hands if rules.spec.has("target") else len(rules.contracts) or rules.rounds
 
 
 def has_kitty(rules: Rules) -> bool:
-    return rules.game not in ("knock", "kentucky")
+    return rules.spec.has("kitty_cutoff")
 
 
 @lru_cache(maxsize=256)
 def _kernel_rules(setup: Setup) -> np.ndarray:
+    """The kernel's record of rules. A number or flag goes to the field of its own name, with OFF for None."""
     rules = setup.rules
     packed = np.zeros(1, setup.family.view_record["rules"])
     options = packed[0]
-    for name in ("players", "hand_size", "turn_limit", "rediscard", "box_bonus", "game_bonus"):
-        options[name] = getattr(rules, name)
+    for name, value in rules.options.items():
+        if name in options.dtype.names and isinstance(value, int | None):
+            options[name] = OFF if value is None else value
     options["pack_size"] = len(rules.pack)
     options["pack"][: len(rules.pack)] = [CODES[card] for card in rules.pack]
-    cutoff = _NO_CUTOFF if rules.kitty_cutoff is None else rules.kitty_cutoff
-    options["kitty_cutoff"] = cutoff if has_kitty(rules) else OFF
+    if rules.kitty_cutoff is None:
+        options["kitty_cutoff"] = _NO_CUTOFF if has_kitty(rules) else OFF
     options["is_match"] = setup.match
-    options["target"] = rules.target if rules.game == "gin" else OFF
+    options["target"] = rules.options.get("target", OFF)
     options["match_hands"] = match_hands(rules)
     options["first_contract"] = (setup.contract or 1) - 1
     options["contracts"] = 1 if setup.contract else len(rules.contracts) or 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError
 from rummy_env._families import family_of
+from rummy_env._game.outcome import outcome_of
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.match import share_kitty
 from rummy_env._rules.cards import CardsLike, check_supply, parse_cards
@@ -60,4 +61,4 @@ def showdown(
     state = setup.states(1, seed=0)
     setup.family.show_down(played, state, held, knocker, table, one_turn)
     share_kitty(state[0]["live_view"])
-    return setup.outcome(state)
+    return outcome_of(played, state)

@@ -8,7 +8,7 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError, RummyError, quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._families.base import Struct
-from rummy_env._game.deal import Deal, has_upcard
+from rummy_env._game.deal import Deal
 from rummy_env._game.game import Game
 from rummy_env._game.view import View
 from rummy_env._kernel.cards import NO_CARD
@@ -74,7 +74,7 @@ class ParsedPosition:
         phases = family_of(rules).phases
         if typed.phase is not None and typed.phase not in phases:
             raise RummyError(unknown("phase", typed.phase, phases))
-        require(rules.family == "melding" or not any(self.melds), f"{rules.name} has no melds on the table")
+        require(rules.spec.has_table or not any(self.melds), f"{rules.name} has no melds on the table")
         require(rules.contracts or not typed.calls, f"{rules.name} has no May I")
         require(typed.discarder is None or typed.phase in ("kentucky", "may-i"), "only a call has a discarder to name")
         require(typed.caller is None or typed.phase == "answer", "only the phase answer has a caller")
@@ -138,12 +138,14 @@ class ParsedPosition:
             require(len(known) <= self.sizes[seat], f"seat {seat} holds {self.sizes[seat]} cards, not {len(known)}")
         require(self.rules.take_discard != "never" or not self.taken, "these rules never allow taking")
         require(self.stock_size >= 0, f"it has {-self.stock_size} more cards than the pack")
-        require(self.pile or self.taken or not has_upcard(self.rules), "the pile is empty; give its cards, top last")
+        require(
+            self.pile or self.taken or not self.rules.spec.has_upcard, "the pile is empty; give its cards, top last"
+        )
 
     def _turns(self) -> int:
         """Each turn ends with a discard, which is still in the pile unless somebody has taken it."""
         rules = self.rules
-        discards = len(self.pile) + bool(self.taken) - has_upcard(rules) + sum(self.calls)
+        discards = len(self.pile) + bool(self.taken) - rules.spec.has_upcard + sum(self.calls)
         picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
         turns = estimate = max(max(discards, any(self.melds[1:])) + picked_up, any(self.melds))
         if self.typed.turns is not None:
@@ -159,7 +161,7 @@ class ParsedPosition:
     def _check_draws(self, turns: int) -> None:
         """Refuse more turns than the cards that have left the stock can account for."""
         rules = self.rules
-        full_stock = len(rules.pack) - rules.players * rules.hand_size - has_upcard(rules)
+        full_stock = len(rules.pack) - rules.players * rules.hand_size - rules.spec.has_upcard
         if rules.reshuffles and turns >= full_stock:
             return
         draws = full_stock - self.stock_before_the_turn - sum(self.calls)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
+from rummy_env._families import family_module
 from rummy_env._game.view import View
 from rummy_env._position.parsed import ParsedPosition
 from rummy_env._rules.cards import CardsLike
@@ -55,8 +56,4 @@ class Position:
             RummyError: with the reason, if the position is impossible.
         """
         parsed = ParsedPosition(self)
-        if parsed.rules.family == "knocking":
-            from rummy_env._position.knocking import build_view
-        else:
-            from rummy_env._position.melding import build_view
-        return build_view(parsed)
+        return family_module("rummy_env._position.{family}", parsed.rules).build_view(parsed)

@@ -1,25 +1,23 @@
 """Frozen, validated rule options."""
 
 from collections import Counter
-from dataclasses import field
+from dataclasses import MISSING, field
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
 from rummy_env._base.errors import RulesError, first_problem, quoted, unknown
 from rummy_env._rules.cards import CODES, JOKER_NAME
-from rummy_env._rules.limits import (
-    MAX_CONTRACT_MELDS,
-    MAX_CONTRACTS,
-    MAX_HELD_KNOCKING,
-    MAX_HELD_MELDING,
-    MAX_TURN_LIMIT,
-)
-from rummy_env._rules.presets import KNOCKING_GAMES, PLAYERS, PRESETS, packs_and_jokers, usual_hand_size
+from rummy_env._rules.limits import MAX_CONTRACTS, MAX_TURN_LIMIT
+from rummy_env._rules.presets import GAMES, PRESETS
+from rummy_env._rules.spec import GameSpec
 
-MAX_HELD = {"knocking": MAX_HELD_KNOCKING, "melding": MAX_HELD_MELDING}
+
+def _option(label: str, help: str, off: Any = MISSING) -> Any:
+    """A rule option. `off` is its value in the games that lack it."""
+    return field(default=off, metadata={"title": label, "description": help})
 
 
 def _not_a_flag(value: object) -> object:
@@ -61,56 +59,84 @@ class Rules:
     """A game's options. Make one with `rules()`. An option that the game lacks holds the value that turns it off."""
 
     name: str
-    players: Whole
-    hand_size: Annotated[Whole, Field(ge=3, le=15)]
-    stake: Annotated[float, BeforeValidator(_not_a_flag), Field(gt=0, le=1e9)]
-    turn_limit: Annotated[Whole, Field(ge=1, le=MAX_TURN_LIMIT)]
-    rediscard: bool
-    rounds: Hands = 1
-    kitty_cutoff: Points | None = None
+    players: Whole = _option("Players", "Seats at the table.")
+    hand_size: Annotated[Whole, Field(ge=3, le=15)] = _option("Hand size", "Cards dealt to each player.")
+    stake: Annotated[float, BeforeValidator(_not_a_flag), Field(gt=0, le=1e9)] = _option(
+        "Stake", "Money is points times the stake."
+    )
+    turn_limit: Annotated[Whole, Field(ge=1, le=MAX_TURN_LIMIT)] = _option(
+        "Turn limit", "Turns for each player before the hand is cut off."
+    )
+    rediscard: bool = _option("Discard the card just taken", "A card taken from the pile may go back in the same turn.")
+    rounds: Hands = _option("Hands in a match", "The highest total after this many hands wins.", 1)
+    kitty_cutoff: Points | None = _option(
+        "Kitty cut-off", "Losers who pay this much or more get no share of the kitty.", None
+    )
 
-    knock_limit: Annotated[Whole, Field(ge=0, le=130)] | None = None
-    oklahoma: bool = False
-    upcard_offer: bool = False
-    tie_undercuts: bool = False
-    gin_bonus: Points = 0
-    big_gin_bonus: Points | None = None
-    knock_bonus: Points = 0
-    undercut_bonus: Points = 0
-    wall: Annotated[Whole, Field(ge=0)] = 0
-    target: Annotated[Points, Field(ge=1)] = 1
-    max_hands: Hands = 1
-    box_bonus: Points = 0
-    game_bonus: Points = 0
+    knock_limit: Annotated[Whole, Field(ge=0, le=130)] | None = _option(
+        "Knock limit", "The most deadwood with which a player may knock.", None
+    )
+    oklahoma: bool = _option(
+        "Oklahoma", "The first up-card's value is the knock limit, and an ace means gin only.", False
+    )
+    upcard_offer: bool = _option("Offer the up-card", "The first up-card is offered to each player in turn.", False)
+    tie_undercuts: bool = _option("A tie undercuts", "An opponent who equals the knocker's deadwood wins.", False)
+    gin_bonus: Points = _option("Gin bonus", "Paid by each opponent to a knocker with no deadwood.", 0)
+    big_gin_bonus: Points | None = _option(
+        "Big gin bonus", "If set, a drawn hand that melds whole wins this, with no discard.", None
+    )
+    knock_bonus: Points = _option("Knock bonus", "Paid by each player to a knocker who is lowest alone.", 0)
+    undercut_bonus: Points = _option("Undercut bonus", "Paid by a knocker who is beaten.", 0)
+    wall: Annotated[Whole, Field(ge=0)] = _option(
+        "Wall", "The hand is void when only this many cards are left in the stock.", 0
+    )
+    target: Annotated[Points, Field(ge=1)] = _option("Target", "The points that win a match.", 1)
+    max_hands: Hands = _option("Most hands in a match", "After this many hands, the highest total wins.", 1)
+    box_bonus: Points = _option("Box bonus", "Added at the end of a match for each hand won.", 0)
+    game_bonus: Points = _option("Game bonus", "Added to the total of the match's winner.", 0)
 
-    ace: Literal["low", "high", "either"] = "either"
-    one_turn_bonus: Points = 0
-    reshuffles: Annotated[Whole, Field(ge=0, le=8)] = 0
-    opening: Points = 0
-    joker_penalty: Points = 0
-    take_discard: Literal["free", "to-meld", "never"] = "free"
+    ace: Literal["low", "high", "either"] = _option("Ace", "The end of a run at which an ace may lie.", "either")
+    one_turn_bonus: Points = _option(
+        "One-turn bonus", "Paid by each loser to a player who melds and goes out in one turn.", 0
+    )
+    reshuffles: Annotated[Whole, Field(ge=0, le=8)] = _option(
+        "Reshuffles", "How often the discards are shuffled into a new stock.", 0
+    )
+    opening: Points = _option("Opening", "The least that a player's first melds must total.", 0)
+    joker_penalty: Points = _option("Joker penalty", "What a joker left in the hand counts.", 0)
+    take_discard: Literal["free", "to-meld", "never"] = _option(
+        "Taking the discard", "Whether the discard may be taken freely, only to meld it, or never.", "free"
+    )
 
-    contracts: Annotated[tuple[Contract, ...], Field(max_length=MAX_CONTRACTS)] = ()
-    wild_deuces: bool = False
-    may_i_limit: Annotated[Whole, Field(ge=0)] = 0
+    contracts: Annotated[tuple[Contract, ...], Field(max_length=MAX_CONTRACTS)] = _option(
+        "Contracts", "The melds that open each hand of a match.", ()
+    )
+    wild_deuces: bool = _option("Wild twos", "Twos are wild, as well as jokers.", False)
+    may_i_limit: Annotated[Whole, Field(ge=0)] = _option(
+        "Calls of May I", "The calls allowed to each player in a hand.", 0
+    )
 
     # The options that the user named, which stay as they are when others change.
     chosen: frozenset[str] = field(default=frozenset(), compare=False)
 
     @property
     def game(self) -> str:
-        """`gin`, `knock`, `traditional`, `kalooki` or `kentucky`."""
-        return PRESETS[self.name][0]
+        """The game of which these rules are a variant, such as `gin` or `kalooki`."""
+        return PRESETS[self.name].game
+
+    @property
+    def spec(self) -> GameSpec:
+        return GAMES[self.game]
 
     @property
     def family(self) -> str:
-        """`knocking` or `melding`."""
-        return "knocking" if self.game in KNOCKING_GAMES else "melding"
+        """The family of games that share an engine, such as `knocking` or `melding`."""
+        return self.spec.family
 
     @property
     def options(self) -> dict[str, Any]:
         """Every option that this game has, as plain data: `rules(r.name, **r.options) == r`."""
-        options = {name: getattr(self, name) for name in PRESETS[self.name][1]}
+        options = {name: getattr(self, name) for name in PRESETS[self.name].options}
         if self.contracts:
             options["contracts"] = [
                 vars(contract) | {"sets": list(contract.sets), "runs": list(contract.runs)}
@@ -121,7 +147,7 @@ class Rules:
     @cached_property
     def pack(self) -> tuple[str, ...]:
         """All the cards in play."""
-        packs, jokers = packs_and_jokers(self.game, self.players)
+        packs, jokers = self.spec.packs(self.players)
         return tuple(card for card in CODES if card != JOKER_NAME) * packs + (JOKER_NAME,) * jokers
 
     def __repr__(self) -> str:
@@ -136,6 +162,13 @@ GameLike: TypeAlias = str | Rules
 def games() -> tuple[str, ...]:
     """The names of the presets."""
     return tuple(PRESETS)
+
+
+@cache
+def option_schemas() -> dict[str, dict[str, Any]]:
+    """Each option's JSON Schema: its type and limits, its label as `title` and its help as `description`."""
+    schemas = TypeAdapter(Rules).json_schema()["properties"]
+    return {name: schema for name, schema in schemas.items() if "description" in schema}
 
 
 def rules(game: GameLike, /, **options: Any) -> Rules:
@@ -165,27 +198,26 @@ def _preset(name: str) -> Rules:
 def _make(name: str, options: dict[str, Any]) -> Rules:
     game, defaults, _ = PRESETS[name]
     for option in options.keys() - defaults.keys():
-        if any(option in others for _, others, _ in PRESETS.values()):
+        if any(spec.has(option) for spec in GAMES.values()):
             raise RulesError(f"{name} has no option {option!r}; its options are {', '.join(defaults)}")
         raise RulesError(unknown("option", option, defaults))
     options = {key: value.lower() if isinstance(value, str) else value for key, value in options.items()}
-    values: dict[str, Any] = defaults | options | {"name": name, "chosen": frozenset(options)}
+    values: dict[str, Any] = {**defaults, **options, "name": name, "chosen": frozenset(options)}
     try:
         if values["hand_size"] is None:
             values["hand_size"] = 3  # for now: the usual size depends on `players`, which is yet to be validated
-            values["hand_size"] = usual_hand_size(game, Rules(**values).players)
+            values["hand_size"] = GAMES[game].hand_size(Rules(**values).players)
         made = Rules(**values)
     except ValidationError as error:
         raise RulesError(f"option {first_problem(error)}") from None
     _check_table(made)
-    if game == "kentucky":
-        _check_contracts(made)
+    made.spec.check(made)
     vars(made)["_checked"] = True
     return made
 
 
 def _check_table(made: Rules) -> None:
-    fewest, most = PLAYERS[made.game]
+    fewest, most = made.spec.players
     if not fewest <= made.players <= most:
         raise RulesError(f"{made.name} is for {fewest} to {most} players, not {quoted(made.players)}")
     needed = made.players * made.hand_size + 2 + made.wall
@@ -196,37 +228,6 @@ def _check_table(made: Rules) -> None:
             f"need {needed} cards, and the pack has {len(made.pack)}"
         )
     held = made.hand_size + 1 + 2 * made.may_i_limit
-    if held > MAX_HELD[made.family]:
+    if held > made.spec.max_held:
         cause = f"hand_size={made.hand_size}" + f" and may_i_limit={made.may_i_limit}" * bool(made.may_i_limit)
-        raise RulesError(f"with {cause} a hand could hold {held} cards, and the limit is {MAX_HELD[made.family]}")
-    if made.game == "gin" and made.knock_limit is None:
-        raise RulesError("option knock_limit: needs a number; for no limit, play knock")
-    if made.opening > (most_points := _greatest_opening(made)):
-        raise RulesError(f"no hand of {made.hand_size} could make opening={made.opening}: the most is {most_points}")
-
-
-def _greatest_opening(made: Rules) -> int:
-    """A bound: all the aces and jokers at 11, and the other cards at 10."""
-    elevens = sum(card[0] == "A" or card == JOKER_NAME for card in made.pack)
-    return 10 * made.hand_size + min(made.hand_size, elevens)
-
-
-def _check_contracts(made: Rules) -> None:
-    if not made.contracts:
-        raise RulesError("option contracts: needs at least one contract")
-    packs, jokers = packs_and_jokers(made.game, made.players)
-    most = made.hand_size + 2 * made.may_i_limit
-    for number, contract in enumerate(made.contracts, start=1):
-        sizes = contract.sets + contract.runs
-        if not 1 <= len(sizes) <= MAX_CONTRACT_MELDS:
-            raise RulesError(f"contract {number} has {len(sizes)} melds, and needs 1 to {MAX_CONTRACT_MELDS}")
-        if sum(sizes) > most:
-            raise RulesError(
-                f"contract {number} needs {sum(sizes)} cards, and with hand_size={made.hand_size} and "
-                f"may_i_limit={made.may_i_limit} no hand could lay more than {most}"
-            )
-        short = [max(0, size - 4 * packs) for size in contract.sets]
-        short += [made.wild_deuces and size == 13 for size in contract.runs]
-        wilds = jokers + 4 * packs * made.wild_deuces
-        if (max(short) if contract.per_meld else sum(short)) > contract.wilds or sum(short) > wilds:
-            raise RulesError(f"contract {number} ({contract}) cannot be made from this pack")
+        raise RulesError(f"with {cause} a hand could hold {held} cards, and the limit is {made.spec.max_held}")

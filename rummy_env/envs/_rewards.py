@@ -8,6 +8,7 @@ import numpy as np
 
 from rummy_env._base.checks import is_number
 from rummy_env._base.errors import RummyError, quoted, unknown
+from rummy_env._game.outcome import outcome_of
 from rummy_env._game.setup import Setup, has_kitty
 from rummy_env._game.view import View
 from rummy_env._rules.outcomes import Outcome
@@ -49,7 +50,7 @@ class Rewards:
         """Each seat's reward for the hands that have just ended in these rows."""
         players, seen = self._setup.rules.players, states["live_view"]
         if callable(self.reward):
-            outcomes = [self._setup.outcome(states[row : row + 1]) for row in rows]
+            outcomes = [outcome_of(self._setup.rules, states[row : row + 1]) for row in rows]
             return np.array([[_paid("reward", self.reward(it, seat)) for seat in range(players)] for it in outcomes])
         if self.reward == "win":
             won = seen["match_wins"][rows, :players] > 0

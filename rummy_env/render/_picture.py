@@ -85,7 +85,7 @@ def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
 
 def _drawn(shown: Game | View) -> Image.Image:
     view, players = shown.view(0) if isinstance(shown, Game) else shown, shown.rules.players
-    first_hand = 1 + _TABLE_ROWS * (view.rules.family == "melding")
+    first_hand = 1 + _TABLE_ROWS * view.rules.spec.has_table
     felt, heading = _Felt(first_hand + players), heading_lines(view)
     if isinstance(shown, Game) and shown.is_over:
         heading[0] = f"{view.rules.name}. {outcome_text(view.rules, shown.outcomes[-1]).splitlines()[0]}"

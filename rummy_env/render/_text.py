@@ -9,11 +9,6 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Outcome
 
 _ENDINGS = {
-    "knock": "{who} knocks and wins",
-    "gin": "{who} goes gin",
-    "undercut": "{who} knocks and is undercut",
-    "out": "{who} goes out",
-    "one-turn": "{who} goes out in one turn",
     "stock": "The stock runs out",
     "void": "The hand is void",
     "truncated": "The hand is cut off at the turn limit",
@@ -42,7 +37,8 @@ def seat_names(players: int, agents: Sequence[str] | None = None) -> list[str]:
 
 def outcome_text(rules: Rules, outcome: Outcome, agents: Sequence[str] | None = None) -> str:
     names = seat_names(len(outcome.scores), agents)
-    lines = [_ENDINGS[outcome.ending].format(who="" if outcome.knocker is None else names[outcome.knocker]) + "."]
+    ending = {**_ENDINGS, **rules.spec.endings}[outcome.ending]
+    lines = [ending.format(who="" if outcome.knocker is None else names[outcome.knocker]) + "."]
     width = max(map(len, names))
     for name, hand, score in zip(names, outcome.hands, outcome.scores, strict=True):
         tabled = f", {score + hand.deadwood:g} on the table" * (bool(rules.contracts) and outcome.ending != "truncated")

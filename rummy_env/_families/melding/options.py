@@ -31,8 +31,6 @@ def _tally(lengths: tuple[int, ...]) -> int:
 
 
 def configure(rules: Rules, melding: str, options: Struct) -> None:
-    for name in ("one_turn_bonus", "reshuffles", "may_i_limit"):
-        options[name] = getattr(rules, name)
     options["manual"] = melding == "manual"
     options["by_contract"] = options["repeat_suits"] = bool(rules.contracts)
     options["swaps"] = not rules.contracts

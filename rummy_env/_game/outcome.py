@@ -1,0 +1,29 @@
+"""A finished kernel state, turned into an outcome."""
+
+import numpy as np
+
+from rummy_env._families import family_of
+from rummy_env._game.setup import has_kitty
+from rummy_env._kernel.layout import ENDINGS, NOBODY
+from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Outcome
+
+
+def ending_names(rules: Rules) -> tuple[str, ...]:
+    """The name of each ending code: the kernel's shared ones, and then any that are the game's own."""
+    return tuple(dict.fromkeys((*ENDINGS, *rules.spec.endings)))
+
+
+def outcome_of(rules: Rules, state: np.ndarray) -> Outcome:
+    """The outcome of the finished hand in a one-element state array."""
+    view = state[0]["live_view"]
+    scores = tuple(view["scores"][: rules.players].tolist())
+    return Outcome(
+        ending=ending_names(rules)[view["ending"]],
+        scores=scores,
+        money=tuple(score * rules.stake for score in scores),
+        winners=tuple(np.flatnonzero(view["wins"]).tolist()),
+        kitty=tuple(view["kitty"][: rules.players].tolist()) if has_kitty(rules) else None,
+        knocker=None if view["knocker"] == NOBODY else int(view["knocker"]),
+        hands=family_of(rules).final_hands(rules, state),
+    )

@@ -1,0 +1,1 @@
+"""The games of each family, as `GAMES`."""
