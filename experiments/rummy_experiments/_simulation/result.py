@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+class AgentsNeeded(ResultError):
+    """A hand that has no stored record, and can be played again only by agents that the caller must supply."""
+
+
 class Result:
     """What `simulate` returns, and `load` opens."""
 
@@ -129,6 +133,9 @@ class Result:
         row = {name: column[place].item() for name, column in chunk.hands.items()}
         if place < len(lines := chunk.records.split("\n")[:-1]):
             record = Record.parse(lines[place])
+            if self._schedule.match:  # its totals must follow from the earlier hands; blank lines keep the numbering
+                first = max(place - row["deal"], 0)
+                Record.parse("\n" * first + "\n".join(lines[first : place + 1])).replay()
         else:
             match = self._schedule.match
             table = Table(self._schedule, self._players(agents))
@@ -152,7 +159,7 @@ class Result:
                 made = [make_built_in(entrant.spec or "a Python object") for entrant in self._schedule.agents]
             except AgentError as error:
                 advice = "supply the run's agents, as `rummy replay --agent` does, whose --save keeps the record"
-                raise ResultError(f"that hand has no stored record, and {error}: {advice}") from None
+                raise AgentsNeeded(f"that hand has no stored record, and {error}: {advice}") from None
         for agent in made:
             agent._check(self.rules)
         return tuple(agent._labelled(name) for agent, name in zip(made, self._names, strict=True))
