@@ -157,7 +157,7 @@ def test_an_opponent_that_fails_is_named():
         def act(self, view):
             return "pass"
 
-    with pytest.raises(AgentError, match="the opponent 'Careless' moved illegally"):
+    with pytest.raises(AgentError, match=r"agent 'Careless' in seat . moved illegally"):
         episode(gym_env("gin", Careless), 0)
 
 

@@ -80,7 +80,7 @@ class Broken:
 def test_it_trains_against_plain_python_and_names_an_opponent_that_fails(tmp_path, monkeypatch):
     monkeypatch.setattr("rummy_agents._td.learner.CHUNKS_A_ROUND", 1)
     assert train(tmp_path / "run", "knock", steps=1, opponents=FirstMove, start="champion").steps > 100
-    with pytest.raises(rummy_agents.AgentError, match="'Broken' failed in training: ZeroDivisionError"):
+    with pytest.raises(rummy_agents.AgentError, match=r"'Broken' in seat . raised ZeroDivisionError"):
         train(tmp_path / "broken", steps=1, opponents=Broken)
 
 

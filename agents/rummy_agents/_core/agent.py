@@ -24,22 +24,37 @@ from rummy_env._rules.actions import Action
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
 
-# The starts of the names of files that are not a user's own.
+# A traceback's file is a library's, and not the user's, if its name starts with one of these.
 _LIBRARIES = ("<", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _OURS = re.compile(r"rummy_(env|agents|experiments)\b")
 
 
 class AgentError(RummyError):
-    """An agent that cannot be made or cannot play the game; or one that failed in play, with the hand's `record`."""
+    """An agent that cannot be made or cannot play the game, or one that failed in play.
+
+    Attributes:
+        agent, seat, record: for a failure in play, the agent's name, its seat, and the game so far if that was kept.
+        fault: what it did, in words that follow its name.
+        kind: `illegal` for an illegal move, `time` for a move past its time limit, and `error` for anything else.
+    """
+
+    seat: int | None = None
+    fault: str | None = None
+    kind = "error"
 
     def __init__(self, message: str, agent: str | None = None, record: Record | None = None) -> None:
         super().__init__(message)
         self.agent, self.record = agent, record
-        self.seat: int | None = None
 
 
 class Fault(AgentError):
     """What a player did wrong, in words that follow its name."""
+
+
+class IllegalMove(Fault):
+    """An answer that is not a legal move."""
+
+    kind = "illegal"
 
 
 def agents_key(seed: int) -> int:
@@ -75,7 +90,7 @@ class Player(ABC):
         """Release whatever the player holds, such as a process."""
 
     def _new_hand(self, key: int) -> None:  # noqa: B027
-        """A match goes on to another hand, for which this is the seat's random stream."""
+        """Start the match's next hand, with the random stream `key`."""
 
 
 class Agent(ABC):
@@ -113,11 +128,11 @@ class Agent(ABC):
         return None
 
     def _microseconds(self, rules: Rules) -> float:
-        """Roughly what its seat costs a hand. It sizes the chunks of work, so it must not be measured."""
+        """A fixed estimate of its time a hand. It sets the size of chunks, which must be the same on every machine."""
         return 500 if rules.family == "knocking" else 2_000
 
     def _kept(self) -> AbstractContextManager["Agent"]:
-        """The agent for a run of games with no deal in common, over which it may keep what is slow to start."""
+        """The agent, allowed to reuse a process from game to game. The caller never shows it the same deal twice."""
         return nullcontext(self)
 
     def _fingerprint_for(self, rules: Rules) -> str:

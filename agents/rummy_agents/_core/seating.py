@@ -1,13 +1,16 @@
-"""Agents of any kind playing a game through the Python API."""
+"""Agents of any kind playing a game through the Python API, and the error that blames one for a fault."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, Player, one_line
+import numpy as np
+
+from rummy_agents._core.agent import Agent, AgentError, Fault, IllegalMove, one_line
 from rummy_agents._core.function_pointers import stream_key
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
+from rummy_env._game.setup import Setup
 
 PERSON = "person"  # in a record, the name of a seat that no agent played
 
@@ -17,53 +20,80 @@ def named_record(game: Game, seated: Sequence[Agent | None]) -> Record:
     return Record(tuple(hand.model_copy(update=names) for hand in game.record().hands))
 
 
+def blamed(name: str, seat: int, error: BaseException) -> AgentError:
+    """The error to raise for what an agent did in play, with the facts as its fields."""
+    fault = error if isinstance(error, Fault) else Fault(f"raised {one_line(error)}")
+    failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name)
+    failure.seat, failure.fault, failure.kind, failure.__cause__ = seat, str(fault), fault.kind, error
+    return failure
+
+
+def window(setup: Setup, state: np.ndarray) -> Game:
+    """A game through which Python agents move in a state that a compiled loop also plays, and deals on."""
+    game = Game._around(setup, state)
+    game._deals_on = False
+    return game
+
+
+class Seat:
+    """One agent's player in one seat of a game, with the random stream `key`. It raises what `blamed` makes."""
+
+    def __init__(self, game: Game, number: int, agent: Agent, key: int) -> None:
+        self._game, self._number, self._agent = game, number, agent
+        try:
+            self._player = agent._seat(game.rules, number, key)
+        except (Exception, SystemExit) as error:
+            raise blamed(agent.name, number, error) from error
+        self.new_hand, self.close = self._player._new_hand, self._player.close
+
+    def move(self) -> None:
+        try:
+            action = self._player.act(self._game.view(self._number))
+            try:
+                self._game.play(action)
+            except IllegalAction as error:
+                raise IllegalMove(f"moved illegally: {error}") from error
+        except (Exception, SystemExit) as error:
+            raise blamed(self._agent.name, self._number, error) from error
+
+
 class Seats:
-    """Agents seated at a game, with the random streams that compiled drivers would give. A seat of None is left free.
+    """Agents seated at a game, with the random streams that compiled loops would give. A seat of None is left free.
 
     Raises:
-        AgentError: if an agent raises or moves illegally, with its name, its `seat` and the record so far.
+        AgentError: if an agent raises or moves illegally, with the record so far.
     """
 
     def __init__(self, game: Game, seated: Sequence[Agent | None], key: int) -> None:
         self._game, self._seated, self._key = game, seated, key
-        self._players: dict[int, Player] = {}
+        self._seats: dict[int, Seat] = {}
         self._hands = len(game._hands)
         with ExitStack() as stack:
-            for seat, agent in enumerate(seated):
-                if agent:
-                    with self._blaming(seat):
-                        self._players[seat] = agent._seat(game.rules, seat, self._stream(seat))
-                    stack.callback(self._players[seat].close)
+            try:
+                for number, agent in enumerate(seated):
+                    if agent:
+                        self._seats[number] = Seat(game, number, agent, self._stream(number))
+                        stack.callback(self._seats[number].close)
+            except AgentError as failure:
+                failure.record = named_record(game, seated)
+                raise
             self.close = stack.pop_all().close
 
     def move(self, mover: int) -> None:
         """Let the agent whose move it is make it."""
-        game = self._game
-        if len(game._hands) > self._hands:
-            self._hands = len(game._hands)
-            for seat, player in self._players.items():
-                player._new_hand(self._stream(seat))
-        with self._blaming(mover):
-            action = self._players[mover].act(game.view(mover))
-            try:
-                game.play(action)
-            except IllegalAction as error:
-                raise Fault(f"moved illegally: {error}") from error
+        if len(self._game._hands) > self._hands:
+            self._hands = len(self._game._hands)
+            for number, seat in self._seats.items():
+                seat.new_hand(self._stream(number))
+        try:
+            self._seats[mover].move()
+        except AgentError as failure:
+            failure.record = named_record(self._game, self._seated)
+            raise
 
     def _stream(self, seat: int) -> int:
         state = self._game._state[0]
         return stream_key(self._key, state["match"], state["deal_number"], seat)
-
-    @contextmanager
-    def _blaming(self, seat: int) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            fault = error if isinstance(error, Fault) else f"raised {one_line(error)}"
-            name = getattr(self._seated[seat], "name", PERSON)
-            failure = AgentError(f"agent {name!r} in seat {seat} {fault}", name, named_record(self._game, self._seated))
-            failure.seat = seat
-            raise failure from error
 
 
 def play_out(game: Game, seated: Sequence[Agent], key: int) -> None:

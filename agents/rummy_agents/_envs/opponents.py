@@ -6,14 +6,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Player, agents_key, one_line
+from rummy_agents._core.agent import Agent, AgentError, IllegalMove, agents_key
 from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, stream_key
 from rummy_agents._core.policy import Policy
+from rummy_agents._core.seating import Seat, blamed, window
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
 from rummy_agents._registry.make import make
 from rummy_env._base.checks import is_number
-from rummy_env._base.errors import IllegalAction, quoted
-from rummy_env._game.game import Game
+from rummy_env._base.errors import quoted
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.layout import NOBODY
 from rummy_env.envs._encode import drive
@@ -79,9 +79,9 @@ class Opponents:
         return agent
 
     def _link(self) -> None:
-        """Make all that holds for this process only."""
+        """Make what cannot be pickled: the addresses of compiled code, and the Python players."""
         self._handle_sets: dict[int, PolicyHandles] = {}
-        self._players: dict[tuple[int, int], Player] = {}  # by row and seat
+        self._players: dict[tuple[int, int], Seat] = {}  # by row and seat
         for number in range(len(self._pool)):
             self._fill_handles(number)
 
@@ -120,7 +120,7 @@ class Opponents:
     def new_hands(self, rows: np.ndarray) -> None:
         refresh_handles(self._tables.states, rows, self._seatings, self._handles, self._key)
         for place in self._seated_players(rows):
-            self._players[place]._new_hand(self._stream(*place))
+            self._players[place].new_hand(self._stream(*place))
 
     def _seated_players(self, rows: np.ndarray) -> list[tuple[int, int]]:
         seats = range(self._seatings.shape[1]) if self._players else ()
@@ -142,39 +142,36 @@ class Opponents:
             rows = rows[tables.movers[rows] != NOBODY]
             waiting = self._seatings[rows, tables.movers[rows]]
             for number in np.unique(waiting[waiting != LEARNER]).tolist():
-                with self._blaming():
-                    self._move(self._pool[number], rows[waiting == number])
+                self._move(self._pool[number], rows[waiting == number])
             rows = rows[waiting != LEARNER]
 
     def _move(self, opponent: Agent | Model, rows: np.ndarray) -> None:
         tables, self._last[0] = self._tables, rows[0]
         if isinstance(opponent, Model):
-            actions, illegal = opponent.actions(tables.states, rows, tables.movers[rows]), np.empty(len(rows), np.bool_)
-            if drive.find_illegal(tables.states, rows, actions, illegal):
-                self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
+            with self._blaming():
+                actions = opponent.actions(tables.states, rows, tables.movers[rows])
+                if drive.find_illegal(tables.states, rows, actions, illegal := np.empty(len(rows), np.bool_)):
+                    self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
             tables.step(rows, actions)
             return
         for row, seat in zip(rows.tolist(), tables.movers[rows].tolist(), strict=True):
-            self._last[0] = row
             if (row, seat) not in self._players:
-                self._players[row, seat] = opponent._seat(tables.setup.rules, seat, self._stream(row, seat))
-            game = Game._around(tables.setup, tables.states[row : row + 1])
-            game._deals_on = False
-            game.play(self._players[row, seat].act(game.view(seat)))
+                game = window(tables.setup, tables.states[row : row + 1])
+                self._players[row, seat] = Seat(game, seat, opponent, self._stream(row, seat))
+            self._players[row, seat].move()
 
     def _refuse(self, row: int, action: int) -> None:
         self._last[0] = row
-        raise IllegalAction(self._tables.referee.reason(self._tables.states[row : row + 1], action))
+        raise IllegalMove(f"moved illegally: {self._tables.referee.reason(self._tables.states[row : row + 1], action)}")
 
     @contextmanager
     def _blaming(self) -> Iterator[None]:
+        """For moves made in many rows at once: blame the agent that is to move in the row that `_last` names."""
         try:
             yield
         except Exception as error:
-            row = self._last[0]
-            name = self._pool[self._seatings[row, self._tables.movers[row]]].name
-            fault = f"moved illegally: {error}" if isinstance(error, IllegalAction) else f"raised {one_line(error)}"
-            raise AgentError(f"the opponent {name!r} {fault}", name) from error
+            seat = int(self._tables.movers[self._last[0]])
+            raise blamed(self._pool[self._seatings[self._last[0], seat]].name, seat, error) from error
 
     def close(self) -> None:
         while self._players:

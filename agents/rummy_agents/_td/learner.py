@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs import learning
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent, IllegalMove
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._core.weights import About, Weights
 from rummy_agents._td import network, self_play
@@ -128,10 +128,10 @@ class TdLearner:
         try:
             while (stop := self_play.play_on(*arguments)) != self_play.FULL:
                 if stop == self_play.ILLEGAL_MOVE:
-                    raise AgentError("it moved illegally")
+                    raise IllegalMove("moved illegally")
                 python_opponents.move()
         except Exception as error:
-            raise python_opponents.blame(error) from error
+            raise python_opponents.blame(error) from error.__cause__ or error
         finally:
             python_opponents.leave()
         return session, studied[: session["belief_examples"]]
