@@ -27,7 +27,7 @@ FEWEST_IN_A_BIN = 200  # to be drawn
 def guesses(name: str) -> Iterator[tuple[float, float, bool]]:
     """For each uncertain card in a view, and the next player: the belief, the even guess, and the truth."""
     rules, rng, views = rummy_env.rules(name), np.random.default_rng(SEED), 0
-    names = "champion", "expert" if rules.family == "knocking" else "planner"
+    names = "champion", rules.spec.heuristic
     for deal in range(SEED, 2 * SEED):
         contract = {"contract": deal % 10 + 1} if name == "kentucky" else {}
         game = rummy_env.Game(rules, seed=deal, **contract)

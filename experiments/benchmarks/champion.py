@@ -36,7 +36,7 @@ def gin_speed() -> None:
 
 def lead(game: str) -> None:
     rules = rummy_env.rules(game)
-    rival = "expert" if rules.family == "knocking" else "planner"
+    rival = rules.spec.heuristic
     found = simulate(rules, ["champion", rival], hands=HANDS[game], players=rules.players, seed=SEED).difference(0, 1)
     print(f"{game} | {rival} | {found.mean:.2f} ± {found.high - found.mean:.2f} points a hand ahead", flush=True)
 

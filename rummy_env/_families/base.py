@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from rummy_env._kernel.layout import DISCARD
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, CardsLike
 from rummy_env._rules.options import Rules
@@ -27,6 +28,7 @@ class Family(ABC):
     state_record: np.dtype
     view_record: np.dtype
     phases: tuple[str, ...]
+    card_actions: tuple[int, ...] = (DISCARD,)  # the first id of each block that has an action for every card
 
     @abstractmethod
     def configure(self, rules: Rules, melding: str, options: Struct) -> None:

@@ -11,7 +11,7 @@ from rummy_env._kernel import entry
 from rummy_env._kernel.cards import ACES
 from rummy_env._kernel.knocking import deadwood, layoff, showdown
 from rummy_env._kernel.knocking import state as records
-from rummy_env._kernel.layout import NOBODY, OFF, read_event
+from rummy_env._kernel.layout import DISCARD, NOBODY, OFF, read_event
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME, NAMES, CardsLike, mask_of, names_in
 from rummy_env._rules.options import Rules
@@ -77,6 +77,7 @@ def _why_not(view: "View", action: Action) -> str:
 
 class Knocking(Family):
     state_record, view_record, phases = records.STATE, records.VIEW, records.PHASES
+    card_actions = (DISCARD, records.KNOCK)
 
     def configure(self, rules: Rules, melding: str, options: Struct) -> None:
         options["is_gin"] = rules.game == "gin"

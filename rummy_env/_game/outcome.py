@@ -7,11 +7,20 @@ from rummy_env._game.setup import has_kitty
 from rummy_env._kernel.layout import ENDINGS, NOBODY
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
+from rummy_env._rules.presets import GAMES
+
+# The name of each ending code: the kernel's shared ones, then the families' own in the order of the registry.
+ALL_ENDINGS = tuple(dict.fromkeys((*ENDINGS, *(name for spec in GAMES.values() for name in spec.endings))))
+
+
+def endings_up_to(code: int) -> tuple[str, ...]:
+    """The names of the shared codes, and of any others up to this one."""
+    return ALL_ENDINGS[: max(len(ENDINGS), code + 1)]
 
 
 def ending_names(rules: Rules) -> tuple[str, ...]:
-    """The name of each ending code: the kernel's shared ones, and then any that are the game's own."""
-    return tuple(dict.fromkeys((*ENDINGS, *rules.spec.endings)))
+    """The names, by code, under which a game's results count its hands."""
+    return endings_up_to(max(map(ALL_ENDINGS.index, rules.spec.endings)))
 
 
 def outcome_of(rules: Rules, state: np.ndarray) -> Outcome:
@@ -19,7 +28,7 @@ def outcome_of(rules: Rules, state: np.ndarray) -> Outcome:
     view = state[0]["live_view"]
     scores = tuple(view["scores"][: rules.players].tolist())
     return Outcome(
-        ending=ending_names(rules)[view["ending"]],
+        ending=ALL_ENDINGS[view["ending"]],
         scores=scores,
         money=tuple(score * rules.stake for score in scores),
         winners=tuple(np.flatnonzero(view["wins"]).tolist()),

@@ -1,6 +1,6 @@
 """What one seat may know."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from rummy_env._kernel.rng import RNG
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import NAMES
 from rummy_env._rules.options import Contract, Rules
-from rummy_env._rules.outcomes import Event, Hand, Meld
+from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
 
 if TYPE_CHECKING:
     from rummy_env._game.game import Game
@@ -137,6 +137,10 @@ class View:
         state = self._setup.states(1, seed=0)
         entry.sample(self._records, np.array([(checked_seed(seed),)], RNG), state)
         return Game._around(self._setup, state)
+
+    def _arranged(self, cards: Sequence[str] | None = None) -> Arrangement:
+        """The best melds in the seat's hand, or in other cards, under this hand's rules."""
+        return self._setup.family.arrange(self.rules, self.hand if cards is None else cards)
 
     def _per_seat(self, name: str) -> tuple[Any, ...]:
         return tuple(self._record[name][: self.rules.players].tolist())

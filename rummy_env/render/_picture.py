@@ -8,7 +8,6 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from rummy_env._game.game import Game
-from rummy_env._game.solve import arrange
 from rummy_env._game.view import View
 from rummy_env._rules.outcomes import Arrangement
 from rummy_env.render._faces import BACK, HEIGHT, WIDTH, face, font
@@ -78,7 +77,7 @@ def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
         return groups, f"{words}, scores {shown.outcomes[-1].scores[seat]:+g}"
     view = shown.view(seat) if isinstance(shown, Game) else shown
     if seat == view.seat:
-        return _open_hand(arrange(view.rules, view.hand))
+        return _open_hand(view._arranged())
     size, known = view.hand_sizes[seat], view.known[seat]
     return [known, [BACK] * (size - len(known))], f"{size} card{'s' * (size != 1)}"
 

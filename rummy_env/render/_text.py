@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from rummy_env._game.game import Game
-from rummy_env._game.solve import arrange
 from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Outcome
@@ -65,7 +64,7 @@ def _public_lines(view: View) -> list[str]:
 
 
 def _hand_line(view: View) -> str:
-    hand = arrange(view.rules, view.hand)
+    hand = view._arranged()
     return f"Seat {view.seat}: {arrangement_text(hand)}, {hand.deadwood} unmelded"
 
 

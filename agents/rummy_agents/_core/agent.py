@@ -129,7 +129,7 @@ class Agent(ABC):
 
     def _microseconds(self, rules: Rules) -> float:
         """A fixed estimate of its time a hand. It sets the size of chunks, which must be the same on every machine."""
-        return 500 if rules.family == "knocking" else 2_000
+        return 2_000 if rules.spec.has_table else 500
 
     def _kept(self) -> AbstractContextManager["Agent"]:
         """The agent, allowed to reuse a process from game to game. The caller never shows it the same deal twice."""

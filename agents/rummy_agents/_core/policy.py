@@ -24,9 +24,8 @@ from rummy_env._kernel.compiler.jit import users_kernel
 from rummy_env._kernel.rng import RNG
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
-from rummy_env._rules.presets import PRESETS
+from rummy_env._rules.presets import FAMILIES, GAMES, PRESETS
 
-FAMILIES = ("knocking", "melding")
 NO_MEMORY = np.dtype([("unused", np.int8)])
 
 numba_type = cache(numba.from_dtype)  # a view's takes milliseconds, and holds the GIL
@@ -144,7 +143,7 @@ def policy(
     if callable(games):
         raise AgentError("write @policy() or @policy(games=…), with the brackets")
     names = (games,) if isinstance(games, str) else tuple(games or FAMILIES)
-    choices = {*FAMILIES, *PRESETS, *(game for game, _, _ in PRESETS.values())}
+    choices = {*FAMILIES, *PRESETS, *GAMES}
     for name in set(names) - choices:
         raise AgentError(unknown("game", name, sorted(choices)))
     for name, default in (params or {}).items():
@@ -200,7 +199,7 @@ class CompiledAgent(Agent):
         return self._policy(rules)._compiled(rules, self._params)
 
     def _microseconds(self, rules: Rules) -> float:
-        return self._policy(rules).microseconds or (2 if rules.family == "knocking" else 50)
+        return self._policy(rules).microseconds or (50 if rules.spec.has_table else 2)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         return CompiledPlayer(self._compiled(rules), rules, key)

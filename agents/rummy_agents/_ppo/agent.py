@@ -73,7 +73,7 @@ class NetworkAgent(Agent):
         return replace(Policy(play, params=net)._compiled(rules, {}), keeps=tuple(layers))
 
     def _microseconds(self, rules: Rules) -> float:
-        return 150 if rules.family == "knocking" else 1_000
+        return 1_000 if rules.spec.has_table else 150
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         return CompiledPlayer(self._compiled(rules), rules, key)

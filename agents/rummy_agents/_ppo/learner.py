@@ -21,7 +21,6 @@ from rummy_agents._ppo.settings import Tuning
 from rummy_env._game.setup import Setup
 from rummy_env._rules.options import Rules
 
-_USUAL_SCORE = {"knocking": 25.0, "melding": 50.0}
 _LAST_RATE = 0.05  # of the first
 
 
@@ -44,8 +43,8 @@ class PpoLearner:
             trunk=tuning.trunk,
             scorer=tuning.scorer,
         )
-        scale = _USUAL_SCORE[rules.family] if tuning.reward == "score" else 1.0
-        self._shaping = scale / _USUAL_SCORE[rules.family] if tuning.shaping is None else tuning.shaping
+        scale = rules.spec.usual_score if tuning.reward == "score" else 1.0
+        self._shaping = scale / rules.spec.usual_score if tuning.shaping is None else tuning.shaping
         self.model = MaskablePPO(
             CardPolicy,
             self._env(opponents, seed),

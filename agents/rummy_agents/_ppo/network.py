@@ -16,8 +16,6 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 from rummy_agents._core.agent import AgentError
 from rummy_agents._core.weights import About, Weights
 from rummy_env._game.setup import MELDING_MODES, Setup
-from rummy_env._kernel.knocking import state as knocking
-from rummy_env._kernel.layout import DISCARD
 from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import MATCH_SLICES, VERSION, layout_of
 
@@ -71,7 +69,7 @@ class Wiring:
             of_match=np.isin(numbers, np.concatenate([places[name] for name in MATCH_SLICES])),
             top=int(places["top"][0]),
             discarding=int(places["phase"][Setup(rules).family.phases.index("discard")]),
-            card_actions=(DISCARD, knocking.KNOCK) if rules.family == "knocking" else (DISCARD,),
+            card_actions=Setup(rules).family.card_actions,
         )
 
     @property

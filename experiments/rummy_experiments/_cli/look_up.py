@@ -11,10 +11,10 @@ from rummy_experiments._simulation.rule_flags import chosen_rules
 @app.command(rich_help_panel=LOOK_UP)
 def games(as_json: AsJson = False) -> None:
     """List the games."""
-    from rummy_env._rules.presets import PLAYERS, PRESETS
+    from rummy_env._rules.presets import GAMES, PRESETS
     from rummy_experiments._cli._output import print_json, print_table
 
-    found = [(name, PLAYERS[game], about) for name, (game, _, about) in PRESETS.items()]
+    found = [(name, GAMES[game].players, about) for name, (game, _, about) in PRESETS.items()]
     if as_json:
         print_json([{"name": name, "players": players, "about": about} for name, players, about in found])
     else:

@@ -13,9 +13,10 @@ from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._registry.make import make_built_in
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_env._game.outcome import ALL_ENDINGS, ending_names
 from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
-from rummy_env._kernel.layout import ENDINGS, GIN, KNOCKED, ONE_TURN, OUT, TRUNCATED, UNDERCUT, VOID
+from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.chunks import Chunk, record_game
 from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, read_manifest
@@ -84,10 +85,7 @@ class Result:
             **with_interval("mean_kitty", tally.mean("kitty", weights) if has_kitty(self.rules) else NOT_MEASURED),
             "mean_money": score.mean * self.rules.stake,
         }
-        if self.rules.family == "knocking":
-            row |= {"knock_rate": ended[KNOCKED], "gin_rate": ended[GIN], "undercut_rate": ended[UNDERCUT]}
-        else:
-            row |= {"out_rate": ended[OUT], "one_turn_rate": ended[ONE_TURN]}
+        row |= {f"{name.replace('-', '_')}_rate": ended[ALL_ENDINGS.index(name)] for name in self.rules.spec.endings}
         void, truncated = tally.endings[[VOID, TRUNCATED]].sum(axis=1).tolist()
         matches = tally.samples * tally.players * match
         return row | {"hands": tally.hands, "matches": matches, "void": void, "truncated": truncated}
@@ -95,7 +93,8 @@ class Result:
     @property
     def endings(self) -> pd.Series:
         """The number of hands that ended in each way."""
-        return pd.Series(self._tally.endings.sum(axis=1), pd.Index(ENDINGS, name="ending"), name="hands")
+        names = ending_names(self.rules)
+        return pd.Series(self._tally.endings[: len(names)].sum(axis=1), pd.Index(names, name="ending"), name="hands")
 
     def difference(self, first: int | str = 0, second: int | str = 1) -> Estimate:
         """The paired difference in points a hand between two agents, each given by its place or its name."""
@@ -110,7 +109,7 @@ class Result:
     def hands(self) -> pd.DataFrame:
         """A row for each hand, loaded when first asked for."""
         frame = self._frame("hands")
-        frame["ending"] = pd.Categorical.from_codes(frame["ending"], ENDINGS)
+        frame["ending"] = pd.Categorical.from_codes(frame["ending"], ending_names(self.rules))
         return frame
 
     @cached_property
@@ -143,7 +142,7 @@ class Result:
             record = Record(game.hands[row["deal"] : row["deal"] + 1] if match else game.hands)
         scores = {row[f"seat_{place}"]: row[f"score_{place}"] for place in range(self.rules.players)}
         found = record.hands[0] if record.hands else None
-        if not found or dict(enumerate(found.scores or ())) != scores or found.ending != ENDINGS[row["ending"]]:
+        if not found or dict(enumerate(found.scores or ())) != scores or found.ending != ALL_ENDINGS[row["ending"]]:
             raise ResultError(f"hand {hand} does not score as it did in the run: an agent or its record has changed")
         return record
 

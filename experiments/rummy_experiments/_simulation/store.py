@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummy_env._kernel.layout import ENDINGS
+from rummy_env._game.outcome import ALL_ENDINGS, endings_up_to
 from rummy_experiments._simulation.chunks import Chunk, Columns
 from rummy_experiments._simulation.folder import ResultError, write_bytes
 from rummy_experiments._simulation.schedule import Schedule, longest_game
@@ -90,7 +90,9 @@ def scratch_store(schedule: Schedule) -> Store:
 def _encoded(columns: Columns) -> bytes:
     arrays = dict(columns)
     if "ending" in arrays:
-        arrays["ending"] = pa.DictionaryArray.from_arrays(arrays["ending"], ENDINGS)
+        arrays["ending"] = pa.DictionaryArray.from_arrays(
+            arrays["ending"], endings_up_to(arrays["ending"].max(initial=0))
+        )
     sink = pa.BufferOutputStream()
     options = {"use_dictionary": ["ending"], "write_statistics": False, "write_page_checksum": True}
     pq.write_table(pa.table(arrays), sink, compression="zstd", **options)
@@ -103,7 +105,7 @@ def _decoded(path: Path) -> Columns:
         columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
         if "ending" in table.column_names:
             endings = table["ending"].combine_chunks()
-            codes = np.array([ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
+            codes = np.array([ALL_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
             columns["ending"] = codes[endings.indices.to_numpy()]
     except (pa.ArrowException, OSError, ValueError) as error:
         raise _damaged(path, error) from None

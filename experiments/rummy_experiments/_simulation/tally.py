@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rummy_env._kernel.layout import ENDINGS
+from rummy_env._game.outcome import ALL_ENDINGS
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._stats.intervals import Estimate, student, wilson
 
@@ -36,7 +36,7 @@ class Tally:
         size = 2 + len(MEASURES) * players
         self.samples = self.turns = self.decisions = 0
         self._sums, self._products = np.zeros(size), np.zeros((size, size))
-        self.endings = np.zeros((len(ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
+        self.endings = np.zeros((len(ALL_ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
 
     def add(self, chunk: Chunk) -> None:
         hands, sums = chunk.hands, sample_sums(chunk, self.players, self.match)
