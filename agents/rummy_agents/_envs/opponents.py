@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError, IllegalMove, agents_key
+from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, stream_key
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.seating import Seat, blamed, window
@@ -56,7 +57,7 @@ def weighed(opponents: OpponentsLike) -> tuple[list[Any], np.ndarray]:
 
 
 class Opponents:
-    """The other seats of every table. Compiled agents move in the kernel, models in batches, others one by one."""
+    """The other seats of every table. Compiled agents move in the kernel, networks in batches, others one by one."""
 
     def __init__(self, opponents: OpponentsLike, tables: Tables) -> None:
         self._tables, players = tables, tables.setup.rules.players
@@ -147,9 +148,12 @@ class Opponents:
 
     def _move(self, opponent: Agent | Model, rows: np.ndarray) -> None:
         tables, self._last[0] = self._tables, rows[0]
-        if isinstance(opponent, Model):
+        if isinstance(opponent, Model | BatchAgent):
             with self._blaming():
-                actions = opponent.actions(tables.states, rows, tables.movers[rows])
+                if isinstance(opponent, Model):
+                    actions = opponent.actions(tables.states, rows, tables.movers[rows])
+                else:
+                    actions = opponent._actions(tables.setup, tables.states, rows, self._key)
                 if drive.find_illegal(tables.states, rows, actions, illegal := np.empty(len(rows), np.bool_)):
                     self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
             tables.step(rows, actions)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.knock_rules import KnockRule, PythonRuled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
 from rummy_agents._core.python_agent import PythonAgent, check_params
@@ -36,8 +37,9 @@ def make(agent: AgentLike, /, **params: Any) -> Agent:
     """An agent, with some of its parameters set.
 
     Args:
-        agent: text of the form `[label=]source[:key=value,…]`; the path of a weights file; a class with `act(view)`, or
-            an instance of one; a `policy`, or a tuple of policies for different games; or an agent.
+        agent: text of the form `[label=]source[:key=value,…]`; the path of a weights file; a class with `act(view)` or
+            `act_batch(observations, masks)`, or an instance of one; a `policy`, or a tuple of policies for different
+            games; or an agent.
     """
     return _make(agent, params, built_in_only=False)
 
@@ -164,9 +166,12 @@ def _from_object(thing: Any, params: dict[str, Any]) -> Agent:
     policies = tuple(thing) if isinstance(thing, tuple | list) else (thing,)
     if policies and all(isinstance(each, Policy) for each in policies):
         return _compiled(policies, params)
+    if callable(getattr(thing, "act_batch", None)):
+        return BatchAgent(thing, params)
     if callable(getattr(thing, "act", None)):
         return PythonAgent(thing, params)
-    raise AgentError(f"{quoted(thing)} is not an agent: give a name, a class with act(view), or a @policy function")
+    kinds = "a name, a class with act(view) or act_batch(observations, masks), or a @policy function"
+    raise AgentError(f"{quoted(thing)} is not an agent: give {kinds}")
 
 
 def _name_of(thing: Any) -> str:

@@ -1,4 +1,4 @@
-"""Playing one chunk of a table's schedule: in the compiled loop where it can be, and else through `Game`."""
+"""Playing one chunk of a table's schedule: in the compiled loop or in batches where it can be, else through `Game`."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -9,9 +9,11 @@ import numpy as np
 from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._core.seating import named_record, play_out
+from rummy_agents._envs.lockstep import plays_in_lockstep
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
+from rummy_experiments._simulation.batched import play_batched
 from rummy_experiments._simulation.loop import (
     HAND_COLUMNS,
     PLAYER_COLUMNS,
@@ -96,13 +98,16 @@ class ChunkPlayer(Job[Chunk]):
         players = schedule.players
         self._make_room(len(samples) * players * longest_game(schedule.setup))
         compiled = compiled_policies(self.table)
-        slow = [sample for sample in samples if sample * players < schedule.records] if compiled else samples
+        fast = plays_in_lockstep(self.agents, schedule.setup.rules)
+        slow = [sample for sample in samples if sample * players < schedule.records] if fast else samples
         with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
             kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
             tables = [Table(schedule, agents) for agents in kept]
             records = [self._play_slowly(tables[turn], sample, turn) for sample in slow for turn in range(players)]
-        if compiled and len(slow) < len(samples):
-            self._play_compiled(compiled, samples[len(slow) :])
+        if (rest := samples[len(slow) :]) and compiled:
+            self._play_compiled(compiled, rest)
+        elif rest:
+            play_batched(self.table, rest, self._hand_columns, self._player_columns, self._status, play_game)
         chunk = self._chunk("".join(records))
         del self._hand_columns, self._player_columns
         return chunk

@@ -97,8 +97,12 @@ class Schedule(BaseModel):
 
     def seating(self, sample: int, rotation: int) -> list[int]:
         """The place that sits in each seat."""
-        orders = self.orders
-        return np.roll(orders[sample // self.samples_an_order % len(orders)], rotation).tolist()
+        return self.seatings(np.array([sample]), np.array([rotation]))[0].tolist()
+
+    def seatings(self, samples: np.ndarray, rotations: np.ndarray) -> np.ndarray:
+        """A row for each of many games, as `seating` gives it."""
+        orders, seats = self.orders, np.arange(self.players)
+        return orders[samples[:, None] // self.samples_an_order % len(orders), seats - rotations[:, None]]
 
 
 def _orders(players: int, agents: int) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Doing jobs side by side, and handing them back in order, so that no result depends on the workers."""
 
+import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -64,7 +65,8 @@ class Workers(ExitStack):
 
     @cached_property
     def _processes(self) -> loky.ProcessPoolExecutor:
-        processes = loky.ProcessPoolExecutor(self.count)
+        # Left alone, torch and BLAS would start a thread for every core in each process.
+        processes = loky.ProcessPoolExecutor(self.count, env={"OMP_NUM_THREADS": os.getenv("OMP_NUM_THREADS", "1")})
         self.callback(processes.shutdown, kill_workers=True)
         return processes
 
