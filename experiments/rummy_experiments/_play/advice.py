@@ -21,7 +21,7 @@ def strongest(rules: Rules) -> Agent:
     try:
         champion._check(rules)
     except AgentError:
-        return make("expert" if rules.family == "knocking" else "planner")
+        return make(rules.spec.heuristic)
     return champion
 
 

@@ -7,15 +7,12 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
+from rummy_experiments._play.families import presenter_of
 
 
 def legal_moves(view: View) -> list[Action]:
-    """The legal actions, and each lay-off and swap that could be made by hand. Melds are too many to list."""
-    if view.mover != view.seat or view.phase != "discard" or not view.table:
-        return view.legal_actions()
-    from rummy_experiments._play.manual_melds import additions  # which a Gin player need not wait for
-
-    return view.legal_actions() + additions(view)
+    """The legal actions, and any others that could be made by hand. Melds are too many to list."""
+    return presenter_of(view.rules).legal_moves(view)
 
 
 @dataclass(frozen=True)

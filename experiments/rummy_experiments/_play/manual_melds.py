@@ -39,7 +39,7 @@ def _fitting(view: View, at: int) -> Iterator[str]:
             yield from (f"layoff {card}={fit} {at}" if is_run else f"layoff {card} {at}" for fit in fits)
         elif card in fits:
             yield f"layoff {card} {at}"
-        if view.rules.game == "kalooki" and any(word.startswith(JOKER_NAME) for word in meld):
+        if not view.contract and any(word.startswith(JOKER_NAME) for word in meld):
             yield f"swap {card} {at}"
 
 

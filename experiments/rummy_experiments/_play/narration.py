@@ -1,4 +1,4 @@
-"""Players, moves and questions in plain English. All of it is told from a view, so it gives nothing away."""
+"""Players and moves in plain English. All of it is told from a view, so it gives nothing away."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -8,19 +8,17 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.outcomes import Event
 
+# Moves that are not told by their own text, as "discard 7H" is.
 _DEEDS = {
-    "draw": "draw",
     "take": "take {card}",
-    "pass": "pass",
-    "discard": "discard {card}",
     "knock": "knock with {card}",
     "big-gin": "declare big gin",
-    "meld": "meld {melds}",
     "layoff": "lay off {played} on meld {place}",
     "swap": "swap {card} for a joker in meld {place}",
     "may-i": "call May I? on {card}",
     "allow": "allow it",
     "kentucky": "call Kentucky with {played} on meld {place}",
+    **dict.fromkeys(("lay-down", "start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on"), "play {action}"),
 }
 _LABELS = {"lay-down": "Lay down", "may-i": "May I?", "allow": "Allow", "big-gin": "Big gin"}
 
@@ -32,6 +30,11 @@ def listed(things: Iterable[str]) -> str:
 
 def points(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}".replace("-", "−")
+
+
+def by_name(names: Iterable[str], values: Iterable[float]) -> str:
+    """A figure for each seat. The colon keeps it apart from a name that ends in a number."""
+    return "; ".join(f"{name}: {points(value)}" for name, value in zip(names, values, strict=True))
 
 
 class Names(tuple[str, ...]):
@@ -56,11 +59,8 @@ def _third_person(deed: str) -> str:
 
 
 def _deed(action: Action, card: str | None) -> str:
-    if action.kind not in _DEEDS:  # a step of manual melding
-        return f"play {action}"
     played = f"{card}={action.stands_for}" if action.stands_for else card
-    melds = " / ".join(map(" ".join, action.melds))
-    return _DEEDS[action.kind].format(card=card, played=played, place=action.place, melds=melds)
+    return _DEEDS.get(action.kind, "{action}").format(action=action, card=card, played=played, place=action.place)
 
 
 def label(action: Action, view: View) -> str:
@@ -74,56 +74,19 @@ def is_news(event: Event, view: View) -> bool:
     return event.action != "pass" or not view.contract
 
 
-def story(view: View, names: Names, start: int = 0) -> Iterator[str]:
-    """A sentence for each run of moves by one seat, from the `start`th move of the hand."""
-    news = (event for event in view.history[start:] if is_news(event, view))
-    for seat, events in groupby(news, key=lambda event: event.seat):
-        yield names.does(seat, *(_deed(event.action, event.card) for event in events))
+def story(view: View, names: Names, start: int = 0) -> Iterator[tuple[str, str]]:
+    """For each run of moves by one seat, from move `start` of the hand: their numbers, from 0, and a sentence."""
+    news = (move for move in enumerate(view.history[start:], start) if is_news(move[1], view))
+    for seat, run in groupby(news, key=lambda move: move[1].seat):
+        numbers, events = zip(*run, strict=True)
+        span = f"{numbers[0]}–{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
+        yield span, names.does(seat, *(_deed(event.action, event.card) for event in events))
 
 
-def question(view: View, names: Names) -> str:
-    """What the view's seat is being asked, when it is to move."""
-    kinds, top = {action.kind for action in view.legal_actions()}, "".join(view.discard_pile[-1:])
-    if view.phase == "answer":
-        return f"{names[view.details['caller']]} asks “May I?” for {top}. Take it yourself, or allow the call."
-    if view.phase != "discard":
-        return {
-            "draw": f"Draw from the stock, or take {top}." if "take" in kinds else "Draw from the stock.",
-            "offer": f"Take the up-card, {top}, or pass.",
-            "take-or-pass": f"The stock is empty. Take {top}, or pass.",
-            "kentucky": f"{top} fits the table. Call Kentucky, or pass.",
-            "may-i": f"May I? Ask for {top}, with a card from the stock, or pass.",
-        }[view.phase]
-    if owed := view.details.get("must_meld"):
-        return f"You took {owed}, so put it on the table."
-    if "lay-down" in kinds:
-        return "You can lay cards down. Then discard."
-    return "Discard, or knock." if "knock" in kinds else "Discard a card."
-
-
-def facts(view: View) -> Iterator[str]:
-    """What a player must keep in mind in this hand."""
-    rules = view.rules
-    if view._setup.match:
-        length = f", playing to {rules.target}" if rules.game == "gin" else f" of {match_hands(rules)}"
-        yield f"Hand {view.hand_number + 1}{length}"
-    if view.contract:
-        yield f"Contract: {view.contract}"
-    if rules.opening:
-        yield f"Open with {rules.opening}"
-    if rules.game == "gin":
-        limit = view.details["knock_limit"]
-        yield f"Knock with {limit} or less" if limit else "Gin only"
-
-
-def standing(view: View, seat: int) -> Iterator[str]:
-    """What is public about a seat, besides its cards."""
-    details = view.details
-    if seat == view.dealer:
-        yield "dealer"
-    if view.contract:
-        if details["opened"][seat]:
-            yield f"{details['points_down'][seat]} down"
-        yield f"May I? ×{details['calls_left'][seat]}"
-    elif view.rules.opening and details["opened"][seat]:
-        yield "open"
+def match_stage(view: View, in_replay: bool) -> str:
+    """A replay has its own number for each hand, so there the hand's place in its match is given without one."""
+    rules, played = view.rules, view.hand_number
+    length = f"to {rules.target}" if "target" in rules.options else f"of {match_hands(rules)}"
+    if not in_replay:
+        return f"Hand {played + 1}{', playing' * ('target' in rules.options)} {length}"
+    return f"Match {length}, " + (f"after {played} hand{'s' * (played > 1)}" if played else "first deal")

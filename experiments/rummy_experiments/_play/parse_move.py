@@ -27,7 +27,7 @@ def parse_move(text: str, view: View) -> str:
     rest = [word for word in typed[1:] if word not in _FILLERS]
     open_ = legal_moves(view)
     kind = _kind(typed[0].lower(), bool(rest), view, {move.kind for move in open_})
-    if kind == "meld" and view.phase == "discard" and view.rules.family == "melding":
+    if kind == "meld" and view.phase == "discard" and view.rules.spec.has_table:
         return _melds(" ".join(rest), view)
     fitting = [move for move in open_ if move.kind == kind and set(rest) <= _parts(move, view)]
     if len(fitting) > 1:
@@ -48,12 +48,13 @@ def _clean(word: str) -> str:
 def _kind(verb: str, has_cards: bool, view: View, open_kinds: set[str]) -> str:
     """The kind of move that a word begins, and by choice one that is open."""
     order = _WITH_CARDS + _BARE if has_cards else _BARE + _WITH_CARDS
-    meant = [kind for kind in order if kind.replace("-", "").startswith(verb.replace("-", ""))]
+    others = sorted(open_kinds - set(order))  # a game's own moves need no entry above
+    meant = [kind for kind in (*order, *others) if kind.replace("-", "").startswith(verb.replace("-", ""))]
     if view.phase != "answer":  # where yes could mean either
         meant += [kind for word, kinds in _ANSWERS.items() for kind in kinds if word.startswith(verb)]
     if not verb or not meant:
         raise IllegalAction(f"{quoted(verb)} is not a move: type {' or '.join(sorted(open_kinds))}, or help")
-    usable = open_kinds & {*_WITH_CARDS, "take", "may-i"} if has_cards else open_kinds
+    usable = open_kinds & {*_WITH_CARDS, *others, "take", "may-i"} if has_cards else open_kinds
     return next((kind for kind in meant if kind in usable), meant[0])
 
 

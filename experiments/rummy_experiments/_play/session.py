@@ -1,5 +1,6 @@
 """One person's game against agents, a move at a time."""
 
+import time
 from collections.abc import Sequence
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key
@@ -27,6 +28,8 @@ class Session:
         self._seated = seated = [None, *(opponents[place % len(opponents)] for place in range(others))]
         self.names = Names([agent.name if agent else PERSON for agent in seated], you=self.seat)
         self.moment = 0  # counts every change
+        self.changed_at = time.time()
+        self.hand_number = 0  # of the hand on the table
         self.failure: AgentError | None = None  # which ends the game
         game._deals_on = False
         self._seats = Seats(game, seated, agents_key(game.seed))
@@ -48,7 +51,7 @@ class Session:
         if self.game.seat not in (None, self.seat):
             raise IllegalAction("it is not your move")
         self.game.play(action)
-        self.moment += 1
+        self._note_change()
 
     def let_agent_move(self) -> None:
         if self.game.seat is None or not self.agent_to_move:
@@ -57,14 +60,19 @@ class Session:
             self._seats.move(self.game.seat)
         except AgentError as failure:
             self.failure = failure
-        self.moment += 1
+        self._note_change()
 
     def deal_next(self) -> None:
         if self.is_over or not self.game.is_over:
             raise RummyError("the game is over" if self.is_over else "this hand is not over yet")
         entry.next_hand(self.game._state)
         self.game._note_deal()
+        self.hand_number += 1
+        self._note_change()
+
+    def _note_change(self) -> None:
         self.moment += 1
+        self.changed_at = time.time()
 
     def record(self) -> Record:
         """The hands so far. One that is still in play is left out, as its record would show every card."""

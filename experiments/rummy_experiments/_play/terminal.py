@@ -1,32 +1,26 @@
 """The table in a terminal."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rich.console import Console
 from rich.text import Text
 
 from rummy_env._base.errors import RummyError
-from rummy_env._game.solve import arrange
 from rummy_env._game.view import View
-from rummy_env._rules.cards import CODES
-from rummy_env._rules.outcomes import Arrangement
 from rummy_env.render._rules_text import rules_text
 from rummy_env.render._text import arrangement_text, cards_text
 from rummy_experiments._play import narration
+from rummy_experiments._play.families import presenter_of
 from rummy_experiments._play.legal_moves import Adviser, legal_moves
 from rummy_experiments._play.parse_move import parse_move
 from rummy_experiments._play.score_explanation import explain_score
 from rummy_experiments._play.session import Session
 
-HELP = """\
+_HELP = """\
 Type a move. The start of a word will do, in any case, and 10h is TH.
   draw, take, pass             d, t, p; or y and n, when one card is on offer
-  discard 7H, knock 7H         7h, k 7h
-  lay-down                     l: puts down the most that the rules allow
-  meld 7H 8H JK / KS KD KC     m 7h 8h jk / ks kd kc: an opening or a contract goes down in one move
-  layoff 6H 2, swap 9H 2       l 6h, s 9h: add the meld's number if the card fits several
-  may-i, allow, kentucky 6H 2  m, a, k
+  discard 7H                   7h
+  {}
 Or one of: moves, hint, rules, help, quit."""
 
 _COLOURS = {"C": "green", "D": "bright_blue", "H": "bright_red", "S": "default"}
@@ -34,24 +28,21 @@ _HINTS_SHOWN = 6
 _DISCARDS_SHOWN = 12
 
 
-def _by_rank(hand: Arrangement) -> Arrangement:
-    return replace(hand, unmelded=tuple(sorted(hand.unmelded, key=lambda card: CODES[card] % 16)))
-
-
 class Terminal:
     def __init__(self, session: Session, adviser: Adviser) -> None:
         self._session, self._adviser, self._names = session, adviser, session.names
+        self._presenter = presenter_of(session.game.rules)
         self._console = Console(highlight=False, soft_wrap=True)
 
     def play_hand(self) -> None:
         """Play the hand to its end and explain it. Raises EOFError if the person leaves."""
         session, told = self._session, 0
-        self._say("", ". ".join([session.game.rules.name, *narration.facts(session.view)]) + ".", style="bold")
+        self._say("", ". ".join([session.game.rules.name, *self._presenter.facts(session.view)]) + ".", style="bold")
         while True:
             while session.agent_to_move:
                 session.let_agent_move()
             view = session.view
-            self._say(*narration.story(view, self._names, told))
+            self._say(*(sentence for _, sentence in narration.story(view, self._names, told)))
             told = len(view.history)
             if session.failure:
                 raise session.failure
@@ -86,17 +77,17 @@ class Terminal:
         top, under = view.discard_pile[-1:], view.discard_pile[-2 : -2 - _DISCARDS_SHOWN : -1]
         rows.append(("Discards", cards_text(top) + f", on top of {cards_text(under)}" * bool(under), None))
         rows.append(("Stock", str(view.stock_size), None))
-        hand = _by_rank(arrange(view.rules, view.hand))
         drawn = f", just picked up {view.drawn}" if view.drawn else ""
-        rows.append(("You", f"{arrangement_text(hand)}   deadwood {hand.deadwood}{drawn}", view.seat))
+        hand, count = arrangement_text(self._presenter.grouped(view)), self._presenter.count_text(view)
+        rows.append(("You", f"{hand}   {count}{drawn}", view.seat))
         width = max(len(heading) for heading, _, _ in rows)
         for heading, text, whose in rows:
-            notes = "" if whose is None else ", ".join(narration.standing(view, whose))
-            yield f"  {heading:{width}}  {text}{f'   ({notes})' * bool(notes)}"
+            notes = "" if whose is None else ", ".join(self._presenter.standing(view, whose))
+            yield f"  {heading + ':':{width + 1}}  {text}{f'   ({notes})' * bool(notes)}"
 
     def _take_move(self, view: View) -> None:
         """Ask until a move has been made."""
-        self._say(narration.question(view, self._names), style="bold")
+        self._say(self._presenter.question(view, self._names), style="bold")
         while True:
             text = self._read("> ")
             try:
@@ -112,7 +103,7 @@ class Terminal:
         if text in ("", "moves"):
             self._say(", ".join(legal_moves(view)))
         elif text in ("?", "help"):
-            self._say(HELP)
+            self._say(_HELP.format("\n  ".join(self._presenter.typing_help)))
         elif text == "rules":
             self._say(rules_text(view.rules))
         elif text in ("h", "hint"):
@@ -123,9 +114,8 @@ class Terminal:
         return True
 
     def _explain(self) -> None:
-        game = self._session.game
-        told = explain_score(game, self._names)
+        told = explain_score(self._session.game, self._names)
         self._say("", told.headline, style="bold")
-        for name, hand, lines in zip(self._names, game.outcomes[-1].hands, told.seats, strict=True):
-            self._say(f"  {name}: {arrangement_text(_by_rank(hand))}", *(f"    {line}" for line in lines))
+        for name, hand, lines in zip(self._names, told.hands, told.seats, strict=True):
+            self._say(f"  {name}: {arrangement_text(hand)}", *(f"    {line}" for line in lines))
         self._say(*told.closing, style="bold")

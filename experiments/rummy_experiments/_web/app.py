@@ -12,11 +12,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from rummy_env._base.errors import RummyError, first_problem
-from rummy_env._rules.presets import PLAYERS, PRESETS
+from rummy_env._rules.options import option_schemas
+from rummy_env._rules.presets import GAMES, PRESETS
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import guard, refused
+from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import ReplayStore
 
@@ -24,7 +26,7 @@ mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and 
 
 
 def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
-    allowed_agents, open_games = AllowedAgents(agents), games.OpenGames()
+    allowed_agents, open_games = AllowedAgents(agents), OpenGames()
     replay_store = ReplayStore(paths, allowed_agents)
 
     @asynccontextmanager
@@ -43,10 +45,11 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
     @app.get("/api/lobby")
     def lobby() -> Json:
         presets = [
-            {"name": name, "about": about, "players": PLAYERS[game], "usual": options["players"]}
+            {"name": name, "about": about, "players": GAMES[game].players, "usual": options["players"]}
             for name, (game, options, about) in PRESETS.items()
         ]
-        return {"games": presets, "open": open_games.listing(), "replays": replay_store.listing()}
+        held = {"open": open_games.listing(), "replays": replay_store.listing()}
+        return {"games": presets, "options": option_schemas(), **held}
 
     @app.post("/api/choices")
     def choices(asked: games.ChosenRules) -> Json:

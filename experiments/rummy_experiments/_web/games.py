@@ -1,9 +1,5 @@
-"""The open games, and the requests that play them."""
+"""The requests that deal and play a game."""
 
-import secrets
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -15,17 +11,18 @@ from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._rules.cards import parse_cards
 from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Meld
 from rummy_env.render._rules_text import rules_text
+from rummy_experiments._play.families import presenter_of
 from rummy_experiments._play.legal_moves import Adviser
-from rummy_experiments._play.narration import is_news, listed
+from rummy_experiments._play.narration import is_news
+from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
 from rummy_experiments._simulation.rule_flags import chosen_rules
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
-from rummy_experiments._web.guards import Refusal
+from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
-
-MAX_OPEN_GAMES = 100
 
 
 class Body(BaseModel):
@@ -63,60 +60,6 @@ class Selection(Body):
     aside: Annotated[list[list[str]], Field(max_length=8)] = []  # melds waiting to go down with these cards
 
 
-class OpenGames:
-    """At the limit, the oldest finished game makes room. One that is still being played is never dropped."""
-
-    def __init__(self) -> None:
-        self._games: dict[str, tuple[Session, threading.Lock]] = {}
-        self._lock = threading.RLock()
-
-    def __contains__(self, id: str) -> bool:
-        return id in self._games
-
-    def add(self, session: Session) -> str:
-        with self._lock:
-            if len(self._games) >= MAX_OPEN_GAMES:
-                finished = next((id for id, (each, _) in self._games.items() if each.is_over), None)
-                if finished is None:
-                    session.close()
-                    raise Refusal(429, f"{MAX_OPEN_GAMES} games are open, which is the limit: close one first")
-                self.close(finished)
-            self._games[id := secrets.token_hex(8)] = session, threading.Lock()
-            return id
-
-    @contextmanager
-    def held(self, id: str, moment: int | None = None) -> Iterator[Session]:
-        """A game, which no other request touches meanwhile."""
-        try:
-            session, lock = self._games[id]
-        except KeyError:
-            raise Refusal(404, "that game is not open: it was closed, or the server was restarted") from None
-        with lock:
-            if moment not in (None, session.moment):
-                raise Refusal(409, "the game has moved on since the page last saw it")
-            yield session
-
-    def close(self, id: str) -> None:
-        with self._lock, self.held(id) as session:
-            del self._games[id]
-            session.close()
-
-    def close_all(self) -> None:
-        for id in list(self._games):
-            self.close(id)
-
-    def listing(self) -> list[Json]:
-        """Newest first."""
-        with self._lock:
-            games = [(id, session) for id, (session, _) in reversed(self._games.items())]
-        return [{"id": id, "title": title(session), "over": session.is_over} for id, session in games]
-
-
-def title(session: Session) -> str:
-    others = (name for seat, name in enumerate(session.names) if seat != session.seat)
-    return f"{session.game.rules.name} against {listed(others)}"
-
-
 def download(record: Record, name: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}.jsonl"'}
     return Response(str(record), media_type="application/x-ndjson", headers=headers)
@@ -132,6 +75,8 @@ def _shown(id: str, session: Session) -> Json:
         "over": session.is_over,
         "failure": session.failure and str(session.failure),
         "scores": session.game.hand_scores,
+        "score_sheet": [{"name": name, "points": points} for name, points in score_sheet(session.game)],
+        "seed": str(session.game.seed) if session.is_over else None,  # during play it would give every card away
         "showdown": payloads.showdown(session.game, names),
     }
 
@@ -178,19 +123,21 @@ def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) ->
 
     @router.post("/{id}/melds")
     def melds(id: str, selection: Selection) -> list[Json]:
-        """Each meld that the cards could be, and why it could not go down yet with those set aside."""
+        """Each meld that the cards could be, why it could not go down yet with those set aside, and if it may wait."""
         with games.held(id) as session:
             view = session.view
-        if view.rules.family != "melding" or view.mover != view.seat:
+        if not view.rules.spec.has_table or view.mover != view.seat:
             raise IllegalAction("melds go on the table only in your own turn, in a game that has one")
+        from rummy_experiments._play.contract_melds import why_not_toward
         from rummy_experiments._play.manual_melds import meld_action, readings, refusal
 
-        found = readings(view.rules, parse_cards(selection.cards))
-        actions = [meld_action([*selection.aside, meld]) for meld in found]
-        return [
-            {"cards": meld, "action": action, "refusal": refusal(view, action)}
-            for meld, action in zip(found, actions, strict=True)
-        ]
+        def reading(meld: Meld) -> Json:
+            action, opened = meld_action([*selection.aside, meld]), presenter_of(view.rules).has_opened(view)
+            misfit = why_not_toward(view.rules, view.contract, action.melds) if view.contract and not opened else None
+            reason = misfit or refusal(view, action)
+            return {"cards": meld, "action": action, "refusal": reason, "can_wait": not opened and not misfit}
+
+        return [reading(meld) for meld in readings(view.rules, parse_cards(selection.cards))]
 
     @router.post("/{id}/hint")
     def hint(id: str) -> list[Json]:

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from rummy_env._game.game import Game
-from rummy_env._game.solve import arrange
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._play import narration
+from rummy_experiments._play.families import presenter_of
 from rummy_experiments._play.legal_moves import legal_moves
 from rummy_experiments._play.narration import Names
 from rummy_experiments._play.score_explanation import explain_score
@@ -16,25 +16,28 @@ from rummy_experiments._play.score_explanation import explain_score
 Json = dict[str, Any]
 
 
-def scene(view: View, names: Names) -> Json:
+def scene(view: View, names: Names, in_replay: bool = False) -> Json:
     """The table from one seat. It is made from the view alone, so it can hold no hidden card."""
+    presenter = presenter_of(view.rules)
     seats = [
         {
             "name": name,
             "size": view.hand_sizes[seat],
             "known": view.known[seat],
-            "notes": list(narration.standing(view, seat)),
+            "notes": list(presenter.standing(view, seat)),
             "total": view.totals[seat],
             "hand": sorted_hand(view) if seat == view.seat else None,
         }
         for seat, name in enumerate(names)
     ]
     owners = view.details.get("meld_owners", ())
+    story = list(narration.story(view, names))
     return {
         "game": view.rules.name,
         "family": view.rules.family,
+        "has_table": view.rules.spec.has_table,
         "match": view._setup.match,
-        "facts": list(narration.facts(view)),
+        "facts": list(presenter.facts(view, in_replay)),
         "seat": view.seat,
         "mover": view.mover,
         "phase": view.phase,
@@ -43,12 +46,14 @@ def scene(view: View, names: Names) -> Json:
         "stock": view.stock_size,
         "pile": view.discard_pile,
         "table": [{"cards": cards, "owner": owner} for cards, owner in zip(view.table, owners, strict=True)],
-        "story": list(narration.story(view, names)),
+        "story": [sentence for _, sentence in story],
+        "story_moves": [numbers for numbers, _ in story],
     }
 
 
 def sorted_hand(view: View) -> Json:
-    return asdict(arrange(view.rules, view.hand))
+    presenter = presenter_of(view.rules)
+    return asdict(presenter.grouped(view)) | {"count": presenter.count_text(view)}
 
 
 def move(action: Action, view: View) -> Json:
@@ -63,12 +68,17 @@ def move(action: Action, view: View) -> Json:
 
 def choices(view: View, names: Names) -> Json:
     """The question put to the view's seat, and its answers."""
+    presenter = presenter_of(view.rules)
     offered = [move(action, view) for action in legal_moves(view)]
     for each in offered:
         if each["kind"] in ("discard", "knock"):
-            each["leaves"] = arrange(view.rules, _without(view.hand, each["card"])).deadwood
-    opened = view.details["opened"][view.seat] if "opened" in view.details else True
-    return {"question": narration.question(view, names) if offered else None, "moves": offered, "opened": opened}
+            each["leaves"] = view._arranged(_without(view.hand, each["card"])).deadwood
+    return {
+        "question": presenter.question(view, names) if offered else None,
+        "moves": offered,
+        "opened": presenter.has_opened(view),
+        "move_kinds": presenter.move_kinds(view.rules),
+    }
 
 
 def _without(cards: Sequence[str], card: str) -> list[str]:
@@ -83,7 +93,12 @@ def showdown(game: Game, names: Names) -> Json | None:
         return None
     outcome, told = game.outcomes[-1], explain_score(game, names)
     seats = [
-        {"hand": asdict(hand), "score": outcome.scores[seat], "won": seat in outcome.winners, "lines": told.seats[seat]}
-        for seat, hand in enumerate(outcome.hands)
+        {
+            "hand": asdict(hand),
+            "score": outcome.scores[seat],
+            "won": seat in outcome.winners,
+            "lines": told.seats[seat],
+        }
+        for seat, hand in enumerate(told.hands)
     ]
     return {"headline": told.headline, "seats": seats, "closing": told.closing}

@@ -1,10 +1,12 @@
 """The requests that step through a recorded hand, and that ask an agent about a moment in it."""
 
+import io
 import math
 from contextlib import closing
 from itertools import islice
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 import rummy_agents
@@ -20,8 +22,10 @@ from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import Names, label
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
-from rummy_experiments._web.games import Body, OpenGames, download, title
+from rummy_experiments._web.games import Body, download
 from rummy_experiments._web.guards import UPLOADS
+from rummy_experiments._web.hand_finder import HandFilter, agent_names, find_hands
+from rummy_experiments._web.open_games import OpenGames, title
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import Hands, ReplayStore
 
@@ -66,28 +70,32 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
         if id not in games:
             return replay_store[id]
         with games.held(id) as session:
-            return Hands.of(title(session), session.record())
+            return Hands.of(id, title(session), session.record())
 
-    def shelved(name: str, content: bytes) -> str:
-        hands = Hands.of(name[:_MAX_TITLE], Record.parse(content.decode(errors="replace")))
-        hands[0]
-        return replay_store.add(hands)
+    def store_upload(name: str, content: bytes) -> str:
+        return replay_store.upload(name, Record._from_file(io.BytesIO(content), name))
 
     @router.post("")
     async def upload(request: Request, name: str = "upload") -> Json:
-        return {"id": await run_in_threadpool(shelved, name, await request.body())}
+        return {"id": await run_in_threadpool(store_upload, name[:_MAX_TITLE], await request.body())}
+
+    @router.get("/{id}/hands")
+    def find(id: str, wanted: Annotated[HandFilter, Query()]) -> Json:
+        return find_hands(source(id).seats(), wanted)
 
     @router.get("/{id}/{number}")
     def look(id: str, number: int, step: int = 0, seat: int = 0, face_up: bool = False) -> Json:
         hands = source(id)
         hand = hands[number]
         game = _after(hand, step)
-        names = Names(hand.agents or ["Seat"] * game.rules.players)
-        shown = payloads.scene(game.view(seat), names)
+        names = Names(agent_names(hand))
+        shown = payloads.scene(game.view(seat), names, in_replay=True)
         for other, place in enumerate(shown["seats"] if face_up else ()):
             place["hand"] = payloads.sorted_hand(game.view(other))
         coming = Action(hand.actions[step]) if step < len(hand.actions) else None
         return shown | {
+            "id": hands.id,
+            "agents": agent_names(hand),
             "title": hands.title,
             "hands": hands.count(),
             "steps": len(hand.actions),

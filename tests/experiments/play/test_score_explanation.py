@@ -26,7 +26,7 @@ def test_an_undercut_by_lay_offs_that_wins_the_match():
         ["Deadwood: 8.", "You pay 8 − 3 + 25 undercut bonus = 30."],
         ["Ann lays off 4S 5S.", "Deadwood: 1 + 2 = 3.", "Ann collects 30."],
     ]
-    assert told.closing == ["Totals, with the box and game bonuses: You 0, Ann 130.", "Ann wins the match."]
+    assert told.closing == ["Totals, with the box and game bonuses — You: 0; Ann: 130.", "Ann wins the match."]
 
 
 def test_joint_winners_and_a_stake():
@@ -37,13 +37,12 @@ def test_joint_winners_and_a_stake():
         "Ann collects 6.5, an even share.",
         "Ben collects 6.5, an even share.",
     ]
-    assert told.closing == ["Money, at 0.5 a point: You −6.5, Ann 3.25, Ben 3.25."]
+    assert told.closing == ["Money, at 0.5 a point — You: −6.5; Ann: 3.25; Ben: 3.25."]
 
 
 def worked_out(text):
     """The value of a sum, with its words left out."""
-    terms = re.sub(r"[a-z-]| ", "", text).replace("−", "+-").split("+")
-    return sum(float(term.partition("×")[0]) * float(term.partition("×")[2] or 1) for term in terms if term)
+    return sum(float(term) for term in re.sub(r"[a-z-]| ", "", text).replace("−", "+-").split("+") if term)
 
 
 @pytest.mark.parametrize(

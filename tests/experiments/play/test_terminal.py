@@ -39,7 +39,7 @@ def test_a_bad_move_is_explained_and_asked_again(play, stack, tmp_path):
         "[bold]idle pays 9 − 4 = 5.",
     ]
     assert [said.index(line) for line in lines] == sorted(said.index(line) for line in lines)
-    assert "9H" not in said.partition("You knock")[0].replace("swap 9H", "")
+    assert "9H" not in said.partition("You knock")[0]
     assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().hand_scores == [(5, -5)]
 
 
@@ -66,7 +66,7 @@ def test_leaving_a_match_keeps_its_finished_hands(play, stack, tmp_path, leaving
 
 def test_several_opponents_set_the_size_of_the_table(play):
     said = play("", "knock", IDLE, "random", IDLE, "--seed", 1, "--rule", "hand_size=5")
-    assert "[bold]idle 3  5 cards" in said
+    assert "[bold]idle 3:  5 cards" in said
 
 
 def test_what_cannot_be_played_is_refused_before_the_deal(rummy, tmp_path):

@@ -1,11 +1,11 @@
 // The table itself, drawn from a scene. It is the same in play and in a replay.
 
-import { back, byRank, face, fan, prose } from "./cards.js";
+import { back, face, fan, prose } from "./cards.js";
 import { h, number, signed } from "./dom.js";
 
 function plate(scene, seat) {
   const { name, notes, total, hand, size } = scene.seats[seat];
-  const count = hand ? `deadwood ${hand.deadwood}` : `${size} card${size === 1 ? "" : "s"}`;
+  const count = hand ? hand.count : `${size} card${size === 1 ? "" : "s"}`;
   return h(
     "div.plate",
     { class: seat === scene.mover && "to-move", "data-seat": seat },
@@ -22,7 +22,7 @@ export function spread({ melds, laid_off, unmelded }) {
     {},
     melds.map((meld) => fan(meld, { class: "melded" })),
     fan(laid_off, { class: "laid-off", title: "Laid off" }),
-    fan(unmelded.toSorted(byRank)),
+    fan(unmelded),
   );
 }
 
@@ -80,7 +80,8 @@ function showdown(scene, buttons) {
     ),
   );
   const lines = closing.map((line) => h("p.closing", {}, line));
-  return h("section.showdown", {}, h("h2", {}, headline), h("ul", {}, rows), lines, h("div.actions", {}, buttons));
+  const actions = buttons && h("div.actions", {}, buttons);
+  return h("section.showdown", {}, h("h2", {}, headline), h("ul", {}, rows), lines, actions);
 }
 
 /**
@@ -93,6 +94,11 @@ export function felt(scene, { own, buttons, ...clicks }) {
   return [
     h("div.opponents", { class: others.length > 1 && "crowded" }, others),
     h("div.centre", {}, piles(scene, clicks), melds(scene, clicks)),
-    h(`section.own.${scene.family}`, { "data-zone": `seat ${scene.seat}` }, own, plate(scene, scene.seat)),
+    h(
+      `section.own${scene.has_table ? ".with-table" : ""}`,
+      { "data-zone": `seat ${scene.seat}` },
+      own,
+      plate(scene, scene.seat),
+    ),
   ];
 }

@@ -2,12 +2,21 @@
 
 import { byRank, bySuit, face, fan } from "./cards.js";
 import { h } from "./dom.js";
+import { isShortcut } from "./input.js";
 
-export const ORDERS = ["melds", "rank", "suit"];
+const ORDERS = ["melds", "rank", "suit"];
 const MARKS = { knock: "You can knock with it", layoff: "You can lay it off", swap: "You can swap it for a joker" };
 
 export class Hand {
-  order = ORDERS[0];
+  order = ORDERS.find((order) => order === localStorage.sort) ?? ORDERS[0];
+
+  get nextOrder() {
+    return ORDERS[(ORDERS.indexOf(this.order) + 1) % ORDERS.length];
+  }
+
+  sort() {
+    localStorage.sort = this.order = this.nextOrder;
+  }
 
   /** Start again from a scene. A slot is one card in the hand, and is told from its twin by its key. */
   deal(scene) {
@@ -19,7 +28,7 @@ export class Hand {
     };
     this.scene = scene;
     this.melds = melds.map((meld) => meld.map(slot));
-    this.loose = unmelded.toSorted(byRank).map(slot);
+    this.loose = unmelded.map(slot);
     this.clear();
   }
 
@@ -35,7 +44,7 @@ export class Hand {
 
   /** Pick or put back some slots. Only a game with a table has a use for several at once. */
   toggle(slots) {
-    const others = this.scene.family === "melding" ? this.picked.filter((slot) => !slots.includes(slot)) : [];
+    const others = this.scene.has_table ? this.picked.filter((slot) => !slots.includes(slot)) : [];
     this.picked = slots.every((slot) => this.picked.includes(slot)) ? others : [...others, ...slots];
   }
 
@@ -56,7 +65,7 @@ export class Hand {
       );
     const group = (slots, caption) => slots.length > 0 && h("div.group", {}, cards(slots), caption);
     const meld = (slots) => {
-      const pickable = onPick && this.scene.family === "melding";
+      const pickable = onPick && this.scene.has_table;
       const attributes = { type: "button", onclick: () => onPick(slots), "data-key": `meld ${slots[0]?.key}` };
       return group(slots, pickable ? h("button.brace", attributes, "pick meld") : h("span.brace", {}, "meld"));
     };
@@ -94,7 +103,7 @@ export class Hand {
 export function walkHand(event) {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const cards = [...document.querySelectorAll(".hand button.card")];
-  if (!step || !cards.length || event.altKey || event.target.matches("select")) return;
+  if (!step || !cards.length || !isShortcut(event)) return;
   const at = cards.indexOf(document.activeElement);
   cards.at(at < 0 ? Math.min(step, 0) : (at + step) % cards.length).focus();
   event.preventDefault();

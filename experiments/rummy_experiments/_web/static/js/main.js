@@ -2,7 +2,9 @@
 
 import { Refusal, server } from "./api.js";
 import { prose } from "./cards.js";
+import { closeDialogs } from "./dialogs.js";
 import { fill, h, link, notice, setHeader, setTools } from "./dom.js";
+import { listen } from "./input.js";
 import { lobby } from "./lobby.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
@@ -15,6 +17,7 @@ async function route() {
   const { signal } = (visit = new AbortController());
   const [, screen, id, hand, query] = location.hash.match(/^#\/(game|replay)\/(\w+)(?:\/(\d+))?(?:\?(.*))?$/) ?? [];
   notice();
+  closeDialogs();
   setHeader();
   setTools();
   fill(main, h("p.interlude.thinking", {}, "Setting the table"));
@@ -36,18 +39,5 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
 });
 
-addEventListener("pointerdown", () => notice());
-
-addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input:not([type=checkbox]), select");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  const target = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
-  if (target && !(event.repeat && key.length === 1)) {
-    event.preventDefault();
-    notice();
-    target.click();
-  }
-});
-
+listen();
 route();

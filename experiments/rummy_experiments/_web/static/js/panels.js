@@ -12,8 +12,10 @@ const row = (cell, values) =>
     values.map((value) => h(cell, {}, value)),
   );
 
-export function storyPanel(scene) {
-  const lines = scene.story.map((line) => h("li", {}, prose(line))).reverse();
+/** With `numbered`, each line begins with the numbers of its moves. */
+export function storyPanel(scene, numbered = false) {
+  const numbers = (at) => numbered && h("span.move-numbers", {}, scene.story_moves[at]);
+  const lines = scene.story.map((line, at) => h("li", {}, numbers(at), h("span", {}, prose(line)))).reverse();
   const list = h("ol.story", { reversed: true, tabindex: 0, "aria-label": "Moves, latest first" }, lines);
   return panel("This hand", lines.length ? list : h("p.quiet", {}, "The cards are dealt."));
 }
@@ -32,7 +34,7 @@ export function scorePanel(scene) {
     h(
       "tbody",
       {},
-      scene.scores.map((scores, hand) => row("td", [hand + 1, ...scores.map(signed)])),
+      scene.score_sheet.map(({ name, points }) => row("td", [name, ...points.map(signed)])),
     ),
     h("tfoot", {}, row("td", ["Total", ...scene.seats.map((seat) => number(seat.total))])),
   );
@@ -49,7 +51,10 @@ export function valueList(rows, tags = () => []) {
     const range = { "--low": along(low(move)), "--mean": along(move.points), "--high": along(high(move)) };
     return h(
       "li",
-      { title: "points_low" in move && `95% interval: ${signed(low(move))} to ${signed(high(move))}` },
+      {
+        class: tags(move).includes("played") && "played",
+        title: "points_low" in move && `95% interval: ${signed(low(move))} to ${signed(high(move))}`,
+      },
       h(
         "span",
         {},
@@ -60,5 +65,12 @@ export function valueList(rows, tags = () => []) {
       h("span.points", {}, (move.points > 0 ? "+" : "") + move.points.toFixed(1).replace("-", "−")),
     );
   });
-  return h("ol.values", { tabindex: 0, "aria-label": "Moves, best first" }, items);
+  const legend = h(
+    "p.legend.quiet",
+    {},
+    h("span", {}, h("i.dot"), "expected points"),
+    "points_low" in rows[0] && h("span", {}, h("i.line"), "95% interval"),
+    h("span", {}, "right is better"),
+  );
+  return [h("ol.values", { tabindex: 0, "aria-label": "Moves, best first" }, items), legend];
 }

@@ -1,24 +1,50 @@
 // Playing a game. Every move on offer comes from the server, which also says what picked cards would make.
 
+import { Refusal } from "./api.js";
 import { prose } from "./cards.js";
+import { keysButton, showDialog } from "./dialogs.js";
 import { button, fill, h, link, notice, offer, setHeader, setTools } from "./dom.js";
 import { felt } from "./felt.js";
-import { Hand, ORDERS, walkHand } from "./hand.js";
+import { Hand, walkHand } from "./hand.js";
+import { isShortcut, keyName } from "./input.js";
 import { withMotion } from "./motion.js";
 import { panel, pilePanel, scorePanel, storyPanel, valueList } from "./panels.js";
 
 const PACES = { slow: 1400, steady: 600, instant: 0 };
-const SHORTCUTS = {
-  ...{ draw: "D", take: "T", pass: "P", discard: "X", knock: "K", "big-gin": "B" },
-  ...{ "lay-down": "L", layoff: "O", swap: "S", "may-i": "M", allow: "A", kentucky: "K" },
+const RETRY_MS = 3000;
+// The key for each kind of move, and what it does.
+const MOVE_KEYS = {
+  draw: ["D", "Draw from the stock"],
+  take: ["T", "Take the discard"],
+  pass: ["P", "Pass"],
+  discard: ["X", "Discard the picked card"],
+  knock: ["K", "Knock with the picked card"],
+  "big-gin": ["B", "Declare big gin"],
+  meld: ["M", "Meld the picked cards, or set them aside"],
+  "lay-down": ["L", "Lay down the most that the rules allow"],
+  layoff: ["O", "Lay off the picked card"],
+  swap: ["S", "Swap the picked card for a joker"],
+  "may-i": ["M", "Ask May I?"],
+  allow: ["A", "Allow a call of May I?"],
+  kentucky: ["K", "Call Kentucky"],
 };
 const BOLD = ["knock", "big-gin", "lay-down", "kentucky"];
+
+const keyHelp = (scene) => [
+  ["← →", "Move along your hand"],
+  ["Space", "Pick a card, or put it back"],
+  ...scene.move_kinds.map((kind) => MOVE_KEYS[kind]).filter(Boolean),
+  ["H", "Ask for a hint"],
+  ["R", "Sort by melds, rank or suit"],
+  ["N", "Deal the next hand"],
+];
 
 export async function play({ main, api, signal, id }) {
   const table = new Table(api, `games/${id}`, signal);
   const scene = await api.get(table.path);
   fill(main, h("div.room", {}, table.felt, table.side, table.spoken));
   addEventListener("keydown", walkHand, { signal });
+  addEventListener("keydown", (event) => table.explainIdleKey(event), { signal });
   table.show(scene);
 }
 
@@ -39,16 +65,28 @@ class Table {
   }
 
   show(scene) {
-    Object.assign(this, { scene, readings: [], advice: null, busy: false });
+    Object.assign(this, { scene, readings: [], advice: null, stalled: null, busy: false });
     this.hand.deal(scene);
     setHeader(scene.game, scene.facts);
     this.setTools(scene.scores.length + Boolean(scene.failure));
     fill(this.spoken, prose([scene.story.at(-1), scene.question ?? scene.showdown?.headline].join(" ")));
     this.draw();
     if (scene.showdown) this.felt.querySelector(".primary").focus({ preventScroll: true });
-    else if (scene.mover !== scene.seat && !scene.over) {
-      setTimeout(() => this.signal.aborted || this.change("agent-move"), PACES[this.pace.value]);
-    }
+    else if (scene.mover !== scene.seat && !scene.over) this.askAgent(PACES[this.pace.value]);
+  }
+
+  /** Ask for an agent's move after a pause. A failed request is shown, and tried again while the game exists. */
+  askAgent(milliseconds) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(async () => {
+      try {
+        if (!this.signal.aborted) await this.change("agent-move");
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.redraw(() => (this.stalled = error));
+        if (error.status !== 404) this.askAgent(RETRY_MS);
+      }
+    }, milliseconds);
   }
 
   /** One change at a time. If another tab has moved the game on, catch up with it. */
@@ -93,15 +131,7 @@ class Table {
   }
 
   async showRules() {
-    const text = h("pre", {}, await this.api.get(`${this.path}/rules`));
-    const dialog = h(
-      "dialog",
-      { onclose: () => dialog.remove() },
-      text,
-      button("Close", () => dialog.close()),
-    );
-    this.felt.after(dialog);
-    dialog.showModal();
+    showDialog("Rules", h("pre", {}, await this.api.get(`${this.path}/rules`)));
   }
 
   /** Only when there is another hand on record, so as not to close a list that is open. */
@@ -110,7 +140,8 @@ class Table {
     this.recorded = recorded;
     const rules = button("Rules", () => this.showRules());
     const replay = link("Replay", `#/replay/${this.scene.id}/${recorded - 1}`);
-    setTools(this.pace, rules, recorded > 0 && [replay, link("Download", `api/${this.path}/record`)]);
+    const keys = keysButton(() => keyHelp(this.scene));
+    setTools(this.pace, rules, keys, recorded > 0 && [replay, link("Download", `api/${this.path}/record`)]);
   }
 
   redraw(change) {
@@ -133,7 +164,7 @@ class Table {
   draw() {
     const { scene } = this;
     const next = scene.over
-      ? link("New game", "#/", "primary")
+      ? this.afterTheGame()
       : button("Next hand", () => this.change("next-hand"), { shortcut: "N", kind: "primary" });
     const parts = {
       own: this.own(),
@@ -147,14 +178,41 @@ class Table {
     fill(this.side, this.advicePanel(), scorePanel(scene), storyPanel(scene), pilePanel(scene));
   }
 
+  afterTheGame() {
+    const title = "Enter it as the seed of a new game to get the same deals";
+    return [link("New game", "#/", "primary"), h("span.seed", { title }, "Seed ", h("code", {}, this.scene.seed))];
+  }
+
+  /** The way on from an agent that has failed, or from a request for its move that has. */
+  recovery() {
+    if (this.scene.failure) return this.afterTheGame();
+    if (this.stalled?.status === 404) return link("New game", "#/", "primary");
+    return this.stalled && button("Try again", () => this.askAgent(0), { kind: "primary", "data-key": "retry" });
+  }
+
+  /** Say why a move's key did nothing. */
+  explainIdleKey(event) {
+    const { scene, hand } = this;
+    const kinds = scene.move_kinds.filter((kind) => MOVE_KEYS[kind]?.[0] === keyName(event));
+    if (event.defaultPrevented || event.repeat || !isShortcut(event) || !kinds.length) return;
+    if (!scene.question) return notice(scene.showdown || scene.over ? "The hand is over." : "It is not your move.");
+    const move = scene.moves.find(({ kind }) => kinds.includes(kind));
+    if (!move && kinds.includes("meld") && scene.phase === "discard") return notice("Pick the cards of a meld first.");
+    if (!move) return notice(prose(`That move is not open to you now. ${this.question()}`));
+    const card = hand.single ? "That move needs another card." : "Pick one card first.";
+    const cards = new Set(scene.moves.filter(({ kind }) => kind === move.kind).map((each) => each.card));
+    notice(prose(cards.size > 4 ? card : `${card} It can be made with ${[...cards].join(" or ")}.`));
+  }
+
   own() {
     const { scene, hand } = this;
     const picking = scene.question && scene.phase === "discard";
     return [
-      h("p.question", { class: !scene.question && !scene.over && "thinking" }, prose(this.question())),
+      h("p.question", { class: !scene.question && !scene.over && !this.stalled && "thinking" }, prose(this.question())),
       h(
         "div.actions",
         {},
+        this.recovery(),
         this.open.map((move) => this.moveButton(move)),
         this.meldButtons(),
         this.aids(),
@@ -166,6 +224,7 @@ class Table {
   question() {
     const { scene, hand, readings } = this;
     if (scene.failure) return `The game is over: ${scene.failure}`;
+    if (this.stalled) return `No move came from ${scene.seats[scene.mover].name}. ${this.stalled.message}`;
     if (!scene.question) return scene.mover === null ? "" : `${scene.seats[scene.mover].name} to move`;
     if (readings.length && readings.every((reading) => reading.refusal)) {
       const reason = readings[0].refusal.replace(/^cannot meld[^:]*: /, "");
@@ -177,9 +236,9 @@ class Table {
   }
 
   moveButton(move) {
-    const leaves = this.scene.family === "knocking" && "leaves" in move && h("small", {}, `leaves ${move.leaves}`);
+    const leaves = !this.scene.has_table && "leaves" in move && h("small", {}, `leaves ${move.leaves}`);
     return button([prose(move.label), leaves], () => this.move(move), {
-      shortcut: SHORTCUTS[move.kind],
+      shortcut: MOVE_KEYS[move.kind]?.[0],
       kind: BOLD.includes(move.kind) ? "primary" : "move",
       "data-key": move.action,
       "data-action": move.action,
@@ -189,10 +248,10 @@ class Table {
   /** Picked cards go down at once if they may. Toward an opening or a contract, they can wait for more. */
   meldButtons() {
     const { hand } = this;
-    const readings = this.readings.filter(({ cards, refusal }) => cards && (!refusal || !this.scene.opened));
+    const readings = this.readings.filter(({ refusal, can_wait }) => !refusal || can_wait);
     return readings.map((reading) => {
       const cards = reading.cards.join(" ");
-      const options = { shortcut: "M", "data-meld": cards };
+      const options = { shortcut: MOVE_KEYS.meld[0], "data-meld": cards };
       if (!reading.refusal) {
         const label = `Meld ${cards}${hand.aside.length ? " with those set aside" : ""}`;
         return button(prose(label), () => this.move(reading), { ...options, kind: "primary" });
@@ -211,13 +270,12 @@ class Table {
       hand.clear();
       this.readings = [];
     };
-    const order = ORDERS[(ORDERS.indexOf(hand.order) + 1) % ORDERS.length];
-    const sort = () => this.redraw(() => (hand.order = order));
+    const sort = () => this.redraw(() => hand.sort());
     const begun = hand.picked.length > 1 || hand.aside.length > 0;
     return [
       begun && button("Put back", () => this.redraw(putBack), { shortcut: "Escape", kind: "subtle" }),
       this.scene.question && button("Hint", () => this.hint(), { shortcut: "H", kind: "subtle", "data-key": "hint" }),
-      button("Sort", sort, { shortcut: "R", kind: "subtle", title: `Sort by ${order}`, "data-key": "sort" }),
+      button("Sort", sort, { shortcut: "R", kind: "subtle", title: `Sort by ${hand.nextOrder}`, "data-key": "sort" }),
     ];
   }
 

@@ -1,13 +1,22 @@
 // Stepping through a recorded hand, with what an agent makes of each moment.
 
+import { Refusal } from "./api.js";
 import { beliefGrids } from "./beliefs.js";
 import { prose } from "./cards.js";
+import { keysButton } from "./dialogs.js";
 import { button, field, fill, h, link, offer, setHeader, setTools } from "./dom.js";
 import { felt, spread } from "./felt.js";
+import { showFinder } from "./finder.js";
 import { withMotion } from "./motion.js";
 import { panel, pilePanel, storyPanel, valueList } from "./panels.js";
 
 const AUTOPLAY_MS = 700;
+const KEY_HELP = [
+  ["← →", "Step back or forward"],
+  ["Home, End", "Go to the deal, or to the last move"],
+  ["P", "Play or pause"],
+  ["F", "Find hands"],
+];
 
 /** Runs `job` one at a time. Calls that come meanwhile become a single run afterwards. */
 function coalesced(job) {
@@ -27,11 +36,26 @@ function coalesced(job) {
   };
 }
 
-export async function replay({ main, api, signal, id, hand, query }) {
-  const path = `replays/${id}/${hand}`;
+/** Agents change seats from hand to hand. Find the one that the address says to `watch`, in its `seat` if it can be. */
+function watchedSeat(agents, query) {
+  const [name, seat] = [query.get("watch"), query.get("seat")];
+  return agents.includes(name) && agents[seat] !== name ? agents.indexOf(name) : seat;
+}
+
+/** What `answer` makes of a request, or else why the server refused it. */
+const orRefusal = (request, answer) =>
+  request.then(answer, (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return h("p.problem", {}, `${error.message}.`);
+  });
+
+export async function replay({ main, api, signal, id: linkedId, hand, query }) {
+  const path = `replays/${linkedId}/${hand}`;
   const [first, agents] = await Promise.all([api.get(path), api.get(`${path}/agents`)]);
+  const { id } = first; // an older link has the record's place on the command line, which may change
   const [table, values, beliefs, log] = [h("div.felt"), h("div"), h("div"), h("div.log")];
   let scene, timer;
+  let filter = query.has("find") ? Object.fromEntries(new URLSearchParams(query.get("find"))) : null;
 
   const oninput = () => refresh();
   const slider = h("input", {
@@ -45,25 +69,34 @@ export async function replay({ main, api, signal, id, hand, query }) {
   const seat = offer(
     h("select", { oninput }),
     first.seats.map(({ name }, at) => [at, name]),
-    query.get("seat"),
+    watchedSeat(first.agents, query),
   );
   const faceUp = h("input", { type: "checkbox", checked: query.get("face_up") === "true", oninput });
   const names = [["", "none"], ...agents.map(({ name }) => [name, name])];
   const agent = offer(h("select", { oninput }), names, query.get("agent"));
   const settings = () => ({ step: slider.value, seat: seat.value, face_up: faceUp.checked, agent: agent.value });
+  const address = (number, changes) => {
+    const kept = {
+      ...settings(),
+      watch: first.agents[seat.value],
+      ...(filter && { find: new URLSearchParams(filter) }),
+    };
+    return `#/replay/${id}/${number}?${new URLSearchParams({ ...kept, ...changes })}`;
+  };
+  const keepAddress = () => history.replaceState(null, "", address(hand));
 
   const refresh = coalesced(async () => {
     const asked = settings();
     scene = { ...(await api.get(path, asked)), asked };
-    history.replaceState(null, "", `#/replay/${id}/${hand}?${new URLSearchParams(asked)}`);
+    keepAddress();
     const coming = scene.coming
-      ? `Next, by ${scene.seats[scene.mover].name}: ${scene.coming.label}`
+      ? `Move ${asked.step}, by ${scene.seats[scene.mover].name}: ${scene.coming.label}`
       : "The record stops here.";
     const own = [h("p.question", {}, prose(coming)), spread(scene.seats[scene.seat].hand)];
     withMotion(table, () => fill(table, felt(scene, { own })));
     table.dataset.moment = asked.step;
     fill(counter, `${asked.step} / ${scene.steps}`);
-    fill(log, storyPanel(scene), pilePanel(scene));
+    fill(log, storyPanel(scene, true), pilePanel(scene));
     for (const part of [values, beliefs]) part.setAttribute("aria-busy", "true");
     analyse();
   });
@@ -80,12 +113,14 @@ export async function replay({ main, api, signal, id, hand, query }) {
       part.removeAttribute("aria-busy");
     };
     if (!wanted) return [values, beliefs].forEach((part) => put(part));
-    const chances = await api.get(`${path}/beliefs`, { step, seat: subject });
-    put(beliefs, panel(`${shown.seats[subject].name}'s beliefs, in %`, beliefGrids(shown, subject, chances)));
+    const chances = api.get(`${path}/beliefs`, { step, seat: subject });
+    const grids = await orRefusal(chances, (answer) => beliefGrids(shown, subject, answer));
+    put(beliefs, panel(`${shown.seats[subject].name}'s beliefs, in %`, grids));
     if (shown !== scene) return;
     const theirs = h("p.quiet", {}, "Another seat is to move. Turn all cards up to see its values.");
-    const opinion = subject === shown.mover && (await api.post(`${path}/values`, { step, agent }));
-    put(values, panel(`${agent}'s values`, opinion ? opinionOf(opinion, shown.coming) : theirs));
+    const opinion = subject === shown.mover && api.post(`${path}/values`, { step, agent });
+    const content = opinion ? await orRefusal(opinion, (answer) => opinionOf(answer, shown.coming)) : theirs;
+    put(values, panel(`${agent}'s values`, content));
   });
 
   const goTo = (step) => {
@@ -103,7 +138,7 @@ export async function replay({ main, api, signal, id, hand, query }) {
   signal.addEventListener("abort", () => setPlaying(false));
 
   const stepper = (sign, label, shortcut, onclick) =>
-    button(sign, onclick, { shortcut, "aria-label": label, title: label });
+    button(sign, onclick, { shortcut, "aria-label": label, title: label, "data-repeats": true });
   const transport = h(
     "div.transport",
     {},
@@ -117,9 +152,17 @@ export async function replay({ main, api, signal, id, hand, query }) {
   );
   const chooser = h("input", { type: "number", min: 0, max: first.hands - 1, value: hand, required: true });
   chooser.onchange = () => {
-    const kept = new URLSearchParams({ ...settings(), step: 0 });
-    if (chooser.reportValidity()) location.hash = `#/replay/${id}/${chooser.valueAsNumber}?${kept}`;
+    if (chooser.reportValidity()) location.hash = address(chooser.valueAsNumber, { step: 0 });
   };
+  const find = () =>
+    showFinder({
+      ...{ api, id, current: hand, filter: filter ?? { agent: first.agents[seat.value] } },
+      onFilter: (changed) => {
+        filter = changed;
+        keepAddress();
+      },
+      addressOf: (row) => address(row.hand, { step: 0, seat: row.seat, watch: row.agent }),
+    });
   const controls = h(
     "div.fields",
     {},
@@ -130,7 +173,11 @@ export async function replay({ main, api, signal, id, hand, query }) {
   );
 
   setHeader(first.game, first.facts);
-  setTools(link("Download", `api/${path}/record`));
+  setTools(
+    button("Find hands", find, { shortcut: "F" }),
+    keysButton(() => KEY_HELP),
+    link("Download", `api/${path}/record`),
+  );
   const side = h("aside", {}, panel("Replay", h("p.quiet", {}, first.title), controls), values, beliefs, log);
   fill(main, h("div.room", {}, h("div.stage", {}, table, transport), side));
   await refresh();
@@ -139,9 +186,11 @@ export async function replay({ main, api, signal, id, hand, query }) {
 function opinionOf({ choice, values, played_out }, coming) {
   const tags = ({ action }) =>
     [action === coming?.action && "played", action === choice.action && "its pick"].filter(Boolean);
-  if (!values.length) return h("p", {}, "It gives no values. Its pick: ", prose(choice.label));
+  const isListed = values.some(({ action }) => action === coming?.action);
+  const played = coming && !isListed && h("p", {}, "Played: ", prose(coming.label));
+  if (!values.length) return [h("p", {}, "It gives no values. Its pick: ", prose(choice.label)), played];
   const source = played_out
     ? "Points, from playing each move out with it in every seat."
     : "Its own estimates, in points.";
-  return [valueList(values, tags), h("p.quiet", {}, source)];
+  return [valueList(values, tags), played, h("p.quiet", {}, source)];
 }

@@ -1,0 +1,13 @@
+"""How each family of games is put to a person. A family's module names its `Presenter` as `PRESENTER`."""
+
+from typing import TYPE_CHECKING
+
+from rummy_env._families import family_module
+from rummy_env._rules.options import Rules
+
+if TYPE_CHECKING:
+    from rummy_experiments._play.families.base import Presenter
+
+
+def presenter_of(rules: Rules) -> "Presenter":
+    return family_module("rummy_experiments._play.families.{family}", rules).PRESENTER
