@@ -1,5 +1,6 @@
 """A hand or a match, played move by move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
@@ -11,6 +12,7 @@ from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.record import HandRecord, MatchPosition, Record
 from rummy_env._game.setup import Setup
+from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._game.view import View
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import NOBODY
@@ -43,6 +45,7 @@ class Game:
         deal: the cards of the first hand, in whole or in part: a `Deal`, or a recorded hand's `deal`.
         melding: `auto` or `manual`, the set of actions in games with a table.
         contract: which Kentucky hand to play, from 1.
+        totals: each seat's points, to play a match from that score. In Kentucky it goes on from `contract`.
     """
 
     def __init__(
@@ -55,10 +58,17 @@ class Game:
         match: bool = False,
         melding: str = "auto",
         contract: int | None = None,
+        totals: TotalsLike | None = None,
     ) -> None:
-        setup = Setup(make_rules(game, players=players), match, melding, contract)
+        setup = Setup(make_rules(game, players=players), match and totals is None, melding, contract)
+        first_hand = 0
+        if totals is not None:
+            setup, first_hand = replace(setup, match=True, contract=None), (contract or 1) - 1
         self._attach(setup, setup.states(1, checked_seed(seed)))
-        entry.start(self._state, 0, 0)
+        entry.start(self._state, 0, first_hand)
+        if totals is not None:
+            self._live["hand_number"] = first_hand
+            self._live["totals"][: self.rules.players] = checked_totals(totals, self.rules)
         if deal is not None:
             self._stack(deal)
         self._note_deal()
@@ -83,10 +93,11 @@ class Game:
         return game
 
     @classmethod
-    def _at(cls, setup: Setup, seed: int, match: int, deal_number: int) -> Self:
-        """The game that begins at one of a seed's deals."""
+    def _at(cls, setup: Setup, seed: int, match: int, deal_number: int, totals: Sequence[float] = ()) -> Self:
+        """The game that begins at one of a seed's deals and, if `totals` are given by seat, at that score."""
         state = setup.states(1, seed)
         entry.start(state, match, deal_number)
+        state[0]["live_view"]["totals"][: len(totals)] = totals
         return cls._around(setup, state, from_the_deal=True)
 
     @property
@@ -224,7 +235,8 @@ class Game:
         if not self._setup.match:
             return None
         won = tuple(self._live["hands_won"][: self.rules.players].tolist())
-        return MatchPosition(hand=int(self._live["hand_number"]), totals=self.totals, hands_won=won)
+        hand = int(self._live["hand_number"])
+        return MatchPosition(hand=hand, totals=self.totals, hands_won=won, head_start=not hand and any(self.totals))
 
     def _note_deal(self) -> None:
         self._hands.append(_Played(int(self._live["dealer"]), self._pack.tobytes(), self._position()))

@@ -1,6 +1,7 @@
 """Hand records: JSON Lines, a hand a line."""
 
 import io
+import operator
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -35,6 +36,7 @@ class MatchPosition(BaseModel):
     hand: Annotated[int, Field(ge=0, le=10_000)]
     totals: tuple[float, ...]
     hands_won: tuple[float, ...]
+    head_start: bool = Field(False, exclude_if=operator.not_)  # a first hand whose totals were chosen with `totals=`
 
 
 class HandRecord(BaseModel):

@@ -93,8 +93,10 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
         if hand.match:
             if not len(hand.match.totals) == len(hand.match.hands_won) == played.players:
                 raise RecordError(f"the match's totals and hands won are not for {played.players} players")
-            if not hand.match.hand and any(hand.match.totals + hand.match.hands_won):
-                raise RecordError("it is the first hand of its match, so its totals and hands won must be 0")
+            if not hand.match.hand and (any(hand.match.hands_won) or any(hand.match.totals) != hand.match.head_start):
+                raise RecordError(
+                    "it is the first hand of its match, so its totals and hands won must be 0, but for a head_start"
+                )
             game._live["hand_number"] = game._state[0]["deal_number"] = hand.match.hand
             game._live["contract"] = hand.match.hand % (len(played.contracts) or 1)
             game._live["totals"][: played.players] = hand.match.totals

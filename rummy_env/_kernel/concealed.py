@@ -142,9 +142,22 @@ def show_hand(state: State, seat: int) -> Multiset:
 
 
 @kernel
-def reshuffle(state: State) -> None:
-    """Shuffle the discards, but for the top one, into a new stock."""
+def _restore_forgotten(state: State) -> None:
+    """Put back in the pile the discards that a typed position left out. They are concealed, and in no hand."""
     view = state.live_view
+    top, forgotten = top_of_pile(view), load(view.concealed)
+    for seat in range(view.rules.players):
+        forgotten = difference(forgotten, difference(load(state.hands[seat]), load(view.known[seat])))
+    view.pile_size += list_cards(forgotten, view.pile[view.pile_size - 1 :]) - 1
+    put_on_pile(view, top)
+    store(view.concealed, difference(load(view.concealed), forgotten))
+
+
+@kernel
+def reshuffle(state: State) -> None:
+    """Shuffle the discards, but for the top one, into a new stock, once the old one is empty."""
+    view = state.live_view
+    _restore_forgotten(state)
     log_event(view, view.mover, RESHUFFLE, NO_CARD, 0)
     view.stock_size = view.pile_size - 1
     stock = state.pack[view.rules.pack_size - view.stock_size : view.rules.pack_size]

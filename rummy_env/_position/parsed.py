@@ -58,6 +58,8 @@ class ParsedPosition:
         self.sizes = self._sizes()
         self.has_drawn = self._has_drawn()
         self.stock_size = len(self.rules.pack) - sum(self.sizes) - len(self.pile) - sum(map(len, self.tabled))
+        self.forgotten = self._forgotten()
+        self.stock_size -= self.forgotten
         self._check_cards()
         self.turns = self._turns()
 
@@ -131,6 +133,17 @@ class ParsedPosition:
             raise RummyError("seat 0 may or may not have drawn, so give the phase: draw or discard")
         return fitting[0]
 
+    def _forgotten(self) -> int:
+        """How many of the pile's cards were not typed. The view counts them as unseen, and deals them to nobody."""
+        if self.typed.stock is None:
+            return 0
+        stock = whole_number("stock", self.typed.stock, 0, len(self.rules.pack))
+        room = max(self.stock_size, 0)
+        require(stock <= room, f"the hands, the table and the pile leave at most {room} cards for the stock")
+        if stock < room and self.rules.oklahoma and not self.typed.upcard:
+            raise RummyError("give the first up-card, which sets the knock limit, or else all of the pile")
+        return room - stock
+
     def _check_cards(self) -> None:
         for card in Counter(self.known[0]) - Counter(self.hand):
             require(False, f"seat 0 took {card}, and it is not in the hand")
@@ -138,14 +151,15 @@ class ParsedPosition:
             require(len(known) <= self.sizes[seat], f"seat {seat} holds {self.sizes[seat]} cards, not {len(known)}")
         require(self.rules.take_discard != "never" or not self.taken, "these rules never allow taking")
         require(self.stock_size >= 0, f"it has {-self.stock_size} more cards than the pack")
-        require(
-            self.pile or self.taken or not self.rules.spec.has_upcard, "the pile is empty; give its cards, top last"
-        )
+        if self.forgotten:
+            require(self.pile or self.has_drawn, "give the pile's top card, on which seat 0 must decide")
+        elif self.rules.spec.has_upcard:
+            require(self.pile or self.taken, "the pile is empty; give its cards, top last, or the size of the stock")
 
     def _turns(self) -> int:
         """Each turn ends with a discard, which is still in the pile unless somebody has taken it."""
         rules = self.rules
-        discards = len(self.pile) + bool(self.taken) - rules.spec.has_upcard + sum(self.calls)
+        discards = len(self.pile) + self.forgotten + bool(self.taken) - rules.spec.has_upcard + sum(self.calls)
         picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
         turns = estimate = max(max(discards, any(self.melds[1:])) + picked_up, any(self.melds))
         if self.typed.turns is not None:
@@ -171,7 +185,7 @@ class ParsedPosition:
         held = [len(cards) - bool(self.taken and seat == 0) for seat, cards in enumerate(self.known)]
         last_to_play = self.seats[-min(turns, rules.players) :]
         drew = sum(not held[seat] and not self.has_put_down(seat) for seat in last_to_play)
-        advice = "give all of the pile, and the known cards that each seat took from it"
+        advice = "give all of the pile or the size of the stock, and the known cards that each seat took from it"
         require(rules.rediscard or draws >= drew, f"{fault}, so a seat must hold a card that it took; {advice}")
 
     def has_put_down(self, seat: int) -> bool:
@@ -183,7 +197,9 @@ class ParsedPosition:
 
     def blank(self, upcard: str | None = None) -> tuple[View, Struct]:
         """A view with the fields that the families share, and its record, to be completed and then `asked`."""
-        game = Game(self.rules, seed=0, deal=Deal(upcard=upcard), contract=self.typed.contract)
+        game = Game(
+            self.rules, seed=0, deal=Deal(upcard=upcard), contract=self.typed.contract, totals=self.typed.totals
+        )
         view = game.view(0)
         record, players, dealer = view._record, self.rules.players, self.typed.dealer
         dealer = (-1 - self.turns) % players if dealer is None else whole_number("dealer", dealer, 0, players - 1)

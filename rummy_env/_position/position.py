@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
 from rummy_env._families import family_module
+from rummy_env._game.totals import TotalsLike
 from rummy_env._game.view import View
 from rummy_env._position.parsed import ParsedPosition
 from rummy_env._rules.cards import CardsLike
@@ -12,11 +13,13 @@ from rummy_env._rules.options import GameLike
 
 @dataclass(frozen=True)
 class Position:
-    """A moment at which seat 0 is to move. The stock is whatever is left over. Each mapping is by seat.
+    """A moment at which seat 0 is to move. Each mapping is by seat.
 
     Attributes:
         hand: seat 0's cards. If it has just drawn, that card comes last.
-        pile: every discard in the pile, top last.
+        pile: every discard in the pile, top last; with `stock`, only those that seat 0 remembers.
+        stock: how many cards are in the stock; by default, all that are left over.
+        totals: each seat's points before this hand, if it is part of a match.
         taken: the card that seat 0 has just taken from the pile.
         known: the cards that a seat took from the pile and still holds.
         melds: the melds that a seat laid, as they now stand, with `/` between them.
@@ -48,6 +51,8 @@ class Position:
     turns: int | None = None
     dealer: int | None = None
     upcard: str | None = None
+    stock: int | None = None
+    totals: TotalsLike | None = None
 
     def view(self) -> View:
         """Seat 0's view, which has no history.

@@ -117,6 +117,27 @@ def test_what_is_left_out_is_worked_out():
     assert Position("gin-standard", TEN, pile="4S 5S").view().legal_actions() == ["draw", "take"]
 
 
+def test_the_size_of_the_stock_stands_for_the_pile():
+    whole = Position("gin", TEN, pile=rest_of_pack(12)).view()
+    assert Position("gin", TEN, pile=rest_of_pack(12), stock=20).view() == whole
+    view = Position("gin", TEN, pile=rest_of_pack(12)[-1:], stock=20).view()
+    assert (view.stock_size, view.turns, view.dealer) == (20, whole.turns, whole.dealer)
+    assert view.legal_actions() == whole.legal_actions()
+    in_play = [every_card(view.sample(seed)) for seed in range(30)]
+    assert {len(set(cards)) for cards in in_play} == {40}
+    assert set(rules("gin").pack) - set().union(*in_play) == set(view.discard_pile)
+    assert Position("gin", ELEVEN, stock=20).view().phase == "discard"
+
+
+def test_forgotten_discards_return_in_a_reshuffle():
+    game = Position("traditional", TEN, pile="4S", stock=1).view().sample(0)
+    game.play("draw")
+    game.play("discard 7H")
+    assert game.view().stock_size == 104 - 20 - 1
+    assert sorted([*every_card(game), "7H"]) == sorted([*every_card(game.view().sample(1)), "7H"])
+    assert sorted([*every_card(game), "7H"]) == sorted(rules("traditional").pack)
+
+
 def test_cards_as_people_type_them():
     loose = Position("gin", "\ufeff7♥, 8h,9H ks kd kc\r\n2c 3c ad 2s", pile=["10d", "4♠"], known={1: "q♦"})
     assert loose.view() == Position("gin", TEN, pile="TD 4S", known={1: "QD"}).view()
@@ -159,6 +180,11 @@ def test_the_last_discard_of_knock_rummy():
         ("kalooki-40", THIRTEEN, {"pile": "4S 4D 4H", "turns": 3}, "3 turns and 2 draws .* never allow taking"),
         ("gin", TEN, {"turns": 200}, "cut off"),
         ("gin", TEN, {"contract": 1}, "no contracts"),
+        ("gin", TEN, {"stock": 32}, "at most 31 cards for the stock"),
+        ("gin", TEN, {"stock": -1}, "stock must be a whole number"),
+        ("gin", TEN, {"stock": 2}, "the hand is void at 2"),
+        ("gin", TEN, {"stock": 20, "pile": ""}, "give the pile's top card"),
+        ("gin-oklahoma", TEN, {"stock": 20}, "give the first up-card"),
         ("traditional", TEN, {"melds": {1: "4C 5D 6H"}}, "neither a set"),
         ("traditional", "7H 8H", {"melds": {1: SETS}}, "the table has 6 cards, and 14 have left the hands"),
         ("traditional", TEN, {"phase": "may-i"}, "has no calls"),

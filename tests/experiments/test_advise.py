@@ -54,6 +54,13 @@ def test_a_typed_position(rummy):
     assert found["moves"] == advise(view, "greedy", samples=20).to_dict("records")
 
 
+def test_a_typed_score_and_stock(rummy):
+    found = rummy.json("advise", "gin", HAND, "--stock", "20", "--totals", "85,60", *QUICK)
+    view = Position("gin", HAND, stock=20).view()
+    assert found["moves"] == advise(view, "greedy", samples=20, totals=(85, 60)).to_dict("records")
+    assert "Totals: 85, 60\nStock: 20" in rummy("advise", "gin", HAND, "--stock", "20", "--totals", "85,60", *QUICK)
+
+
 def test_a_typed_kentucky_call(rummy):
     table = ("--melds", "0:4C 4D 4H", "--melds", "0:5C 5D 5H", "--melds", "2:9C 9D 9H / KC KD KH KS", "--size", "2:6")
     told = ("--contract", "1", "--phase", "Kentucky", "--pile", "2D KS", "--calls", "2:1")

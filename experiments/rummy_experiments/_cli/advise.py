@@ -24,7 +24,10 @@ def advise(
     cards: Annotated[
         list[str] | None, typer.Argument(metavar="[CARDS]", help="After a preset: your hand, any card just drawn last.")
     ] = None,
-    pile: Annotated[str | None, _typed("All of the discard pile, top last.", "CARDS")] = None,
+    pile: Annotated[
+        str | None, _typed("The discard pile, top last: all of it, unless you give --stock.", "CARDS")
+    ] = None,
+    stock: Annotated[int | None, _typed("How many cards are left in the stock.", "N")] = None,
     taken: Annotated[str | None, _typed("The card that you have just taken from the pile.", "CARD")] = None,
     known: Annotated[list[str] | None, _typed("What a seat took from the pile and still holds.", "SEAT:CARDS")] = None,
     melds: Annotated[
@@ -41,6 +44,9 @@ def advise(
     upcard: Annotated[str | None, _typed("In Oklahoma Gin, the first up-card.", "CARD")] = None,
     players: Players = None,
     rule: RuleChanges = None,
+    totals: Annotated[
+        str | None, typer.Option(metavar="POINTS", help="The match's score, from seat 0, as in 85,60.")
+    ] = None,
     hand: Annotated[int | None, typer.Option(help="Which hand, from 0.", rich_help_panel=_RECORDED)] = None,
     move: Annotated[
         int | None, typer.Option(help="After how many of its actions; by default, all.", rich_help_panel=_RECORDED)
@@ -52,12 +58,13 @@ def advise(
 ) -> None:
     """Estimate the points from each legal move of a position."""
     from rummy_env import Position, RummyError
+    from rummy_env._game.totals import at_score
     from rummy_env._rules.presets import PRESETS
 
     told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
     told |= {"known": _by_seat("known", known, " "), "melds": _by_seat("melds", melds, " / ")}
-    told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls)}
+    told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls), "stock": stock}
     given = {name: value for name, value in told.items() if value not in (None, {})}
     played = None
     if cards:
@@ -68,7 +75,7 @@ def advise(
         raise RummyError("a typed position needs the cards of your hand after the game's name")
     else:
         view, played = _moment(Path(source), hand, move)
-    _report(view, played, agent, samples, seed, as_json)
+    _report(view if totals is None else at_score(view, totals), played, agent, samples, seed, as_json)
 
 
 def _by_seat(option: str, typed: list[str] | None, between: str) -> dict[int, str]:

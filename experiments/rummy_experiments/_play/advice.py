@@ -9,6 +9,7 @@ from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._registry.make import AgentLike, make
 from rummy_agents._search.agent import Search, SearchPlayer
 from rummy_env._base.errors import RummyError, quoted
+from rummy_env._game.totals import TotalsLike, at_score
 from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
 
@@ -25,7 +26,14 @@ def strongest(rules: Rules) -> Agent:
     return champion
 
 
-def advise(view: View, agent: AgentLike | None = None, samples: int = SAMPLES, seed: int = 0) -> pd.DataFrame:
+def advise(
+    view: View,
+    agent: AgentLike | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    *,
+    totals: TotalsLike | None = None,
+) -> pd.DataFrame:
     """Every legal move with the points to be expected from it, best first.
 
     Each move is made in the same sampled worlds, and the hand is then played out.
@@ -34,6 +42,7 @@ def advise(view: View, agent: AgentLike | None = None, samples: int = SAMPLES, s
         view: of the seat that is to move.
         agent: the compiled agent that plays on in every seat; by default, the strongest shipped one for the rules.
         samples: how many worlds.
+        totals: each seat's points, to play the hand at that score of a match and not at the view's own.
 
     Returns:
         `action`, `points`, and its 95% interval as `points_low` and `points_high`.
@@ -42,6 +51,7 @@ def advise(view: View, agent: AgentLike | None = None, samples: int = SAMPLES, s
         raise RummyError(f"advise needs a view, such as game.view(), not {quoted(view)}")
     if view.mover != view.seat:
         raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
+    view = view if totals is None else at_score(view, totals)
     search = Search(strongest(view.rules) if agent is None else agent, samples)
     outcomes = cast(SearchPlayer, search.bind(view.rules, view.seat, seed)).outcomes(view)
     points = outcomes.mean(axis=0).round(9) + 0.0
