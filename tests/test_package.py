@@ -25,6 +25,7 @@ PROMISED = {
         loose lowest_ranked meld meld_count meldable pile players rank_of seat stock_size suit_of thrown took
         top_of_pile total turns uniform unmelded unseen unseen_copies value_of wilds without
     """,
+    "rummy_env.open_spiel": "BotAgent load_game",
     "rummy_agents": """
         Agent AgentError Player agents beliefs check_agent gym_env import_ppo knock_rule make policy sample_world
         vec_env
@@ -39,7 +40,8 @@ PROMISED = {
 # Each package's folders, lowest layer first. A folder imports only those in lower layers. A star marks the ones that
 # other packages may import.
 FOLDERS = {
-    "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*",
+    "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*"
+    " | open_spiel",
     "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* | _search*",
     "rummy_experiments": "_stats _display _workers | _simulation | _studies _play | _training _web | _cli",
 }
@@ -71,7 +73,8 @@ def imports_under(folder):
 @pytest.mark.parametrize("package", LAYERS)
 def test_imports_go_one_way(package):
     barred = {*LAYERS[LAYERS.index(package) + 1 :], "tests", "pyspiel"}
-    assert not [found for found in imports_under(folder_of(package)) if found[1].partition(".")[0] in barred]
+    found = {(path.name, name) for path, name in imports_under(folder_of(package)) if name.split(".")[0] in barred}
+    assert found <= {("open_spiel.py", "pyspiel")}
 
 
 def imports_in(node):
