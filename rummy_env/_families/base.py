@@ -64,11 +64,11 @@ class Family(ABC):
         return {}
 
     @abstractmethod
-    def arrange(self, rules: Rules, cards: Sequence[str]) -> Arrangement:
-        """The melds that leave least value, from cards that the pack can supply."""
+    def arrange(self, rules: Rules, cards: Sequence[str], cut: str = "") -> Arrangement:
+        """The melds that leave least value, from cards that the pack can supply. `cut` is any cut card."""
 
     @abstractmethod
-    def max_meld_value(self, rules: Rules, cards: Sequence[str]) -> int: ...
+    def max_meld_value(self, rules: Rules, cards: Sequence[str], cut: str = "") -> int: ...
 
     @abstractmethod
     def show_down(
@@ -79,6 +79,7 @@ class Family(ABC):
         knocker: int | None,
         table: Sequence[CardsLike] | None,
         one_turn: bool,
+        cut: str = "",
     ) -> None:
         """Put typed final hands (and what each seat tabled) into a blank state, and score them, or refuse them."""
 

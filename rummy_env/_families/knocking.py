@@ -107,12 +107,12 @@ class Knocking(Family):
     def details(self, view: "View") -> dict[str, Any]:
         return {"knock_limit": int(view._record["knock_limit"])} if view.rules.game == "gin" else {}
 
-    def arrange(self, rules: Rules, cards: Sequence[str]) -> Arrangement:
+    def arrange(self, rules: Rules, cards: Sequence[str], cut: str = "") -> Arrangement:
         if len(cards) > MAX_ARRANGED:
             raise CardError(f"cannot arrange {len(cards)} cards: the limit is {MAX_ARRANGED}")
         return _laid_out(mask_of(cards))
 
-    def max_meld_value(self, rules: Rules, cards: Sequence[str]) -> int:
+    def max_meld_value(self, rules: Rules, cards: Sequence[str], cut: str = "") -> int:
         return deadwood.value(mask_of(cards)) - self.arrange(rules, cards).deadwood
 
     def show_down(
@@ -123,6 +123,7 @@ class Knocking(Family):
         knocker: int | None,
         table: Sequence[CardsLike] | None,
         one_turn: bool,
+        cut: str = "",
     ) -> None:
         if table or one_turn:
             raise RummyError(f"{rules.name} has no table: give only the hands and the knocker")

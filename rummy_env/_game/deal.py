@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from rummy_env._base.errors import CardError
 from rummy_env._rules.cards import CardsLike, check_supply, parse_cards
@@ -18,12 +18,14 @@ class Deal:
     Attributes:
         hands: one for each seat; None leaves that seat's to the seed.
         stock: its top cards, top first.
+        cut: the card that names the wild rank, in Indian Rummy.
     """
 
     dealer: int | None = None
     hands: Sequence[CardsLike | None] | None = None
     upcard: str | None = None
     stock: CardsLike = ()
+    cut: str | None = None
 
 
 class WholeDeal(BaseModel):
@@ -35,6 +37,17 @@ class WholeDeal(BaseModel):
     hands: tuple[str, ...]
     upcard: str | None
     stock: str
+    cut: str | None = Field(default=None, exclude_if=lambda cut: cut is None)
+
+
+def cut_card(rules: Rules, typed: str | None) -> str:
+    """The clean name of a typed cut card, which a game that has one must be given; or "" in any other game."""
+    cards = parse_cards(typed or "")
+    if cards and not rules.spec.has_cut:
+        raise CardError(f"{rules.name} has no cut card")
+    if rules.spec.has_cut and len(cards) != 1:
+        raise CardError(f"{rules.name} needs the one cut card, which names the wild rank: give it as cut, such as 7H")
+    return "".join(cards)
 
 
 def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
@@ -48,10 +61,14 @@ def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> li
         if cards and len(cards) != rules.hand_size:
             raise CardError(f"seat {seat} is dealt {len(cards)} cards, and needs {rules.hand_size}")
         places += cards or [None] * rules.hand_size
-    upcard = parse_cards(deal.upcard or "")
-    if len(upcard) > rules.spec.has_upcard:
-        raise CardError(f"{rules.name} has {'one' if rules.spec.has_upcard else 'no'} up-card")
-    places += upcard or [None] * rules.spec.has_upcard
+    for name, typed, wanted in (
+        ("up-card", deal.upcard, rules.spec.has_upcard),
+        ("cut card", deal.cut, rules.spec.has_cut),
+    ):
+        shown = parse_cards(typed or "")
+        if len(shown) > wanted:
+            raise CardError(f"{rules.name} has {'one' if wanted else 'no'} {name}")
+        places += shown or [None] * wanted
     stock = parse_cards(deal.stock)
     named = [card for card in places + stock if card]
     check_supply(named, rules.pack)
@@ -70,9 +87,11 @@ def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> li
 def unstacked(rules: Rules, dealer: int, pack: Sequence[str]) -> WholeDeal:
     """The whole deal that a pack in dealing order makes."""
     size, dealt = rules.hand_size, rules.hand_size * rules.players
+    stock = dealt + rules.spec.has_upcard + rules.spec.has_cut
     return WholeDeal(
         dealer=dealer,
         hands=tuple(" ".join(pack[start : start + size]) for start in range(0, dealt, size)),
         upcard=pack[dealt] if rules.spec.has_upcard else None,
-        stock=" ".join(pack[dealt + rules.spec.has_upcard :]),
+        cut=pack[stock - 1] if rules.spec.has_cut else None,
+        stock=" ".join(pack[stock:]),
     )

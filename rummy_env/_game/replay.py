@@ -85,7 +85,7 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
     if hand.agents is not None and len(hand.agents) != played.players:
         raise RecordError(f"it names {len(hand.agents)} agents for {played.players} players")
     deal = hand.deal
-    if len(parse_cards([*deal.hands, deal.upcard or "", deal.stock])) < len(played.pack):
+    if len(parse_cards([*deal.hands, deal.upcard or "", deal.cut or "", deal.stock])) < len(played.pack):
         raise RecordError("the deal is incomplete")
     if after is None:
         game = Game._at(setup, 0, 0, 0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError
 from rummy_env._families import family_of
+from rummy_env._game.deal import cut_card
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.match import share_kitty
@@ -13,22 +14,27 @@ from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.outcomes import Arrangement, Outcome
 
 
-def _supplied(played: Rules, cards: CardsLike) -> list[str]:
-    names = parse_cards(cards)
-    check_supply(names, played.pack)
-    return names
+def _supplied(played: Rules, cards: CardsLike, cut: str | None) -> tuple[list[str], str]:
+    """The clean names of the cards and of any cut card, if the pack has them all."""
+    names, cut = parse_cards(cards), cut_card(played, cut)
+    check_supply(names + cut.split(), played.pack)
+    return names, cut
 
 
-def arrange(game: GameLike, cards: CardsLike) -> Arrangement:
-    """The melds that leave least value in the hand. No card is kept back for a discard."""
+def arrange(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> Arrangement:
+    """The melds that leave least value in the hand. No card is kept back for a discard.
+
+    Args:
+        cut: in Indian Rummy, the cut card, which names the wild rank.
+    """
     played = rules(game)
-    return family_of(played).arrange(played, _supplied(played, cards))
+    return family_of(played).arrange(played, *_supplied(played, cards, cut))
 
 
-def max_meld_value(game: GameLike, cards: CardsLike) -> int:
+def max_meld_value(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> int:
     """The most that these cards count in melds, as toward an opening."""
     played = rules(game)
-    return family_of(played).max_meld_value(played, _supplied(played, cards))
+    return family_of(played).max_meld_value(played, *_supplied(played, cards, cut))
 
 
 def showdown(
@@ -38,13 +44,15 @@ def showdown(
     *,
     table: Sequence[CardsLike] | None = None,
     one_turn: bool = False,
+    cut: str | None = None,
 ) -> Outcome:
     """Score the hands left at the end, one for each seat.
 
     Args:
-        knocker: the seat that knocked or went out; None if the stock ran out.
+        knocker: the seat that knocked, went out or declared; None if the stock ran out.
         table: in games with a table, the cards that each seat put on it. Kentucky scores them.
         one_turn: whether the player went out in one turn, in Traditional Rummy and Kalooki.
+        cut: in Indian Rummy, the cut card. Every seat is taken to have drawn, and none to have dropped.
     """
     if isinstance(hands, str):
         raise CardError("hands must be a list with a hand for each seat, not one string")
@@ -56,9 +64,9 @@ def showdown(
     if knocker is not None:
         knocker = whole_number("knocker", knocker, 0, played.players - 1)
     held = [parse_cards(hand) for hand in hands]
-    check_supply([card for hand in held for card in hand], played.pack)
+    _, cut = _supplied(played, [card for hand in held for card in hand], cut)
     setup = Setup(played)
     state = setup.states(1, seed=0)
-    setup.family.show_down(played, state, held, knocker, table, one_turn)
+    setup.family.show_down(played, state, held, knocker, table, one_turn, cut)
     share_kitty(state[0]["live_view"])
     return outcome_of(played, state)

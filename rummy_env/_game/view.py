@@ -140,7 +140,8 @@ class View:
 
     def _arranged(self, cards: Sequence[str] | None = None) -> Arrangement:
         """The best melds in the seat's hand, or in other cards, under this hand's rules."""
-        return self._setup.family.arrange(self.rules, self.hand if cards is None else cards)
+        cut = self.details["cut"] if self.rules.spec.has_cut else ""
+        return self._setup.family.arrange(self.rules, self.hand if cards is None else cards, cut)
 
     def _per_seat(self, name: str) -> tuple[Any, ...]:
         return tuple(self._record[name][: self.rules.players].tolist())

@@ -1,15 +1,13 @@
 """Typed positions of the games with a table."""
 
-from collections import Counter
-
 import numpy as np
 
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import IllegalAction, RummyError
 from rummy_env._families.base import Struct
-from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.options import card_value
 from rummy_env._families.melding.reading import TypedMeld, read_meld
+from rummy_env._families.multisets import multiset_of
 from rummy_env._game.view import View
 from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
 from rummy_env._kernel.melding.solver import can_lay_down
@@ -26,7 +24,7 @@ def build_view(parsed: ParsedPosition) -> View:
     require(parsed.stock_before_the_turn, "it leaves no stock to draw from")
     view, record = parsed.blank()
     record["hand"] = multiset_of(parsed.hand)
-    record["concealed"] = multiset_of(_concealed(parsed).elements())
+    record["concealed"] = multiset_of(parsed.concealed().elements())
     record["pile_on_offer"] = bool(parsed.pile) and rules.take_discard != "never"
     for seat in parsed.seats:
         record["known"][seat], record["calls"][seat] = multiset_of(parsed.known[seat]), parsed.calls[seat]
@@ -39,11 +37,6 @@ def build_view(parsed: ParsedPosition) -> View:
     if phase in _CALLS:
         _build_call(parsed, record, phase)
     return asked(view, phase)
-
-
-def _concealed(parsed: ParsedPosition) -> Counter[str]:
-    """The cards that are not public."""
-    return Counter(parsed.rules.pack) - Counter(parsed.placed) + (Counter(parsed.hand) - Counter(parsed.known[0]))
 
 
 def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:

@@ -8,7 +8,7 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError, RummyError, quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._families.base import Struct
-from rummy_env._game.deal import Deal
+from rummy_env._game.deal import Deal, cut_card
 from rummy_env._game.game import Game
 from rummy_env._game.view import View
 from rummy_env._kernel.cards import NO_CARD
@@ -50,14 +50,19 @@ class ParsedPosition:
         self.melds = [_melds(melds) for melds in self._by_seat("melds", "")]
         self.tabled = [[word.partition("=")[0] for meld in melds for word in meld] for melds in self.melds]
         self._check_options()
+        self.cut = cut_card(self.rules, position.cut)
+        owed = enumerate(self._by_seat("dropped", None))
+        self.dropped = {seat: whole_number("dropped", points, 0, 10**6) for seat, points in owed if points is not None}
         self.calls = [whole_number("calls", calls, 0, self.rules.may_i_limit) for calls in self._by_seat("calls", 0)]
         if self.taken:
             self.known[0].append(self.taken)
         self.placed = [card for cards in (self.hand, self.pile, *self.known[1:], *self.tabled) for card in cards]
+        self.placed += self.cut.split()
         check_supply(self.placed, self.rules.pack)
         self.sizes = self._sizes()
         self.has_drawn = self._has_drawn()
         self.stock_size = len(self.rules.pack) - sum(self.sizes) - len(self.pile) - sum(map(len, self.tabled))
+        self.stock_size -= self.rules.spec.has_cut
         self.forgotten = self._forgotten()
         self.stock_size -= self.forgotten
         self._check_cards()
@@ -77,6 +82,7 @@ class ParsedPosition:
         if typed.phase is not None and typed.phase not in phases:
             raise RummyError(unknown("phase", typed.phase, phases))
         require(rules.spec.has_table or not any(self.melds), f"{rules.name} has no melds on the table")
+        require(rules.spec.has("first_drop") or not typed.dropped, f"nobody can drop in {rules.name}")
         require(rules.contracts or not typed.calls, f"{rules.name} has no May I")
         require(typed.discarder is None or typed.phase in ("kentucky", "may-i"), "only a call has a discarder to name")
         require(typed.caller is None or typed.phase == "answer", "only the phase answer has a caller")
@@ -175,7 +181,7 @@ class ParsedPosition:
     def _check_draws(self, turns: int) -> None:
         """Refuse more turns than the cards that have left the stock can account for."""
         rules = self.rules
-        full_stock = len(rules.pack) - rules.players * rules.hand_size - rules.spec.has_upcard
+        full_stock = len(rules.pack) - rules.players * rules.hand_size - rules.spec.has_upcard - rules.spec.has_cut
         if rules.reshuffles and turns >= full_stock:
             return
         draws = full_stock - self.stock_before_the_turn - sum(self.calls)
@@ -183,10 +189,14 @@ class ParsedPosition:
         require(rules.take_discard != "never" or turns <= draws, f"{fault}, and these rules never allow taking")
         # A seat that took the discard in its last turn still holds it, unless it could throw it back or meld it.
         held = [len(cards) - bool(self.taken and seat == 0) for seat, cards in enumerate(self.known)]
-        last_to_play = self.seats[-min(turns, rules.players) :]
+        last_to_play = [seat for seat in self.seats if seat not in self.dropped][-min(turns, rules.players) :]
         drew = sum(not held[seat] and not self.has_put_down(seat) for seat in last_to_play)
         advice = "give all of the pile or the size of the stock, and the known cards that each seat took from it"
         require(rules.rediscard or draws >= drew, f"{fault}, so a seat must hold a card that it took; {advice}")
+
+    def concealed(self) -> Counter[str]:
+        """The cards that are not public."""
+        return Counter(self.rules.pack) - Counter(self.placed) + (Counter(self.hand) - Counter(self.known[0]))
 
     def has_put_down(self, seat: int) -> bool:
         return self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)
@@ -198,7 +208,11 @@ class ParsedPosition:
     def blank(self, upcard: str | None = None) -> tuple[View, Struct]:
         """A view with the fields that the families share, and its record, to be completed and then `asked`."""
         game = Game(
-            self.rules, seed=0, deal=Deal(upcard=upcard), contract=self.typed.contract, totals=self.typed.totals
+            self.rules,
+            seed=0,
+            deal=Deal(upcard=upcard, cut=self.cut),
+            contract=self.typed.contract,
+            totals=self.typed.totals,
         )
         view = game.view(0)
         record, players, dealer = view._record, self.rules.players, self.typed.dealer

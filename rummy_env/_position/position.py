@@ -32,6 +32,8 @@ class Position:
         turns: the discards made so far; by default, an estimate from the pile and the known cards.
         dealer: by default, the one from whom that many turns come round to seat 0.
         upcard: the first up-card, which sets Oklahoma Gin's limit; by default, the bottom of the pile.
+        cut: in Indian Rummy, the cut card.
+        dropped: in Indian Rummy, what a seat owes for having dropped: 20, or 40 if it had drawn.
     """
 
     game: GameLike
@@ -53,6 +55,8 @@ class Position:
     upcard: str | None = None
     stock: int | None = None
     totals: TotalsLike | None = None
+    cut: str | None = None
+    dropped: Mapping[int, int] = field(default_factory=dict)
 
     def view(self) -> View:
         """Seat 0's view, which has no history.

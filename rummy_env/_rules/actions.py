@@ -6,17 +6,11 @@ from typing import Any, Self
 
 from rummy_env._base.errors import CardError, IllegalAction, quoted, unknown
 from rummy_env._rules.cards import card_name, with_slashes, words
+from rummy_env._rules.presets import SPECS
 
 # Each kind of action, and what follows its name.
-_FORMS = {
-    **dict.fromkeys(("draw", "take", "pass", "big-gin", "lay-down", "may-i", "allow", "end-meld"), ""),
-    **dict.fromkeys(("discard", "knock", "start-set", "start-run"), "CARD"),
-    **dict.fromkeys(("layoff", "kentucky"), "CARD[=CARD] MELD"),
-    **dict.fromkeys(("layoff-on", "swap-on"), "MELD"),
-    "add": "CARD[=CARD]",
-    "swap": "CARD MELD",
-    "meld": "CARDS [/ CARDS…]",
-}
+_FORMS = {"draw": "", "take": "", "pass": "", "discard": "CARD"}
+_FORMS |= {kind: form for family in SPECS for kind, form in family.ACTION_FORMS.items()}
 
 
 class Action(str):

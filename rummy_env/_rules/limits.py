@@ -7,3 +7,4 @@ MAX_CONTRACT_MELDS = 5
 # The most cards that a hand may hold in mid-turn.
 MAX_HELD_KNOCKING = 14
 MAX_HELD_MELDING = 24
+MAX_HELD_INDIAN = 16

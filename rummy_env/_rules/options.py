@@ -116,6 +116,10 @@ class Rules:
         "Calls of May I", "The calls allowed to each player in a hand.", 0
     )
 
+    max_count: Points = _option("Highest count", "The most that a loser's hand can count.", 0)
+    first_drop: Points = _option("First drop", "Paid by a player who drops before drawing any card.", 0)
+    middle_drop: Points = _option("Middle drop", "Paid by a player who drops later in the hand.", 0)
+
     # The options that the user named, which stay as they are when others change.
     chosen: frozenset[str] = field(default=frozenset(), compare=False)
 
@@ -220,7 +224,7 @@ def _check_table(made: Rules) -> None:
     fewest, most = made.spec.players
     if not fewest <= made.players <= most:
         raise RulesError(f"{made.name} is for {fewest} to {most} players, not {quoted(made.players)}")
-    needed = made.players * made.hand_size + 2 + made.wall
+    needed = made.players * made.hand_size + 2 + made.spec.has_cut + made.wall
     if needed > len(made.pack):
         wall = f" above a wall of {made.wall}" if made.wall else ""
         raise RulesError(

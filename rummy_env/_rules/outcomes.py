@@ -1,6 +1,6 @@
 """The plain values that games and solvers hand back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from rummy_env._rules.actions import Action
@@ -19,12 +19,20 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Arrangement:
-    """A hand sorted into melds, cards laid off on another's melds, and the rest, whose value is `deadwood`."""
+    """A hand sorted into melds, cards laid off on another's melds, and the rest, whose value is `deadwood`.
+
+    Attributes:
+        deadwood: in Indian Rummy, the hand's count.
+        distance: in Indian Rummy, the fewest cards to replace before a whole hand may be declared.
+        dropped: whether the player dropped out. The cards then stay hidden, and none is listed.
+    """
 
     melds: tuple[Meld, ...]
     unmelded: Hand
     deadwood: int
     laid_off: Hand = ()
+    distance: int | None = field(default=None, repr=False)
+    dropped: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Outcome:
         scores: net points.
         money: the scores times the stake.
         kitty: shares net of the 1 put in, or None in a game with no kitty.
-        knocker: who knocked or went out, if anyone did.
+        knocker: who ended the hand by knocking, going out, declaring or dropping, if anyone did.
         hands: the cards left, as they were counted.
     """
 

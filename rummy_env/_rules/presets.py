@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rummy_env._rules.spec import GameSpec
 
-FAMILIES = ("knocking", "melding")
+FAMILIES = ("knocking", "melding", "indian")
 
 
 class Preset(NamedTuple):
@@ -15,9 +15,8 @@ class Preset(NamedTuple):
     about: str
 
 
-GAMES: dict[str, GameSpec] = {
-    spec.name: spec for family in FAMILIES for spec in import_module(f"rummy_env._rules.specs.{family}").GAMES
-}
+SPECS = [import_module(f"rummy_env._rules.specs.{family}") for family in FAMILIES]
+GAMES: dict[str, GameSpec] = {spec.name: spec for family in SPECS for spec in family.GAMES}
 PRESETS = {
     name: Preset(game, options, about)
     for game, spec in GAMES.items()

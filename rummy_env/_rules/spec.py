@@ -26,6 +26,7 @@ class GameSpec:
         usual_score: roughly what a hand is won by. Learners scale their rewards by it.
         check: raises RulesError for options that cannot be played together.
         has_table: whether melds are laid down during play.
+        has_cut: whether a card is shown and set aside after the up-card, to name the wild rank.
     """
 
     name: str
@@ -41,6 +42,7 @@ class GameSpec:
     check: Callable[["Rules"], None] = lambda rules: None
     has_table: bool = False
     has_upcard: bool = True
+    has_cut: bool = False
     ace_may_be_high: bool = True
 
     def has(self, option: str) -> bool:

@@ -15,27 +15,34 @@ from rummy_env._kernel.cards import (
     suit_of,
     without,
 )
+from rummy_env._kernel.indian.state import DROP, declare
 from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value_of
 from rummy_env._kernel.knocking.state import BIG_GIN, knock
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.rng import any_of, below, uniform
+from rummy_env.compiled._readers.indian import (
+    count_after,
+    declarable,
+    distance_after,
+    drop_cost,
+    has_dropped,
+    outs_after,
+)
 from rummy_env.compiled._readers.knocking import knock_limit, knockable
 from rummy_env.compiled._readers.melding import (
     calls_left,
-    card_value,
     copies,
     has_opened,
     kentucky,
     layoffs,
     left_by_lay_down,
-    loose,
     meld,
     meld_count,
     unseen_copies,
-    wilds,
 )
 from rummy_env.compiled._shared import (
+    card_value,
     declined,
     discardable,
     drawn,
@@ -45,6 +52,7 @@ from rummy_env.compiled._shared import (
     hand_size,
     known,
     legal,
+    loose,
     pile,
     players,
     seat,
@@ -54,12 +62,14 @@ from rummy_env.compiled._shared import (
     total,
     turns,
     unseen,
+    wilds,
 )
 
 __all__ = [
     "ALLOW",
     "BIG_GIN",
     "DRAW",
+    "DROP",
     "JOKER",
     "LAY_DOWN",
     "MAY_I",
@@ -76,17 +86,23 @@ __all__ = [
     "card_value",
     "copies",
     "count",
+    "count_after",
     "deadwood",
+    "declarable",
+    "declare",
     "declined",
     "discard",
     "discardable",
+    "distance_after",
     "drawn",
+    "drop_cost",
     "each",
     "event",
     "events",
     "hand",
     "hand_size",
     "has",
+    "has_dropped",
     "has_opened",
     "highest_ranked",
     "including",
@@ -103,6 +119,7 @@ __all__ = [
     "meld",
     "meld_count",
     "meldable",
+    "outs_after",
     "pile",
     "players",
     "rank_of",

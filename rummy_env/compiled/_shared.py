@@ -34,6 +34,24 @@ def unseen(view: ViewStruct) -> Cards:
     raise NotImplementedError
 
 
+@_in_family
+def wilds(view: ViewStruct) -> Cards:
+    """The cards that are wild in this hand. Not for Gin or Knock Rummy, nor are the next two."""
+    raise NotImplementedError
+
+
+@_in_family
+def card_value(view: ViewStruct, card: Card) -> int:
+    """What a card counts in the hand."""
+    raise NotImplementedError
+
+
+@_in_family
+def loose(view: ViewStruct) -> Cards:
+    """The cards of which a copy is left over when the hand is arranged in melds of its own."""
+    raise NotImplementedError
+
+
 @kernel
 def at_table(view: ViewStruct, seat: int) -> int:
     if not 0 <= seat < view.rules.players:

@@ -11,7 +11,7 @@ from rummy_env._game.game import Game
 from rummy_env._game.view import View
 from rummy_env._rules.outcomes import Arrangement
 from rummy_env.render._faces import BACK, HEIGHT, WIDTH, face, font
-from rummy_env.render._text import heading_lines, outcome_text
+from rummy_env.render._text import count_text, dropped_text, heading_lines, outcome_text
 
 _FELT, _CHALK, _GOLD = "#1E6045", "#E8F1EB", "#FFD666"
 _WIDE, _MARGIN, _CAPTION = 960, 20, 26
@@ -52,7 +52,10 @@ def _draw_piles(felt: _Felt, view: View) -> None:
     felt.caption(0, f"Stock: {view.stock_size}")
     felt.lay(0, [[BACK] * min(view.stock_size, 3)], 3)
     felt.caption(0, "Discards, top last", left=130)
-    felt.lay(0, [view.discard_pile[-36:]], _MELD_STEP, left=130)
+    felt.lay(0, [view.discard_pile[-32 if view.rules.spec.has_cut else -36 :]], _MELD_STEP, left=130)
+    if view.rules.spec.has_cut:
+        felt.caption(0, "Cut", left=_WIDE - _MARGIN - WIDTH)
+        felt.lay(0, [[view.details["cut"]]], 0, left=_WIDE - _MARGIN - WIDTH)
 
 
 def _draw_table(felt: _Felt, view: View) -> None:
@@ -66,8 +69,11 @@ def _draw_table(felt: _Felt, view: View) -> None:
 
 
 def _open_hand(hand: Arrangement) -> tuple[Groups, str]:
+    if hand.dropped:
+        return [], "dropped"
     laid_off = f" after laying off {len(hand.laid_off)}" if hand.laid_off else ""
-    return [*hand.melds, hand.laid_off, hand.unmelded], f"deadwood {hand.deadwood}{laid_off}"
+    worth = f"deadwood {hand.deadwood}{laid_off}" if hand.distance is None else count_text(hand)
+    return [*hand.melds, hand.laid_off, hand.unmelded], worth
 
 
 def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
@@ -77,9 +83,10 @@ def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
         return groups, f"{words}, scores {shown.outcomes[-1].scores[seat]:+g}"
     view = shown.view(seat) if isinstance(shown, Game) else shown
     if seat == view.seat:
-        return _open_hand(view._arranged())
+        groups, words = _open_hand(view._arranged())
+        return groups, words + dropped_text(view, seat)
     size, known = view.hand_sizes[seat], view.known[seat]
-    return [known, [BACK] * (size - len(known))], f"{size} card{'s' * (size != 1)}"
+    return [known, [BACK] * (size - len(known))], f"{size} card{'s' * (size != 1)}{dropped_text(view, seat)}"
 
 
 def _drawn(shown: Game | View) -> Image.Image:

@@ -26,6 +26,15 @@ def arrangement_text(hand: Arrangement) -> str:
     return cards_text([*parts, *hand.unmelded])
 
 
+def count_text(hand: Arrangement) -> str:
+    """How a hand of Indian Rummy stands."""
+    return f"count {hand.deadwood}" + f", {hand.distance} to replace" * bool(hand.distance)
+
+
+def dropped_text(view: View, seat: int) -> str:
+    return ", dropped" if "dropped" in view.details and view.details["dropped"][seat] else ""
+
+
 def event_text(event: Event) -> str:
     return f"take {event.card}" if event.action == "take" else str(event.action)
 
@@ -41,7 +50,8 @@ def outcome_text(rules: Rules, outcome: Outcome, agents: Sequence[str] | None = 
     width = max(map(len, names))
     for name, hand, score in zip(names, outcome.hands, outcome.scores, strict=True):
         tabled = f", {score + hand.deadwood:g} on the table" * (bool(rules.contracts) and outcome.ending != "truncated")
-        lines.append(f"{name:{width}}  {score:+6g}  {arrangement_text(hand)}, {hand.deadwood} left{tabled}")
+        cards = "dropped" if hand.dropped else f"{arrangement_text(hand)}, {hand.deadwood} left{tabled}"
+        lines.append(f"{name:{width}}  {score:+6g}  {cards}")
     return "\n".join(lines)
 
 
@@ -52,6 +62,8 @@ def heading_lines(view: View) -> list[str]:
         lines.append(f"Contract: {view.contract}")
     if view.rules.oklahoma:
         lines.append(f"Knock limit: {view.details['knock_limit']}")
+    if view.rules.spec.has_cut:
+        lines.append(f"Cut card: {view.details['cut']} (rank {view.details['wild_rank']} is wild)")
     if view._setup.match:
         lines.append(f"Totals: {', '.join(f'{total:g}' for total in view.totals)}")
     return lines
@@ -65,14 +77,16 @@ def _public_lines(view: View) -> list[str]:
 
 def _hand_line(view: View) -> str:
     hand = view._arranged()
-    return f"Seat {view.seat}: {arrangement_text(hand)}, {hand.deadwood} unmelded"
+    worth = f"{hand.deadwood} unmelded" if hand.distance is None else count_text(hand)
+    return f"Seat {view.seat}: {arrangement_text(hand)}, {worth}{dropped_text(view, view.seat)}"
 
 
 def view_text(view: View) -> str:
     lines = _public_lines(view)
     for seat, (size, known) in enumerate(zip(view.hand_sizes, view.known, strict=True)):
         if seat != view.seat:
-            lines.append(f"Seat {seat}: {size} cards" + (f", among them {cards_text(known)}" if known else ""))
+            among = f", among them {cards_text(known)}" if known else ""
+            lines.append(f"Seat {seat}: {size} cards{among}{dropped_text(view, seat)}")
     return "\n".join([*lines, _hand_line(view)])
 
 

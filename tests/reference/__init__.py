@@ -1,4 +1,4 @@
-"""A slow, obvious engine for all six games, against which the kernel is checked.
+"""A slow, obvious engine for all the games, against which the kernel is checked.
 
 It imports nothing from the product. Cards and actions are text, every "best" is found by trying everything, and nothing
 is random: the caller gives the deal and any reshuffled stock.

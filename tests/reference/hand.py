@@ -17,6 +17,7 @@ class Deal:
     upcard: str | None
     stock: list  # top first
     reshuffled: tuple = ()  # each later stock, top first
+    cut: str | None = None
 
 
 class Hand:
@@ -33,11 +34,12 @@ class Hand:
         self.stock = list(deal.stock)
         self.pile = [deal.upcard] if deal.upcard else []  # top last
         self.taken = None  # from the pile, in this turn
-        self.turns = 0
+        self.turns = self.reshuffles = 0
         self.outcome = None
         self.ask(self.left_of(deal.dealer), "draw")
         assert [len(hand) for hand in self.hands] == [rules.hand_size] * rules.players
-        assert plus(self.stock, *self.pile, *sum(self.hands, ())) == plus(all_cards(rules))
+        cut = [deal.cut] if deal.cut else []
+        assert plus(self.stock, *self.pile, *cut, *sum(self.hands, ())) == plus(all_cards(rules))
 
     def actions(self):
         return {} if self.outcome else getattr(self, f"{self.phase}_actions")()
@@ -98,6 +100,12 @@ class Hand:
 
     def pass_play(self):
         self.ask(self.left_of(self.seat), "draw")
+
+    def reshuffle(self):
+        self.stock = list(self.deal.reshuffled[self.reshuffles])
+        assert sorted(self.stock) == sorted(self.pile[:-1])
+        self.pile = self.pile[-1:]
+        self.reshuffles += 1
 
     def no_score(self, ending):
         return Outcome(ending, [0] * self.rules.players, [])

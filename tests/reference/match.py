@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from .indian import IndianHand
 from .kentucky import KentuckyHand
 from .knocking import KnockingHand
 from .melding import MeldingHand
@@ -11,6 +12,8 @@ def new_hand(rules, deal, number=0):
     """The hand with this number, from 0, in a match."""
     if rules.game == "kentucky":
         return KentuckyHand(rules, deal, rules.contracts[number])
+    if rules.game == "indian":
+        return IndianHand(rules, deal)
     return (KnockingHand if rules.game in ("gin", "knock") else MeldingHand)(rules, deal)
 
 
@@ -27,7 +30,7 @@ class Match:
     def add(self, hand):
         outcome, gin = hand.outcome, self.rules.game == "gin"
         self.outcomes.append(outcome)
-        self.next_dealer = hand.deal.dealer if outcome.ending == "void" else hand.left_of(hand.deal.dealer)
+        self.next_dealer = hand.deal.dealer if gin and outcome.ending == "void" else hand.left_of(hand.deal.dealer)
         for seat, score in enumerate(outcome.scores):
             if seat in outcome.winners or not gin:
                 self.totals[seat] += score

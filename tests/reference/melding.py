@@ -42,10 +42,6 @@ class TableHand(Hand):
 
 
 class MeldingHand(TableHand):
-    def __init__(self, rules, deal):
-        super().__init__(rules, deal)
-        self.reshuffles = 0
-
     def draw_actions(self):
         return {"draw": self.draw} | ({"take": self.take} if self.may_take() else {})
 
@@ -70,9 +66,3 @@ class MeldingHand(TableHand):
                 return lowest_wins(counts)
             self.reshuffle()
         return None
-
-    def reshuffle(self):
-        self.stock = list(self.deal.reshuffled[self.reshuffles])
-        assert sorted(self.stock) == sorted(self.pile[:-1])
-        self.pile = self.pile[-1:]
-        self.reshuffles += 1

@@ -64,6 +64,10 @@ class Options:
     contracts: tuple = TEN_CONTRACTS
     wild_deuces: bool = False
     may_i_limit: int = 3
+    # Indian
+    max_count: int = 80
+    first_drop: int = 20
+    middle_drop: int = 40
 
 
 GIN = Options("gin", knock_limit=9)
@@ -84,6 +88,7 @@ PRESETS = {
     "kalooki-40": KALOOKI_40,
     "kalooki-40-standard": replace(KALOOKI_40, take_discard="to-meld"),
     "kentucky": Options("kentucky", players=4, hand_size=11, packs=2, jokers=4, ace="either"),
+    "indian": Options("indian", hand_size=13, packs=2, jokers=2, ace="either", reshuffles=2),
 }
 
 

@@ -42,6 +42,8 @@ def advise(
     turns: Annotated[int | None, _typed("How many discards have been made.", "N")] = None,
     dealer: Annotated[int | None, _typed("Who dealt.", "SEAT")] = None,
     upcard: Annotated[str | None, _typed("In Oklahoma Gin, the first up-card.", "CARD")] = None,
+    cut: Annotated[str | None, _typed("In Indian Rummy, the cut card, which names the wild rank.", "CARD")] = None,
+    dropped: Annotated[list[str] | None, _typed("What a seat owes for having dropped.", "SEAT:POINTS")] = None,
     players: Players = None,
     rule: RuleChanges = None,
     totals: Annotated[
@@ -65,6 +67,7 @@ def advise(
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
     told |= {"known": _by_seat("known", known, " "), "melds": _by_seat("melds", melds, " / ")}
     told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls), "stock": stock}
+    told |= {"cut": cut, "dropped": _counts("dropped", dropped)}
     given = {name: value for name, value in told.items() if value not in (None, {})}
     played = None
     if cards:

@@ -7,6 +7,8 @@ import typer
 from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app
 from rummy_experiments._simulation.rule_flags import chosen_rules
 
+Cut = Annotated[str | None, typer.Option(metavar="CARD", help="In Indian Rummy, the card that names the wild rank.")]
+
 
 @app.command(rich_help_panel=LOOK_UP)
 def games(as_json: AsJson = False) -> None:
@@ -53,22 +55,25 @@ def rules(game: GameName, players: Players = None, rule: RuleChanges = None, as_
 def melds(
     game: GameName,
     cards: Annotated[list[str], typer.Argument(metavar="CARDS", help="Such as 7H 8H 9H KS.")],
+    cut: Cut = None,
     players: Players = None,
     rule: RuleChanges = None,
     as_json: AsJson = False,
 ) -> None:
     """Sort cards into the melds that leave least value in the hand."""
     from rummy_env import arrange, max_meld_value
-    from rummy_env.render._text import cards_text
+    from rummy_env.render._text import cards_text, count_text
     from rummy_experiments._cli._output import print_json
 
     played = chosen_rules(game, players, rule)
-    best, most = arrange(played, cards), max_meld_value(played, cards)
+    best, most = arrange(played, cards, cut=cut), max_meld_value(played, cards, cut=cut)
     if as_json:
-        print_json({"melds": best.melds, "unmelded": best.unmelded, "deadwood": best.deadwood, "max_meld_value": most})
+        found = {"melds": best.melds, "unmelded": best.unmelded, "deadwood": best.deadwood, "max_meld_value": most}
+        print_json(found | ({"distance": best.distance} if played.spec.has_cut else {}))
         return
     print(f"Melds:    {' / '.join(map(cards_text, best.melds)) or '-'}")
-    print(f"Unmelded: {cards_text(best.unmelded)}\nDeadwood: {best.deadwood}")
+    print(f"Unmelded: {cards_text(best.unmelded)}")
+    print(count_text(best).capitalize() if played.spec.has_cut else f"Deadwood: {best.deadwood}")
     if played.opening:
         print(f"Toward the opening of {played.opening}, these cards can count {most}.")
 
@@ -80,12 +85,14 @@ def score(
         list[str], typer.Argument(metavar="HAND...", help="Each seat's cards left, in quotes; - for none.")
     ],
     knocker: Annotated[
-        int | None, typer.Option(help="The seat, from 0, that knocked or went out; none if the stock ran out.")
+        int | None,
+        typer.Option(help="The seat, from 0, that knocked, went out or declared; none if the stock ran out."),
     ] = None,
     table: Annotated[
         list[str] | None, typer.Option(metavar="CARDS", help="What a seat put on the table; once for each seat.")
     ] = None,
     one_turn: Annotated[bool, typer.Option("--one-turn", help="The winner went out in one turn.")] = False,
+    cut: Cut = None,
     players: Players = None,
     rule: RuleChanges = None,
     as_json: AsJson = False,
@@ -103,7 +110,7 @@ def score(
     if len(hands) > MAX_PLAYERS and all(len(words(hand)) == 1 for hand in hands):
         raise RummyError('put each hand in quotes, as in "AS 2S 3S" "7H 8H"')
     played = chosen_rules(game, players, rule)
-    outcome = showdown(played, dashless(hands), knocker, table=table and dashless(table), one_turn=one_turn)
+    outcome = showdown(played, dashless(hands), knocker, table=table and dashless(table), one_turn=one_turn, cut=cut)
     if as_json:
         print_json(outcome)
     else:

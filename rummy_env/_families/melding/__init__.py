@@ -9,6 +9,7 @@ from rummy_env._base.errors import CardError
 from rummy_env._families.base import Family, Struct
 from rummy_env._families.melding import moves, naming, options, showdown
 from rummy_env._families.melding.refusals import has_opened, owed_card
+from rummy_env._families.multisets import cards_in, multiset_of
 from rummy_env._kernel.compiler import linking
 from rummy_env._kernel.melding import hidden, solver, turn  # noqa: F401 (`link` needs all their kernels declared)
 from rummy_env._kernel.melding import state as records
@@ -32,7 +33,7 @@ def _posed(rules: Rules, cards: Sequence[str]) -> tuple[Struct, Multiset]:
         raise CardError(f"cannot arrange {len(cards)} cards: the limit is {records.MAX_HELD_MELDING}")
     view = np.zeros(1, records.VIEW)[0]
     options.configure(rules, "auto", view["rules"])
-    return view, naming.multiset_of(cards)
+    return view, multiset_of(cards)
 
 
 class Melding(Family):
@@ -49,10 +50,10 @@ class Melding(Family):
         return naming.action(view._record, id)
 
     def hand(self, view: Struct) -> Hand:
-        return naming.cards_in(view["hand"].item())
+        return cards_in(view["hand"].item())
 
     def known(self, view: Struct, seat: int) -> Hand:
-        return naming.cards_in(view["known"][seat].item())
+        return cards_in(view["known"][seat].item())
 
     def history(self, view: "View") -> tuple[Event, ...]:
         return tuple(naming.history(view._record))
@@ -78,19 +79,19 @@ class Melding(Family):
             details["adding_to"] = at
         return details
 
-    def arrange(self, rules: Rules, cards: Sequence[str]) -> Arrangement:
+    def arrange(self, rules: Rules, cards: Sequence[str], cut: str = "") -> Arrangement:
         view, hand = _posed(rules, cards)
-        unmelded = naming.cards_in(solver.arrange(view["rules"], hand, view["table"]))
+        unmelded = cards_in(solver.arrange(view["rules"], hand, view["table"]))
         return _counted(rules, naming.table(view), unmelded)
 
-    def max_meld_value(self, rules: Rules, cards: Sequence[str]) -> int:
+    def max_meld_value(self, rules: Rules, cards: Sequence[str], cut: str = "") -> int:
         if rules.contracts:  # there is no opening, so the cards count as they score
             return _counted(rules, (), tuple(cards)).deadwood - self.arrange(rules, cards).deadwood
         view, hand = _posed(rules, cards)
         return solver.max_meld_value(view["rules"], hand)
 
     def final_hands(self, rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:
-        return tuple(_counted(rules, (), naming.cards_in(hand)) for hand in state[0]["hands"][: rules.players].tolist())
+        return tuple(_counted(rules, (), cards_in(hand)) for hand in state[0]["hands"][: rules.players].tolist())
 
 
 linking.link("melding")  # no record of the family can reach compiled code before this

@@ -10,7 +10,6 @@ from rummy_env._kernel.melding import actions as ids
 from rummy_env._kernel.melding.melds import HIGH, LOW, wanted_by
 from rummy_env._kernel.melding.state import OPENED, STANDING_FOR
 from rummy_env._kernel.melding.table import DRAFTING
-from rummy_env._kernel.multisets import Multiset
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME, NAMES, RANK_LETTERS, SUIT_LETTERS, names_in
 from rummy_env._rules.outcomes import Event, Hand, Meld
@@ -35,19 +34,6 @@ FIXED_IDS = {str(text): id for id, text in _FIXED_TEXTS.items()}
 @cache
 def _fixed(id: int) -> Action:
     return Action(_FIXED_TEXTS[id], id)
-
-
-def multiset_of(cards: Iterable[str]) -> Multiset:
-    cards = list(cards)
-    naturals = set(cards) - {JOKER_NAME}
-    once, twice, thrice = (sum(1 << CODES[card] for card in naturals if cards.count(card) > n) for n in range(3))
-    return Multiset(once, twice, thrice, cards.count(JOKER_NAME))
-
-
-def cards_in(multiset: Iterable[int]) -> Hand:
-    """The cards of a multiset, by suit and then rank, with jokers last."""
-    once, twice, thrice, jokers = multiset
-    return (*sorted(names_in(once) + names_in(twice) + names_in(thrice), key=CODES.__getitem__), *[JOKER_NAME] * jokers)
 
 
 def card_at(place: int, suit: int) -> str:

@@ -7,6 +7,7 @@ from rummy_env._base.errors import IllegalAction
 from rummy_env._families.melding import naming
 from rummy_env._families.melding.options import is_wild
 from rummy_env._families.melding.reading import TypedMeld
+from rummy_env._families.multisets import multiset_of
 from rummy_env._kernel.melding import requirements, solver
 from rummy_env._kernel.melding.melds import SHORTEST_MELD
 from rummy_env._kernel.melding.table import DRAFTING
@@ -111,7 +112,7 @@ def why_not_simple(view: "View", action: Action) -> str:
         )
     if view.contract:
         return f"the hand does not hold the contract ({view.contract}) and a card to discard"
-    most = solver.max_meld_value(view._record["rules"], naming.multiset_of(view.hand))
+    most = solver.max_meld_value(view._record["rules"], multiset_of(view.hand))
     if most >= rules.opening:
         return f"opening would take every card, and {_KEEP_ONE}"
     return f"the hand's melds total at most {most}, and opening needs {rules.opening}"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._base.errors import CardError, RummyError
-from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.options import card_value
+from rummy_env._families.multisets import multiset_of
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, STOCK
 from rummy_env._kernel.melding.scoring import score
 from rummy_env._rules.cards import CardsLike, card_name, card_words, check_supply
@@ -35,6 +35,7 @@ def show_down(
     knocker: int | None,
     table: Sequence[CardsLike] | None,
     one_turn: bool,
+    cut: str = "",
 ) -> None:
     went_out = _who_went_out(hands, knocker)
     if one_turn and (rules.contracts or went_out == NOBODY):

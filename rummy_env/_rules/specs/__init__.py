@@ -1,1 +1,1 @@
-"""The games of each family, as `GAMES`."""
+"""Each family's games, as `GAMES`, and what follows the name of each of its own moves, as `ACTION_FORMS`."""

@@ -48,6 +48,8 @@ _game = partial(
     ace_may_be_high=False,
 )
 
+ACTION_FORMS = {"knock": "CARD", "big-gin": ""}
+
 GAMES = (
     _game(
         "gin",

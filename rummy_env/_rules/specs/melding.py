@@ -82,6 +82,16 @@ _game = partial(
     has_table=True,
 )
 
+ACTION_FORMS = {
+    **dict.fromkeys(("lay-down", "may-i", "allow", "end-meld"), ""),
+    **dict.fromkeys(("start-set", "start-run"), "CARD"),
+    **dict.fromkeys(("layoff", "kentucky"), "CARD[=CARD] MELD"),
+    **dict.fromkeys(("layoff-on", "swap-on"), "MELD"),
+    "add": "CARD[=CARD]",
+    "swap": "CARD MELD",
+    "meld": "CARDS [/ CARDS…]",
+}
+
 GAMES = (
     _game(
         "traditional",

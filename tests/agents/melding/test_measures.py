@@ -8,7 +8,7 @@ import pytest
 
 import rummy_env
 from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
-from rummy_env._families.melding.naming import cards_in, multiset_of
+from rummy_env._families.multisets import cards_in, multiset_of
 from rummy_env._metrics import melding as measures
 from rummy_env._metrics.contracts import quick_fit
 from rummy_env._rules.cards import CODES, mask_of, names_in

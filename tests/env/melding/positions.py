@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import rummy_env
-from rummy_env._families.melding.naming import multiset_of
 from rummy_env._families.melding.reading import read_meld as typed_meld
+from rummy_env._families.multisets import multiset_of
 from rummy_env._kernel.melding.legal import ask
 from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
 from rummy_env._kernel.melding.table import make_step

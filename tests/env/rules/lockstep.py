@@ -36,7 +36,7 @@ class Lockstep:
         deal = self.game.record().hands[-1].deal
         hands = [hand.split() for hand in deal.hands]
         self.hand = reference.new_hand(
-            self.rules, reference.Deal(deal.dealer, hands, deal.upcard, deal.stock.split()), number
+            self.rules, reference.Deal(deal.dealer, hands, deal.upcard, deal.stock.split(), cut=deal.cut), number
         )
 
     def play(self, *actions):
@@ -92,7 +92,7 @@ class Lockstep:
         got, expected = self.game.outcomes[-1], self.hand.outcome
         assert (got.ending, list(got.winners)) == (expected.ending, expected.winners)
         assert got.scores == approximately(expected.scores)
-        if self.rules.game in ("knock", "kentucky"):
+        if self.rules.game in ("knock", "kentucky", "indian"):
             assert got.kitty is None
         else:
             assert got.kitty == approximately(reference.kitty_shares(expected, self.rules))
@@ -121,7 +121,7 @@ class Lockstep:
 
     def _lay_down_if_possible(self):
         """`lay-down` is offered when plays can meet a debt to the table, lower the hand's value, or go out."""
-        if self.game.rules.family == "knocking" or self.hand.outcome or self.hand.phase != "discard":
+        if self.game.rules.family != "melding" or self.hand.outcome or self.hand.phase != "discard":
             return set()
         turn = self.hand.turn()
         held = total(turn.hand, self.rules)

@@ -10,13 +10,14 @@ def at_random(view, rng):
 
 
 def sensibly(view, rng):
-    """Collect cards that go together, and usually knock, lay down or call when that is allowed."""
+    """Collect cards that go together, and usually knock, declare, lay down or call when that is allowed."""
     kinds = {}
     for action in view.legal_actions():
         kinds.setdefault(action.kind, []).append(action)
-    for kind, keenness in (("big-gin", 1), ("lay-down", 0.8), ("kentucky", 0.7)):
+    for kind, keenness in (("big-gin", 1), ("declare", 0.8), ("drop", 0.02), ("lay-down", 0.8), ("kentucky", 0.7)):
         if kind in kinds and rng.random() < keenness:
             return rng.choice(kinds[kind])
+    kinds.pop("drop", None)
     if "discard" in kinds:
         knocks = "knock" in kinds and rng.random() < (0.2 if view.rules.game == "knock" else 0.5)
         return min(kinds["knock" if knocks else "discard"], key=lambda action: use(action.card, view) + rng.random())
@@ -28,7 +29,7 @@ def sensibly(view, rng):
 
 def use(card, view):
     """How well a card goes with the rest of a hand."""
-    if is_wild(card, view.rules):
+    if is_wild(card, view.rules) or card[0] == view.details.get("wild_rank"):
         return 20
     others = {other for other in view.hand if other != card and not is_wild(other, view.rules)}
     in_sets = sum(2 for other in others if other[0] == card[0])

@@ -50,14 +50,14 @@ class Scenario(Lockstep):
         return list(self.game.outcomes[0].kitty)
 
 
-def dealt(preset, hands, *, upcard="", stock="", dealer=None, contract=None, match=False, **options):
+def dealt(preset, hands, *, upcard="", stock="", cut="", dealer=None, contract=None, match=False, **options):
     """A hand in which seat 0 starts, unless a dealer is named. Short hands are filled up with other cards."""
     options["players"] = len(hands)
     rules = reference.options(preset, **options)
-    spare = list(minus(all_cards(rules), *" ".join([*hands, upcard, stock]).split()))
+    spare = list(minus(all_cards(rules), *" ".join([*hands, upcard, stock, cut]).split()))
     random.Random(0).shuffle(spare)
     hands = [hand.split() + [spare.pop() for _ in range(rules.hand_size - len(hand.split()))] for hand in hands]
-    deal = rummy_env.Deal(len(hands) - 1 if dealer is None else dealer, hands, upcard or None, stock)
+    deal = rummy_env.Deal(len(hands) - 1 if dealer is None else dealer, hands, upcard or None, stock, cut or None)
     return Scenario(preset, deal=deal, contract=contract, match=match, **options)
 
 

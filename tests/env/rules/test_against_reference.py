@@ -12,7 +12,7 @@ from tests.env.rules.players import at_random, built_in, meld_heavy_deal, play_o
 from tests.reference import Contract
 
 PLAYERS = {"gin": (2, 3, 4), "knock": (2, 3, 4, 5), "traditional": (2, 3, 4, 5, 6), "kalooki": (2, 3, 4, 5)}
-PLAYERS["kentucky"] = (3, 4, 5, 6)
+PLAYERS |= {"kentucky": (3, 4, 5, 6), "indian": (2, 3, 4, 5, 6)}
 TABLES = [(preset, players) for preset, rules in reference.PRESETS.items() for players in PLAYERS[rules.game]]
 
 FIRST_MANUAL_STEP = 128
@@ -69,6 +69,15 @@ SPREAD = {
         "may_i_limit": (0, 1, 4),
         "contracts": (OWN_CONTRACTS, OWN_CONTRACTS[1:2]),
     },
+    "indian": COMMON
+    | {
+        "hand_size": (10, 13, 15),
+        "max_count": (0, 25, 200),
+        "first_drop": (0, 25),
+        "middle_drop": (1, 50),
+        "reshuffles": (0, 1, 3),
+        "rounds": (1, 2),
+    },
 }
 
 
@@ -117,7 +126,7 @@ def test_random_steps_of_manual_melding_add_up_to_legal_plays(preset):
         assert both.play(*game.record().hands[0].actions).game.hand_scores == game.hand_scores
 
 
-@pytest.mark.parametrize("preset", ["gin", "knock", "traditional", "kalooki-51", "kentucky"])
+@pytest.mark.parametrize("preset", ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"])
 def test_short_matches_under_a_spread_of_options(preset):
     rng = random.Random(preset)
     game = reference.PRESETS[preset].game

@@ -41,6 +41,7 @@ def stock_of(game):
     rest = Counter(all_cards(reference.options(game.rules.name, players=game.rules.players)))
     rest.subtract(card for seen in views(game) for card in seen.hand)
     rest.subtract([*view.discard_pile, *(word[:2] for meld in view.table for word in meld)])
+    rest.subtract(view.details.get("cut", "").split())
     assert min(rest.values()) >= 0
     assert rest.total() == view.stock_size
     return +rest
@@ -63,7 +64,7 @@ def with_unseen_cards_shuffled(game, seat, rng):
     unseen = [card for pile in piles for card in pile if card not in seen]
     rng.shuffle(unseen)
     *hands, stock = [[card if card in seen else unseen.pop() for card in pile] for pile in piles]
-    return rummy_env.Deal(deal.dealer, hands, deal.upcard, stock)
+    return rummy_env.Deal(deal.dealer, hands, deal.upcard, stock, deal.cut)
 
 
 @every_preset
@@ -137,7 +138,7 @@ def test_a_sample_can_be_played_to_the_end(preset):
         stock_of(sample)
 
 
-@pytest.mark.parametrize("preset", ["traditional", "kalooki-51"])
+@pytest.mark.parametrize("preset", ["traditional", "kalooki-51", "indian"])
 def test_after_a_reshuffle_a_sample_knows_what_the_stock_was_made_of(preset):
     game = rummy_env.Game(preset, players=4, seed=3)
     while not game.record().hands[0].reshuffled:

@@ -1,0 +1,17 @@
+"""How a hand of Indian Rummy stands, for agents and observations."""
+
+from rummy_env._kernel.cards import JOKER, Card, Cards, count, has, highest_ranked, of_rank
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.multisets import Multiset
+
+
+@kernel
+def live(unseen: Multiset, cards: Cards) -> int:
+    """How many copies of these cards are still to be had."""
+    return count(unseen.once & cards) + count(unseen.twice & cards) + unseen.jokers * has(cards, JOKER)
+
+
+@kernel
+def dearest(cards: Cards) -> Card:
+    """The card that counts most, of some that are not wild. Of those that count 10, it is an ace, then a king."""
+    return highest_ranked(of_rank(cards, 0) or cards)
