@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from rummy_env._base.checks import checked_seed, whole_number
-from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted
+from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted, unknown
 from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.record import HandRecord, MatchPosition, Record
@@ -16,7 +16,7 @@ from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._game.view import View
 from rummy_env._kernel import entry
 from rummy_env._kernel.layout import NOBODY
-from rummy_env._rules.actions import Action
+from rummy_env._rules.actions import Action, UnknownAction
 from rummy_env._rules.cards import CODES, NAMES
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
@@ -157,7 +157,7 @@ class Game:
             raise IllegalAction(f"cannot play {quoted(action)}: the game is over")
         family = self._setup.family
         if isinstance(action, str):
-            family.play(self._state, self.view(), action if isinstance(action, Action) else Action(action))
+            family.play(self._state, self.view(), action if isinstance(action, Action) else self._read(action))
         elif isinstance(action, bool) or not isinstance(action, int | np.integer):
             raise IllegalAction(f"an action is text or an id, not {quoted(action)}")
         elif not 0 <= action < self._setup.action_count:
@@ -165,6 +165,13 @@ class Game:
         elif not entry.try_step(self._state, int(action)):
             raise IllegalAction(self._why_not(int(action)))
         self._note_move()
+
+    def _read(self, text: str) -> Action:
+        try:
+            return Action(text)
+        except UnknownAction:  # its message would offer the moves of other games
+            kinds = dict.fromkeys(action.kind for action in self.legal_actions())
+            raise IllegalAction(unknown("action", (text.split() or [""])[0], kinds)) from None
 
     def _why_not(self, id: int) -> str:
         """The rule that an id breaks, learnt by trying its text on a copy."""

@@ -13,6 +13,10 @@ _FORMS = {"draw": "", "take": "", "pass": "", "discard": "CARD"}
 _FORMS |= {kind: form for family in SPECS for kind, form in family.ACTION_FORMS.items()}
 
 
+class UnknownAction(IllegalAction):
+    """Text whose first word is no kind of move in any game."""
+
+
 class Action(str):
     """A move. It is its own clean text, so `Action("Discard 10h") == "discard TH"`.
 
@@ -61,7 +65,7 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
         joined = next((name for name in (f"{kind}-{rest[0].lower()}", kind + rest[0].lower()) if name in _FORMS), None)
         kind, rest = (joined, rest[1:]) if joined else (kind, rest)
     if kind not in _FORMS:
-        raise IllegalAction(unknown("action", kind, _FORMS))
+        raise UnknownAction(unknown("action", kind, _FORMS))
     misread = IllegalAction(f"cannot read {quoted(text)}: write it as {f'{kind} {_FORMS[kind]}'.strip()}")
     if kind == "meld":
         melds = tuple(tuple(map(_played, meld.split())) for meld in " ".join(rest).split("/"))

@@ -3,12 +3,16 @@ import os
 import shlex
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from rummy_agents import AgentError, check_agent, make
 from rummy_agents._core import external
+from rummy_agents._core.referee import refereed
+from rummy_agents._core.seating import play_out
 from rummy_env import Game, rules
 from rummy_experiments import simulate
 
@@ -47,8 +51,14 @@ def heard():
 
 
 def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().split()[2] != "Z"
+    """Whether a process is still running after a generous wait for it to end."""
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(100):
+            if psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE:
+                return False
+            time.sleep(0.05)
+        return True
+    return False
 
 
 @pytest.mark.parametrize("game", ["gin-standard", "knock", "kalooki-51", rules("kentucky", contracts=[{"sets": [3]}])])
@@ -130,13 +140,12 @@ def test_a_bot_that_hangs_is_ended_with_its_children(bot):
     hang = "open('child', 'w').write(str(subprocess.Popen(['sleep', '60']).pid)); time.sleep(60)"
     with pytest.raises(AgentError, match=r"did not answer within its time limit of 1 s$"):
         simulate("gin", [bot(hang, time_limit=1), "greedy"], hands=2, workers=1)
-    time.sleep(0.2)
     assert not is_running(heard()[0][0])
     assert not is_running(Path("child").read_text())
 
 
 def test_a_bot_that_never_answers_gets_a_hint(monkeypatch):
-    monkeypatch.setattr(external, "_START_SECONDS", 0.01)
+    monkeypatch.setattr(external, "START_SECONDS", 0.01)
     with pytest.raises(AgentError, match="does it flush"):
         simulate("gin", [make("exec:sleep 60", time_limit=0.05), "greedy"], hands=2, workers=1)
 
@@ -175,3 +184,27 @@ def test_an_edited_bot_cannot_go_on_with_a_run(bot):
     simulate("gin", [bot(), "greedy"], hands=2, workers=1, out="run")
     with pytest.raises(ValueError, match="differs in its agents"):
         simulate("gin", [bot("action = action"), "greedy"], hands=2, workers=1, out="run")
+
+
+def test_only_a_bot_that_asks_is_told_how_a_hand_ended(bot):
+    games = [Game("gin", seed=1), Game("gin", seed=1)]
+    play_out(games[0], [bot(), make("greedy")], 0)
+    assert {message["type"] for _, message in heard()} == {"start", "move"}
+    asking = bot("print(json.dumps({'action': action, 'want_end': True}), flush=True); continue")
+    play_out(games[1], [asking, make("greedy")], 0)
+    last, [outcome] = heard()[-1][1], games[1].outcomes
+    assert (last["type"], last["outcome"]["scores"]) == ("end", list(outcome.scores))
+    assert last["outcome"]["hands"][1]["melds"] == list(map(list, outcome.hands[1].melds))
+
+
+def test_a_bot_that_is_asked_again_is_told_why(bot):
+    agent = refereed(bot("action = action if 'refused' in message else 'big-gin'"), 20, "retry")
+    usage, _ = play_out(Game("gin", seed=1), [agent, make("greedy")], 0)
+    reasons = [message["refused"] for _, message in heard() if "refused" in message]
+    assert len(reasons) == usage.illegal > 0 and reasons[0].startswith("cannot declare big gin")
+
+
+def test_a_child_that_leaves_the_bots_process_group_ends_with_the_bot(bot):
+    start = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'], start_new_session=True, stdout=-3)"
+    play_out(Game("gin", seed=1), [bot(f"open('child', 'w').write(str({start}.pid))"), make("greedy")], 0)
+    assert not is_running(Path("child").read_text())

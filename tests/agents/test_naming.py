@@ -48,6 +48,10 @@ def folder(tmp_path, monkeypatch):
         ),
         ("a.py::B:x=1.5,y=True,z=none,w=hi", None, "a.py::B", {"x": 1.5, "y": True, "z": None, "w": "hi"}),
         (r"mine=C:\bots\a.py::B", "mine", r"C:\bots\a.py::B", {}),
+        (r"C:\runs\lr=0.1\w.safetensors:temperature=1", None, r"C:\runs\lr=0.1\w.safetensors", {"temperature": 1}),
+        (r"a/b=C:\bots\a.py:x=1", "a/b", r"C:\bots\a.py", {"x": 1}),
+        ("best=runs/lr=0.1/w.safetensors", "best", "runs/lr=0.1/w.safetensors", {}),
+        ("a/b=greedy", "a/b", "greedy", {}),
         ("go=exec:./bot --depth=3,4", "go", "exec:./bot --depth=3,4", {}),
     ],
 )
@@ -62,7 +66,7 @@ def test_an_agent_is_named_for_how_it_was_made():
     assert (make("five=greedy:knock=5").name, make("five=greedy:knock=5").spec) == ("five", "greedy:knock=5")
 
 
-@pytest.mark.parametrize("source", ["some_bots.py::Nth", "some_bots::Nth"])
+@pytest.mark.parametrize("source", ["some_bots.py::Nth", "some_bots::Nth", "some_bots.py"])
 def test_a_users_class_is_found_in_a_file_or_a_module(folder, source):
     view = Game("gin", seed=0).view()
     agents = [pickle.loads(pickle.dumps(make(source + params))) for params in ("", ":place=1")]
@@ -83,7 +87,8 @@ def test_a_users_class_is_found_in_a_file_or_a_module(folder, source):
         ("search:base=(greedy", "brackets .* must pair up"),
         pytest.param("x" * 5000, "limited to 4,000 characters", id="long"),
         ("missing.py::Nth", "there is no file missing.py"),
-        ("some_bots.py", "as in some_bots.py::Name"),
+        ("beside_the_bots.py", "beside_the_bots.py defines no agent"),
+        ("runs/lr=0.2/weights.safetensors", "there is no weights file runs/lr=0.2/weights.safetensors"),
         ("some_bots.py:Nth", "after two colons, as in some_bots.py::Name"),
         ("some_bots.py::nth", "unknown name 'nth'; did you mean 'Nth'"),
         ("some_bots.py::Nth:plase=1", "did you mean 'place'"),
@@ -104,3 +109,41 @@ def test_a_game_that_an_agent_cannot_play_is_refused_when_it_is_bound():
         make("simple").bind("kentucky")
     with pytest.raises(AgentError, match="has no parameter knock in traditional"):
         make("greedy:knock=3").bind("traditional")
+
+
+@pytest.mark.parametrize("path", ["lr=0.1/bot.py", "runs/lr=0.1/bot.py", "runs/lr=0.1,wd=0/bot.py", "seed=1.py"])
+def test_an_equals_sign_in_a_path_starts_no_label(folder, path):
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_text("class Bot:\n def act(self, view): pass")
+    assert (make(path).name, make(f"{path}::Bot").name, make(f"mine={path}").name) == (path, f"{path}::Bot", "mine")
+
+
+@pytest.mark.parametrize(
+    ("code", "move"),
+    [
+        ("from some_bots import Nth\nclass Mine(Nth):\n def act(self, view): return 'mine'", "mine"),
+        ("class Base:\n def act(self, view): return self.move\nclass Bot(Base): move = 'sub'\nAlias = Bot", "sub"),
+        ("from some_bots import Nth\nbot = Nth(1)", "take"),
+    ],
+)
+def test_a_file_stands_for_the_one_agent_that_it_defines(folder, code, move):
+    (folder / "bot.py").write_text(code)
+    assert make("bot.py").bind("gin").act(Game("gin", seed=0).view()) == move
+
+
+def test_a_file_with_two_agents_must_name_one(folder):
+    (folder / "two.py").write_text("class A:\n def act(self, view): pass\nclass B:\n def act(self, view): pass")
+    with pytest.raises(AgentError, match=r"two.py defines A, B: choose one, as in two.py::A"):
+        make("two.py")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_a_file_in_utf_16_is_refused_as_that(folder, encoding):
+    (folder / "wide.py").write_text(BOTS, encoding)
+    with pytest.raises(AgentError, match=r"cannot load wide.py: it is saved as UTF-16"):
+        make("wide.py::Nth")
+
+
+def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(folder):
+    (folder / "marked.py").write_text(BOTS, "utf-8-sig", newline="\r\n")
+    assert make("marked.py").bind("gin").act(Game("gin", seed=0).view()) == "draw"

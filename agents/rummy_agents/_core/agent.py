@@ -8,6 +8,7 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -23,9 +24,12 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
+from rummy_env._rules.outcomes import Arrangement, Outcome
 
-# A traceback's file is a library's, and not the user's, if its name starts with one of these.
-_LIBRARIES = ("<", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
+OBJECT_MARK = "object:"  # in a fingerprint, what comes before the hash of a Python object
+
+# A file is a library's, and not the user's, if its name starts with one of these.
+_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _OURS = re.compile(r"rummy_(env|agents|experiments)\b")
 
 
@@ -57,6 +61,36 @@ class IllegalMove(Fault):
     kind = "illegal"
 
 
+class OutOfTime(Fault):
+    """No answer within the time limit."""
+
+    kind = "time"
+
+
+@dataclass
+class Usage:
+    """What an agent's moves cost in one seat. Times are by the clock, and a move that is asked for again counts once.
+
+    Attributes:
+        illegal: its answers that were not legal moves.
+    """
+
+    moves: int = 0
+    seconds: float = 0.0
+    worst_seconds: float = 0.0
+    illegal: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
+        return Usage(**sums | {"worst_seconds": max(self.worst_seconds, other.worst_seconds)})
+
+
+def is_users_code(file: str, module: str | None) -> bool:
+    return not file.startswith(_LIBRARIES) and not _OURS.match(module or "")
+
+
 def agents_key(seed: int) -> int:
     """The root of the agents' random streams, from which the seed of the deals cannot be worked out."""
     return int.from_bytes(hashlib.blake2b(f"agents {seed}".encode(), digest_size=8).digest()) >> 1
@@ -68,7 +102,9 @@ def one_line(error: BaseException) -> str:
     line = f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         file = frame.f_code.co_filename
-        if not file.startswith(_LIBRARIES) and not _OURS.match(frame.f_globals.get("__name__", "")):
+        if file == "<dynamic-code>":  # cloudpickle's name for any code that it has carried to another process
+            file = frame.f_globals.get("__file__") or file
+        if not file.startswith("<") and is_users_code(file, frame.f_globals.get("__name__")):
             return f"{line} ({Path(file).name}, line {number})"
     return line
 
@@ -77,6 +113,8 @@ class Player(ABC):
     """An agent in a seat. `has_values` says whether it offers `values`."""
 
     has_values = False
+    _hears_end = False  # whether it wants `_end` to be called
+    _tokens = (0, 0)  # that a language model has read and written for it so far
 
     @abstractmethod
     def act(self, view: View) -> ActionLike:
@@ -85,6 +123,20 @@ class Player(ABC):
     def values(self, view: View) -> dict[Action, float]:
         """The points that it expects from each legal move."""
         raise AgentError("this agent does not estimate the value of its moves")
+
+    def end(self, outcome: Outcome) -> None:  # noqa: B027
+        """Learn how a hand ended."""
+
+    def _end(self, outcome: Outcome, seat: int, last_view: View) -> None:
+        """Pass on what the rules show. `last_view` is of the finished hand from seat 0, so read only public facts."""
+        if outcome.ending in ("void", "truncated"):  # nobody shows their cards
+            hidden = Arrangement((), (), 0)
+            hands = tuple(hand if owner == seat else hidden for owner, hand in enumerate(outcome.hands))
+            outcome = replace(outcome, hands=hands)
+        self.end(outcome)
+
+    def _refused(self, reason: str) -> None:  # noqa: B027
+        """Learn why its last answer was illegal, before it is asked again."""
 
     def close(self) -> None:  # noqa: B027
         """Release whatever the player holds, such as a process."""
@@ -108,6 +160,11 @@ class Agent(ABC):
     _fingerprint = ""  # a hash of the code and weights that it uses in every game
     _first_fingerprint = ""  # what release 0.1.0 stored for it, where that differs
     _remake: "partial[Agent]"  # calls `make` as it was called for this agent, with further parameters
+    _is_shipped_code = False  # whether it runs nothing of the user's
+    _time_limit: float | None = None  # the seconds that its players allow for a move
+    _on_illegal = "stop"  # or `retry` or `random`, which its `Seat` carries out
+    _is_slow = False  # whether its moves are too costly, or too changeable, to be asked for twice
+    _concurrency = 1  # how many of its games are worth playing at once on threads, as it waits on the network
 
     def bind(self, rules: GameLike, seat: int = 0, seed: int | None = None) -> Player:
         """A fresh player for one seat of one game."""
@@ -140,8 +197,15 @@ class Agent(ABC):
         return self._fingerprint
 
     def _has_fingerprint(self, stored: str, rules: Rules) -> bool:
-        """Whether a fingerprint that this release or an earlier one stored is this agent's."""
-        return stored in (self._fingerprint_for(rules), self._first_fingerprint or self._fingerprint)
+        """Whether a fingerprint that this release or an earlier one stored is this agent's.
+
+        Release 0.1.0 hashed a Python object by its bytecode, which differs from one Python to the next. So any such
+        hash is accepted, and only a replay of the stored hands shows a change.
+        """
+        first, has_object, _ = (self._first_fingerprint or self._fingerprint).partition(OBJECT_MARK)
+        if has_object and OBJECT_MARK not in stored:
+            return stored.startswith(first) and stored != first
+        return stored in (self._fingerprint_for(rules), None if has_object else first)
 
     def _at_version(self, version: int | None) -> "Agent":
         """The agent as a manifest with this version means it, under the same name and spec. None means 1.

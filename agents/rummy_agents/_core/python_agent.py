@@ -13,6 +13,7 @@ from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
+from rummy_env._rules.outcomes import Outcome
 
 
 def check_params(kind: type, params: Mapping[str, Any], *first: Any) -> None:
@@ -41,13 +42,30 @@ class PythonAgent(Agent):
         return _PythonPlayer(bot)
 
 
+def _takes_one(method: Any) -> bool:
+    """Whether a bot's attribute is the optional method of that name, and not some helper of its own."""
+    try:
+        return callable(method) and bool(inspect.signature(method).bind(None))
+    except (TypeError, ValueError):
+        return False
+
+
 class _PythonPlayer(Player):
     def __init__(self, bot: Any) -> None:
         self._bot = bot
         self.has_values = callable(getattr(bot, "values", None))
+        self._hears_end = _takes_one(getattr(bot, "end", None))
 
     def act(self, view: View) -> ActionLike:
         return self._bot.act(view)
+
+    def end(self, outcome: Outcome) -> None:
+        if self._hears_end:
+            self._bot.end(outcome)
+
+    def _refused(self, reason: str) -> None:
+        if _takes_one(getattr(self._bot, "refused", None)):
+            self._bot.refused(reason)
 
     def values(self, view: View) -> dict[Action, float]:
         if not self.has_values:

@@ -1,5 +1,6 @@
 """The text that names an agent: `[label=]source[:key=value,…]`."""
 
+import os
 import re
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from rummy_env._base.errors import quoted
 
 MAX_LENGTH = 4_000
 MAX_DEPTH = 8
+COMMANDS = ("exec:", "eaai:")  # sources that take no parameters, since all that follows is their own
 
 _LABEL = re.compile(r"([^=:]+)=(.*)", re.DOTALL)
 _SOURCE_AND_PARAMS = re.compile(r"(.*?)(?::\s*(\w+\s*=.*))?", re.DOTALL)
@@ -47,14 +49,26 @@ def _split(text: str) -> list[str]:
     return parts
 
 
+def _is_one_path(before: str, after: str) -> bool:
+    """Whether the `=` between these is part of a path, as in `runs/lr=0.1/weights.safetensors`, and ends no label."""
+
+    def exists(path: str) -> bool:
+        return os.path.exists(os.path.expanduser(path.strip()))  # noqa: PTH110, PTH111 (Path raises for some text)
+
+    rest = after.partition(":")[0]
+    if exists(rest):
+        return False
+    return exists(f"{before}={rest}") or all(re.search(r"[/\\]", side) for side in (before, rest))
+
+
 def parse(text: str) -> Spec:
     if len(text) > MAX_LENGTH:
         raise AgentError(f"an agent's name is limited to {MAX_LENGTH:,} characters")
     label = None
-    if labelled := _LABEL.fullmatch(text):
+    if (labelled := _LABEL.fullmatch(text)) and not _is_one_path(*labelled.groups()):
         label, text = labelled[1].strip(), labelled[2]
     text = text.strip()
-    if text.startswith("exec:"):
+    if text.startswith(COMMANDS):
         return Spec(label, text, {}, text)
     source, listed = _SOURCE_AND_PARAMS.fullmatch(text).groups()  # type: ignore[union-attr]
     params: dict[str, Any] = {}

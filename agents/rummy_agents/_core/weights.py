@@ -1,6 +1,7 @@
 """Weights files: safetensors, with what the weights are for and how they were made as metadata."""
 
 import hashlib
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -56,10 +57,18 @@ class Weights:
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
         with atomic(path) as scratch:
             metadata = {_KEY: self.about.model_dump_json(), "sha256": self.digest()}
-            scratch.write_bytes(safetensors.numpy.save(tensors, metadata))
+            scratch.write_bytes(_in_fixed_order(safetensors.numpy.save(tensors, metadata)))
 
     def digest(self) -> str:
         return hashlib.sha256(b"".join(self.tensors[name].tobytes() for name in sorted(self.tensors))).hexdigest()
+
+
+def _in_fixed_order(file: bytes) -> bytes:
+    """A safetensors file with its header sorted. The library writes the metadata in a random order."""
+    end = 8 + int.from_bytes(file[:8], "little")  # the header is JSON, after its length in 8 bytes
+    header = json.dumps(json.loads(file[8:end]), sort_keys=True, separators=(",", ":")).encode()
+    header += b" " * (-len(header) % 8)
+    return len(header).to_bytes(8, "little") + header + file[end:]
 
 
 def read_weights(path: str | os.PathLike[str]) -> Weights:

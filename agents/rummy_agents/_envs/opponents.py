@@ -6,16 +6,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, IllegalMove, agents_key
+from rummy_agents._core.agent import Agent, AgentError, agents_key
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, stream_key
 from rummy_agents._core.policy import Policy
-from rummy_agents._core.seating import Seat, blamed, window
+from rummy_agents._core.seating import Seat, blamed, illegal_move, window
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
 from rummy_agents._registry.make import make
 from rummy_env._base.checks import is_number
 from rummy_env._base.errors import quoted
 from rummy_env._game.setup import Setup
+from rummy_env._game.view import View
 from rummy_env._kernel.layout import NOBODY
 from rummy_env.envs._encode import drive
 from rummy_env.envs._layout import layout_of
@@ -123,6 +124,11 @@ class Opponents:
         for place in self._seated_players(rows):
             self._players[place].new_hand(self._stream(*place))
 
+    def end_hands(self, rows: np.ndarray) -> None:
+        """Tell the Python players in these rows how their hands ended."""
+        for place in self._seated_players(rows):
+            self._players[place].end()
+
     def _seated_players(self, rows: np.ndarray) -> list[tuple[int, int]]:
         seats = range(self._seatings.shape[1]) if self._players else ()
         return [(row, seat) for seat in seats for row in rows.tolist() if (row, seat) in self._players]
@@ -166,7 +172,9 @@ class Opponents:
 
     def _refuse(self, row: int, action: int) -> None:
         self._last[0] = row
-        raise IllegalMove(f"moved illegally: {self._tables.referee.reason(self._tables.states[row : row + 1], action)}")
+        tables, state = self._tables, self._tables.states[row : row + 1]
+        view = View._of(tables.setup, state, int(tables.movers[row]))
+        raise illegal_move(action, tables.referee.reason(state, action), view)
 
     @contextmanager
     def _blaming(self) -> Iterator[None]:

@@ -119,6 +119,7 @@ class Seats:
             ended = rows[tables.movers[rows] == NOBODY]
             if not len(ended):
                 break
+            self.opponents.end_hands(ended)
             seats = self._seats[ended]
             self._owed[ended] += self.rewards.of_hands(tables.states, ended)[np.arange(len(ended)), seats]
             self._scores[ended] += tables.views["scores"][ended, seats]

@@ -1,23 +1,24 @@
-"""Finding a user's code from `file.py::Name` or `package.module::Name`."""
+"""Finding a user's code from `file.py`, `file.py::Name` or `package.module::Name`."""
 
+import codecs
 import hashlib
 import importlib
 import inspect
 import runpy
 import sys
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
-import numpy as np
-
-from rummy_agents._core.agent import AgentError, one_line
+from rummy_agents._core.agent import Agent, AgentError, one_line
+from rummy_agents._core.policy import Policy
 from rummy_env._base.errors import RummyError, unknown
 
 
 def load_object(reference: str) -> tuple[Any, str]:
-    """The object named, and a hash of the file that it is in."""
+    """The object named, and a hash of the file that it is in. A file with no name after it stands for its agent."""
     place, _, name = (part.strip() for part in reference.rpartition("::"))
+    if not place and name.endswith(".py"):
+        place, name = name, ""
     if not place:
         raise AgentError(f"cannot find {reference!r}: write it as file.py::Name or package.module::Name")
     path = Path(place).expanduser()
@@ -31,6 +32,7 @@ def load_object(reference: str) -> tuple[Any, str]:
     except (Exception, SystemExit) as error:
         reason = error if isinstance(error, RummyError) else one_line(error)
         raise AgentError(f"cannot load {place}: {reason}") from error
+    name = name or _only_agent(place, names)
     if name not in names:
         raise AgentError(f"in {place}: {unknown('name', name, (key for key in names if not key.startswith('_')))}")
     file = names.get("__file__")
@@ -39,25 +41,39 @@ def load_object(reference: str) -> tuple[Any, str]:
 
 def _run(path: Path) -> dict[str, Any]:
     """Run a file as a module that cannot be imported, so that what it defines is pickled by value."""
+    content = path.read_bytes()
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content[:2]:
+        raise AgentError("it is saved as UTF-16, which Python cannot read: save it as UTF-8")
     return runpy.run_path(str(path), run_name=f"<{path.stem}>")
 
 
-def fingerprint(thing: Any, depth: int = 0) -> str:
-    """Text that is the same in every process, and changes with the code and values of a user's object."""
-    if isinstance(thing, np.ndarray):
-        return hashlib.sha256(thing.tobytes()).hexdigest()
-    if thing is None or isinstance(thing, str | bytes | int | float):
-        return repr(thing)
-    parts: Any = ()
-    if isinstance(thing, CodeType):
-        parts = (thing.co_code, thing.co_names, thing.co_consts)
-    elif inspect.isfunction(thing):
-        parts = (thing.__code__, thing.__defaults__, [cell.cell_contents for cell in thing.__closure__ or ()])
-    elif isinstance(thing, dict):
-        parts = [pair for pair in thing.items() if pair[0] not in ("_dispatcher", "__module__", "__slotnames__")]
-    elif isinstance(thing, list | tuple):
-        parts = thing
-    elif hasattr(thing, "__dict__"):
-        parts = (dict(vars(thing)), None if isinstance(thing, type) else type(thing))
-    inner = "".join(fingerprint(part, depth + 1) for part in parts) if depth < 8 else ""
-    return hashlib.sha256(inner.encode()).hexdigest()
+def is_bot(thing: Any) -> bool:
+    """Whether a class or an instance has a method by which an agent moves."""
+    return any(callable(getattr(thing, method, None)) for method in ("act", "act_batch"))
+
+
+def _only_agent(file: str, names: dict[str, Any]) -> str:
+    """The name of the one agent that a file defines. A class that is only the base of another does not count."""
+    public = {name: thing for name, thing in names.items() if not name.startswith("_")}
+
+    def is_own(thing: Any) -> bool:
+        return getattr(thing, "__module__", None) == names["__name__"]
+
+    classes = {thing for thing in public.values() if inspect.isclass(thing) and is_bot(thing) and is_own(thing)}
+    leaves = classes - {base for each in classes for base in each.__mro__[1:]}
+    found = {
+        id(thing): name  # a second name for one thing is not a second agent
+        for name, thing in public.items()
+        if any(thing is each for each in leaves) or (isinstance(thing, Policy) and is_own(thing.function))
+    } or {
+        id(thing): name
+        for name, thing in public.items()
+        if isinstance(thing, Agent) or (is_bot(thing) and not inspect.isclass(thing) and not inspect.ismodule(thing))
+    }
+    match list(found.values()):
+        case [only]:
+            return only
+        case []:
+            raise AgentError(f"{file} defines no agent: it needs a class with act(view), or a @policy function")
+        case several:
+            raise AgentError(f"{file} defines {', '.join(several)}: choose one, as in {file}::{several[0]}")

@@ -4,20 +4,23 @@ import inspect
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent, AgentError, Fault
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.knock_rules import KnockRule, PythonRuled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
 from rummy_agents._core.python_agent import PythonAgent, check_params
-from rummy_agents._core.spec import Spec, parse, spelled
+from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
 from rummy_agents._registry.built_in import BUILT_IN, Version
-from rummy_agents._registry.loading import fingerprint, load_object
+from rummy_agents._registry.fingerprints import fingerprint
+from rummy_agents._registry.loading import load_object
 from rummy_env._base.errors import quoted, unknown
 
 AgentLike: TypeAlias = Any  # whatever `make` takes
+LOAD_SECONDS = 60  # for `make_guarded`
 
 
 def agents() -> tuple[str, ...]:
@@ -47,6 +50,25 @@ def make(agent: AgentLike, /, **params: Any) -> Agent:
 def make_built_in(spec: str) -> Agent:
     """An agent from text that is not trusted: it may name shipped agents, and no file, module or command."""
     return _make(spec, {}, built_in_only=True)
+
+
+def make_guarded(spec: str) -> Agent:
+    """As `make`, but a Python file is first loaded in a child process, in case it hangs or crashes as it loads."""
+    if (source := parse(spec).source).partition("::")[0].endswith(".py") and not source.startswith(COMMANDS):
+        host = located("_core.isolation:Host").take()
+        try:
+            host.follow()
+            host.call(LOAD_SECONDS, _try_making, spec)
+        except Fault as fault:
+            raise AgentError(f"cannot load {source}: it {fault}") from None
+        finally:
+            host.release()
+    return make(spec)
+
+
+def _try_making(spec: str) -> None:
+    with suppress(AgentError):  # which the parent will meet for itself
+        make(spec)
 
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
@@ -91,10 +113,13 @@ def _described(
     except AgentError as error:
         raise AgentError(f"agent {quoted(text)}: {error}" if given else str(error)) from error.__cause__
     plain = all(value is None or isinstance(value, str | int | float) for value in given.values())
-    plain &= not (given and source_name.startswith("exec:"))  # its parameters would be read as its command
+    plain &= not (given and source_name.startswith(COMMANDS))  # its parameters would be read as its command
     made.name = label or text
     made.spec = text if plain and isinstance(source, str) else None
     made.version = version
+    is_shipped = version is not None or (isinstance(source, str) and source.endswith(".safetensors"))
+    made._is_shipped_code = is_shipped and not given.get("knock_rule") and (not base or base._is_shipped_code)
+    made._is_shipped_code &= not source_name.startswith(COMMANDS)
     mark += "" if made.spec else fingerprint((source, given))
     made._first_fingerprint = "".join(each._first_fingerprint or each._fingerprint for each in (made, base) if each)
     made._first_fingerprint += mark
@@ -135,14 +160,14 @@ def _shipped(version: Version, name: str, params: dict[str, Any]) -> Agent:
 def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if source.startswith("exec:"):
         return located("_core.external:ExternalAgent")(source.removeprefix("exec:"), **params)
-    if "::" in source:
+    if "::" in source or source.endswith(".py"):
         thing, mark = load_object(source)
         made = _from_object(thing, params)
-        made._fingerprint, made._first_fingerprint = mark, ""
+        made._fingerprint, made._first_fingerprint = mark + made._fingerprint, mark
         return made
     if source.endswith(".safetensors"):
         return located("_core.weights:agent_from")(source, params)
-    if file := re.match(r"(.*\.py)(:|$)", source):
+    if file := re.match(r"(.*\.py):", source):
         raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
     if source.partition(":")[0].lower() in BUILT_IN:
         raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")

@@ -12,7 +12,7 @@ from rummy_experiments._simulation.rule_flags import chosen_rules
 @app.command(rich_help_panel=MEASURE)
 def check(
     game: GameName,
-    agent: Annotated[str, typer.Argument(help="Any agent, such as 'exec:python bot.py' or bot.py::Bot.")],
+    agent: Annotated[str, typer.Argument(help="Any agent, such as 'exec:python bot.py' or bot.py.")],
     hands: Annotated[int, typer.Option(help="How many hands to check closely.")] = 6,
     time_limit: TimeLimit = None,
     players: Players = None,
@@ -20,12 +20,15 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check that an agent is fit for a tournament."""
-    from rummy_agents import check_agent, make
-    from rummy_agents._core.external import timed
+    from rummy_agents import check_agent
+    from rummy_agents._core.process import TIME_LIMIT
+    from rummy_agents._core.referee import refereed
     from rummy_agents._registry.check import check_match_play
+    from rummy_agents._registry.make import make_guarded
     from rummy_experiments._cli._output import print_json
 
-    played, made = chosen_rules(game, players, rule), timed(make(agent), time_limit)
+    played, made = chosen_rules(game, players, rule), make_guarded(agent)
+    made = refereed(made, (made._time_limit or TIME_LIMIT) if time_limit is None else time_limit)
     check_agent(made, played, hands=hands)
     check_match_play(made, played)
     passed = [

@@ -51,13 +51,16 @@ class Session:
         if self.game.seat not in (None, self.seat):
             raise IllegalAction("it is not your move")
         self.game.play(action)
-        self._note_change()
+        self._move(None)
 
     def let_agent_move(self) -> None:
         if self.game.seat is None or not self.agent_to_move:
             raise RummyError("no agent is to move")
+        self._move(self.game.seat)
+
+    def _move(self, agents_seat: int | None) -> None:
         try:
-            self._seats.move(self.game.seat)
+            self._seats.move(agents_seat)
         except AgentError as failure:
             self.failure = failure
         self._note_change()

@@ -9,7 +9,8 @@ import pandas as pd
 from pydantic import Field
 
 from rummy_agents._core.agent import Agent
-from rummy_agents._core.external import MAX_TIME_LIMIT, timed
+from rummy_agents._core.process import MAX_TIME_LIMIT
+from rummy_agents._core.referee import timed
 from rummy_experiments._simulation.schedule import check_size
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.study import Agents, Count, Real, Spelling, Study, StudyError, blaming
