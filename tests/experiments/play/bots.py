@@ -28,3 +28,12 @@ class Opinionated(Idle):
 class Broken:
     def act(self, view):
         raise KeyError("no idea")
+
+
+class Unsure(Opinionated):
+    """Has values for a draw, and raises when it is asked about a discard."""
+
+    def values(self, view):
+        if view.phase == "discard":
+            raise ValueError("too hard")
+        return super().values(view)

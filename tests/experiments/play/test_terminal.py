@@ -89,3 +89,8 @@ def test_what_cannot_be_played_is_refused_before_the_deal(rummy, tmp_path):
 def test_a_shortened_move_that_fits_nothing(play, stack, game, typed, said):
     stack("7H 8H 9H KS KD KC 2H 3H 4H 4S 4D 4C 6H" if game != "gin" else "AS 3D 5H 7C 9S JD KH 2C 4S 6D", None)
     assert said in play(f"d\n{typed}\n", game, IDLE, "--seed", 1)
+
+
+def test_a_kentucky_hand_is_sorted_for_its_contract(play, stack):
+    stack("KS KS JK 7H 7D 7S 2C 3C 4C 9D JH", None, None, None)
+    assert "[7D 7H 7S] 2C 3C 4C 9D JH KS KS JK " in play("", "kentucky", IDLE, "--contract", 1)

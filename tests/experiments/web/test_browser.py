@@ -1,76 +1,11 @@
-"""The page, in Chromium."""
-
-import os
-import shutil
-import socket
-import threading
+"""Playing at the table, in Chromium."""
 
 import pytest
-import uvicorn
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import rummy_env
-from tests.experiments.web.conftest import MARKUP, PLAYTHROUGHS
-from tests.experiments.web.visitor import COMPILING_MS, Visitor
-
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
-KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which(os.environ.get("RUMMY_CHROMIUM") or "chromium")
-    if not chromium:
-        give_up = pytest.fail if os.environ.get("RUMMY_NEED_CHROMIUM") else pytest.skip
-        give_up("there is no chromium on PATH or at RUMMY_CHROMIUM")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture(scope="module")
-def address(make_app):
-    server = uvicorn.Server(uvicorn.Config(make_app(), log_level="warning"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture(scope="module")
-def watched(browser, address):
-    """One page for all the tests, painted small since that is most of their cost; and what goes wrong on it."""
-    page, faults = browser.new_page(device_scale_factor=0.25), []
-    page.set_default_timeout(COMPILING_MS)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-    page.on("response", lambda response: response.status < 500 or faults.append(response.url))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    return page, faults
-
-
-@pytest.fixture
-def visitor(watched, address):
-    """The page must raise no error, and fetch nothing from elsewhere."""
-    page, faults = watched
-    faults.clear()
-    page.set_viewport_size(DESKTOP)
-    page.emulate_media(reduced_motion="reduce")
-    yield Visitor(page, address)
-    assert faults == []
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    return rummy_env.Record.load(download.value.path())
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+from tests.experiments.web.conftest import MARKUP
+from tests.experiments.web.visitor import DEFENDER, DESKTOP, KNOCKER, PHONE
 
 
 @pytest.mark.parametrize(
@@ -91,11 +26,13 @@ def test_a_whole_hand(visitor, game, players, screen):
     visitor.deal(game, opponent, seed=5, players=players, play="1" if game == "kentucky" else "hand")
     dealt = visitor.hand
     while not visitor.is_over:
-        assert fits(page)
+        assert visitor.fits
+        assert screen is DESKTOP or visitor.too_small == []
         visitor.play_a_move()
-    assert fits(page)
+    assert visitor.fits
+    assert screen is DESKTOP or visitor.too_small == []
 
-    record = downloaded(page)
+    record = visitor.download()
     shown = [float(text.replace("−", "-")) for text in page.locator(".showdown .score").all_inner_texts()]
     assert shown == pytest.approx(record.replay().totals, abs=0.005)
     assert sorted(dealt) == sorted(rummy_env.Game(rummy_env.rules(game, players=players), seed=5).view(0).hand)
@@ -185,37 +122,6 @@ def test_the_calls_of_kentucky(visitor, stack):
     expect(page.locator(".own .plate")).to_contain_text("35 down")
 
 
-def test_a_replay(visitor):
-    page, path = visitor.page, PLAYTHROUGHS / "gin.jsonl"
-    record = rummy_env.Record.load(path)
-    then = record.replay(moves=3)
-    page.goto(visitor.address)
-    page.set_input_files("[type=file]", path)
-    page.wait_for_selector("[data-moment='0']")
-    for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
-        page.keyboard.press(key)
-    page.wait_for_selector("[data-moment='3']")
-    waiting = (then.seat + 1) % then.rules.players
-    page.get_by_label("Seat").select_option(str(waiting))
-    page.get_by_label("Ask an agent").select_option("greedy")
-    page.get_by_text("Another seat is to move").wait_for()
-    assert sorted(visitor.cards(".own")) == sorted(then.view(waiting).hand)
-    assert sorted(visitor.cards(f"[data-zone='seat {then.seat}']")) == sorted(then.view(0).known[then.seat])
-
-    page.get_by_label("All cards up").check()
-    page.wait_for_selector(".values")
-    page.reload()
-    expect(page.locator(".values li")).to_have_count(len(then.legal_actions()))
-    assert sorted(visitor.cards(f"[data-zone='seat {then.seat}']")) == sorted(then.view().hand)
-    assert page.locator(".beliefs .held").count() == sum(then.view().hand_sizes) - len(then.view().hand)
-    page.set_viewport_size(PHONE)
-    assert fits(page)
-
-    page.keyboard.press("End")
-    expect(page.locator(".showdown li")).to_have_count(then.rules.players)
-    assert downloaded(page) == record
-
-
 def test_names_stay_text(visitor, stack):
     stack(KNOCKER, DEFENDER, stock="TH")
     page = visitor.page
@@ -237,10 +143,146 @@ def test_refusals_and_a_failed_agent_are_shown(visitor, stack):
     visitor.pick("TH")
     page.keyboard.press("x")
     expect(page.locator(".question")).to_contain_text("'broken' in seat 1 raised KeyError")
-    assert downloaded(page).hands[0].actions == ("draw", "discard TH")
+    assert visitor.download().hands[0].actions == ("draw", "discard TH")
+    page.get_by_role("link", name="New game").click()
+    expect(page.get_by_role("button", name="Deal")).to_be_visible()
 
     page.goto(f"{visitor.address}#/game/lost")
     expect(page.locator("main")).to_contain_text("That game is not open")
     page.get_by_role("link", name="Back to the lobby").click()
     page.set_input_files("[type=file]", {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"eggs"})
     expect(page.get_by_role("alert")).to_contain_text("is not a record")
+
+
+def double_click(visitor, selector):
+    """Two clicks on one spot, slow enough for the page to have changed in between."""
+    page, box = visitor.page, visitor.page.locator(selector).bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    visitor.move(lambda: (page.mouse.down(), page.mouse.up()))
+    return lambda: (page.mouse.down(click_count=2), page.mouse.up(click_count=2))
+
+
+def changes_made_by(visitor, act):
+    """The requests that `act` sends to change the game. Asking for the rules afterwards shows that all have gone."""
+    page, sent = visitor.page, []
+    page.on("request", listener := lambda request: request.method != "GET" and sent.append(request.url))
+    act()
+    page.get_by_role("button", name="Rules").click()
+    page.get_by_role("button", name="Close").click()
+    page.remove_listener("request", listener)
+    return sent
+
+
+def test_a_double_click_on_the_discards_throws_a_card_and_takes_none(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH 2C")
+    visitor.deal("gin", "idle", seed=1)
+    visitor.press("d")
+    visitor.pick("TH")
+    second_click = double_click(visitor, "button.discards")
+    expect(visitor.page.locator("button.discards")).to_be_visible()
+    assert changes_made_by(visitor, second_click) == []
+    assert sorted(visitor.hand) == sorted(KNOCKER.split())
+
+
+def test_neither_a_double_click_nor_a_held_key_skips_the_showdown(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH")
+    page = visitor.page
+    visitor.deal("gin", "idle", seed=1, play="match")
+    visitor.press("d")
+    visitor.pick("TH")
+    second_click = double_click(visitor, "[data-action^=knock]")
+    page.get_by_role("button", name="Next hand").hover()  # wherever the layout has put it
+    assert changes_made_by(visitor, second_click) == []
+
+    page.get_by_role("button", name="Rules").focus()
+    page.keyboard.down("Enter")
+    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Next hand").focus()
+    assert changes_made_by(visitor, lambda: (page.keyboard.down("Enter"), page.keyboard.up("Enter"))) == []
+    assert visitor.is_over
+
+
+def test_a_failed_request_for_a_move_is_shown_and_can_be_tried_again(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH 2C")
+    page = visitor.page
+    visitor.deal("gin", "idle", seed=1)
+    visitor.press("d")
+    visitor.pick("TH")
+    page.route("**/agent-move", lambda route: route.abort())
+    page.keyboard.press("x")
+    expect(page.locator(".question")).to_contain_text("No move came from idle. The server does not answer")
+    page.unroute("**/agent-move")
+    page.evaluate("document.querySelector('[data-key=retry]')?.click()")  # unless the page has just tried by itself
+    expect(page.locator(".question")).to_have_text("Draw from the stock, or take 2♣.")
+
+
+def test_the_match_panel_adds_up_and_the_seed_is_shown_at_the_end(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH")
+    page = visitor.page
+    visitor.deal("gin", "idle", seed=77, play="match", target=5, box_bonus=20, game_bonus=100)
+    assert "77" not in page.inner_text("main")
+    visitor.play_hand()
+    expect(page.locator(".scores :is(tbody, tfoot) tr")).to_have_text(
+        ["1+50", "Box bonus+200", "Game bonus+1000", "Total1250"]
+    )
+    expect(page.locator(".seed")).to_have_text("Seed 77")
+
+
+def test_keys_have_help_and_say_why_they_do_nothing(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH")
+    page, alert = visitor.page, visitor.page.get_by_role("alert")
+    visitor.deal("gin", "idle", seed=1)
+    page.keyboard.press("?")
+    expect(page.locator("dialog dt")).to_have_text(["← →", "Space", *"DTXKHRN?", "Esc"])
+    page.keyboard.press("d")  # which is not for the table while a dialog is open
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+
+    page.keyboard.press("k")
+    expect(alert).to_contain_text("That move is not open to you now. Draw from the stock")
+    visitor.press("d")
+    page.keyboard.press("x")
+    expect(alert).to_have_text("Pick one card first.")
+    page.keyboard.press("k")
+    expect(alert).to_have_text("Pick one card first. It can be made with 10♥.")
+    page.keyboard.press("h")
+    expect(page.locator(".legend span")).to_have_text(["expected points", "95% interval", "right is better"])
+
+
+def test_the_chosen_sort_lasts_through_moves_reloads_and_games(visitor, stack):
+    stack(KNOCKER, DEFENDER, stock="TH")
+    visitor.deal("gin", "idle", seed=1)
+    visitor.page.keyboard.press("r")
+    visitor.press("d")
+    visitor.page.reload()
+    visitor.page.wait_for_selector(".hand")
+    assert "".join(card[0] for card in visitor.hand) == "A234777TJQK"
+    visitor.deal("gin", "idle", seed=1)
+    assert "".join(card[0] for card in visitor.hand) == "A234777JQK"
+
+
+def test_on_a_phone_the_rules_open_at_their_beginning(visitor):
+    page = visitor.page
+    page.set_viewport_size(PHONE)
+    visitor.deal("kentucky", "idle", seed=4, play="1")
+    page.get_by_role("button", name="Rules").click()
+    assert page.locator("dialog").evaluate("it => [it.scrollHeight > it.clientHeight, it.scrollTop]") == [True, 0]
+
+
+def test_a_plate_counts_the_melds_that_are_still_held(visitor, stack):
+    stack("7H 8H 9H KS KD KC 2C 3D 4S 5C 6D TS JK", None)
+    visitor.deal("kalooki-40", "idle", seed=5)
+    expect(visitor.page.locator(".own .plate")).to_contain_text(f"{24 + 30 + 20 + 10 + 25} points in hand")
+
+
+def test_a_meld_that_the_contract_forbids_is_neither_grouped_nor_offered(visitor, stack):
+    stack("KS KS JK 7H 7D 7S 2C 3C 4C 9D JH", None, None, None, stock="QS")
+    page = visitor.page
+    visitor.deal("kentucky", "idle", seed=4, play="1")
+    visitor.press("d")
+    assert sorted(visitor.cards(".group:has(.brace)")) == ["7D", "7H", "7S"]
+    for cards, reason in [("KS KS JK", "too many wild cards"), ("2C 3C 4C", "no part of the contract")]:
+        visitor.pick(*cards.split())
+        expect(page.locator(".question")).to_contain_text(reason)
+        assert page.locator("[data-meld]").count() == 0
+        page.keyboard.press("Escape")

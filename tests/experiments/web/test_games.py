@@ -1,8 +1,12 @@
 """Playing through the server's requests."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import rummy_env
+from rummy_experiments._play.session import Session
 from rummy_experiments._web import open_games
 
 KNOCKABLE = "AS 2S 3S 7C 7D 7H JD QD KD 4C"
@@ -136,3 +140,46 @@ def test_at_the_limit_a_finished_game_makes_room_and_one_in_play_does_not(client
     assert [client.get(path).status_code for path in (first, second)] == [200, 404]
     ok(client.delete(first))
     assert len(ok(client.get("/api/lobby"))["open"]) == 1
+
+
+def test_closing_a_game_whose_agent_is_thinking_holds_nobody_up(client, stack, monkeypatch):
+    thinking, may_move, move = threading.Event(), threading.Event(), Session.let_agent_move
+    monkeypatch.setattr(Session, "let_agent_move", lambda self: (thinking.set(), may_move.wait(), move(self)))
+    stack(None, None, dealer=0)
+    path, _ = deal(client)
+
+    def close_and_deal_again():
+        ok(client.delete(path))
+        deal(client)
+        return ok(client.get("/api/lobby"))["open"]
+
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(agent_move, client, path)
+            assert thinking.wait(60)
+            assert len(pool.submit(close_and_deal_again).result(60)) == 1
+        finally:
+            may_move.set()
+    assert client.get(path).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("gin", ["target=60", "box_bonus=25", "game_bonus=100"]),
+        ("gin", ["players=3", "max_hands=3", "box_bonus=7", "game_bonus=50"]),
+        ("knock", ["players=3", "rounds=3"]),
+    ],
+)
+def test_the_score_sheet_adds_up_to_the_totals(client, game, rules):
+    path, scene = deal(client, game, "greedy", match=True, rules=rules)
+    while not scene["over"]:
+        for scene in (finish_hand(client, path), client.post(f"{path}/next-hand", json={}).json()):
+            if "error" in scene:
+                scene = ok(client.get(path))
+            sums = [sum(column) for column in zip(*(row["points"] for row in scene["score_sheet"]), strict=True)]
+            assert sums == pytest.approx([seat["total"] for seat in scene["seats"]])
+            assert (scene["seed"] == "1") == scene["over"]
+    rows = scene["score_sheet"][: len(scene["scores"])]
+    kept = [[max(0, score) if game == "gin" else score for score in scores] for scores in scene["scores"]]
+    assert [row["points"] for row in rows] == [pytest.approx(scores) for scores in kept]

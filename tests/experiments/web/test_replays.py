@@ -90,7 +90,7 @@ def test_a_folder_never_runs_the_agents_that_it_names(serve, tmp_path):
     file.write_text(f"{BOTS.read_text()}\nopen({str(ran)!r}, 'w').close()")
     result = rummy_experiments.simulate("knock", [f"{file}::Idle", "greedy"], hands=2, workers=1, out=tmp_path / "run")
     ran.unlink()
-    assert "supply the run's agents" in serve(tmp_path / "run").get("/api/replays/0/1").json()["error"]
+    assert "agents with `rummy serve --agent`" in serve(tmp_path / "run").get("/api/replays/0/1").json()["error"]
     assert not ran.exists()
     assert scores(serve(tmp_path / "run", agents=[f"{file}::Idle"]), "0/1") == result.record(1).hands[0].scores
 
@@ -104,3 +104,61 @@ def test_every_table_of_a_study_can_be_replayed(serve, tmp_path):
     seated = [{seat["name"] for seat in client.get(f"/api/replays/{each['id']}/3").json()["seats"]} for each in tables]
     assert sorted(map(sorted, seated[:3])) == [agents[:2], agents[::2], agents[1:]]
     assert seated[3:] == [{"greedy", "random"}]
+
+
+def test_the_page_and_the_command_refuse_the_same_matches(client, rummy, tmp_path):
+    game, player = rummy_env.Game(rummy_env.rules("knock", rounds=7), seed=1, match=True), rummy_agents.make("greedy")
+    while not game.is_over:
+        game.play(player.bind(game.rules).act(game.view()))
+    hands = [json.loads(line) for line in str(game.record()).splitlines()]
+    inflated = hands[5] | {"match": hands[5]["match"] | {"totals": [9999, hands[5]["match"]["totals"][1]]}}
+    for kept, cause in [
+        ([*hands[:5], inflated, hands[6]], "line 6, hand 5 of the record: the match's totals"),
+        (hands[:3] + hands[4:], "line 4, hand 3 of the record: a hand is missing"),
+        (["eggs"], "is not a record"),
+    ]:
+        (path := tmp_path / "match.jsonl").write_text("\n".join(map(json.dumps, kept)))
+        assert cause in client.post("/api/replays", content=path.read_bytes()).json()["error"]
+        assert cause in rummy.refusal("replay", path)
+        assert cause in rummy.refusal("serve", path)
+    id = client.post("/api/replays", content="\n".join(map(json.dumps, hands[2:5]))).json()["id"]
+    assert client.get(f"/api/replays/{id}/1").json()["facts"] == ["Match of 7, after 3 hands"]
+
+
+def test_a_link_opens_the_same_hand_whatever_the_order_of_the_command(serve, tmp_path):
+    for seed in (1, 2):
+        rummy_experiments.simulate("gin", ["greedy", "random"], hands=2, seed=seed, workers=1, out=tmp_path / str(seed))
+    paths = [tmp_path / "1", tmp_path / "2", GIN, PLAYTHROUGHS / "knock.jsonl"]
+    before, after = serve(*paths), serve(*paths[::-1])
+    links = [f"/api/replays/{each['id']}/0/record" for each in before.get("/api/lobby").json()["replays"]]
+    assert len({before.get(link).text for link in links}) == 4
+    assert [before.get(link).text for link in links] == [after.get(link).text for link in links]
+    assert before.get("/api/replays/1/0/record").text == before.get(links[1]).text
+    assert serve(GIN).get(links[0]).status_code == 404
+
+
+@pytest.mark.parametrize("size", [{"hands": 60}, {"matches": 6}])
+def test_hands_are_found_alike_in_a_folder_and_in_its_records(serve, tmp_path, size):
+    agents = ["bold=greedy:knock=40", "shy=greedy", "wild=random"]
+    played = rummy_env.rules("knock", players=3, rounds=5)
+    result = rummy_experiments.simulate(played, agents, **size, seed=1, workers=1, out=tmp_path / "run")
+    hands = [result.record(number).hands[0] for number in range(len(result.hands))]
+    rummy_env.Record(tuple(hands)).save(tmp_path / "all.jsonl")
+    client = serve(tmp_path / "run", tmp_path / "all.jsonl")
+
+    def found(**wanted):
+        folder, file = (client.get(f"/api/replays/{place}/hands", params=wanted).json() for place in (0, 1))
+        assert folder["count"] == file["count"]
+        assert [row["hand"] for row in folder["hands"]] == [row["hand"] for row in file["hands"]]
+        assert "agent" not in wanted or folder["hands"] == file["hands"]
+        return [row["hand"] for row in folder["hands"]]
+
+    score = [hand.scores[hand.agents.index("bold")] for hand in hands]
+    knocked = [rummy_env.Record((hand,)).replay().outcomes[-1].knocker == hand.agents.index("bold") for hand in hands]
+    undercut = [number for number, hand in enumerate(hands) if hand.ending == "undercut" and knocked[number]]
+    assert found(agent="bold", ending="undercut:own") == undercut != []
+    assert found(agent="bold", least=-20, most=60) == [n for n, it in enumerate(score) if -20 <= it <= 60][:50]
+    assert found(agent="bold", order="lowest") == sorted(range(len(hands)), key=score.__getitem__)[:50]
+    assert found(ending="knock") == [number for number, hand in enumerate(hands) if hand.ending == "knock"][:50]
+    assert found(start=20) == list(range(len(hands)))[20:70]
+    assert "did you mean 'bold'" in client.get("/api/replays/0/hands?agent=bolt").json()["error"]

@@ -2,9 +2,21 @@
 
 from playwright.sync_api import expect
 
+import rummy_env
+
 SETTLED = ".showdown, .own .actions [data-key=hint]"
 KEYS = {"kentucky": "k", "lay-down": "l", "allow": "a", "pass": "p", "draw": "d"}
 COMPILING_MS = 300_000  # the first use of a game or an agent may compile it
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
+
+_SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, select, summary, input")]
+    .filter((it) => it.checkVisibility() && !it.matches(".unseen"))
+    .map((it) => it.matches("[type=checkbox]") ? it.closest("label") : it)
+    .filter((it) => Math.min(it.offsetWidth, it.offsetHeight) < 44).map((it) => it.outerHTML.slice(0, 80))"""
+_SMALL_TEXT = """() => [...document.querySelectorAll("body *:not(svg *)")]
+    .filter((it) => it.checkVisibility() && [...it.childNodes].some((node) => node.data?.trim()))
+    .filter((it) => parseFloat(getComputedStyle(it).fontSize) < 12).map((it) => it.outerHTML.slice(0, 80))"""
 
 
 class Visitor:
@@ -26,10 +38,34 @@ class Visitor:
         page.select_option("[name=length]", play)
         page.fill("[name=seed]", str(seed))
         for name, value in rules.items():
-            page.locator("details:not([open]) summary").click()
-            page.fill(f"[name={name}]", str(value))
+            self.set_rule(name, value)
         deal.click()
         page.wait_for_selector(SETTLED, timeout=COMPILING_MS)
+
+    def set_rule(self, name, value):
+        if not self.page.locator("details[open]").count():
+            self.page.click("summary")
+        self.page.fill(f"[name={name}]", str(value))
+
+    def upload(self, record, name="hands.jsonl"):
+        self.page.goto(self.address)
+        self.page.set_input_files(
+            "[type=file]", {"name": name, "mimeType": "text/plain", "buffer": str(record).encode()}
+        )
+
+    def download(self):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name="Download").click()
+        return rummy_env.Record.load(download.value.path())
+
+    @property
+    def fits(self):
+        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    @property
+    def too_small(self):
+        """The controls that are under 44 px either way, and the text that is under 12 px."""
+        return self.page.evaluate(_SMALL_TARGETS) + self.page.evaluate(_SMALL_TEXT)
 
     @property
     def is_over(self):
