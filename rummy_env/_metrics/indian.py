@@ -2,7 +2,16 @@
 
 from rummy_env._kernel.cards import JOKER, Card, Cards, count, has, highest_ranked, of_rank
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.multisets import Multiset
+from rummy_env._kernel.indian.distance import distance, is_within
+from rummy_env._kernel.layout import ViewStruct
+from rummy_env._kernel.multisets import Multiset, load, plus
+
+
+@kernel
+def is_out(view: ViewStruct, card: Card) -> bool:
+    """Whether adding a card would lower the distance of the seat's hand."""
+    hand, size = load(view.hand), view.rules.hand_size
+    return is_within(view.wild_cards, plus(hand, card), size, distance(view.wild_cards, hand, size) - 1)
 
 
 @kernel

@@ -31,12 +31,16 @@ BUILT_IN = {
     "greedy": BuiltIn(
         "all",
         "The least deadwood now",
-        Version("_heuristics.knocking.greedy:GREEDY", "_heuristics.melding.greedy:GREEDY"),
+        Version(
+            "_heuristics.knocking.greedy:GREEDY",
+            "_heuristics.melding.greedy:GREEDY",
+            "_heuristics.indian.greedy:GREEDY",
+        ),
     ),
     "planner": BuiltIn(
-        "traditional, kalooki, kentucky",
+        "traditional, kalooki, kentucky, indian",
         "Steers by its distance from the opening, the contract or going out",
-        Version("_heuristics.melding.planner:PLANNER"),
+        Version("_heuristics.melding.planner:PLANNER", "_heuristics.indian.planner:PLANNER"),
     ),
     "simple": BuiltIn(
         "gin, knock",
