@@ -52,11 +52,11 @@ def stored(name, version):
     return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
 
 
-def pin(name, version, **version_param):
+def pin(name, version):
     done = {line["game"] for line in stored(name, version)}
     for game in [game for game in games() if game not in done]:
         for params in settings(name, game):
-            agent = make(name, **params, **version_param)
+            agent = make(name, **params, version=version)
             try:
                 line = {"game": game, "params": params, "moves": playthrough(agent, game)}
             except AgentError as refusal:
@@ -72,4 +72,4 @@ if __name__ == "__main__":
 
     for name in sys.argv[1:] or BUILT_IN:
         for version in range(1, len(BUILT_IN[name].versions) + 1):
-            pin(name, version, version=version)
+            pin(name, version)
