@@ -202,7 +202,7 @@ def test_opening_a_folder_runs_no_agent_and_a_changed_agent_is_noticed(tmp_path,
     assert load(out).record(2, agents) == result.record(2)
 
     bot.write_text(LAST.replace("-1", "0"))
-    with pytest.raises(RummyError, match="does not score as it did"):
+    with pytest.raises(RummyError, match=r"does not (score|go) as it did"):
         load(out).record(2, agents)
     with pytest.raises(RummyError, match="holds another run, which differs in its agents"):
         run("knock", agents, hands=4, records=1, out=out)

@@ -5,6 +5,10 @@ add a version at the end of its list, and pin it with `python tests/agents/pins.
 """
 
 from collections.abc import Mapping
+from contextvars import ContextVar
+
+# While a stored run is resumed, the version that each plain name meant when the run began; 1 for a name not listed.
+STORED_VERSIONS: ContextVar[dict[str, int] | None] = ContextVar("stored_versions", default=None)
 
 
 class Version:
@@ -24,6 +28,12 @@ class BuiltIn:
 
     def __init__(self, games: str, about: str, *versions: Version) -> None:
         self.games, self.about, self.versions = games, about, versions
+
+
+def default_versions() -> dict[str, int]:
+    """The version that each shipped agent's plain name means: the latest, unless a stored run is being resumed."""
+    stored = STORED_VERSIONS.get()
+    return {name: len(agent.versions) for name, agent in BUILT_IN.items()} if stored is None else stored
 
 
 BUILT_IN = {

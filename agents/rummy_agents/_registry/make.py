@@ -14,7 +14,7 @@ from rummy_agents._core.knock_rules import KnockRule, PythonRuled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
 from rummy_agents._core.python_agent import PythonAgent, check_params
 from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
-from rummy_agents._registry.built_in import BUILT_IN, Version
+from rummy_agents._registry.built_in import BUILT_IN, STORED_VERSIONS, Version, default_versions
 from rummy_agents._registry.fingerprints import fingerprint
 from rummy_agents._registry.loading import load_object
 from rummy_env._base.errors import quoted, unknown
@@ -73,7 +73,10 @@ def _try_making(spec: str) -> None:
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
     if isinstance(agent, Agent):
-        return agent._remake(**params) if params else agent
+        if params:
+            return agent._remake(**params)
+        resuming = agent.version is not None and STORED_VERSIONS.get() is not None
+        return agent._remake()._labelled(agent.name) if resuming else agent
     if isinstance(agent, os.PathLike):
         spec = Spec(None, os.fspath(agent), {}, os.fspath(agent))
     elif isinstance(agent, str):
@@ -101,7 +104,8 @@ def _described(
     try:
         if isinstance(source, str) and source.lower() in BUILT_IN:
             versions = BUILT_IN[source.lower()].versions
-            version = _checked_version(resolved.pop("version", len(versions)), len(versions))
+            usual = default_versions().get(source.lower(), 1)
+            version = _checked_version(resolved.pop("version", usual), len(versions))
             build = partial(_shipped, versions[version - 1])
             if (named := given.get("base", _default_base(versions[version - 1]))) is not None:
                 base = resolved["base"] = _pinned_base(named, versions[version - 1], built_in_only)

@@ -53,6 +53,9 @@ Matches = Annotated[
 Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]
+Verify = Annotated[
+    bool, typer.Option("--verify/--no-verify", help="Play a few of the hands in --out again before reusing them.")
+]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
 AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
 AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, the strongest.")]

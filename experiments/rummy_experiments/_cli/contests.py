@@ -16,6 +16,7 @@ from rummy_experiments._cli._app import (
     Players,
     RuleChanges,
     Seed,
+    Verify,
     Workers,
     app,
     large_count,
@@ -32,7 +33,7 @@ def _play(kind: str, keys: dict[str, Any]) -> None:
     from rummy_experiments._studies.kinds import KINDS
 
     keys = dict(keys)
-    where = {name: keys.pop(name) for name in ("out", "workers", "cluster")}
+    where = {name: keys.pop(name) for name in ("out", "workers", "cluster", "verify")}
     keys["game"], as_json = chosen_rules(keys["game"], keys.pop("players"), keys.pop("rule")), keys.pop("as_json")
     findings = KINDS[kind].find(KINDS[kind].study).of(**keys).run(**where)
     print_findings(findings, where["out"], as_json)
@@ -57,6 +58,7 @@ def tournament(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Rate agents in a round robin, a gauntlet or a knockout. --hands or --matches is for each table."""
@@ -83,6 +85,7 @@ def compare(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Play two agents until it is known which is better, or that they are equal."""
@@ -118,6 +121,7 @@ def stakes(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Play for money over many rounds, with players who join and leave. --rule stake=X prices a point."""

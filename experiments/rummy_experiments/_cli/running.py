@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Workers, app
+from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Verify, Workers, app
 from rummy_experiments._simulation.rule_flags import typed_rules
 
 
@@ -18,6 +18,7 @@ def run(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Play the study that a file describes. It runs the agents that the file names, as a script would."""
@@ -28,7 +29,7 @@ def run(
 
     changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}
     checked = read_study(study, **{key: value for key, value in changes.items() if value is not None})
-    found = checked.run(out=out, workers=workers, cluster=cluster)
+    found = checked.run(out=out, workers=workers, cluster=cluster, verify=verify)
     (print_simulation if isinstance(found, Result) else print_findings)(found, out, as_json)
 
 

@@ -17,6 +17,7 @@ from rummy_experiments._cli._app import (
     RecordCount,
     RuleChanges,
     Seed,
+    Verify,
     Workers,
     app,
     record_count,
@@ -39,6 +40,7 @@ def simulate(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     records: RecordCount = "0",
     as_json: AsJson = False,
 ) -> None:
@@ -58,6 +60,7 @@ def simulate(
         workers=workers,
         cluster=cluster,
         out=out,
+        verify=verify,
         records=recorded,
     )
     print_simulation(result, out, as_json)

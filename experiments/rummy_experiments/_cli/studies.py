@@ -16,13 +16,16 @@ from rummy_experiments._cli._app import (
     Players,
     RuleChanges,
     Seed,
+    Verify,
     Workers,
     app,
     large_count,
 )
 from rummy_experiments._simulation.rule_flags import chosen_rules
 
-Base = Annotated[str, typer.Option("--base", metavar="AGENT", help="The heuristic that plays the cards.")]
+Base = Annotated[
+    str | None, typer.Option("--base", metavar="AGENT", help="The heuristic that plays the cards; by default, expert.")
+]
 Knocks = Annotated[
     list[str] | None,
     typer.Option("--knock", metavar="RULE", help="A rule, such as 5, knock=0,early=3 or file.py::name. Repeat it."),
@@ -48,7 +51,7 @@ VaryRules = Annotated[
 @app.command("knock-study", rich_help_panel=MEASURE)
 def knock_study(
     game: GameName,
-    base: Base = "expert",
+    base: Base = None,
     knock: Knocks = None,
     panel: Panel = None,
     hands: Hands = None,
@@ -61,6 +64,7 @@ def knock_study(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Find when to knock: cross knock rules, and chart knocking against waiting."""
@@ -70,7 +74,7 @@ def knock_study(
     played = chosen_rules(game, players, rule)
     sizes = {"hands": hands, "matches": matches, "chart_hands": chart_hands}
     study = KnockStudy.of(game=played, seed=seed, base=base, knocks=knock, panel=panel, measure=measure, **sizes)
-    print_findings(study.run(out=out, workers=workers, cluster=cluster), out, as_json)
+    print_findings(study.run(out=out, workers=workers, cluster=cluster, verify=verify), out, as_json)
 
 
 @app.command(rich_help_panel=MEASURE)
@@ -87,6 +91,7 @@ def sweep(
     workers: Workers = None,
     cluster: Cluster = None,
     out: Out = None,
+    verify: Verify = True,
     as_json: AsJson = False,
 ) -> None:
     """Play one table at each value of some parameters or rule options, over the same deals."""
@@ -95,4 +100,4 @@ def sweep(
 
     played, size = chosen_rules(game, players, rule), {"hands": hands, "matches": matches}
     study = Sweep.of(game=played, seed=seed, agents=agents, vary=vary, vary_rules=vary_rule, **size)
-    print_findings(study.run(out=out, workers=workers, cluster=cluster), out, as_json)
+    print_findings(study.run(out=out, workers=workers, cluster=cluster, verify=verify), out, as_json)

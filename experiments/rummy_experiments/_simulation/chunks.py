@@ -11,7 +11,6 @@ from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._core.seating import named_record, play_out
 from rummy_agents._envs.lockstep import plays_in_lockstep
 from rummy_env._game.game import Game
-from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
 from rummy_experiments._simulation.batched import play_batched
 from rummy_experiments._simulation.loop import (
@@ -48,21 +47,12 @@ def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
     return found if len(found) == table.schedule.players else None
 
 
-def _seated(table: Table, sample: int, rotation: int) -> list[Agent]:
-    schedule = table.schedule
-    return [table.agents[schedule.agent_at[place]] for place in schedule.seating(sample, rotation)]
-
-
 def play_game(table: Table, sample: int, rotation: int) -> Game:
     """Play one game of the schedule through the Python API. It goes just as it does in the compiled loop."""
     schedule = table.schedule
     game = Game._at(schedule.setup, schedule.seed, *((sample, 0) if schedule.match else (0, sample)))
-    play_out(game, _seated(table, sample, rotation), agents_key(schedule.seed))
+    play_out(game, table.seated(sample, rotation), agents_key(schedule.seed))
     return game
-
-
-def record_game(table: Table, sample: int, rotation: int) -> Record:
-    return named_record(play_game(table, sample, rotation), _seated(table, sample, rotation))
 
 
 class ChunkPlayer(Job[Chunk]):
@@ -125,7 +115,7 @@ class ChunkPlayer(Job[Chunk]):
             )
             self._status[ROWS] += 1
         wanted = sample * schedule.players + rotation < schedule.records
-        return str(named_record(game, _seated(table, sample, rotation))) if wanted else ""
+        return str(named_record(game, table.seated(sample, rotation))) if wanted else ""
 
     def _play_compiled(self, compiled: list[CompiledPolicy], samples: range) -> None:
         schedule, seated = self.table.schedule, PolicyHandles(compiled)
@@ -145,7 +135,7 @@ class ChunkPlayer(Job[Chunk]):
             fault = f"raised {one_line(error)}"
         game = int(self._status[SAMPLE]), int(self._status[ROTATION])
         play_game(self.table, *game)  # fails in the same place, with a record
-        name = _seated(self.table, *game)[state[0]["live_view"]["mover"]].name
+        name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
         raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
 
     def _chunk(self, records: str) -> Chunk:

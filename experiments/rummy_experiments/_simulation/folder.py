@@ -7,7 +7,8 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -16,8 +17,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from rummy_agents._registry.built_in import STORED_VERSIONS, default_versions
 from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._base.files import SCRATCH_SUFFIX, atomic
+from rummy_env._rules.options import Rules, rules
+from rummy_experiments._simulation.defaults import with_missing_settings, without_versions
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -25,17 +29,24 @@ FORFEITED_HAND = "forfeit.jsonl"
 _LOCK = ".lock"
 _MAX_MANIFEST_BYTES = 2**24
 
+# The name and fingerprint of each agent in the run that is being resumed.
+STORED_FINGERPRINTS: ContextVar[tuple[tuple[str, str], ...]] = ContextVar("stored_fingerprints", default=())
+
 
 class ResultError(RummyError):
     """A result folder that cannot be written or read."""
 
 
 class Manifest(BaseModel):
-    """`run` is all that decides the rows. The rest says how they came to be made."""
+    """`run` is all that decides the rows, and `agent_versions` is what the names of shipped agents meant in it.
+
+    Release 0.1.0 stored no `agent_versions`. The other fields say how the rows came to be made.
+    """
 
     format: int
     kind: str
     run: dict[str, Any]
+    agent_versions: dict[str, int] = {}
     versions: dict[str, str]
     command: str
 
@@ -72,10 +83,12 @@ def tables_in(folder: Path) -> list[Path]:
     raise ResultError(f"{folder} holds no hands to replay")
 
 
-def write_manifest(folder: Path, kind: str, run: BaseModel) -> None:
+def write_manifest(folder: Path, kind: str, run: dict[str, Any]) -> None:
     versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
     command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
-    manifest = Manifest(format=FORMAT, kind=kind, run=run.model_dump(mode="json"), versions=versions, command=command)
+    manifest = Manifest(
+        format=FORMAT, kind=kind, run=run, agent_versions=default_versions(), versions=versions, command=command
+    )
     write_bytes(folder / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
 
 
@@ -92,31 +105,76 @@ def _what_differs(held: dict[str, Any], run: dict[str, Any]) -> str:
     return key if len(as_named) > 1 else f"{key}, whose code or weights have changed"
 
 
-def _check_free(folder: Path, kind: str, run: dict[str, Any]) -> bool:
+def described(run: BaseModel, played: Rules) -> dict[str, Any]:
+    """A run as its manifest holds it. The agents' fingerprints depend on the rules that they play."""
+    return run.model_dump(mode="json", context=played)
+
+
+def stored_run(manifest: Manifest, like: BaseModel, played: Rules) -> dict[str, Any]:
+    """A manifest's run, in the form that this release would give it: what has been added since has its default."""
+    run = with_missing_settings(manifest.run, like, played)
+    if isinstance(options := run.get("rules"), dict) and options.keys() < played.options.keys():
+        with suppress(RummyError):  # then it is another game's
+            run["rules"] = rules(run.get("game", ""), **options).options
+    return without_versions(json.loads(json.dumps(run)))
+
+
+def _fingerprints_in(stored: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(stored, dict) and isinstance(stored.get("fingerprint"), str):
+        yield stored.get("name", ""), stored["fingerprint"]
+    elif isinstance(stored, dict | list):
+        for part in stored.values() if isinstance(stored, dict) else stored:
+            yield from _fingerprints_in(part)
+
+
+@contextmanager
+def as_begun(out: str | os.PathLike[str] | None) -> Iterator[dict[str, Any] | None]:
+    """The run that a folder holds, if any. Inside, shipped agents' names mean what they did when that run began."""
+    if out is None or not (folder := Path(out).expanduser()).joinpath(MANIFEST).exists():
+        yield None
+        return
+    manifest = read_manifest(folder)
+    versions = STORED_VERSIONS.set(manifest.agent_versions)
+    fingerprints = STORED_FINGERPRINTS.set(tuple(_fingerprints_in(manifest.run)))
+    try:
+        yield manifest.run
+    finally:
+        STORED_VERSIONS.reset(versions)
+        STORED_FINGERPRINTS.reset(fingerprints)
+
+
+def announce_reuse(folder: Path, what: str) -> None:
+    print(f"Reusing {what} in {folder}. To start afresh, delete that folder or choose another.", file=sys.stderr)
+
+
+def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
     """Whether the folder holds this run already. Refuses one that holds anything else."""
     if not (folder / MANIFEST).exists():
         if any(entry.name != _LOCK and entry.suffix != SCRATCH_SUFFIX for entry in folder.iterdir()):
             raise ResultError(f"{folder} holds other files: choose a new or empty folder")
         return False
-    held = read_manifest(folder)
-    if (held.kind, held.run) != (kind, run):
-        other = "kind" if held.kind != kind else _what_differs(held.run, run)
+    manifest = read_manifest(folder)
+    if manifest.kind != kind:
+        raise ResultError(f"{folder} holds another run, which differs in its kind: choose a new folder")
+    held, wanted = stored_run(manifest, run, played), without_versions(described(run, played))
+    if held != wanted:
+        other = _what_differs(held, wanted)
         raise ResultError(f"{folder} holds another run, which differs in its {other}: choose a new folder")
     return True
 
 
 @contextmanager
-def claimed(out: str | os.PathLike[str], kind: str, run: BaseModel) -> Iterator[Path]:
+def claimed(out: str | os.PathLike[str], kind: str, run: BaseModel, played: Rules) -> Iterator[Path]:
     """Hold a folder for one run, which may be new or may have been begun there before."""
-    folder, described = Path(out).expanduser(), run.model_dump(mode="json")
+    folder = Path(out).expanduser()
     if folder.exists() and not folder.is_dir():
         raise ResultError(f"{folder} is a file, not a folder")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _check_free(folder, kind, described)  # before the lock leaves its file in someone else's folder
+        _check_free(folder, kind, run, played)  # before the lock leaves its file in someone else's folder
         with FileLock(folder / _LOCK, blocking=False):
-            if not _check_free(folder, kind, described):
-                write_manifest(folder, kind, run)
+            if not _check_free(folder, kind, run, played):
+                write_manifest(folder, kind, described(run, played))
             for leftover in folder.rglob(f".*{SCRATCH_SUFFIX}"):
                 leftover.unlink()
             yield folder

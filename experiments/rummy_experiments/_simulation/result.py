@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.seating import named_record
 from rummy_agents._registry.make import make_built_in
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, first_problem, unknown
@@ -18,7 +19,7 @@ from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
 from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.chunks import Chunk, record_game
+from rummy_experiments._simulation.chunks import Chunk, play_game
 from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, read_manifest
 from rummy_experiments._simulation.schedule import AgentsLike, Schedule, Table, made_agents
 from rummy_experiments._simulation.store import FolderStore, Store
@@ -138,8 +139,12 @@ class Result:
         else:
             match = self._schedule.match
             table = Table(self._schedule, self._players(agents))
-            game = record_game(table, row["match" if match else "deal"], row["rotation"])
-            record = Record(game.hands[row["deal"] : row["deal"] + 1] if match else game.hands)
+            sample, at = (row["match"], row["deal"]) if match else (row["deal"], 0)
+            game = play_game(table, sample, row["rotation"])
+            record = Record(named_record(game, table.seated(sample, row["rotation"])).hands[at : at + 1])
+            views = [hand.last_view._record for hand in game._hands[at : at + 1] if hand.last_view]
+            if [(view["turns"], view["decisions"]) for view in views] != [(row["turns"], row["decisions"])]:
+                raise ResultError(f"hand {hand} does not go as it did in the run: an agent has changed")
         scores = {row[f"seat_{place}"]: row[f"score_{place}"] for place in range(self.rules.players)}
         found = record.hands[0] if record.hands else None
         if not found or dict(enumerate(found.scores or ())) != scores or found.ending != ALL_ENDINGS[row["ending"]]:
@@ -159,6 +164,7 @@ class Result:
             except AgentError as error:
                 advice = "supply the run's agents, as `rummy replay --agent` does, whose --save keeps the record"
                 raise AgentsNeeded(f"that hand has no stored record, and {error}: {advice}") from None
+        made = [agent._at_version(entrant.version) for agent, entrant in zip(made, self._schedule.agents, strict=True)]
         for agent in made:
             agent._check(self.rules)
         return tuple(agent._labelled(name) for agent, name in zip(made, self._names, strict=True))

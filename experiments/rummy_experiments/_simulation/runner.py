@@ -6,7 +6,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -14,10 +13,12 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
+from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.chunks import Chunk, ChunkPlayer
-from rummy_experiments._simulation.folder import MANIFEST, ResultError, claimed, read_manifest, write_manifest
+from rummy_experiments._simulation.folder import MANIFEST, announce_reuse, claimed, read_manifest, write_manifest
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.schedule import Table
+from rummy_experiments._simulation.staleness import StalenessCheck, stale
 from rummy_experiments._simulation.store import FolderStore, NoStore, Store, read_frame, write_frame
 from rummy_experiments._workers.pool import Job, Workers, worker_count
 
@@ -34,13 +35,21 @@ def progress_bar(total: int, unit: str, shown: bool | None) -> Iterator[Callable
         yield lambda steps: bar.advance(task, steps)
 
 
-@dataclass(frozen=True)
 class Runner:
-    """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished."""
+    """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished.
 
-    workers: Workers
-    folder: Path | None
-    progress: bool | None
+    With `verify`, some of the work that the folder holds is done again before any of it is reused.
+    """
+
+    def __init__(self, workers: Workers, folder: Path | None, progress: bool | None, verify: bool = True) -> None:
+        self.workers, self.folder, self.progress = workers, folder, progress
+        self._staleness = StalenessCheck(folder, workers) if folder and verify else None
+        self._announced = False
+
+    def _announce_reuse(self) -> None:
+        if self.folder and not self._announced:
+            announce_reuse(self.folder, "the hands stored")
+            self._announced = True
 
     def stores(self, tables: Sequence[Table], name: str = "tables") -> list[Store]:
         """Where each table's chunks go: a result folder of its own, or nowhere if the run has no folder."""
@@ -48,22 +57,26 @@ class Runner:
             return [NoStore()] * len(tables)
         folders = [self.folder / name / f"{number:04}" for number in range(len(tables))]
         for table, folder in zip(tables, folders, strict=True):
-            if not (folder / MANIFEST).exists():
-                write_manifest(folder, "simulate", table.schedule)
-            elif read_manifest(folder).run.get("chunk_samples") != table.schedule.chunk_samples:
-                raise ResultError(f"{self.folder} was begun by a release that cut its work up differently")
+            if (folder / MANIFEST).exists():
+                table.cut_as(read_manifest(folder).run)
+            else:
+                write_manifest(folder, "simulate", table.schedule.model_dump(mode="json"))
         return list(map(FolderStore, folders))
 
     def cut_short(self, table: Table, store: Store, samples: int) -> None:
         """Note that a table stopped with the chunk that made up so many samples, so that its folder can be opened."""
         size = table.schedule.chunk_samples
         if isinstance(store, FolderStore) and 0 < (kept := math.ceil(samples / size) * size) < table.schedule.samples:
-            write_manifest(store.folder, "simulate", table.schedule.model_copy(update={"samples": kept}))
+            write_manifest(store.folder, "simulate", table.changed(samples=kept).schedule.model_dump(mode="json"))
 
     def chunks(
         self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
     ) -> Generator[tuple[int, Chunk], None, None]:
         """Every chunk in order, with the number of its table. Those that the stores lack are played."""
+        if self._staleness:
+            self._staleness.check(tables, stores)
+        if any(0 in store for store in stores):
+            self._announce_reuse()
         schedules = [table.schedule for table in tables]
         begun: deque[int] = deque()  # the table of each job that is under way
 
@@ -101,6 +114,12 @@ class Runner:
         """The product of each job, in order."""
         paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
         kept = [path if path and path.exists() else None for path in paths]
+        if kept and kept[0]:
+            if self.folder and self._staleness:
+                [again] = self.workers.in_order(jobs[:1], alone=True)
+                if not again.equals(read_frame(kept[0])):
+                    raise stale(self.folder, jobs[0].agents)
+            self._announce_reuse()
         missing = [job for job, path in zip(jobs, kept, strict=True) if not path]
         done = self.workers.in_order(missing, alone=len(missing) == 1)
         with progress_bar(len(jobs), "parts", len(jobs) > 1 and self.progress) as advance, closing(done):
@@ -116,10 +135,12 @@ class Runner:
 def running(
     kind: str,
     run: BaseModel,
-    out: str | os.PathLike[str] | None,
-    workers: int | None,
-    cluster: str | None,
-    progress: bool | None,
+    played: Rules,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: bool | None = None,
+    verify: bool = True,
 ) -> Iterator[Runner]:
     """A runner that holds its workers and, if it has one, its folder. `run` is all that decides the rows."""
     pool = Workers(worker_count(workers))
@@ -127,5 +148,5 @@ def running(
         from rummy_experiments._workers.cluster import ClusterWorkers
 
         pool = ClusterWorkers(cluster)
-    with pool, nullcontext() if out is None else claimed(out, kind, run) as folder:
-        yield Runner(pool, folder, progress)
+    with pool, nullcontext() if out is None else claimed(out, kind, run, played) as folder:
+        yield Runner(pool, folder, progress, verify)

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, SerializationInfo
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import AgentLike, make
@@ -21,6 +21,7 @@ from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
+from rummy_experiments._simulation.folder import STORED_FINGERPRINTS
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
 Records: TypeAlias = int | Literal["all"]
@@ -39,10 +40,20 @@ class Entrant(BaseModel):
     name: str
     spec: str | None
     fingerprint: str
+    version: int | None = None  # of a shipped agent; release 0.1.0 stored none, and had only version 1
 
     @classmethod
-    def of(cls, agent: Agent) -> "Entrant":
-        return cls(name=agent.name, spec=agent.spec, fingerprint=agent._fingerprint)
+    def of(cls, agent: Agent, played: Rules) -> "Entrant":
+        """While a run is resumed, an unchanged agent keeps its stored fingerprint, which may be of an older form."""
+        stored = (mark for name, mark in STORED_FINGERPRINTS.get() if name == agent.name)
+        mark = next((mark for mark in stored if agent._has_fingerprint(mark, played)), agent._fingerprint_for(played))
+        return cls(name=agent.name, spec=agent.spec, fingerprint=mark, version=agent.version)
+
+
+def as_entrant(agent: Agent, info: SerializationInfo) -> Entrant:
+    """Writes an agent to a manifest. The context of serialisation is the game's `Rules`."""
+    assert isinstance(info.context, Rules)
+    return Entrant.of(agent, info.context)
 
 
 class Schedule(BaseModel):
@@ -119,12 +130,25 @@ def longest_game(setup: Setup) -> int:
     return match_hands(setup.rules) if setup.match else 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     """A schedule with its agents: all that a worker needs."""
 
     schedule: Schedule
     agents: tuple[Agent, ...]
+
+    def seated(self, sample: int, rotation: int) -> list[Agent]:
+        """The agent in each seat of one game."""
+        return [self.agents[self.schedule.agent_at[place]] for place in self.schedule.seating(sample, rotation)]
+
+    def changed(self, **fields: Any) -> "Table":
+        """The table with some fields of its schedule changed."""
+        return Table(self.schedule.model_copy(update=fields), self.agents)
+
+    def cut_as(self, stored: Mapping[str, Any] | None) -> None:
+        """Take the size of chunk with which a stored run of this table began, so that its chunks still fit."""
+        if isinstance(size := (stored or {}).get("chunk_samples"), int) and size > 0:
+            self.schedule = self.changed(chunk_samples=size).schedule
 
 
 def made_agents(agents: AgentsLike) -> list[Agent]:
@@ -182,7 +206,7 @@ def plan(
     schedule = Schedule(
         game=played.name,
         rules=played.options,
-        agents=tuple(map(Entrant.of, made)),
+        agents=tuple(Entrant.of(agent, played) for agent in made),
         seed=checked_seed(seed),
         match=setup.match,
         samples=samples,

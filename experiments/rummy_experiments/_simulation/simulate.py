@@ -4,6 +4,7 @@ import os
 
 from rummy_env._rules.options import GameLike
 from rummy_experiments._simulation.chunks import compiled_policies
+from rummy_experiments._simulation.folder import as_begun
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import running
 from rummy_experiments._simulation.schedule import AgentsLike, Records, plan
@@ -25,6 +26,7 @@ def simulate(
     out: str | os.PathLike[str] | None = None,
     records: Records = 0,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> Result:
     """Play agents against each other, each in every seat over the same deals.
 
@@ -37,15 +39,19 @@ def simulate(
         out: a folder to keep the result in. A run that was interrupted there goes on from where it stopped.
         records: how many of the first hands, or matches, to store as records; or `"all"`.
         progress: whether to draw a progress bar; by default, only on a terminal.
+        verify: whether to play a few of the hands in `out` again before reusing them, and refuse if any differs.
 
     Raises:
         AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
     """
-    table = plan(game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records)
-    compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
-    with running("simulate", table.schedule, out, workers, cluster, progress) as runner:
-        store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)
-        [result] = runner.results([table], [store])
-        if runner.folder:
-            result.plot(runner.folder / PLOT)
+    with as_begun(out) as stored:
+        table = plan(game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records)
+        table.cut_as(stored)
+        compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
+        played = table.schedule.setup.rules
+        with running("simulate", table.schedule, played, out, workers, cluster, progress, verify) as runner:
+            store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)
+            [result] = runner.results([table], [store])
+            if runner.folder:
+                result.plot(runner.folder / PLOT)
     return result

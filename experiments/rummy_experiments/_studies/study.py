@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
@@ -13,6 +14,7 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
+    PrivateAttr,
     ValidationError,
     field_serializer,
 )
@@ -23,8 +25,10 @@ from rummy_env._base.checks import MAX_SEED, checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
+from rummy_experiments._simulation.defaults import former_settings
+from rummy_experiments._simulation.folder import as_begun
 from rummy_experiments._simulation.runner import Runner, running
-from rummy_experiments._simulation.schedule import MAX_GAMES, Entrant, made_agents
+from rummy_experiments._simulation.schedule import MAX_GAMES, as_entrant, made_agents
 from rummy_experiments._studies.findings import Findings
 
 
@@ -51,7 +55,7 @@ Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Spelling = BeforeValidator(spelled_plainly)  # "Round robin" is "round-robin"
 Count = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
-AnAgent = Annotated[Agent, PlainValidator(lambda agent: make(agent)), PlainSerializer(Entrant.of)]
+AnAgent = Annotated[Agent, PlainValidator(lambda agent: make(agent)), PlainSerializer(as_entrant)]
 Agents = Annotated[tuple[AnAgent, ...], BeforeValidator(_listed)]
 
 
@@ -72,6 +76,7 @@ class Study(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     kind: ClassVar[str]
+    _made_in: Path = PrivateAttr(default_factory=Path.cwd)  # where the files that its keys name are found from
 
     game: Annotated[str, BeforeValidator(lambda game: make_rules(game).name)]
     players: Whole | None = None
@@ -121,17 +126,18 @@ class Study(BaseModel):
     def play(self, runner: Runner) -> Findings:
         raise NotImplementedError
 
-    def run(
-        self,
-        *,
-        out: str | os.PathLike[str] | None = None,
-        workers: int | None = None,
-        cluster: str | None = None,
-        progress: bool | None = None,
-    ) -> Any:
-        """Play the study, or what `out` lacks of it, and return its findings."""
-        with running(self.kind, self, out, workers, cluster, progress) as runner:
-            findings = self.play(runner)
-            if runner.folder:
-                findings._save(runner.folder)
+    def run(self, *, out: str | os.PathLike[str] | None = None, **how: Any) -> Any:
+        """Play the study, or what `out` lacks of it, and return its findings. `how` has the arguments of `running`."""
+        with as_begun(out) as stored:
+            study = self if stored is None else self._as_stored(stored)
+            with running(self.kind, study, self.played, out, **how) as runner:
+                findings = study.play(runner)
+                if runner.folder:
+                    findings._save(runner.folder)
         return findings
+
+    def _as_stored(self, stored: dict[str, Any]) -> Self:
+        """The study read again, with the defaults and the agents' versions that a stored run began with."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        with chdir(self._made_in):
+            return self.of(**given, **former_settings(type(self), given, stored, self.played))

@@ -87,6 +87,7 @@ def run(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
     **changes: Any,
 ) -> Any:
     """Play a study file, and return what the function of its `kind` would. It runs the agents that the file names.
@@ -96,4 +97,4 @@ def run(
 
     The other arguments are those of `simulate`.
     """
-    return read_study(study, **changes).run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return read_study(study, **changes).run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Protocol
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.weights import Weights
 from rummy_agents._envs.opponents import weighed
 from rummy_agents._registry.make import make
-from rummy_experiments._simulation.schedule import Entrant
+from rummy_experiments._simulation.schedule import as_entrant
 
 
 def _agent(source: Any, info: ValidationInfo) -> Agent:
@@ -28,21 +28,24 @@ def _pool(opponents: Any, info: ValidationInfo) -> dict[Agent, float]:
     return pool
 
 
-def _described(agent: Agent) -> dict[str, Any]:
-    return Entrant.of(agent).model_dump()
+def _weighted_entrants(pool: dict[Agent, float], info: SerializationInfo) -> list[dict[str, Any]]:
+    return [as_entrant(agent, info).model_dump() | {"weight": weight} for agent, weight in pool.items()]
 
 
 # Settings that name agents. They are made, and checked against the game, before the run begins.
-AnAgent = Annotated[Agent, PlainValidator(_agent), PlainSerializer(_described)]
+AnAgent = Annotated[Agent, PlainValidator(_agent), PlainSerializer(as_entrant)]
 Pool = Annotated[  # an agent, a list of them, or a dict from them to weights
     dict[Agent, float],
     PlainValidator(_pool),
-    PlainSerializer(lambda pool: [_described(agent) | {"weight": weight} for agent, weight in pool.items()]),
+    PlainSerializer(_weighted_entrants),
 ]
 
 
 class Settings(BaseModel):
-    """All that an algorithm lets its user choose. The context of validation is the game's `Rules`."""
+    """All that an algorithm lets its user choose. The context of validation is the game's `Rules`.
+
+    Mark a setting with `Formerly` if its default changes, or if it is new and runs without it did something else.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, arbitrary_types_allowed=True

@@ -7,18 +7,18 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._rules.options import rules
 from rummy_experiments._display.tables import HEADINGS
-from rummy_experiments._simulation.folder import read_manifest
+from rummy_experiments._simulation.folder import announce_reuse, read_manifest
 from rummy_experiments._simulation.schedule import MAX_GAMES, Entrant
 from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
 from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
-from rummy_experiments._training.learning import Learner
+from rummy_experiments._training.learning import Learner, Settings
 from rummy_experiments._training.progress import TrainingProgress, showing_progress
 
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
@@ -40,7 +40,7 @@ class Plan(BaseModel):
     against: tuple[Entrant, ...] = Field(min_length=1)
     eval_hands: Games | None
     eval_matches: Games | None
-    settings: dict[str, Any]
+    settings: SerializeAsAny[Settings]
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
@@ -71,6 +71,7 @@ class Course:
     def run(self, shown: bool | None) -> TrainingFindings:
         if saved := read_checkpoint(self._folder):
             self._standing = saved[0]
+            announce_reuse(self._folder, f"the {saved[0].steps:,} steps learnt")
             self._learner.restore(saved[1])
         with showing_progress(self._folder, shown) as watcher:
             while self._progress < 1:
@@ -96,7 +97,9 @@ class Course:
     def _rate(self, watcher: TrainingProgress) -> None:
         """Every checkpoint plays the same deals, so that the curve shows learning and not luck."""
         plan, standing = self._plan, self._standing
-        recipe = plan.model_dump(mode="json", include={"seed", "steps", "minutes", "checkpoints", "settings"})
+        recipe = plan.model_dump(
+            mode="json", include={"seed", "steps", "minutes", "checkpoints", "settings"}, context=self._rules
+        )
         recipe |= {"steps_made": standing.steps, "versions": read_manifest(self._folder).versions}
         weights, path = self._learner.weights(recipe), self._folder / "checkpoints" / f"{standing.stage:03}.safetensors"
         path.parent.mkdir(exist_ok=True)

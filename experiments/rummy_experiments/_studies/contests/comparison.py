@@ -98,7 +98,7 @@ class Comparison(Contest):
         table = plan(self.played, self.entrants, hands=self.hands, matches=self.matches, seed=self.seed)
         cycle = table.schedule.samples_an_order
         deals = math.ceil(min(table.schedule.chunk_samples, _MAX_CHUNK_DEALS) / cycle) * cycle
-        return Table(table.schedule.model_copy(update={"chunk_samples": deals}), table.agents)
+        return table.changed(chunk_samples=deals)
 
     def play(self, runner: Runner) -> ComparisonFindings:
         table, scale = self._table(), POINTS if self.by_points else WINS
@@ -162,6 +162,7 @@ def compare(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> ComparisonFindings:
     """Play until the `verdict` on the first agent is known: `better`, `worse` or `equal`; or else `undecided`.
 
@@ -178,4 +179,4 @@ def compare(
     study = Comparison.of(
         game=game, agents=[first, second], hands=hands, matches=matches, players=players, seed=seed, **terms
     )
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -21,7 +21,7 @@ from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, Table, plan
+from rummy_experiments._simulation.schedule import AgentsLike, plan
 from rummy_experiments._stats.intervals import student, with_interval
 from rummy_experiments._studies.contests.contest import Event, EventFindings, forfeits_frame
 from rummy_experiments._studies.study import Real, StudyError, Whole, blaming
@@ -125,7 +125,7 @@ class Stakes(Event):
         seed = self.seed_for(rounds.start - 1)
         company = sorted(company, key=lambda agent: self.seed_for(rounds.start, agent + 1))  # seats by lot
         table = plan(self._rules_for(len(company)), [self.entrants[agent] for agent in company], hands=1, seed=seed)
-        table = Table(table.schedule.model_copy(update={"samples": len(rounds)}), table.agents)
+        table = table.changed(samples=len(rounds))
         [store] = runner.stores([table], f"rounds/{rounds.start:07}-{len(company)}")
         done, gone = 0, len(book.gone)
         with closing(runner.chunks([table], [RefereedStore(store)], RefereedPlayer)) as chunks:
@@ -201,6 +201,7 @@ def stakes(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> StakesFindings:
     """Play for money at one table, which has a seat for each agent present. The rules' `stake` is the price of a point.
 
@@ -216,4 +217,4 @@ def stakes(
     """
     terms = {"kitty": kitty, "joins": joins, "leaves": leaves, "bankroll": bankroll, "time_limit": time_limit}
     study = Stakes.of(game=game, agents=agents, rounds=rounds, players=players, seed=seed, **terms)
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -153,6 +153,7 @@ def tournament(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> TournamentFindings:
     """Play a tournament, with balanced seats at every table. An agent that fails forfeits its table.
 
@@ -170,4 +171,4 @@ def tournament(
     counts = {"hands": hands, "matches": matches, "repeats": repeats}
     terms = {"format": format, "measure": measure, "anchor": anchor, "time_limit": time_limit}
     study = Tournament.of(game=game, agents=agents, players=players, seed=seed, **counts, **terms)
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -14,6 +14,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import quoted
 from rummy_env._rules.options import GameLike
+from rummy_experiments._simulation.defaults import Formerly
 from rummy_experiments._simulation.paired import play_batched
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._simulation.schedule import AgentsLike, Entrant, check_size, plan
@@ -43,9 +44,9 @@ Measure: TypeAlias = Literal["points", "wins"]
 class KnockStudy(Study):
     kind = "knock-study"
 
-    base: AnAgent = Field(default_factory=lambda: make("expert"))
+    base: Annotated[AnAgent, Formerly("expert")] = Field(default_factory=lambda: make("expert"))
     knocks: Annotated[Knocks, BeforeValidator(named_knocks)] | None = None
-    panel: Annotated[Agents, Field(max_length=MAX_PANEL)] = Field(
+    panel: Annotated[Agents, Field(max_length=MAX_PANEL), Formerly(("simple", "expert"))] = Field(
         default_factory=lambda: (make("simple"), make("expert"))
     )
     hands: Count | None = None
@@ -65,7 +66,7 @@ class KnockStudy(Study):
 
     @field_serializer("knocks")
     def _as_entrants(self, knocks: Knocks | None) -> list[Entrant]:
-        return [Entrant.of(agent) for agent in self.contenders.values()]
+        return [Entrant.of(agent, self.played) for agent in self.contenders.values()]
 
     def check(self) -> None:
         if self.played.family != "knocking":
@@ -139,9 +140,9 @@ class KnockStudy(Study):
 def knock_study(
     game: GameLike,
     *,
-    base: AgentLike = "expert",
+    base: AgentLike | None = None,
     knocks: Iterable[KnockLike] | Mapping[str, KnockLike] | None = None,
-    panel: AgentsLike = ("simple", "expert"),
+    panel: AgentsLike | None = None,
     hands: int | None = None,
     matches: int | None = None,
     measure: Measure | None = None,
@@ -152,14 +153,15 @@ def knock_study(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> KnockFindings:
     """Cross knock rules with one another and with a panel of opponents, and chart knocking against waiting.
 
     Args:
-        base: the heuristic that plays the cards under every rule.
+        base: the heuristic that plays the cards under every rule; by default, `expert`.
         knocks: a list of rules, or a dict from names to them. A rule is a limit, parameters such as
             `"knock=0,early=3"`, or a function of `(view, deadwood)`. By default, a spread that suits the game.
-        panel: more opponents, of any kind. The chart is drawn against each of them.
+        panel: more opponents, of any kind; by default, `simple` and `expert`. The chart is drawn against each of them.
         hands, matches: how many each table plays; by default, 1,000 matches.
         measure: what decides best replies and the equilibrium; by default, points for hands and wins for matches.
         chart_hands: the hands behind each opponent's chart; by default, 40,000. With 0 there is no chart.
@@ -170,4 +172,4 @@ def knock_study(
     study = KnockStudy.of(
         game=game, players=players, seed=seed, base=base, knocks=knocks, panel=panel, measure=measure, **sizes
     )
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -42,7 +42,7 @@ class Sweep(Study):
     @computed_field
     def entrants(self) -> list[Entrant]:
         """For the manifest, which must notice a change to a file that a value names."""
-        return [Entrant.of(point.table.agents[0]) for point in self.points]
+        return [point.table.schedule.agents[0] for point in self.points]
 
     @cached_property
     def points(self) -> list[Point]:
@@ -101,6 +101,7 @@ def sweep(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool | None = None,
+    verify: bool = True,
 ) -> SweepFindings:
     """Play one table at every combination of some values, over the same deals.
 
@@ -113,4 +114,4 @@ def sweep(
     """
     size = {"hands": hands, "matches": matches}
     study = Sweep.of(game=game, players=players, seed=seed, agents=agents, vary=vary, vary_rules=vary_rules, **size)
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress)
+    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)
