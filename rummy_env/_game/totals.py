@@ -16,7 +16,7 @@ TotalsLike: TypeAlias = str | Sequence[float] | np.ndarray
 _MAX_TOTAL = 1_000_000
 
 
-def _numbers(totals: object) -> list[float] | None:
+def read_totals(totals: object) -> list[float] | None:
     if isinstance(totals, str):
         try:
             totals = [float(word) for word in totals.replace("\ufeff", "").replace(",", " ").split()]
@@ -30,7 +30,7 @@ def _numbers(totals: object) -> list[float] | None:
 
 def checked_totals(totals: TotalsLike, rules: Rules) -> tuple[float, ...]:
     """Each player's points in a match that is not yet over, from numbers or from text such as `85,60`."""
-    numbers = _numbers(totals)
+    numbers = read_totals(totals)
     if numbers is None or len(numbers) != rules.players:
         example = ",".join(["85", "60", "40", "25", "10", "0"][: rules.players])
         raise RummyError(f"totals must be {rules.players} numbers, one a player, as in {example}; not {quoted(totals)}")
@@ -42,6 +42,10 @@ def checked_totals(totals: TotalsLike, rules: Rules) -> tuple[float, ...]:
                 f"{reason}each of the totals must be at least {least:,} and under {limit:,}, not {total:g}"
             )
     return tuple(numbers)
+
+
+def totals_text(totals: Sequence[float]) -> str:
+    return " to ".join(f"{total:g}" for total in totals)
 
 
 def at_score(view: View, totals: TotalsLike) -> View:

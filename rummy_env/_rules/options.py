@@ -154,9 +154,21 @@ class Rules:
         packs, jokers = self.spec.packs(self.players)
         return tuple(card for card in CODES if card != JOKER_NAME) * packs + (JOKER_NAME,) * jokers
 
+    @property
+    def _house_rules(self) -> dict[str, Any]:
+        """The options that differ from the preset's at this size of table."""
+        usual = rules(self.name, players=self.players).options
+        return {name: value for name, value in self.options.items() if value != usual[name]}
+
+    def _title(self, *unsaid: str) -> str:
+        """The preset and its house rules, for a heading, as in `gin (knock_limit=5)`."""
+        said = {name: value for name, value in self._house_rules.items() if name not in unsaid}
+        changes = [f"other {name}" if isinstance(value, list) else f"{name}={value}" for name, value in said.items()]
+        return f"{self.name} ({', '.join(changes)})" if changes else self.name
+
     def __repr__(self) -> str:
-        usual = rules(self.name, players=self.players).options | {"players": rules(self.name).players}
-        changes = [f", {name}={value!r}" for name, value in self.options.items() if value != usual[name]]
+        seats = {"players": self.players} if self.players != rules(self.name).players else {}
+        changes = [f", {name}={value!r}" for name, value in (seats | self._house_rules).items()]
         return f"rules({self.name!r}{''.join(changes)})"
 
 

@@ -50,6 +50,9 @@ Hands = Annotated[int | None, typer.Option("--hands", metavar="N", parser=large_
 Matches = Annotated[
     int | None, typer.Option("--matches", metavar="N", parser=large_count, help="How many matches to play.")
 ]
+Totals = Annotated[
+    str | None, typer.Option("--totals", metavar="POINTS", help="A match's score, first player first, as in 85,60.")
+]
 Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]

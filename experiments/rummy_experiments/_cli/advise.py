@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, app
+from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, Totals, app
 from rummy_experiments._simulation.rule_flags import chosen_rules
 
 if TYPE_CHECKING:
@@ -46,9 +46,7 @@ def advise(
     dropped: Annotated[list[str] | None, _typed("What a seat owes for having dropped.", "SEAT:POINTS")] = None,
     players: Players = None,
     rule: RuleChanges = None,
-    totals: Annotated[
-        str | None, typer.Option(metavar="POINTS", help="The match's score, from seat 0, as in 85,60.")
-    ] = None,
+    totals: Totals = None,
     hand: Annotated[int | None, typer.Option(help="Which hand, from 0.", rich_help_panel=_RECORDED)] = None,
     move: Annotated[
         int | None, typer.Option(help="After how many of its actions; by default, all.", rich_help_panel=_RECORDED)

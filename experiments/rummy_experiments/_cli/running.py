@@ -37,14 +37,20 @@ def run(
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of a finished run.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write here, and not in that folder.")] = None,
+    formats: Annotated[
+        list[str] | None,
+        typer.Option("--format", metavar="tex|pdf|svg", help="Also write every table, or every panel, for a paper."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
     from rummy_experiments._cli._output import print_json
-    from rummy_experiments._studies.report import report
+    from rummy_experiments._studies.report import chosen_formats, report
 
-    page = report(folder, out)
+    page = report(folder, out, formats or ())
+    folders = [page.parent / form for form in chosen_formats(formats or ())]
     if as_json:
-        print_json({"page": page, "csv": sorted(page.parent.glob("csv/*.csv"))})
+        print_json({"page": page, **{each.name: sorted(each.glob(f"*.{each.name}")) for each in folders}})
     else:
-        print(f"The page is {page}, and the tables are in {page.parent / 'csv'}.")
+        print(f"The page is {page}, and the tables are in {folders[0]}.")
+        print(*(f"The {each.name} files are in {each}.\n" for each in folders[1:]), sep="", end="")

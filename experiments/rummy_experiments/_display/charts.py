@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rummy_experiments._display.plots import COLOURS, label, name_rows
 
@@ -24,9 +25,17 @@ def titled(title: str, width: float, height: float) -> Figure:
 def heat_map(
     axes: Axes, matrix: pd.DataFrame, text: Callable[[float], str], colours: Colormap, low: float, high: float
 ) -> None:
-    """A matrix as coloured cells, each with its number. The texts are added row by row, and NaN has none."""
+    """A matrix as coloured cells, each with its number, beside a colour bar.
+
+    The texts are added row by row, and NaN has none.
+    """
     cells = matrix.to_numpy(float)
-    axes.imshow(cells, cmap=colours.with_extremes(bad="#F0F1F3"), vmin=low, vmax=high, aspect="auto", alpha=0.75)
+    colours = colours.with_extremes(bad="#F0F1F3")
+    image = axes.imshow(cells, cmap=colours, vmin=low, vmax=high, aspect="auto", alpha=0.75, interpolation="none")
+    marks = FuncFormatter(lambda number, _: text(number))
+    bar = axes.figure.colorbar(image, axes.inset_axes((1.02, 0, 0.025, 1)), ticks=MaxNLocator(4), format=marks)
+    bar.ax.tick_params(labelsize=9)
+    bar.ax.spines[:].set_visible(False)
     for row, column in np.argwhere(~np.isnan(cells)):
         axes.text(column, row, text(cells[row, column]), ha="center", va="center", fontsize=9)
     name_rows(axes, list(matrix.index))

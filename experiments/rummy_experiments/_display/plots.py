@@ -104,5 +104,5 @@ def summary_figure(title: str, summary: pd.DataFrame, endings: pd.Series, player
     plain(last, "How hands ended")
     last.set_xticks([])
     last.spines["bottom"].set_visible(False)
-    figure.suptitle(f"{title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+    figure.suptitle(f"{title}, with 95% intervals", x=0.01, ha="left", fontweight="bold", wrap=True)
     return figure

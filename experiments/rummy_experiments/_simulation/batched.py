@@ -40,6 +40,7 @@ def play_batched(
     seatings = schedule.seatings(sample_of, rotations)
     deals = sample_of[:, None] * np.array((1, 0) if schedule.match else (0, 1))
     games = Lockstep(schedule.setup, schedule.seed, table.agents, np.array(schedule.agent_at)[seatings], deals)
+    games.states["live_view"]["totals"][:, :players] = schedule.head_starts[seatings]
     first, written = status[ROWS], [games.rows[:0]]
     try:
         while len(games.rows) and not status[STOP]:

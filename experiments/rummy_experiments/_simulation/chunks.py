@@ -50,7 +50,9 @@ def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
 def play_game(table: Table, sample: int, rotation: int) -> Game:
     """Play one game of the schedule through the Python API. It goes just as it does in the compiled loop."""
     schedule = table.schedule
-    game = Game._at(schedule.setup, schedule.seed, *((sample, 0) if schedule.match else (0, sample)))
+    match, deal = (sample, 0) if schedule.match else (0, sample)
+    totals = schedule.head_starts[schedule.seating(sample, rotation)].tolist()
+    game = Game._at(schedule.setup, schedule.seed, match, deal, totals)
     play_out(game, table.seated(sample, rotation), agents_key(schedule.seed))
     return game
 
@@ -123,7 +125,7 @@ class ChunkPlayer(Job[Chunk]):
         span = (samples.start, samples.stop, schedule.samples_an_order)
         key, arrays = (
             agents_key(schedule.seed),
-            (schedule.orders, self._hand_columns, self._player_columns, self._status),
+            (schedule.orders, schedule.head_starts, self._hand_columns, self._player_columns, self._status),
         )
         try:
             if play_samples(state, seated.handles, key, span, *arrays):

@@ -52,6 +52,7 @@ def play_samples(
     agents_key: int,
     samples: tuple[int, int, int],
     orders: np.ndarray,
+    head_starts: np.ndarray,
     hand_columns: np.ndarray,
     player_columns: np.ndarray,
     status: np.ndarray,
@@ -61,6 +62,7 @@ def play_samples(
     Args:
         samples: the first sample, the one after the last, and how many samples in a row share a seating order.
         orders: the circular seating orders, each a row of places.
+        head_starts: each place's total as a match begins.
     """
     state = states[0]
     view, players = state.live_view, len(handles)
@@ -73,6 +75,8 @@ def play_samples(
             for seat in range(players):
                 seating[seat] = orders[order, seat - rotation]
             start(state, sample * view.rules.is_match, sample * (1 - view.rules.is_match))
+            for seat in range(players):
+                view.totals[seat] = head_starts[seating[seat]]
             while not status[STOP]:
                 for seat in range(players):
                     refresh(handles[seating[seat]], stream_key(agents_key, state.match, state.deal_number, seat))

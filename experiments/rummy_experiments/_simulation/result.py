@@ -17,6 +17,7 @@ from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._game.outcome import ALL_ENDINGS, ending_names
 from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
+from rummy_env._game.totals import totals_text
 from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.chunks import Chunk, play_game
@@ -180,7 +181,8 @@ class Result:
     def _title(self) -> str:
         tally = self._tally
         matches = f"{tally.samples * tally.players:,} matches, " if tally.match else ""
-        return f"{self.rules.name}, {tally.players} players: {matches}{tally.hands:,} hands"
+        score = f", from {totals_text(self._schedule.totals)}" if self._schedule.totals else ""
+        return f"{self.rules._title()}, {tally.players} players{score}: {matches}{tally.hands:,} hands"
 
     def __repr__(self) -> str:
         return f"<Result of {self._title}>"

@@ -19,6 +19,7 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
+from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._simulation.folder import STORED_FINGERPRINTS
@@ -69,6 +70,7 @@ class Schedule(BaseModel):
     samples: PositiveInt
     chunk_samples: PositiveInt
     records: NonNegativeInt  # the first so many games are recorded
+    totals: tuple[float, ...] = ()  # the score at which each place starts a match, if not 0
 
     @cached_property
     def setup(self) -> Setup:
@@ -109,6 +111,10 @@ class Schedule(BaseModel):
     def seating(self, sample: int, rotation: int) -> list[int]:
         """The place that sits in each seat."""
         return self.seatings(np.array([sample]), np.array([rotation]))[0].tolist()
+
+    @property
+    def head_starts(self) -> np.ndarray:
+        return np.array(self.totals or [0.0] * self.players)
 
     def seatings(self, samples: np.ndarray, rotations: np.ndarray) -> np.ndarray:
         """A row for each of many games, as `seating` gives it."""
@@ -187,6 +193,7 @@ def plan(
     players: int | None = None,
     seed: int | None = 0,
     records: Records = 0,
+    totals: TotalsLike | None = None,
 ) -> Table:
     """Check all that can be checked before a card is dealt, and round the count up to whole cycles of seats."""
     made = made_agents(agents)
@@ -194,6 +201,8 @@ def plan(
     check_size(hands, matches)
     setup = Setup(played, match=hands is None)
     games = whole_number("matches" if setup.match else "hands", matches if setup.match else hands, 1, MAX_GAMES)
+    if totals is not None and not setup.match:
+        raise RummyError("totals are a match's score, so give the number of matches and not of hands")
     for agent in made:
         agent._check(played)
 
@@ -212,5 +221,6 @@ def plan(
         samples=samples,
         chunk_samples=max(1, int(chunk_games / played.players)),
         records=samples * played.players if records == "all" else whole_number("records", records, 0, MAX_GAMES),
+        totals=() if totals is None else checked_totals(totals, played),
     )
     return Table(schedule, tuple(made))

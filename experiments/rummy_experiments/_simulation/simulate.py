@@ -2,6 +2,7 @@
 
 import os
 
+from rummy_env._game.totals import TotalsLike
 from rummy_env._rules.options import GameLike
 from rummy_experiments._simulation.chunks import compiled_policies
 from rummy_experiments._simulation.folder import as_begun
@@ -20,6 +21,7 @@ def simulate(
     hands: int | None = None,
     matches: int | None = None,
     players: int | None = None,
+    totals: TotalsLike | None = None,
     seed: int | None = 0,
     workers: int | None = None,
     cluster: str | None = None,
@@ -34,6 +36,7 @@ def simulate(
         agents: a list of whatever `rummy_agents.make` takes, or a dict from labels to them. At a larger table, two
             agents mean one of the first against copies of the second.
         hands, matches: how many to play, rounded up to whole cycles of seats. Give one of the two.
+        totals: the score at which every match starts: each agent's points, in the order given.
         workers: by default, every core. The result does not depend on it.
         cluster: the address of a Dask scheduler, whose workers then do the playing.
         out: a folder to keep the result in. A run that was interrupted there goes on from where it stopped.
@@ -45,7 +48,9 @@ def simulate(
         AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
     """
     with as_begun(out) as stored:
-        table = plan(game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records)
+        table = plan(
+            game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records, totals=totals
+        )
         table.cut_as(stored)
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
         played = table.schedule.setup.rules

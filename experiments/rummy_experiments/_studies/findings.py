@@ -62,14 +62,20 @@ class Findings:
         """Every figure by name, the main one first."""
         return {}
 
-    def plot(self, path: str | os.PathLike[str] | None = None, name: str | None = None) -> "Figure":
-        """Draw one figure, by default the main one, and save it if a path is given."""
+    def plot(
+        self, path: str | os.PathLike[str] | None = None, name: str | None = None, panel: int | None = None
+    ) -> "Figure":
+        """Draw one figure, by default the main one, or just one of its panels, counted from 1.
+
+        If a path is given, the figure is saved in the format that the suffix names, such as PNG, PDF or SVG.
+        """
+        from rummy_experiments._display.papers import one_panel
         from rummy_experiments._display.plots import saved
 
         figures = self.figures()
         if (name := name or next(iter(figures), "")) not in figures:
             raise RummyError(unknown("figure", name, figures))
-        return saved(figures[name], path)
+        return saved(figures[name] if panel is None else one_panel(figures[name], panel), path)
 
     def _shown(self) -> dict[str, pd.DataFrame]:
         """The tables to print and to put on a page, by heading."""

@@ -1,9 +1,10 @@
-"""`report`: a result folder as one HTML page, and its tables as CSV."""
+"""`report`: a result folder as one HTML page, its tables as CSV, and tables and figures for papers."""
 
 import base64
 import io
 import json
 import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ import jinja2
 import pandas as pd
 from matplotlib.figure import Figure
 
+from rummy_env._base.errors import RummyError, unknown
+from rummy_experiments._display.papers import latex, one_panel, vector_bytes
 from rummy_experiments._display.tables import readable
 from rummy_experiments._simulation.folder import MANIFEST, ResultError, read_manifest, write_bytes
 from rummy_experiments._simulation.result import Result
@@ -18,6 +21,7 @@ from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.load import load
 
 PAGE = "report.html"
+FORMATS = ("csv", "tex", "pdf", "svg")
 _MOST_ROWS = 300  # of a table on the page
 _FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -65,6 +69,27 @@ def _page(findings: Findings, folder: Path) -> str:
     )
 
 
+def _exported(findings: Findings, form: str) -> Iterator[tuple[str, bytes]]:
+    """The name and content of every table, or of every figure and panel, in one format."""
+    if form in ("csv", "tex"):
+        for name, frame in findings.tables.items():
+            yield name, csv_bytes(frame) if form == "csv" else latex(frame).encode()
+        return
+    for name, figure in findings.figures().items():
+        for number in range(1, len(figure.axes) + 1) if len(figure.axes) > 1 else ():
+            yield f"{name}-{number}", vector_bytes(one_panel(figure, number), form)
+        yield name, vector_bytes(figure, form)
+
+
+def chosen_formats(formats: str | Sequence[str]) -> list[str]:
+    """CSV, and the formats in a list or in text such as `tex,pdf`."""
+    typed = formats if isinstance(formats, str) else ",".join(map(str, formats))
+    chosen = [word.lstrip(".").replace("latex", "tex") for word in typed.lower().replace(",", " ").split()]
+    for form in sorted(set(chosen) - set(FORMATS)):
+        raise RummyError(unknown("format", form, FORMATS))
+    return [form for form in FORMATS if form in ("csv", *chosen)]
+
+
 def _check_free(target: Path, files: dict[Path, bytes]) -> None:
     if (target / MANIFEST).exists():
         raise ResultError(f"{target} holds another run: choose a new folder")
@@ -73,17 +98,21 @@ def _check_free(target: Path, files: dict[Path, bytes]) -> None:
             raise ResultError(f"{path} exists, and is not from this report: choose a new folder")
 
 
-def report(folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
+def report(
+    folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, formats: str | Sequence[str] = ()
+) -> Path:
     """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
 
     Args:
         folder: a finished simulation or study.
         out: the folder to write in; by default, that same one. Nothing in another is overwritten.
+        formats: more to write, each in a folder of that name: `tex` for every table in LaTeX, and `pdf` or `svg`
+            for every figure, both whole and a panel at a time.
     """
-    source = Path(folder).expanduser()
+    source, forms = Path(folder).expanduser(), chosen_formats(formats)
     target, found = source if out is None else Path(out).expanduser(), load(source)
     findings = _SimulationFindings(found) if isinstance(found, Result) else found
-    files = {target / "csv" / f"{name}.csv": csv_bytes(frame) for name, frame in findings.tables.items()}
+    files = {target / form / f"{name}.{form}": content for form in forms for name, content in _exported(findings, form)}
     files[target / PAGE] = _page(findings, source).encode()
     if target.resolve() != source.resolve():
         _check_free(target, files)

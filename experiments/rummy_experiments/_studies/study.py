@@ -23,6 +23,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._base.checks import MAX_SEED, checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_env._game.totals import read_totals
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_experiments._simulation.defaults import former_settings
@@ -56,6 +57,7 @@ Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Spelling = BeforeValidator(spelled_plainly)  # "Round robin" is "round-robin"
 Count = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
 AnAgent = Annotated[Agent, PlainValidator(lambda agent: make(agent)), PlainSerializer(as_entrant)]
+Totals = Annotated[tuple[Real, ...], BeforeValidator(lambda totals: read_totals(totals) or totals)]
 Agents = Annotated[tuple[AnAgent, ...], BeforeValidator(_listed)]
 
 

@@ -12,7 +12,7 @@ from rummy_env._base.errors import RummyError, quoted, unknown
 from rummy_experiments._simulation.schedule import check_size, plan
 from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._studies.kinds import KINDS
-from rummy_experiments._studies.study import Agents, Count, Study, StudyError, Whole, blaming, spelled_plainly
+from rummy_experiments._studies.study import Agents, Count, Study, StudyError, Totals, Whole, blaming, spelled_plainly
 
 FORMAT = 1  # also that of a file that names none
 MAX_BYTES = 2**20
@@ -27,16 +27,19 @@ class Simulation(Study):
     hands: Count | None = None
     matches: Count | None = None
     records: Annotated[Whole, Field(ge=0)] | Literal["all"] = 0
+    totals: Totals | None = None
 
     def check(self) -> None:
         with blaming("hands"):
             check_size(self.hands, self.matches)
         with blaming("agents"):
             plan(self.played, self.agents, hands=1)
+        with blaming("totals"):
+            plan(self.played, self.agents, hands=self.hands, matches=self.matches, totals=self.totals)
 
     def run(self, **where: Any) -> Any:
         counts: dict[str, Any] = {"hands": self.hands, "matches": self.matches, "records": self.records}
-        return simulate(self.played, self.agents, seed=self.seed, **counts, **where)
+        return simulate(self.played, self.agents, seed=self.seed, totals=self.totals, **counts, **where)
 
 
 def _keys_in(path: Path) -> dict[str, Any]:

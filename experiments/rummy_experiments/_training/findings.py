@@ -70,5 +70,5 @@ class TrainingFindings(Findings):
         for axes, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
             draw_curves(axes, curves, column, HEADINGS[column].capitalize())
         figure.axes[0].legend(frameon=False)
-        figure.suptitle(f"{self.title}, with 95% intervals", x=0.01, ha="left", fontweight="bold")
+        figure.suptitle(f"{self.title}, with 95% intervals", x=0.01, ha="left", fontweight="bold", wrap=True)
         return {"curve": figure}

@@ -120,7 +120,7 @@ class Course:
 
     def _findings(self) -> TrainingFindings:
         plan, standing = self._plan, self._standing
-        title = f"{plan.algo} on {plan.game}, {self._rules.players} players: {standing.steps:,} steps"
+        title = f"{plan.algo} on {self._rules._title()}, {self._rules.players} players: {standing.steps:,} steps"
         notes = [f"At the end: {rating_text(row)}." for row in standing.curve[-len(self._rivals) :]]
         facts = {"steps": standing.steps, "minutes": standing.minutes}
         findings = TrainingFindings(title, {"curve": pd.DataFrame(standing.curve)}, notes, facts)

@@ -5,7 +5,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from rummy_experiments import compare, report, simulate, stakes, tournament
+import rummy_env
+from rummy_experiments import compare, report, simulate, stakes, sweep, tournament
 
 NAMES = ["<script>alert(1)</script>", '=HYPERLINK("x"),1', "$\\frac$ & [b]é{{7*7}}", "agent"]
 AGENTS = dict.fromkeys(NAMES, "greedy")
@@ -72,3 +73,34 @@ def test_a_report_elsewhere_overwrites_nothing(tmp_path, rummy):
     assert report(first, site).read_bytes() == page
     assert "is not from this report" in rummy.refusal("report", second, "--out", site)
     assert (site / "report.html").read_bytes() == page
+
+
+def test_tables_and_panels_for_a_paper(tmp_path, rummy):
+    rules = rummy_env.rules("gin", knock_limit=5)
+    found = tournament(rules, {"[a]_&": "greedy", "b%": "random"}, hands=20, out=tmp_path / "run")
+    words = ("report", tmp_path / "run", "--out", tmp_path, "--format", "LaTeX, pdf", "--format", "svg")
+    assert rummy.json(*words) == rummy.json(*words)  # the same bytes, or the second would be refused
+    drawn = ["cross_table", "standings", "standings-1", "standings-2", "standings-3"]
+    assert sorted(path.stem for path in tmp_path.glob("pdf/*.pdf")) == drawn
+    assert (tmp_path / "tex" / "cross_points.tex").read_text().splitlines()[4:6] == [
+        rf"{{[}}a]\_\& &  & {found.cross_points.iloc[0, 1]:g} \\",
+        rf"b\% & $-${found.cross_points.iloc[0, 1]:g} &  \\",
+    ]
+    panel = (tmp_path / "svg" / "standings-2.svg").read_text()
+    assert [text in panel for text in ("Points a hand", "b%", "knock_limit=5", "Rating")] == [True] * 3 + [False]
+    [bar] = found.plot(name="cross_table").axes[0].child_axes
+    assert bar.get_ylim() == (0, 1)
+    with pytest.raises(rummy_env.RummyError, match="panel must be"):
+        found.plot(panel=4)
+    assert "unknown format 'docx'" in rummy.refusal("report", tmp_path / "run", "--format", "docx")
+
+
+def test_every_title_names_the_house_rules():
+    rules, agents = rummy_env.rules("gin", knock_limit=5, wall=4), ["greedy", "simple"]
+    found = [
+        simulate(rules, agents, hands=2),
+        compare(rules, *agents, hands=2),
+        stakes(rules, agents, rounds=2),
+        sweep(rules, agents, hands=2, vary_rules={"target": [50, 60]}),
+    ]
+    assert all("gin (knock_limit=5, wall=4)" in each.plot().get_suptitle() for each in found)

@@ -181,7 +181,7 @@ class Stakes(Event):
         if idle := int(winnings.isna().all(axis=1).sum()):
             notes.insert(1, f"In {idle:,} rounds too few players were left for a game.")
         tables = {"standings": standings, "money": money, "forfeits": forfeits_frame(book.forfeits, "round")}
-        title = f"{self.played.name} for {pot}: {self.rounds:,} rounds"
+        title = f"{self.played._title()} for {pot}: {self.rounds:,} rounds"
         return StakesFindings(title, tables, notes, {"bankroll": self.bankroll})
 
 

@@ -57,7 +57,7 @@ class Tournament(Contest):
     def play(self, runner: Runner) -> TournamentFindings:
         outcome = Outcome(Totals(len(self.agents)))
         (self._knockout if self.format == "knockout" else self._league)(runner, outcome)
-        table = self.played.name, self.played.players, self.names
+        table = self.played._title(), self.played.players, self.names
         scoring = self.game_unit, self.measured, self.by_points
         return findings_of(Terms(*table, self.format, self.repeats, self.anchor, *scoring), outcome)
 

@@ -74,7 +74,8 @@ def findings_of(
     everyone = [result.summary.assign(agent=names).set_axis([at] * len(names)) for at, result in enumerate(results)]
     tables = {"summary": summary, "every_agent": keys.join(pd.concat(everyone)).reset_index(drop=True)}
 
-    title = f"{names[0]} against {', '.join(names[1:])} in {schedule.game}: {schedule.games:,} {unit} at each setting"
+    game = schedule.setup.rules._title(*options)
+    title = f"{names[0]} against {', '.join(names[1:])} in {game}: {schedule.games:,} {unit} at each setting"
     return SweepFindings(
         title, tables, _notes(summary, varied, names[0], measure), {"varied": varied, "measure": measure}
     )
