@@ -1,11 +1,17 @@
-"""The environments' steps beside OpenSpiel's, and the environment's share of PPO training. All on one core."""
+"""Environments.
+
+Both sides play random legal moves, and the time includes choosing them. Every step gives the mover's observation and
+mask. OpenSpiel plays two-player Gin in every row.
+"""
 
 import random
 import time
+from collections.abc import Iterator
+from functools import partial
 
-import numpy as np
+from figures import Row, run_parts
 from open_spiel.python import rl_environment
-from yardstick import BLANK, GAME, beside, rate, run_parts
+from yardstick import BLANK, GAME, beside
 
 import rummy_agents
 import rummy_env
@@ -14,7 +20,7 @@ from rummy_agents._ppo.learner import PpoLearner
 from rummy_agents._ppo.settings import Tuning
 
 
-def batch_steps(seed: int, game: str = "gin-standard", steps: int = 3_000_000, **options: object) -> int:
+def batch_steps(seed: int, game: str = "gin", steps: int = 3_000_000, **options: object) -> int:
     batch = rummy_env.BatchEnv(game, seed=seed, **options)
     batch.reset()
     for _ in range(steps // batch.num_envs):
@@ -69,21 +75,25 @@ def rl_environment_steps(seed: int, steps: int = 5_000) -> int:
     return steps
 
 
-def speed() -> None:
-    beside("BatchEnv, steps", batch_steps, open_spiel_steps)
-    beside("AEC, steps", aec_steps, rl_environment_steps)
+def speed() -> Iterator[Row]:
+    """Steps a second.
+
+    `BatchEnv` holds 1,024 games, and stands beside a loop over OpenSpiel's states. The PettingZoo environment stands
+    beside OpenSpiel's `rl_environment`.
+    """
+    for game, steps in (("gin", 3_000_000), ("kalooki-51", 400_000), ("kentucky", 400_000)):
+        yield beside(f"`BatchEnv`, `{game}`", partial(batch_steps, game=game, steps=steps), open_spiel_steps, 3)
+        with_features = partial(batch_steps, game=game, steps=steps // 8, features=True)
+        yield beside(f"`BatchEnv`, `{game}`, with `features=True`", with_features, open_spiel_steps, 3)
+    yield beside("PettingZoo, `gin-standard`", aec_steps, rl_environment_steps, 3)
 
 
-def other_games() -> None:
-    for game in ("gin-standard", "kalooki-51", "kentucky"):
-        for features in (False, True):
-            batch_steps(0, game, 2_048, features=features)
-            steps = rate(lambda seed: batch_steps(seed, game, 500_000, features=features))  # noqa: B023
-            print(f"BatchEnv, {game}, features={features}: {steps:,.0f} steps/s")
+def training(rollouts: int = 5) -> Iterator[Row]:
+    """The environment's share of training.
 
-
-def training(rollouts: int = 5) -> None:
-    """Everything that the learner asks of the environment is timed: steps, opponents, observations and masks."""
+    PPO learns `gin-standard` against `greedy`. The share covers all that the learner asks of the environment: steps,
+    the opponent's moves, observations and masks.
+    """
     spent = []
 
     def timed(method):
@@ -104,8 +114,8 @@ def training(rollouts: int = 5) -> None:
     start = time.process_time()
     steps = sum(learner.learn(0)[0] for _ in range(rollouts))
     seconds = time.process_time() - start
-    print(f"PPO against greedy: {steps / seconds:,.0f} steps/s, {np.sum(spent) / seconds:.1%} of it in the environment")
+    yield {"steps a second": steps / seconds, "share in the environment": f"{sum(spent) / seconds:.1%}"}
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {"speed": speed, "other-games": other_games, "training": training})
+    run_parts(speed, training)

@@ -1,12 +1,17 @@
-"""What a tournament and a cluster cost beside a plain simulation. Run it on a machine that is otherwise idle."""
+"""Tournaments and clusters.
+
+All hands are of `gin-standard`, between `greedy` agents.
+"""
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 
 import numpy as np
-from yardstick import beside, run_parts
+from figures import Row, run_parts
+from yardstick import beside
 
 import rummy_experiments
 
@@ -15,7 +20,9 @@ FIELD = ["greedy"] * 4  # six tables, each of which costs what the simulation's 
 HANDS = 100_000
 
 
-def speed() -> None:
+def speed() -> Iterator[Row]:
+    """What a tournament adds to a simulation."""
+
     def round_robin(seed: int) -> int:
         found = rummy_experiments.tournament(GAME, FIELD, hands=HANDS, seed=seed, workers=1)
         return int(found.standings["hands"].sum()) // 2
@@ -24,20 +31,24 @@ def speed() -> None:
         result = rummy_experiments.simulate(GAME, FIELD[:2], hands=6 * HANDS, seed=seed, workers=1)
         return int(result.summary["hands"][0])
 
-    beside("a round robin against a simulation, hands", round_robin, simulation)
+    yield beside("hands in a round robin of four agents", round_robin, simulation, 3, "in a simulation")
 
 
-def memory() -> None:
-    """This comes first, since a child's peak starts from the size of its parent."""
+def memory() -> Iterator[Row]:
+    """A round robin's memory."""
     for hands in (HANDS, 10 * HANDS):
         command = [sys.executable, "-m", "rummy_experiments._cli", "tournament", GAME, *FIELD, "--hands", str(hands)]
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         assert status == 0
         peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        print(f"a round robin of {6 * hands:,} hands: at most {peak:.0f} MB", flush=True)
+        yield {"hands": 6 * hands, "peak MB": peak}
 
 
-def cluster() -> None:
+def cluster() -> Iterator[Row]:
+    """What a cluster costs.
+
+    The Dask cluster has two workers on this machine. CPU time covers the scheduler and the workers.
+    """
     import psutil
     from distributed import LocalCluster
 
@@ -51,19 +62,19 @@ def cluster() -> None:
         rummy_experiments.simulate(GAME, FIELD[:2], hands=hands, **where)
         return clocks() - start
 
-    def show(what: str, times: np.ndarray) -> None:
-        print(f"{what}: {times[0]:.2f} s by the clock, {times[1]:.2f} s of CPU", flush=True)
+    def row(what: str, times: np.ndarray) -> Row:
+        return {"run": what, "seconds by the clock": times[0], "CPU seconds": times[1]}
 
     seconds(2)
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as workers:
         there = {"cluster": workers.scheduler_address}
-        show(f"a cluster's first run, of {2 * HANDS:,} hands", seconds(2 * HANDS, **there))
-        show("a later run of two hands", seconds(2, **there))
+        yield row(f"a cluster's first run, of {2 * HANDS:,} hands", seconds(2 * HANDS, **there))
+        yield row("a later run of two hands", seconds(2, **there))
         pairs = [(seconds(10 * HANDS, **there), seconds(10 * HANDS, workers=2)) for _ in range(3)]
     for where, times in zip(("Dask workers", "threads"), np.median(pairs, axis=0), strict=True):
-        show(f"{10 * HANDS:,} hands on two {where}", times)
+        yield row(f"{10 * HANDS:,} hands on two {where}", times)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {"memory": memory, "speed": speed, "cluster": cluster})
+    run_parts(memory, speed, cluster)  # memory first, since a child's peak starts from the size of its parent

@@ -1,17 +1,23 @@
-"""The speed, scaling, memory and start-up of Gin simulations. Run it on a machine that is otherwise idle."""
+"""Simulating Gin.
+
+The game is two-player `gin-standard`.
+"""
 
 import dataclasses
-import os
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
-from yardstick import beside, random_decisions, run_parts, simple_bot_hands
+from figures import Row, run_parts
+from yardstick import beside, random_decisions, simple_bot_hands
 
 from rummy_agents._heuristics.knocking import greedy
+from rummy_env import BatchEnv
 from rummy_experiments import simulate
 
 GAME = "gin-standard"
@@ -26,52 +32,57 @@ def decisions_of_random(seed: int) -> int:
     return int(simulate(GAME, ["random", "random"], hands=HANDS // 4, seed=seed, workers=1).hands["decisions"].sum())
 
 
-def seconds_with(workers: int) -> float:
-    start = time.perf_counter()
-    simulate(GAME, ["greedy", "greedy"], hands=3_000_000, workers=workers)
-    return time.perf_counter() - start
+def speed() -> Iterator[Row]:
+    """Speed on one core."""
+    yield beside("two `greedy`, hands", partial(hands_of, "greedy"), simple_bot_hands)
+    users = dataclasses.replace(greedy.GREEDY, function=greedy.play.py_func)
+    yield beside("the same, compiled as a user's policy is", partial(hands_of, users), simple_bot_hands)
+    yield beside("two `random`, decisions", decisions_of_random, random_decisions)
 
 
-def seconds_of_command(*words: str, cache: str | None = None) -> float:
-    environment = os.environ | ({"RUMMY_CACHE_DIR": cache} if cache else {})
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "rummy_experiments._cli", *words], env=environment, check=True, capture_output=True
-    )
-    return time.perf_counter() - start
+def simulation(workers: int) -> None:
+    simulate(GAME, ["greedy", "greedy"], hands=1_500_000, workers=workers)
 
 
-def speed() -> None:
-    beside("greedy self-play, hands", lambda seed: hands_of("greedy", seed), simple_bot_hands)
-    beside("random self-play, decisions", decisions_of_random, random_decisions)
-    users = dataclasses.replace(greedy.GREEDY, function=greedy.play.py_func)  # compiled as a user's is
-    beside(
-        "greedy as a user's against built in", lambda seed: hands_of(users, seed), lambda seed: hands_of("greedy", seed)
-    )
+def batches(workers: int) -> None:
+    def play(seed: int) -> None:
+        batch = BatchEnv(GAME, 8_192, seed=seed)
+        batch.reset()
+        for _ in range(500):
+            batch.step(batch.random_actions())
+
+    with ThreadPoolExecutor(workers) as threads:
+        list(threads.map(play, range(2)))
 
 
-def scaling() -> None:
-    simulate(GAME, ["greedy", "greedy"], hands=2)  # so that neither side pays for loading the engine
-    print(f"two workers: {statistics.median(seconds_with(1) / seconds_with(2) for _ in range(3)):.2f} times one")
+def scaling() -> Iterator[Row]:
+    """Two cores against one.
+
+    The figures are the best of three runs by the clock, so they need a machine that is otherwise idle. `BatchEnv`
+    releases the GIL, and is scaled by giving each thread its own, here of 8,192 games.
+    """
+
+    def seconds(work: Callable[[int], None], workers: int) -> float:
+        start = time.perf_counter()
+        work(workers)
+        return time.perf_counter() - start
+
+    for what, work in (("`simulate`", simulation), ("`BatchEnv`", batches)):
+        one, two = map(min, zip(*[(seconds(work, 1), seconds(work, 2)) for _ in range(3)], strict=True))
+        yield {"work": what, "seconds on one": one, "seconds on two": two, "times": one / two}
 
 
-def start_up() -> None:
-    small = ("simulate", GAME, "greedy", "random", "--hands", "1000")
-    with tempfile.TemporaryDirectory() as cache:
-        print(f"first run: {seconds_of_command(*small, cache=cache):.1f} s")
-        print(f"later runs: {statistics.median(seconds_of_command(*small, cache=cache) for _ in range(3)):.1f} s")
-    print(f"--help: {statistics.median(seconds_of_command('--help') for _ in range(3)):.2f} s")
+def memory(hands: int = 20_000_000) -> Iterator[Row]:
+    """Memory of a long run.
 
-
-def memory() -> None:
+    The command is `rummy simulate` with `--out`.
+    """
     with tempfile.TemporaryDirectory() as out:
-        seconds = seconds_of_command("simulate", GAME, "greedy", "greedy", "--hands", "50000000", "--out", out)
+        words = ["simulate", GAME, "greedy", "greedy", "--hands", str(hands), "--out", out]
+        subprocess.run([sys.executable, "-m", "rummy_experiments._cli", *words], check=True, capture_output=True)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"50 million hands with --out: {seconds:.0f} s, at most {peak:.0f} MB")
+    yield {"hands": hands, "peak MB": peak}
 
-
-# Memory comes first, as a child's peak is never less than that of the process that started it.
-PARTS = {"memory": memory, "start-up": start_up, "speed": speed, "scaling": scaling}
 
 if __name__ == "__main__":
-    run_parts(__doc__, PARTS)
+    run_parts(memory, speed, scaling)  # memory first, since a child's peak starts from the size of its parent

@@ -1,11 +1,13 @@
-"""The speed of the melding games, the strength of their heuristic agents, and how their hands end."""
+"""Games with a table of melds."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numba
 import numpy as np
 import pandas as pd
-from yardstick import beside, run_parts, simple_bot_hands
+from figures import Row, run_parts
+from yardstick import beside, simple_bot_hands
 
 import rummy_agents
 import rummy_env
@@ -14,7 +16,7 @@ from rummy_env._game.setup import Setup
 from rummy_env._kernel import play
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, TRUNCATED
 from rummy_env._kernel.melding.state import NEVER
-from rummy_experiments import simulate
+from rummy_experiments import Estimate, simulate
 
 GAMES = ("traditional", "kalooki-51", "kalooki-40", "kalooki-40-standard", "kentucky")
 SEED = 2_000  # the planner was tuned on other seeds
@@ -47,44 +49,64 @@ def self_play(agent: str, rules: rummy_env.Rules, hands: int, contract: int | No
     return pd.DataFrame(out, columns=["ending", "turns", "laid"])
 
 
-def speed() -> None:
-    for game in GAMES:
-        beside(f"{game}, hands", partial(greedy_hands, game), simple_bot_hands, rounds=3)
+def speed() -> Iterator[Row]:
+    """Speed with four players.
+
+    Four `greedy` agents play each game. OpenSpiel has none of these games, so its side is two-player Gin, whose hands
+    are much shorter.
+    """
+    for game in (*GAMES, "indian"):
+        yield beside(f"`{game}`, hands", partial(greedy_hands, game), simple_bot_hands, rounds=3)
 
 
-def lead(game: str, players: int, first: str, second: str) -> str:
-    difference = simulate(game, [first, second], players=players, hands=6_000, seed=SEED, workers=1).difference(0, 1)
-    return f"{difference.mean:.1f} ± {difference.high - difference.mean:.1f}"
+def lead(game: str, players: int, first: str, second: str) -> Estimate:
+    return simulate(game, [first, second], players=players, hands=6_000, seed=SEED, workers=1).difference(0, 1)
 
 
-def strength() -> None:
-    print("game | players | greedy over random | planner over greedy | planner:hold=0 over greedy")
+def strength() -> Iterator[Row]:
+    """Strength of the heuristics.
+
+    Each figure is a lead in points a hand over 6,000 hands, for one of the first agent against copies of the second.
+    The seed was not used in tuning.
+    """
     for game in GAMES:
         pairs = [("greedy", "random"), ("planner", "greedy"), ("planner:hold=0", "greedy")][: 2 + (game != "kentucky")]
         for players in table_sizes(game):
-            print(game, players, *(lead(game, players, *pair) for pair in pairs), sep=" | ", flush=True)
+            leads = {f"`{first}` over `{second}`": lead(game, players, first, second) for first, second in pairs}
+            yield {"game": f"`{game}`", "players": players, **leads}
 
 
-def endings() -> None:
-    print("game | agent | truncated, of all table sizes | four players: someone goes out | turns")
+def endings() -> Iterator[Row]:
+    """How hands end.
+
+    One agent plays every seat, for 5,000 deals at each table size above. The last two columns are for four players.
+    """
     for game in GAMES:
         for agent in ("greedy", "planner"):
             hands = {size: self_play(agent, rummy_env.rules(game, players=size), 5_000) for size in table_sizes(game)}
             every, four = pd.concat(hands.values()), hands[4]
-            truncated = f"{(every.ending == TRUNCATED).sum()} of {len(every):,}"
-            out = f"{four.ending.isin([OUT, ONE_TURN]).mean():.1%}"
-            print(game, agent, truncated, out, f"{four.turns.mean():.0f}", sep=" | ", flush=True)
+            yield {
+                "game": f"`{game}`",
+                "agent": f"`{agent}`",
+                "truncated": f"{(every.ending == TRUNCATED).sum()} of {len(every):,}",
+                "someone goes out": f"{four.ending.isin([OUT, ONE_TURN]).mean():.1%}",
+                "turns": four.turns.mean(),
+            }
 
 
-def contracts() -> None:
-    print("hand | a given player | someone | with wild_deuces: a given player | someone")
+def contracts() -> Iterator[Row]:
+    """How often a Kentucky contract is laid.
+
+    Four `planner` agents play 1,000 deals of each contract.
+    """
     for contract in range(1, 11):
-        shares = []
-        for wild_deuces in (False, True):
+        row: Row = {"hand": contract}
+        for wild_deuces, note in ((False, ""), (True, ", with `wild_deuces`")):
             laid = self_play("planner", rummy_env.rules("kentucky", wild_deuces=wild_deuces), 1_000, contract).laid
-            shares += [f"{laid.mean() / 4:.0%}", f"{(laid > 0).mean():.1%}"]
-        print(contract, *shares, sep=" | ", flush=True)
+            row[f"by a given player{note}"] = f"{laid.mean() / 4:.0%}"
+            row[f"by someone{note}"] = f"{(laid > 0).mean():.1%}"
+        yield row
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, {"speed": speed, "strength": strength, "endings": endings, "contracts": contracts})
+    run_parts(speed, strength, endings, contracts)

@@ -1,15 +1,25 @@
-"""OpenSpiel's gin rummy as the yardstick for speed, and a fair way to time anything beside it.
+"""Method.
 
-Start states are cloned, since making one costs OpenSpiel 2 ms. Rates are for one core: they are taken by CPU time.
+Speeds differ severalfold between machines, so each is given beside OpenSpiel's `gin_rummy`, measured in the same run.
+
+- The two sides are timed by turns for several rounds, after a warm-up, and the medians are compared.
+- Rates are for one core. They are taken by the process's CPU time, so work on other threads counts.
+- Our side of a simulation is the whole of `simulate`: dealing, checking each action, lay-offs, scoring, a row for each
+  hand and the summary.
+- OpenSpiel's side is its own C++ loop, `evaluate_bots`, with its own C++ bots: its simple bot where hands are counted,
+  and its random bot where decisions are. Its start states are cloned, since making a new one is slow. Its chance moves
+  are not counted as decisions.
+- The games and bots are close, and not the same. OpenSpiel's [rules differ](games/gin.md#presets) in three small ways,
+  and its players lay their melds by explicit moves.
 """
 
-import argparse
 import platform
 import statistics
 import time
 from collections.abc import Callable
 
 import pyspiel
+from figures import Row
 
 GAME = pyspiel.load_game("gin_rummy")
 BLANK = GAME.new_initial_state()
@@ -23,13 +33,14 @@ def rate(work: Callable[[int], int], round: int = 0) -> float:
     return done / (time.process_time() - start)
 
 
-def beside(what: str, ours: Callable[[int], int], theirs: Callable[[int], int], rounds: int = ROUNDS) -> float:
-    """Time the two by turns, after a warm-up, and print the median rates and their ratio."""
+def beside(
+    what: str, ours: Callable[[int], int], theirs: Callable[[int], int], rounds: int = ROUNDS, name: str = "OpenSpiel"
+) -> Row:
+    """Time the two by turns, after a warm-up, and give the median rates and their ratio."""
     ours(rounds)
     pairs = [(rate(ours, round), rate(theirs, round)) for round in range(rounds)]
     our_rate, their_rate = map(statistics.median, zip(*pairs, strict=True))
-    print(f"{what}: {our_rate:,.0f}/s against {their_rate:,.0f}/s, {our_rate / their_rate:.3g} times", flush=True)
-    return our_rate / their_rate
+    return {"work": what, "a second": our_rate, name: their_rate, "times": our_rate / their_rate}
 
 
 def simple_bot_hands(seed: int, hands: int = 1_000) -> int:
@@ -52,14 +63,3 @@ def random_decisions(seed: int, hands: int = 500) -> int:
 
 def machine() -> str:
     return f"{platform.machine()}, Python {platform.python_version()}, OpenSpiel {pyspiel.__version__}"
-
-
-def run_parts(description: str, parts: dict[str, Callable[[], None]]) -> None:
-    """Run a benchmark's parts in order, or those that `--only` names."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    wanted = parser.parse_args().only
-    print(machine())
-    for name, part in parts.items():
-        if name in wanted:
-            part()
