@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test results chromium
+.PHONY: demo test results chromium jdk
 
 demo: .venv/core
 	$(BIN)/rummy simulate gin-standard "knock at once=greedy" "wait for gin=greedy:knock=0" \
 		--hands 1000000 --out runs/demo
 
-test: .venv/dev chromium
+test: .venv/dev chromium jdk
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -18,6 +18,9 @@ results: .venv/dev
 
 chromium:
 	@.ci/install-chromium
+
+jdk:
+	@.ci/install-jdk
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

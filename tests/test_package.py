@@ -43,7 +43,7 @@ PROMISED = {
 FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*"
     " | open_spiel",
-    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* | _search*",
+    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
     "rummy_experiments": "_stats _display _workers | _simulation | _studies _play | _training _web | _cli",
 }
 LAYER_OF = {
@@ -53,7 +53,7 @@ LAYER_OF = {
     for folder in folders.split()
 }
 # The only functions that may import from a higher layer.
-LOOK_UPWARD = {"sample", "replay", "__str__", "_repr_png_"}
+LOOK_UPWARD = {"sample", "replay", "describe", "prompt", "__str__", "_repr_png_"}
 
 
 def folder_of(package):

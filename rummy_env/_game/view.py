@@ -138,6 +138,12 @@ class View:
         entry.sample(self._records, np.array([(checked_seed(seed),)], RNG), state)
         return Game._around(self._setup, state)
 
+    def prompt(self) -> str:
+        """The position and the legal moves in plain words. With `rules.describe()`, it is enough to play from."""
+        from rummy_env.render._prompt import prompt
+
+        return prompt(self)
+
     def _arranged(self, cards: Sequence[str] | None = None) -> Arrangement:
         """The best melds in the seat's hand, or in other cards, under this hand's rules."""
         cut = self.details["cut"] if self.rules.spec.has_cut else ""

@@ -166,6 +166,12 @@ class Rules:
         changes = [f"other {name}" if isinstance(value, list) else f"{name}={value}" for name, value in said.items()]
         return f"{self.name} ({', '.join(changes)})" if changes else self.name
 
+    def describe(self) -> str:
+        """These rules in plain words, and how to write each move."""
+        from rummy_env.render._rules_text import description
+
+        return description(self)
+
     def __repr__(self) -> str:
         seats = {"players": self.players} if self.players != rules(self.name).players else {}
         changes = [f", {name}={value!r}" for name, value in (seats | self._house_rules).items()]

@@ -2,10 +2,12 @@
 
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from rummy_env._families import family_module
 from rummy_env._game.setup import has_kitty
+from rummy_env._rules.cards import JOKER_NAME
 from rummy_env._rules.options import Rules
 
 _ACES = {
@@ -20,17 +22,44 @@ _TAKING = {
 }
 
 
+def wording(rules: Rules) -> Any:
+    return family_module("rummy_env.render._wording.{family}", rules)
+
+
 def rules_text(rules: Rules) -> str:
-    wording = family_module("rummy_env.render._wording.{family}", rules)
-    points = [*_deal(rules), *wording.points(rules), *_afterwards(rules)]
-    lines = [textwrap.fill(point, 100, initial_indent="- ", subsequent_indent="  ") for point in points]
-    contracts = [f"{number:4}. {contract}" for number, contract in enumerate(rules.contracts, start=1)]
+    """What `rummy rules` prints: the rules, then the options."""
     options = [
         f"{name}={json.dumps(value).strip(chr(34))}" for name, value in rules.options.items() if name != "contracts"
     ]
-    heading = f"{rules.name}, for {rules.players} players"
-    sections = [heading, "\n".join(lines), "\n".join(["Contracts:", *contracts]) if contracts else ""]
-    return "\n\n".join(filter(None, [*sections, textwrap.fill(f"Options: {', '.join(options)}", 100)]))
+    return "\n\n".join([*_sections(rules), textwrap.fill(f"Options: {', '.join(options)}", 100)])
+
+
+def description(rules: Rules) -> str:
+    """What `Rules.describe` returns: the rules, then how to write cards and moves."""
+    notation = (
+        "A card is written as its rank (A 2 3 4 5 6 7 8 9 T J Q K, where T is ten) and its suit (C D H S), so TH is "
+        f"the ten of hearts.{' JK is a joker.' * (JOKER_NAME in rules.pack)} The pictures are J, Q and K. The stock is "
+        "the face-down pile. A meld is a set or a run. Seats are numbered from 0, and play goes to the next number, "
+        "which is on the left."
+    )
+    moves = [
+        "draw: draw the top card of the stock.",
+        *["take: take the top card of the discard pile, in place of drawing."] * (rules.take_discard != "never"),
+        "discard CARD: put that card on the discard pile, and end your turn.",
+        *wording(rules).moves(rules),
+    ]
+    return "\n\n".join([*_sections(rules), textwrap.fill(notation, 100), f"Moves:\n{_bullets(moves)}"])
+
+
+def _bullets(points: Iterable[str]) -> str:
+    return "\n".join(textwrap.fill(point, 100, initial_indent="- ", subsequent_indent="  ") for point in points)
+
+
+def _sections(rules: Rules) -> Iterator[str]:
+    yield f"{rules.name}, for {rules.players} players"
+    yield _bullets([*_deal(rules), *wording(rules).points(rules), *_afterwards(rules)])
+    if rules.contracts:
+        yield "\n".join(["Contracts:", *(f"{number:4}. {each}" for number, each in enumerate(rules.contracts, 1))])
 
 
 def _deal(rules: Rules) -> Iterator[str]:

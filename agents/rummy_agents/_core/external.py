@@ -29,10 +29,10 @@ class ProgramAgent(Agent):
 
     _time_limit: float
 
-    def __init__(self, words: list[str], time_limit: float = TIME_LIMIT, **others: Any) -> None:
+    def __init__(self, time_limit: float = TIME_LIMIT, **others: Any) -> None:
         for name in others:
             raise AgentError(unknown("parameter", name, ["time_limit"]))
-        self._words, self._folder, self._time_limit = words, Path.cwd(), checked_time_limit(time_limit)
+        self._folder, self._time_limit = Path.cwd(), checked_time_limit(time_limit)
         self._idle: list[Process] | None = None  # None, unless processes are kept from game to game
 
     @contextmanager
@@ -49,9 +49,9 @@ class ProgramAgent(Agent):
 class ProgramPlayer(Player):
     """A player that holds one of its agent's processes for a game."""
 
-    def __init__(self, agent: ProgramAgent) -> None:
+    def __init__(self, agent: ProgramAgent, words: list[str]) -> None:
         self._idle, self._time_limit = agent._idle, agent._time_limit
-        self._process = self._idle.pop() if self._idle else Process(agent._words, agent._folder)
+        self._process = self._idle.pop() if self._idle else Process(words, agent._folder)
 
     def _ask(self, line: str) -> bytes:
         grace = 0 if self._process.has_answered else START_SECONDS
@@ -76,8 +76,8 @@ class ExternalAgent(ProgramAgent):
             raise AgentError("exec: needs a command, as in 'exec:python bot.py'")
         if not program(words[0], Path.cwd()):
             raise AgentError(f"cannot run {quoted(command)}: there is no executable program {quoted(words[0])}")
-        super().__init__(words, **params)
-        self._fingerprint = _hash_of_code(words)
+        super().__init__(**params)
+        self._words, self._fingerprint = words, _hash_of_code(words)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         seed = int(key) % 2**31  # which any language's integers hold
@@ -109,7 +109,7 @@ def view_message(view: View) -> dict[str, Any]:
 
 class _ExternalPlayer(ProgramPlayer):
     def __init__(self, agent: ExternalAgent, start: dict[str, Any]) -> None:
-        super().__init__(agent)
+        super().__init__(agent, agent._words)
         self._unsent = [start]
         self._refusal: dict[str, str] = {}
 

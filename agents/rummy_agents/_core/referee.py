@@ -18,30 +18,30 @@ from rummy_env._rules.options import Rules
 ON_ILLEGAL = ("stop", "forfeit", "retry", "random")
 
 
-def refereed(agent: Agent, time_limit: float | None = None, on_illegal: str = "stop") -> Agent:
+def refereed(agent: Agent, time_limit: float | None = None, on_illegal: str | None = None) -> Agent:
     """The agent under these terms. One that runs only shipped code cannot hang or cheat, and is returned as it is.
 
     Args:
         time_limit: the seconds that it has for a move. None leaves it the limit that it has, if any.
         on_illegal: `retry` and `random` are settled by its `Seat`. After `stop` and `forfeit` the seat raises an
-            AgentError, and the caller decides what follows.
+            AgentError, and the caller decides what follows. None leaves the agent's own setting.
     """
-    if on_illegal not in ON_ILLEGAL:
+    if on_illegal not in (None, *ON_ILLEGAL):
         raise AgentError(unknown("on_illegal", on_illegal, ON_ILLEGAL))
     if time_limit is not None:
         checked_time_limit(time_limit)
     if agent._is_shipped_code:
         return agent
-    goes_on = on_illegal in ("retry", "random")
+    on_illegal = "stop" if on_illegal == "forfeit" else on_illegal or agent._on_illegal
     agent = copy.copy(agent)
-    if not isinstance(agent, _Refereed) and (goes_on or (time_limit and not agent._time_limit)):
+    if not isinstance(agent, _Refereed) and (on_illegal != "stop" or (time_limit and not agent._time_limit)):
         agent = _Refereed(agent)
     agent._time_limit = time_limit or agent._time_limit
-    agent._on_illegal = on_illegal if goes_on else agent._on_illegal
+    agent._on_illegal = on_illegal
     return agent
 
 
-def timed(agent: Agent, seconds: float | None, on_illegal: str = "stop") -> Agent:
+def timed(agent: Agent, seconds: float | None, on_illegal: str | None = None) -> Agent:
     """The agent as a contest seats it. With no limit given, a Python bot from a file has the one that programs have.
 
     A compiled policy and a batched network then have none, since a limit would cost them their speed.
@@ -70,7 +70,7 @@ class _Refereed(Agent):
         if not self._time_limit:
             return self._agent._seat(rules, seat, key)
         if self._agent._time_limit:  # it keeps time itself
-            return refereed(self._agent, self._time_limit)._seat(rules, seat, key)
+            return refereed(self._agent, self._time_limit, "stop")._seat(rules, seat, key)
         if not self._pickled:
             self._pickled.append(cloudpickle.dumps(self._agent))
         return IsolatedPlayer(self._pickled[0], rules, seat, key, self._time_limit)

@@ -115,7 +115,8 @@ def _described(
             resolved["knock_rule"], mark = load_object(given["knock_rule"])
         made = build(source, resolved)
     except AgentError as error:
-        raise AgentError(f"agent {quoted(text)}: {error}" if given else str(error)) from error.__cause__
+        shown = source_name if source_name.lower() == "llm" else text  # a key may be among its parameters by mistake
+        raise AgentError(f"agent {quoted(shown)}: {error}" if given else str(error)) from error.__cause__
     plain = all(value is None or isinstance(value, str | int | float) for value in given.values())
     plain &= not (given and source_name.startswith(COMMANDS))  # its parameters would be read as its command
     made.name = label or text
@@ -164,6 +165,10 @@ def _shipped(version: Version, name: str, params: dict[str, Any]) -> Agent:
 def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if source.startswith("exec:"):
         return located("_core.external:ExternalAgent")(source.removeprefix("exec:"), **params)
+    if source.startswith("eaai:"):
+        return located("_core.eaai:EaaiAgent")(source.removeprefix("eaai:"), **params)
+    if source.lower() == "llm":
+        return located("_llm.agent:LanguageModel")(**params)
     if "::" in source or source.endswith(".py"):
         thing, mark = load_object(source)
         made = _from_object(thing, params)
@@ -173,7 +178,7 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
         return located("_core.weights:agent_from")(source, params)
     if file := re.match(r"(.*\.py):", source):
         raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
-    if source.partition(":")[0].lower() in BUILT_IN:
+    if source.partition(":")[0].lower() in (*BUILT_IN, "llm"):
         raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")
     if os.path.isfile(weights := f"{source.rstrip('/')}/weights.safetensors"):  # noqa: PTH113
         raise AgentError(f"{source} is a training run: name its weights, as in {weights}")

@@ -1,1 +1,1 @@
-"""Each family's own rules in words: `points` gives a sentence or two for each rule."""
+"""Each family in words: `points` gives its own rules, `moves` its own moves, and `position` its own facts of a view."""

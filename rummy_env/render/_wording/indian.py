@@ -1,17 +1,9 @@
 """Indian Rummy in words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
-
-if TYPE_CHECKING:
-    from rummy_env._game.view import View
-
-MOVES = {
-    "declare": "declare CARD: discard that card, show the rest as a valid hand, and win.",
-    "drop": "drop: give up this hand in place of drawing, and pay its winner a fixed amount.",
-}
 
 
 def points(rules: Rules) -> Iterator[str]:
@@ -39,7 +31,12 @@ def points(rules: Rules) -> Iterator[str]:
     yield f"An empty stock is made again from the discards ({times}). After that, the hand is void and nobody pays."
 
 
-def position(view: "View") -> Iterator[str]:
+def moves(rules: Rules) -> Iterator[str]:
+    yield "declare CARD: discard that card, show the rest as a valid hand, and win."
+    yield "drop: give up this hand in place of drawing, and pay its winner a fixed amount."
+
+
+def position(view: View) -> Iterator[str]:
     rules, details = view.rules, view.details
     yield f"The cut card is {details['cut']}, so jokers and every card of rank {details['wild_rank']} are wild."
     for seat, (dropped, has_drawn) in enumerate(zip(details["dropped"], details["has_drawn"], strict=True)):
@@ -50,4 +47,3 @@ def position(view: "View") -> Iterator[str]:
             yield f"A drop would cost you {cost}."
         elif not has_drawn:
             yield f"Seat {seat} has not yet drawn."
-    yield f"Reshuffles left: {details['reshuffles_left']}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
 
 
@@ -38,3 +39,16 @@ def _knock(rules: Rules) -> Iterator[str]:
     )
     yield "A knocker who ties for lowest, above zero, neither wins nor pays. Other players who tie share the payments."
     yield "With the stock empty, a player takes the discard or passes. Once all pass, the lowest wins, with no bonus."
+
+
+def moves(rules: Rules) -> Iterator[str]:
+    yield "knock CARD: discard that card and knock, which ends the hand. Gin is played as a knock too."
+    if rules.upcard_offer or rules.game == "knock":
+        yield f"pass: decline the {'first up-card' if rules.upcard_offer else 'discard, once the stock is empty'}."
+    if rules.big_gin_bonus is not None:
+        yield "big-gin: end the hand with every card melded, and no discard."
+
+
+def position(view: View) -> Iterator[str]:
+    if "knock_limit" in view.details:
+        yield f"The most deadwood with which a player may knock is {view.details['knock_limit']}."
