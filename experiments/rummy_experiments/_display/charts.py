@@ -10,13 +10,14 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from rummy_experiments._display.figure import Chart
 from rummy_experiments._display.plots import COLOURS, label, name_rows
 
 LOSING_TO_WINNING = LinearSegmentedColormap.from_list("", [COLOURS[1], "white", COLOURS[0]])
 
 
 def titled(title: str, width: float, height: float) -> Figure:
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Chart(figsize=(width, height), layout="constrained")
     shortened = textwrap.shorten(title, 200, placeholder="…")
     figure.suptitle(label(shortened, int(width * 9.5)), x=0.01, ha="left", fontweight="bold")
     return figure

@@ -1,13 +1,12 @@
 """Figures, drawn without pyplot, so that no window opens and no global state changes."""
 
-import io
 import os
 import textwrap
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -15,11 +14,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rummy_env._base.files import atomic
+from rummy_experiments._display.figure import Chart
 from rummy_experiments._display.tables import interval_text
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 GREY = "#8A8F98"
+_OFF_SCALE = 4  # how many times the width of the main group a row may lie from it, and still be drawn to scale
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 
 
@@ -28,14 +29,8 @@ def label(text: object, width: int = 26) -> str:
     return textwrap.fill(str(text), width, max_lines=3, placeholder="…").replace("$", r"\$")
 
 
-def _png(figure: Figure) -> bytes:
-    figure.savefig(picture := io.BytesIO(), format="png", dpi=90)
-    return picture.getvalue()
-
-
 def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
-    """The figure, written to any path given. A notebook shows it even where pyplot has never been used."""
-    vars(figure)["_repr_png_"] = partial(_png, figure)
+    """The figure, written to any path given."""
     if path is not None:
         with atomic(path) as scratch:
             figure.savefig(scratch, format=Path(path).suffix[1:] or "png", dpi=130)
@@ -59,14 +54,32 @@ def mark_rates(axis: Axis) -> None:
     axis.set_major_formatter(PercentFormatter(1))
 
 
+def _off_scale(estimates: np.ndarray) -> np.ndarray:
+    """For each (mean, low, high): -1 if it lies far below the closest majority of the rows, 1 if far above, else 0."""
+    known = estimates[~np.isnan(estimates).any(axis=1)]
+    known, majority = known[known[:, 0].argsort()], len(known) // 2 + 1
+    groups = [known[first : first + majority] for first in range(len(known) - majority + 1)]
+    main = min(groups, key=np.ptp, default=np.zeros(1))
+    reach = _OFF_SCALE * np.ptp(main) or np.inf
+    return (estimates[:, 0] > main.max() + reach).astype(int) - (estimates[:, 0] < main.min() - reach)
+
+
 def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: float | None = None) -> None:
-    """A dot and its interval for each row, top down, with a line at `par`. A `_rate` column shows as per cent."""
-    is_rate = column.endswith("_rate")
-    for row, (mean, low, high) in enumerate(frame[[column, f"{column}_low", f"{column}_high"]].to_numpy()):
+    """A dot and its interval for each row, top down, with a line at `par`. A `_rate` column shows as per cent.
+
+    A row that would flatten all the others is left off the scale, as an arrow at the edge with its figure.
+    """
+    is_rate, estimates = column.endswith("_rate"), frame[[column, f"{column}_low", f"{column}_high"]].to_numpy(float)
+    for row, ((mean, low, high), side) in enumerate(zip(estimates, _off_scale(estimates), strict=True)):
         colour = COLOURS[row % len(COLOURS)]
+        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
+        if side:
+            place = {"x": float(side > 0), "y": row, "transform": axes.get_yaxis_transform()}
+            text, edge = (f"{text} ►", "right") if side > 0 else (f"◄ {text}", "left")
+            axes.text(s=text, ha=edge, va="center", color=colour, fontsize=9, bbox=_BACKING, **place)
+            continue
         axes.plot([low, high], [row, row], color=colour, marker="|", markersize=12, linewidth=2)
         axes.plot(mean, row, "o", color=colour, markersize=5)
-        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
         axes.annotate(text, (mean, row), (0, 10), textcoords="offset points", ha="center", fontsize=9, bbox=_BACKING)
     if par is not None:
         axes.axvline(par, color=GREY, linewidth=1, linestyle=":")
@@ -90,7 +103,7 @@ def summary_figure(title: str, summary: pd.DataFrame, endings: pd.Series, player
         ("mean_kitty", "Kitty share a hand", 0),
     ]
     panels = [panel for panel in panels if summary[panel[0]].notna().any()]
-    figure = Figure(figsize=(4.4 + 2.5 * len(panels), 2.0 + 0.55 * len(summary)), layout="constrained")
+    figure = Chart(figsize=(4.4 + 2.5 * len(panels), 2.0 + 0.55 * len(summary)), layout="constrained")
     *measures, last = figure.subplots(1, len(panels) + 1)
     for axes, panel in zip(measures, panels, strict=True):
         intervals(axes, summary, *panel)

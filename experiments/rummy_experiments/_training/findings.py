@@ -61,12 +61,12 @@ class TrainingFindings(Findings):
         return make(self.weights)
 
     def figures(self) -> dict[str, "Figure"]:
-        from matplotlib.figure import Figure
+        from rummy_experiments._display.figure import Chart
 
         curve = self.tables["curve"]
         columns = [name for name in _MEASURES if name in curve]
         curves = {f"against {name}": rows for name, rows in curve.groupby("against", sort=False)}
-        figure = Figure(figsize=(4.2 * len(columns), 3.8), layout="constrained")
+        figure = Chart(figsize=(4.2 * len(columns), 3.8), layout="constrained")
         for axes, column in zip(figure.subplots(1, len(columns)), columns, strict=True):
             draw_curves(axes, curves, column, HEADINGS[column].capitalize())
         figure.axes[0].legend(frameon=False)
