@@ -147,6 +147,6 @@ def running(
     if cluster is not None:
         from rummy_experiments._workers.cluster import ClusterWorkers
 
-        pool = ClusterWorkers(cluster)
+        pool = ClusterWorkers(cluster, workers and pool.count)
     with pool, nullcontext() if out is None else claimed(out, kind, run, played) as folder:
         yield Runner(pool, folder, progress, verify)

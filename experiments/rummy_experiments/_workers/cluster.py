@@ -3,11 +3,9 @@
 import hashlib
 import importlib
 import logging
-import site
 import sys
-import sysconfig
-from collections.abc import Iterator
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,10 +14,11 @@ import cloudpickle
 
 from rummy_agents._core.agent import one_line
 from rummy_env._base.errors import RummyError, quoted
-from rummy_experiments._workers.pickling import unpack_and_do
+from rummy_experiments._workers.pickling import run_pickled
 from rummy_experiments._workers.pool import Job, Workers
 
 _PACKAGES = ("rummy_env", "rummy_agents", "rummy_experiments")
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _CONNECT_SECONDS = 10
 _WAIT_SECONDS = 60  # for a cluster's first worker
 
@@ -39,27 +38,54 @@ def _release() -> str:
     return digest.hexdigest()
 
 
-def _on_worker(release: str, parcel: bytes) -> Any:
+def _on_worker(release: str, pickled: bytes) -> Any:
+    """Do a job. Its own errors are renamed here, so that they are not taken for a lost connection."""
     if release != _release():
         raise ClusterError("a worker has another release of rummy-lab: install the same one on every machine")
-    return unpack_and_do(parcel)
+    try:
+        return run_pickled(pickled)
+    except ImportError as error:
+        raise ClusterError(f"a worker cannot load the job ({one_line(error)}): install that there") from None
+    except OSError as error:
+        raise ClusterError(f"a job failed on a worker, with {one_line(error)}") from None
 
 
-def _users_modules() -> Iterator[ModuleType]:
-    """The modules that were imported from the user's own folders, which a worker may not have."""
-    installed = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__") or ""
-        ours = name.partition(".")[0] in _PACKAGES
-        if file.endswith(".py") and module.__name__ == name and not ours and not file.startswith(tuple(installed)):
-            yield module
+def _users_modules() -> list[ModuleType]:
+    """The imported modules that are the user's own, which a worker may not have.
+
+    The rest are libraries, wherever they lie: any package that an installer put in place or that has compiled parts.
+    """
+    modules = {
+        name: (module, Path(file))
+        for name, module in list(sys.modules.items())
+        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str) and module.__name__ == name
+    }
+    installed = {
+        Path(str(package.locate_file(file)))
+        for package in metadata.distributions()
+        if not _LIBRARY_FOLDERS & set(Path(str(package.locate_file(""))).parts) and package.read_text("RECORD")
+        for file in package.files or ()
+    }
+    libraries = {*_PACKAGES, *sys.stdlib_module_names} | {
+        name.partition(".")[0]
+        for name, (_, file) in modules.items()
+        if file.suffix != ".py" or file in installed or _LIBRARY_FOLDERS & set(file.parts)
+    }
+    return [module for name, (module, _) in modules.items() if name.partition(".")[0] not in libraries]
 
 
 class ClusterWorkers(Workers):
-    """The scheduler gives a dead worker's jobs to others. Only this process writes to the run's folder."""
+    """The scheduler gives a dead worker's jobs to others. Only this process writes to the run's folder.
 
-    def __init__(self, address: str) -> None:
+    Slow agents are played here all the same, since their keys and their saved moves stay on this machine.
+
+    Args:
+        most: how many jobs the cluster may be given at once; None for as many as keep it busy.
+    """
+
+    def __init__(self, address: str, most: int | None = None) -> None:
         super().__init__(1)
+        self._most = most
         try:
             import distributed
         except ImportError:
@@ -85,22 +111,27 @@ class ClusterWorkers(Workers):
             self.callback(cloudpickle.unregister_pickle_by_value, module)
 
     def _begin(self, job: Job[Any], alone: bool) -> Any:
+        if job.concurrency:
+            return super()._begin(job, alone)
         try:
             if self._begun % (8 * self.count) == 0:  # workers come and go
                 self.count = max(1, sum(self._client.nthreads().values()))
             self._begun += 1
-            parcel = self._packer.pack(job)
-            return self._client.submit(_on_worker, _release(), parcel, pure=False, priority=-self._begun)
+            pickled = self._packer.pack(job)
+            return self._client.submit(_on_worker, _release(), pickled, pure=False, priority=-self._begun)
         except (OSError, RuntimeError) as error:
             raise self._lost() from error
 
+    def _backlog(self, job: Job[Any]) -> int:
+        return super()._backlog(job) if self._most is None or job.concurrency else self._most - 1
+
     def _product(self, job: Job[Any], future: Any) -> Any:
+        if job.concurrency:
+            return future.result()
         try:
             return future.result()
         except self._dask.KilledWorker:
             raise self._death(job) from None
-        except ImportError as error:
-            raise ClusterError(f"a worker cannot load the job ({one_line(error)}): install that there") from None
         except (OSError, self._dask.client.FutureCancelledError) as error:
             raise self._lost() from error
 

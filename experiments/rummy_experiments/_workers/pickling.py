@@ -15,9 +15,9 @@ class Packer:
         self._agents: dict[Agent, bytes] = {}
 
     def pack(self, job: object) -> bytes:
-        parcel = io.BytesIO()
-        _Pickler(parcel, self._agents).dump(job)
-        return parcel.getvalue()
+        file = io.BytesIO()
+        _Pickler(file, self._agents).dump(job)
+        return file.getvalue()
 
 
 class _Pickler(cloudpickle.Pickler):
@@ -38,5 +38,5 @@ def _agent(pickled: bytes) -> Agent:
     return pickle.loads(pickled)
 
 
-def unpack_and_do(parcel: bytes) -> Any:
-    return pickle.loads(parcel)()
+def run_pickled(pickled: bytes) -> Any:
+    return pickle.loads(pickled)()

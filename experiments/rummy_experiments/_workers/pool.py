@@ -1,6 +1,7 @@
 """Doing jobs side by side, and handing them back in order, so that no result depends on the workers."""
 
 import os
+import sys
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -14,16 +15,17 @@ import loky
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError
-from rummy_experiments._workers.pickling import Packer, unpack_and_do
+from rummy_experiments._workers.pickling import Packer, run_pickled
 
 MAX_WORKERS = 1024
+_MAX_PROCESSES = 60 if sys.platform == "win32" else MAX_WORKERS  # Windows can wait on only so many at once
 _AHEAD = 3  # jobs for each worker that may be begun before the oldest is collected
 
 Product = TypeVar("Product")
 
 
 class Job(ABC, Generic[Product]):
-    """A piece of work that can be pickled, and that gives the same product wherever it is done."""
+    """A piece of work that can be pickled, and that gives the same result wherever it is done."""
 
     @property
     @abstractmethod
@@ -40,6 +42,11 @@ class Job(ABC, Generic[Product]):
         """
         return False
 
+    @property
+    def concurrency(self) -> int:
+        """If it mostly waits for a slow agent, how many such jobs to do at once, whatever the cores; or else 0."""
+        return min((agent._concurrency for agent in self.agents if agent._is_slow), default=0)
+
     def stop(self) -> None:
         """Another thread no longer wants the product."""
 
@@ -49,24 +56,26 @@ def worker_count(workers: int | None) -> int:
 
 
 class Workers(ExitStack):
-    """Threads for compiled agents and processes for the rest, each started when first needed."""
+    """Threads for compiled agents and slow ones, and processes for the rest, each started when first needed."""
 
     def __init__(self, count: int) -> None:
         super().__init__()
         self.count, self._packer = count, Packer()
         self._warmed: Sequence[Agent] | None = None
         self._threaded = False
+        self._thread_pools: dict[int, ThreadPoolExecutor] = {}
 
-    @cached_property
-    def _threads(self) -> ThreadPoolExecutor:
-        threads = ThreadPoolExecutor(self.count)
-        self.callback(threads.shutdown, cancel_futures=True)
-        return threads
+    def _threads(self, count: int) -> ThreadPoolExecutor:
+        if count not in self._thread_pools:
+            self._thread_pools[count] = ThreadPoolExecutor(count)
+            self.callback(self._thread_pools[count].shutdown, cancel_futures=True)
+        return self._thread_pools[count]
 
     @cached_property
     def _processes(self) -> loky.ProcessPoolExecutor:
         # Left alone, torch and BLAS would start a thread for every core in each process.
-        processes = loky.ProcessPoolExecutor(self.count, env={"OMP_NUM_THREADS": os.getenv("OMP_NUM_THREADS", "1")})
+        variables = {"OMP_NUM_THREADS": os.getenv("OMP_NUM_THREADS", "1")}
+        processes = loky.ProcessPoolExecutor(min(self.count, _MAX_PROCESSES), env=variables)
         self.callback(processes.shutdown, kill_workers=True)
         return processes
 
@@ -74,15 +83,19 @@ class Workers(ExitStack):
         """Start a job, or leave it to be done in this thread when its turn comes."""
         if job.agents is not self._warmed:
             self._warmed, self._threaded = job.agents, job.warm_up()
-        if self._threaded:
-            return self._threads.submit(job)
-        return None if alone or self.count == 1 else self._processes.submit(unpack_and_do, self._packer.pack(job))
+        if self._threaded or job.concurrency:
+            return self._threads(job.concurrency or self.count).submit(job)
+        return None if alone or self.count == 1 else self._processes.submit(run_pickled, self._packer.pack(job))
 
     def _product(self, job: Job[Product], future: Future[Product] | None) -> Product:
         try:
             return job() if future is None else future.result()
         except loky.BrokenProcessPool:
             raise self._death(job) from None
+
+    def _backlog(self, job: Job[Any]) -> int:
+        """How many jobs may be under way when another is begun."""
+        return _AHEAD * (job.concurrency or self.count)
 
     def _death(self, job: Job[Any]) -> RummyError:
         names = ", ".join(repr(agent.name) for agent in job.agents)
@@ -101,7 +114,7 @@ class Workers(ExitStack):
         try:
             for job in jobs:
                 running.append((job, self._begin(job, alone)))
-                yield from collected(leaving=_AHEAD * self.count if running[-1][1] else 0)
+                yield from collected(leaving=self._backlog(job) if running[-1][1] else 0)
             yield from collected(leaving=0)
         finally:
             for job, _ in running:

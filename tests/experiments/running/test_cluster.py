@@ -1,5 +1,6 @@
 """A real scheduler and two worker processes, all on loopback."""
 
+import importlib
 import json
 import socket
 import subprocess
@@ -20,6 +21,7 @@ from rummy_env._game.setup import Setup
 from rummy_env.envs._layout import VERSION
 from rummy_experiments import compare, load, simulate, tournament
 from rummy_experiments._workers import cluster as cluster_module
+from rummy_experiments._workers.pool import Job
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 BOTS = """
@@ -94,6 +96,52 @@ def test_an_agents_failure_comes_back_with_its_record(cluster):
     with pytest.raises(RummyError, match="exited with status 1") as caught:
         simulate("gin", ["exec:false", "greedy"], hands=2, cluster=cluster.address)
     assert caught.value.record.replay().seat == caught.value.seat
+
+
+class Copy(Job):
+    """Reads a file on the worker."""
+
+    agents = ()
+
+    def __init__(self, path):
+        self.path = path
+
+    def __call__(self):
+        return self.path.read_text()
+
+
+def test_a_jobs_own_error_is_not_taken_for_a_lost_scheduler(cluster, tmp_path):
+    with cluster_module.ClusterWorkers(cluster.address) as workers, pytest.raises(RummyError) as caught:
+        list(workers.in_order([Copy(tmp_path / "missing")]))
+    assert str(caught.value).startswith("a job failed on a worker, with FileNotFoundError")
+
+
+def test_workers_limits_the_jobs_that_a_cluster_holds(cluster, tmp_path):
+    (tmp_path / "file").write_text("text")
+    jobs = iter([Copy(tmp_path / "file")] * 9)
+    with cluster_module.ClusterWorkers(cluster.address, 2) as workers:
+        assert next(workers.in_order(jobs)) == "text"
+    assert len(list(jobs)) == 7
+
+
+def test_libraries_on_the_import_path_are_not_taken_for_the_users_code(tmp_path, monkeypatch):
+    files = {
+        "target/by_pip.py": "",
+        "target/by_pip-1.dist-info/RECORD": "by_pip.py,,\n",
+        "target/by_pip-1.dist-info/METADATA": "Name: by_pip\n",
+        "target/beside_it.py": "",
+        "modules/lib/site-packages/by_the_admin.py": "",
+        "project/my_own.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    for file in tmp_path.rglob("*.py"):
+        monkeypatch.syspath_prepend(file.parent)
+        importlib.import_module(file.stem)
+    found = {module.__name__ for module in cluster_module._users_modules()}
+    assert found >= {"beside_it", "my_own"}
+    assert not found & {"by_pip", "by_the_admin", "numpy", "json", "pydantic", "rummy_env"}
 
 
 def test_a_worker_with_another_release_is_refused(cluster, monkeypatch):
