@@ -41,13 +41,15 @@ def report(
         list[str] | None,
         typer.Option("--format", metavar="tex|pdf|svg", help="Also write every table, or every panel, for a paper."),
     ] = None,
+    title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
+    show_seed: Annotated[bool, typer.Option("--show-seed", help="Give the seed, which gives away the deals.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
     from rummy_experiments._cli._output import print_json
     from rummy_experiments._studies.report import chosen_formats, report
 
-    page = report(folder, out, formats or ())
+    page = report(folder, out, formats or (), title=title, show_seed=show_seed)
     folders = [page.parent / form for form in chosen_formats(formats or ())]
     if as_json:
         print_json({"page": page, **{each.name: sorted(each.glob(f"*.{each.name}")) for each in folders}})

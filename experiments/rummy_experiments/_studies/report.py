@@ -48,7 +48,10 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     safe = frame.rename(index=_as_text, columns=_as_text)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].map(_as_text)
-    return safe.to_csv(index=frame.index.name is not None, lineterminator="\r\n").encode("utf-8-sig")
+    corner = frame.index.name  # a matrix's columns are users' labels, and one of those may be this too
+    while corner in frame.columns:
+        corner = f"{corner}_"
+    return safe.to_csv(index=corner is not None, index_label=corner, lineterminator="\r\n").encode("utf-8-sig")
 
 
 def _embedded(figure: Figure) -> str:
@@ -57,15 +60,18 @@ def _embedded(figure: Figure) -> str:
     return base64.b64encode(picture.getvalue()).decode()
 
 
-def _page(findings: Findings, folder: Path) -> str:
+def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) -> str:
     manifest = read_manifest(folder)
+    settings = {key: value for key, value in manifest.run.items() if show_seed or key != "seed"}
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(
         findings=findings,
         figures={name.replace("_", " "): _embedded(figure) for name, figure in findings.figures().items()},
         tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in findings._shown().items()],
-        manifest=manifest,
-        settings=json.dumps(manifest.run, indent=2, ensure_ascii=False),
+        title=title,
+        command=show_seed and manifest.command,  # even a command with no --seed tells what the seed was
+        versions=manifest.versions,
+        settings=json.dumps(settings, indent=2, ensure_ascii=False),
     )
 
 
@@ -99,7 +105,12 @@ def _check_free(target: Path, files: dict[Path, bytes]) -> None:
 
 
 def report(
-    folder: str | os.PathLike[str], out: str | os.PathLike[str] | None = None, formats: str | Sequence[str] = ()
+    folder: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    formats: str | Sequence[str] = (),
+    *,
+    title: str | None = None,
+    show_seed: bool = False,
 ) -> Path:
     """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
 
@@ -108,12 +119,14 @@ def report(
         out: the folder to write in; by default, that same one. Nothing in another is overwritten.
         formats: more to write, each in a folder of that name: `tex` for every table in LaTeX, and `pdf` or `svg`
             for every figure, both whole and a panel at a time.
+        title: the page's heading; by default, what was played.
+        show_seed: whether the page gives the seed and the command, from which anyone can work out the deals.
     """
     source, forms = Path(folder).expanduser(), chosen_formats(formats)
     target, found = source if out is None else Path(out).expanduser(), load(source)
     findings = _SimulationFindings(found) if isinstance(found, Result) else found
     files = {target / form / f"{name}.{form}": content for form in forms for name, content in _exported(findings, form)}
-    files[target / PAGE] = _page(findings, source).encode()
+    files[target / PAGE] = _page(findings, source, title, show_seed).encode()
     if target.resolve() != source.resolve():
         _check_free(target, files)
     for path, content in files.items():

@@ -45,6 +45,7 @@ def test_the_page_is_whole_and_names_stay_text(table, tmp_path):
     assert len(page.links) == len(list(tmp_path.glob("*.png")))
     assert all(base64.b64decode(link.removeprefix("data:image/png;base64,"))[1:4] == b"PNG" for link in page.links)
     assert {row[0] for row in cells(tmp_path / "csv" / f"{table}.csv")[1:]} == {*NAMES, f"'{NAMES[1]}"} - {NAMES[1]}
+    assert all(len(set(heading := cells(file)[0])) == len(heading) for file in tmp_path.glob("csv/*"))
     assert not any(cell.startswith("=") for file in tmp_path.glob("csv/*") for row in cells(file) for cell in row)
 
 
@@ -61,6 +62,17 @@ def test_numbers_stay_numbers_and_no_agent_is_built(tmp_path, rummy):
     (tmp_path / "run" / "findings" / "summary.parquet").write_bytes(b"damaged")
     assert "summary.parquet is damaged" in rummy.refusal("report", tmp_path / "run")
     assert "not a result folder" in rummy.refusal("report", tmp_path)
+
+
+def test_the_page_takes_a_title_and_gives_the_seed_only_on_request(tmp_path, rummy, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["rummy", "tournament", "--seed", "918273645"])
+    tournament("gin", ["greedy", "simple"], hands=2, seed=918273645, out=tmp_path)
+    rummy("report", tmp_path, "--title", "<CS 101> cup")
+    assert Page(tmp_path / "report.html").texts.count("<CS 101> cup") == 2
+    published = [tmp_path / "report.html", *tmp_path.glob("csv/*")]
+    assert not any(b"918273645" in path.read_bytes() for path in published)
+    rummy("report", tmp_path, "--show-seed")
+    assert published[0].read_text(encoding="utf-8").count("918273645") == 2
 
 
 def test_a_report_elsewhere_overwrites_nothing(tmp_path, rummy):
