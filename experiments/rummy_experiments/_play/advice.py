@@ -3,7 +3,6 @@
 from typing import cast
 
 import pandas as pd
-from scipy.special import stdtrit
 
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._registry.make import AgentLike, make
@@ -12,6 +11,7 @@ from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.totals import TotalsLike, at_score
 from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
+from rummy_experiments._stats.intervals import student, with_interval
 
 SAMPLES = 500
 
@@ -55,9 +55,10 @@ def advise(
     search = Search(strongest(view.rules) if agent is None else agent, samples)
     outcomes = cast(SearchPlayer, search.bind(view.rules, view.seat, seed)).outcomes(view)
     points = outcomes.mean(axis=0).round(9) + 0.0
-    half = stdtrit(samples - 1, 0.975) * outcomes.std(axis=0, ddof=1).round(9) / samples**0.5
+    errors = outcomes.std(axis=0, ddof=1).round(9) / samples**0.5
     actions = pd.Series(view.legal_actions(), dtype=object)  # so that each stays an Action
     advice = pd.DataFrame(
-        {"action": actions, "points": points, "points_low": points - half, "points_high": points + half}
+        [with_interval("points", student(*move, samples)) for move in zip(points, errors, strict=True)]
     )
+    advice.insert(0, "action", actions)
     return advice.sort_values("points", ascending=False, kind="stable", ignore_index=True)

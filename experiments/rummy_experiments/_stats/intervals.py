@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scipy.special import stdtrit
 
 CONFIDENCE = 0.95
+_NO_SPREAD = 1e-7  # less than this is rounding error
 
 
 class Estimate(NamedTuple):
@@ -32,12 +33,23 @@ def student(mean: float, error: float, samples: int) -> Estimate:
     return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
 
 
+def never_exact(estimate: Estimate, samples: int, swing: float) -> Estimate:
+    """The estimate, given a width if its samples were all alike, which does not show that every sample would be.
+
+    It then allows for the greatest share of samples that could differ by `swing` and yet have been missed.
+    """
+    if estimate.high - estimate.low > _NO_SPREAD * max(1, abs(estimate.mean)) or math.isnan(estimate.low):
+        return estimate
+    half = swing * (1 - ((1 - CONFIDENCE) / 2) ** (1 / samples))
+    return Estimate(estimate.mean, estimate.mean - half, estimate.mean + half)
+
+
 def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
-    """The interval for as many independent trials as would give the same error; for `trials`, at a rate of 0 or 1."""
+    """The interval for as many independent trials as would give the same error; for `trials`, if there is no spread."""
     if math.isnan(error):
         return Estimate(rate, math.nan, math.nan)
     variance = max(0.0, rate * (1 - rate))
-    slack = _t(samples) ** 2 * (error**2 / variance if variance > 1e-12 else 1 / trials)
+    slack = _t(samples) ** 2 * (error**2 / variance if min(variance, error) > _NO_SPREAD else 1 / trials)
     centre, half = rate + slack / 2, math.sqrt(slack * variance + slack**2 / 4)
     low, high = (centre - half) / (1 + slack), (centre + half) / (1 + slack)
     return Estimate(rate, min(rate, max(0.0, low)), max(rate, min(1.0, high)))

@@ -12,6 +12,7 @@ from functools import cache
 from typing import TypeAlias
 
 import numpy as np
+from scipy.optimize import root
 from scipy.special import expit, softmax
 
 from rummy_experiments._stats.intervals import Estimate, student
@@ -52,34 +53,33 @@ class Ratings:
         batched = [np.array([choices[group] for group in alike]) for alike in by_size.values()]
         totals = [counts.sum(axis=1, keepdims=True) for counts in batched]
 
-        self.strengths = np.zeros(entrants)
-        for _ in range(500):
-            prior_slope = _PRIOR_WINS * (1 - 2 * expit(self.strengths))
-            step = np.linalg.solve(self._curvature(totals), self._surplus(totals)[:, 0] + prior_slope)
-            self.strengths += step / max(1.0, np.abs(step).max())  # Newton's method, kept from overshooting
-            if np.abs(step).max() < 1e-9:
-                break
+        def slope(strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            """The gradient of the log-posterior, which is zero at the best fit, and its Jacobian."""
+            gradient = self._surplus(strengths, totals)[:, 0] + _PRIOR_WINS * (1 - 2 * expit(strengths))
+            return gradient, -self._curvature(strengths, totals)
+
+        self.strengths = root(slope, np.zeros(entrants), jac=True, method="lm", tol=1e-14).x
 
         # The sandwich estimate, which does not take the games on one deal to be independent.
         played = sum(counts.sum(axis=(0, 2)) for counts in batched) > 0
-        surplus = self._surplus(batched)[:, played]
+        surplus = self._surplus(self.strengths, batched)[:, played]
         surplus -= surplus.mean(axis=1, keepdims=True)
         self._batches = surplus.shape[1]
         scatter = surplus @ surplus.T * self._batches / max(1, self._batches - 1) + _PRIOR_WINS * np.eye(entrants)
-        self._inverse, self._scatter = np.linalg.inv(self._curvature(totals)), scatter
+        self._inverse, self._scatter = np.linalg.inv(self._curvature(self.strengths, totals)), scatter
 
-    def _surplus(self, counts: list[np.ndarray]) -> np.ndarray:
+    def _surplus(self, strengths: np.ndarray, counts: list[np.ndarray]) -> np.ndarray:
         """Each entrant's choices won, less those expected, in each batch: the slope of the log-likelihood."""
-        surplus = np.zeros((len(self.strengths), counts[0].shape[1]))
+        surplus = np.zeros((len(strengths), counts[0].shape[1]))
         for members, chosen in zip(self._groups, counts, strict=True):
-            expected = chosen.sum(axis=2, keepdims=True) * softmax(self.strengths[members], axis=1)[:, None]
+            expected = chosen.sum(axis=2, keepdims=True) * softmax(strengths[members], axis=1)[:, None]
             np.add.at(surplus, members, (chosen - expected).swapaxes(1, 2))
         return surplus
 
-    def _curvature(self, totals: list[np.ndarray]) -> np.ndarray:
-        curvature = np.diag(2 * _PRIOR_WINS * expit(self.strengths) * expit(-self.strengths))
+    def _curvature(self, strengths: np.ndarray, totals: list[np.ndarray]) -> np.ndarray:
+        curvature = np.diag(2 * _PRIOR_WINS * expit(strengths) * expit(-strengths))
         for members, chosen in zip(self._groups, totals, strict=True):
-            chances = softmax(self.strengths[members], axis=1)
+            chances = softmax(strengths[members], axis=1)
             spread = chances[:, :, None] * (np.eye(members.shape[1]) - chances[:, None, :])
             np.add.at(curvature, (members[:, :, None], members[:, None, :]), chosen.sum(axis=2)[:, :, None] * spread)
         return curvature
