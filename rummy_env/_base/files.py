@@ -2,11 +2,24 @@
 
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SCRATCH_SUFFIX = ".partial"
+
+# Windows will not replace a file while another program, such as a reader or a virus scanner, has it open.
+_REPLACE_WAITS = (0.01, 0.05, 0.25, 1.0, 2.0) if sys.platform == "win32" else ()
+
+
+def _replace(scratch: Path, target: Path) -> Path:
+    for seconds in _REPLACE_WAITS:
+        with suppress(PermissionError):
+            return scratch.replace(target)
+        time.sleep(seconds)
+    return scratch.replace(target)
 
 
 @contextmanager
@@ -18,7 +31,7 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        scratch.replace(target)
+        _replace(scratch, target)
     except OSError as error:
         if error.errno:
             error.filename = str(target)

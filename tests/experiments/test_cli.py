@@ -35,6 +35,17 @@ def test_no_arguments_is_a_call_for_help(rummy):
     assert rummy() == rummy("--help")
 
 
+@pytest.mark.parametrize("command", [[], ["simulate"], ["report"]])
+def test_help_shows_no_flag_as_taking_a_value(rummy, command):
+    assert "bool" not in rummy(*command, "--help").lower()
+
+
+def test_a_file_managers_own_files_leave_a_folder_empty(rummy, tmp_path):
+    for name in (".DS_Store", "._run", "Thumbs.db", "desktop.ini"):
+        (tmp_path / name).touch()
+    assert rummy.json("simulate", "gin", "greedy", "greedy", "--hands", 2, "--out", ".")["hands"] == 2
+
+
 def test_games(rummy):
     listed = {game["name"]: game["players"] for game in rummy.json("games")}
     assert tuple(listed) == rummy_env.games() and listed["kentucky"] == [3, 6]
@@ -98,7 +109,7 @@ def test_simulate_prints_what_the_function_returns(rummy):
     assert re.search(rf"^\[red\] +\+{row['mean_score']:.3f} ± ", rummy(*words), re.MULTILINE)
 
 
-@pytest.mark.parametrize("count", ["2000", "2,000", "2_000", "2e3"])
+@pytest.mark.parametrize("count", ["2000", "2,000", "2_000", "2e3", "0.2E+4"])
 def test_a_count_as_people_type_it(rummy, count):
     assert rummy.json("simulate", "gin", "greedy", "greedy", "--hands", count)["hands"] == 2000
 
@@ -160,6 +171,10 @@ def test_a_failing_agent_leaves_the_command_to_see_its_hand(rummy, tmp_path):
         ("simulate gin gredy random --hands 2", "did you mean 'greedy'"),
         ("simulate gin greedy random", "give the number of hands"),
         ("simulate gin greedy random --hands 1,5", "give a whole number"),
+        ("simulate gin greedy random --hands 1e18", "1e18 is too large a count"),
+        ("simulate gin greedy random --hands 1e999", "is too large a count"),
+        ("simulate gin greedy random --hands 1.25e1", "give a whole number"),
+        ("replay hand.jsonl --agent greedy", "--agent is for a result folder"),
         ("simulate gin greedy random --hands -2", "hands must be a whole number from 1"),
         ("simulate gin greedy random --hands 2 --records 1", "--records needs --out"),
         ("simulate gin greedy random --hands 2 --records few --out run", "give a number or 'all'"),

@@ -124,9 +124,9 @@ def test_a_rule_option_that_a_manifest_lacks_has_its_default(name, rummy, tmp_pa
     folder = copy_of(f"{name}-half", tmp_path)
     for path in folder.rglob("manifest.json"):
         manifest = json.loads(path.read_text())
-        del manifest["run"]["rules"]["target"]
+        del manifest["run"]["rules"]["turn_limit"]
         path.write_text(json.dumps(manifest))
-    assert "differs in its rules" in rummy.refusal(*command_of(folder), "--rule", "target=50")
+    assert "differs in its rules" in rummy.refusal(*command_of(folder), "--rule", "turn_limit=50")
     rummy(*command_of(folder))
     assert_same_rows(folder, STORED / name)
 

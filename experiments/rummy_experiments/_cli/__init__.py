@@ -9,7 +9,7 @@ from importlib import import_module
 
 import typer
 
-from rummy_experiments._cli._app import GROUPS, app
+from rummy_experiments._cli._app import GROUPS, Command, app
 from rummy_experiments._cli._stdout import diversion
 
 
@@ -18,6 +18,8 @@ def commands() -> typer.Typer:
     for module in pkgutil.iter_modules(__path__):
         if not module.name.startswith("_"):
             import_module(f"{__name__}.{module.name}")
+    for command in app.registered_commands:
+        command.cls = Command
     app.registered_commands.sort(key=lambda command: GROUPS.index(command.rich_help_panel))
     return app
 

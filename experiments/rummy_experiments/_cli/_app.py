@@ -1,13 +1,34 @@
 """The Typer application, and the arguments and options that commands share."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from rummy_experiments._cli._stdout import divert
 
+
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_plain_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_plain_flags(super().get_params(ctx))
+
+
+def _with_plain_flags(params: list[Any]) -> list[Any]:
+    """Typer's help would put `<bool>` after each flag, as if it took a value."""
+    for param in params:
+        if getattr(param, "is_flag", False):
+            param.metavar = ""
+    return params
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Play, measure and train rummy strategies.",
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -16,6 +37,8 @@ app = typer.Typer(
 
 # The groups in which the help lists the commands.
 GROUPS = LOOK_UP, MEASURE, PLAY, TRAIN = "Look up", "Measure", "Watch and play", "Train"
+
+_MAX_COUNT = 1e15  # that a float holds exactly; each command has its own, lower limit
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,9 +59,12 @@ def _before_any_command(
 def large_count(text: str | int) -> int:
     """A count as people type large ones: 1000000, 1,000,000, 1_000_000 or 1e6."""
     typed = str(text).strip()
-    if not re.fullmatch(r"-?(\d{1,15}|\d{1,3}([,_]\d{3}){1,4}|\d{1,6}[eE]\d)", typed):
+    is_a_number = re.fullmatch(r"-?(\d+|\d{1,3}([,_]\d{3})+|\d+(\.\d+)?[eE]\+?\d+)", typed)
+    if is_a_number and abs(number := float(typed.replace(",", ""))) > _MAX_COUNT:
+        raise typer.BadParameter(f"{typed[:40]} is too large a count")
+    if not (is_a_number and number.is_integer()):
         raise typer.BadParameter(f"give a whole number, such as 100000 or 1e5, not {text!r}")
-    return int(float(typed.replace(",", "")))
+    return int(number)
 
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A preset: see `rummy games`.")]
@@ -70,6 +96,6 @@ HINT_SAMPLES = 200
 def record_count(text: str) -> int | Literal["all"]:
     if text.strip().lower() == "all":
         return "all"
-    if not text.strip().isdecimal():
+    if not text.strip()[:1].isdecimal():
         raise typer.BadParameter(f"give a number or 'all', not {text!r}", param_hint="--records")
-    return int(text)
+    return large_count(text)

@@ -35,6 +35,8 @@ def replay(
         from rummy_experiments._cli._hands import hand_in
 
         record = hand_in(file, hand, agent or None)
+    elif agent:
+        raise RummyError("--agent is for a result folder: a record replays without its agents")
     else:
         record = Record.load(file)
         if hand is not None:

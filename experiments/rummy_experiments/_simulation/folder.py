@@ -27,6 +27,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 FORFEITED_HAND = "forfeit.jsonl"
 _LOCK = ".lock"
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)  # from file managers
 _MAX_MANIFEST_BYTES = 2**24
 
 # The name and fingerprint of each agent in the run that is being resumed.
@@ -150,7 +151,8 @@ def announce_reuse(folder: Path, what: str) -> None:
 def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
     """Whether the folder holds this run already. Refuses one that holds anything else."""
     if not (folder / MANIFEST).exists():
-        if any(entry.name != _LOCK and entry.suffix != SCRATCH_SUFFIX for entry in folder.iterdir()):
+        others = (entry for entry in folder.iterdir() if entry.name != _LOCK and entry.suffix != SCRATCH_SUFFIX)
+        if not all(_LITTER.fullmatch(entry.name) for entry in others):
             raise ResultError(f"{folder} holds other files: choose a new or empty folder")
         return False
     manifest = read_manifest(folder)

@@ -1,6 +1,8 @@
 """Where a table's chunks are kept: in memory, or as Parquet files."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -61,7 +63,7 @@ class _ScratchStore(FolderStore):
     """A folder that lasts as long as its result does."""
 
     def __init__(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="rummy-")
+        self._scratch = tempfile.TemporaryDirectory(prefix="rummy-", ignore_cleanup_errors=True)
         super().__init__(Path(self._scratch.name))
 
 
@@ -99,21 +101,25 @@ def _encoded(columns: Columns) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def _decoded(path: Path) -> Columns:
+@contextmanager
+def _opened(path: Path) -> Iterator[pa.Table]:
+    """A Parquet file's table. The file is closed at once, since Windows cannot replace or delete an open one."""
     try:
-        table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            table = file.read(use_threads=False)
+        yield table
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
+
+
+def _decoded(path: Path) -> Columns:
+    with _opened(path) as table:
         columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
         if "ending" in table.column_names:
             endings = table["ending"].combine_chunks()
             codes = np.array([ALL_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
             columns["ending"] = codes[endings.indices.to_numpy()]
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise _damaged(path, error) from None
     return {name: columns[name] for name in table.column_names}
-
-
-def _damaged(path: Path, error: Exception) -> ResultError:
-    return ResultError(f"{path} is damaged ({error}): delete it and give the run's command again")
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
@@ -121,7 +127,5 @@ def write_frame(path: Path, frame: pd.DataFrame) -> None:
 
 
 def read_frame(path: Path) -> pd.DataFrame:
-    try:
-        return pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False).to_pandas()
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise _damaged(path, error) from None
+    with _opened(path) as table:
+        return table.to_pandas()

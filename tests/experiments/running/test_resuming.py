@@ -1,17 +1,16 @@
 import errno
 import itertools
-import json
 import os
-import resource
-import signal
 import subprocess
 import sys
 import time
 import tracemalloc
 
+import psutil
 import pytest
 
 from rummy_env import RummyError
+from rummy_env._base import files
 from rummy_experiments import compare, simulate, stakes, tournament
 
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]
@@ -20,8 +19,8 @@ COMMAND = [sys.executable, "-m", "rummy_experiments._cli", "tournament", "gin", 
 
 def rows_in(folder):
     """Every file that holds rows, byte for byte."""
-    files = [path for path in folder.rglob("*") if path.suffix in (".parquet", ".jsonl", ".partial")]
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    paths = [path for path in folder.rglob("*") if path.suffix in (".parquet", ".jsonl", ".partial")]
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
 def chunks_in(folder):
@@ -40,7 +39,7 @@ def test_a_killed_run_ends_with_the_rows_of_an_unbroken_one(unbroken, tmp_path, 
         while len(chunks_in(tmp_path)) < 2:
             assert running.poll() is None
             time.sleep(0.01)
-        running.send_signal(signal.SIGSTOP)  # so that it still holds the folder however slow this process is
+        psutil.Process(running.pid).suspend()  # so that it still holds the folder however slow this process is
         refusal = rummy.run(*COMMAND[3:], "--out", tmp_path)
         running.kill()
     assert refusal == (2, "", f"error: another run is writing to {tmp_path}\n")
@@ -53,6 +52,8 @@ def test_a_killed_run_ends_with_the_rows_of_an_unbroken_one(unbroken, tmp_path, 
 
 
 def test_a_real_limit_on_writing_is_one_line_and_loses_nothing(unbroken, tmp_path, rummy):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on the size of a file")
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
@@ -97,14 +98,30 @@ def test_a_run_goes_on_after_the_disk_fills_at_each_new_file(play, tmp_path, mon
     assert rows_in(folder) == rows_in(tmp_path / "unbroken")
 
 
-def test_chunks_of_another_size_are_never_mixed_in(tmp_path):
-    tournament("gin", FIELD[:2], hands=2, out=tmp_path)
-    path = tmp_path / "tables/0000/manifest.json"
-    manifest = json.loads(path.read_text())
-    manifest["run"]["chunk_samples"] += 1
-    path.write_text(json.dumps(manifest))
-    with pytest.raises(RummyError, match="cut its work up differently"):
-        tournament("gin", FIELD[:2], hands=2, out=tmp_path)
+def test_chunks_of_another_size_are_never_mixed_in(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("rummy_experiments._simulation.schedule._CHUNK_MICROSECONDS", 200)
+        first = tournament("gin", FIELD[:2], hands=200, out=tmp_path)
+    whole = rows_in(tmp_path)
+    (tmp_path / "tables/0000/hands/000001.parquet").unlink()
+    assert tournament("gin", FIELD[:2], hands=200, out=tmp_path).standings.equals(first.standings)
+    assert rows_in(tmp_path) == whole
+
+
+def test_a_file_is_replaced_once_its_reader_has_closed_it(tmp_path, monkeypatch):
+    """As on Windows, which refuses while the file is open."""
+    replace, refusals = os.replace, [PermissionError(errno.EACCES, "in use")] * 2
+
+    def replace_unless_open(scratch, target):
+        if refusals:
+            raise refusals.pop()
+        replace(scratch, target)
+
+    monkeypatch.setattr(os, "replace", replace_unless_open)
+    monkeypatch.setattr(files, "_REPLACE_WAITS", (0, 0))
+    with files.atomic(tmp_path / "file") as scratch:
+        scratch.write_text("new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["new"]
 
 
 def test_memory_stays_flat_at_ten_times_the_size():
