@@ -9,8 +9,8 @@ from rummy_env._rules.cards import card_name, with_slashes, words
 from rummy_env._rules.presets import SPECS
 
 # Each kind of action, and what follows its name.
-_FORMS = {"draw": "", "take": "", "pass": "", "discard": "CARD"}
-_FORMS |= {kind: form for family in SPECS for kind, form in family.ACTION_FORMS.items()}
+FORMS = {"draw": "", "take": "", "pass": "", "discard": "CARD"}
+FORMS |= {kind: form for family in SPECS for kind, form in family.ACTION_FORMS.items()}
 
 
 class UnknownAction(IllegalAction):
@@ -62,17 +62,17 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
     kind, *rest = words(with_slashes(text).replace("/", " / ").replace("_", "-").replace("?", "")) or [""]
     kind = kind.lower()
     if rest:  # "big gin", "lay off" and "May I?"
-        joined = next((name for name in (f"{kind}-{rest[0].lower()}", kind + rest[0].lower()) if name in _FORMS), None)
+        joined = next((name for name in (f"{kind}-{rest[0].lower()}", kind + rest[0].lower()) if name in FORMS), None)
         kind, rest = (joined, rest[1:]) if joined else (kind, rest)
-    if kind not in _FORMS:
-        raise UnknownAction(unknown("action", kind, _FORMS))
-    misread = IllegalAction(f"cannot read {quoted(text)}: write it as {f'{kind} {_FORMS[kind]}'.strip()}")
+    if kind not in FORMS:
+        raise UnknownAction(unknown("action", kind, FORMS))
+    misread = IllegalAction(f"cannot read {quoted(text)}: write it as {f'{kind} {FORMS[kind]}'.strip()}")
     if kind == "meld":
         melds = tuple(tuple(map(_played, meld.split())) for meld in " ".join(rest).split("/"))
         if not all(melds):
             raise misread
         return f"meld {' / '.join(map(' '.join, melds))}", {"kind": kind, "melds": melds}
-    slots = _FORMS[kind].split()
+    slots = FORMS[kind].split()
     if len(rest) != len(slots):
         raise misread
     parts: dict[str, Any] = {"kind": kind}

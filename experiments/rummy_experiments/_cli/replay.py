@@ -60,6 +60,7 @@ def _story(number: int, hand: "HandRecord", game: "Game") -> str:
     lines += [f"Contract: {view.contract}"] if view.contract else []
     lines += [f"{name}: {cards_text(parse_cards(cards))}" for name, cards in zip(names, hand.deal.hands, strict=True)]
     lines += [f"Up-card: {hand.deal.upcard}"] if hand.deal.upcard else []
+    lines += [f"Cut card: {hand.deal.cut}"] if hand.deal.cut else []
     for seat, run in groupby(enumerate(view.history), key=lambda move: move[1].seat):
         numbers, events = zip(*run, strict=True)
         span = f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else numbers[0]

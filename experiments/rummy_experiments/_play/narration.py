@@ -7,20 +7,7 @@ from rummy_env._game.setup import match_hands
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.outcomes import Event
-
-# Moves that are not told by their own text, as "discard 7H" is.
-_DEEDS = {
-    "take": "take {card}",
-    "knock": "knock with {card}",
-    "big-gin": "declare big gin",
-    "layoff": "lay off {played} on meld {place}",
-    "swap": "swap {card} for a joker in meld {place}",
-    "may-i": "call May I? on {card}",
-    "allow": "allow it",
-    "kentucky": "call Kentucky with {played} on meld {place}",
-    **dict.fromkeys(("lay-down", "start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on"), "play {action}"),
-}
-_LABELS = {"lay-down": "Lay down", "may-i": "May I?", "allow": "Allow", "big-gin": "Big gin"}
+from rummy_experiments._play.families import presenter_of
 
 
 def listed(things: Iterable[str]) -> str:
@@ -58,15 +45,17 @@ def _third_person(deed: str) -> str:
     return {"are": "is", "have": "has", "go": "goes", "pass": "passes"}.get(verb, f"{verb}s") + space + rest
 
 
-def _deed(action: Action, card: str | None) -> str:
+def _deed(action: Action, card: str | None, view: View) -> str:
+    kind = presenter_of(view.rules).kinds.get(action.kind)  # the steps by which a learner builds a meld have none
     played = f"{card}={action.stands_for}" if action.stands_for else card
-    return _DEEDS.get(action.kind, "{action}").format(action=action, card=card, played=played, place=action.place)
+    return (kind.deed if kind else "play {action}").format(action=action, card=card, played=played, place=action.place)
 
 
 def label(action: Action, view: View) -> str:
     """What a button that makes the move would say."""
-    deed = _deed(action, action.card or "".join(view.discard_pile[-1:]))
-    return _LABELS.get(action) or deed[0].upper() + deed[1:]
+    deed = _deed(action, action.card or "".join(view.discard_pile[-1:]), view)
+    kind = presenter_of(view.rules).kinds.get(action.kind)
+    return (kind and kind.label) or deed[0].upper() + deed[1:]
 
 
 def is_news(event: Event, view: View) -> bool:
@@ -80,7 +69,7 @@ def story(view: View, names: Names, start: int = 0) -> Iterator[tuple[str, str]]
     for seat, run in groupby(news, key=lambda move: move[1].seat):
         numbers, events = zip(*run, strict=True)
         span = f"{numbers[0]}–{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
-        yield span, names.does(seat, *(_deed(event.action, event.card) for event in events))
+        yield span, names.does(seat, *(_deed(event.action, event.card, view) for event in events))
 
 
 def match_stage(view: View, in_replay: bool) -> str:

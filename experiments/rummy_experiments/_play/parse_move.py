@@ -4,17 +4,14 @@ from contextlib import suppress
 
 from rummy_env._base.errors import CardError, IllegalAction, quoted
 from rummy_env._game.view import View
-from rummy_env._rules.actions import Action
+from rummy_env._rules.actions import FORMS, Action
 from rummy_env._rules.cards import CODES, card_name, with_slashes, words
+from rummy_experiments._play.families import presenter_of
 from rummy_experiments._play.legal_moves import legal_moves
 
 _FILLERS = ("ON", "ONTO", "TO", "WITH", "THE", "IN", "FROM", "STOCK", "MELD")
 _PAIRS = (["LAY", "OFF"], ["LAY", "DOWN"], ["MAY", "I"], ["BIG", "GIN"])
 _ANSWERS = {"yes": ("take", "may-i", "kentucky"), "no": ("pass", "draw")}
-# Where a start of a word fits several moves, the first of these is meant.
-_BARE = ("draw", "take", "pass", "lay-down", "may-i", "allow", "big-gin")
-_WITH_CARDS = ("discard", "knock", "meld", "layoff", "swap", "kentucky")
-_IN_FULL = dict.fromkeys(("layoff", "swap", "kentucky"), ("CARD", "MELD")) | {"knock": ("CARD",), "discard": ("CARD",)}
 
 
 def parse_move(text: str, view: View) -> str:
@@ -33,8 +30,9 @@ def parse_move(text: str, view: View) -> str:
     if len(fitting) > 1:
         raise IllegalAction(f"say which: {', '.join(fitting)}")
     clearest = " ".join([kind, *rest])
-    if not fitting and kind in _IN_FULL and len(rest) < len(_IN_FULL[kind]) and set(rest) <= CODES.keys():
-        in_full = " ".join([clearest, *_IN_FULL[kind][len(rest) :]])
+    missing = FORMS[kind].replace("[=CARD]", "").split()[len(rest) :]
+    if not fitting and missing and kind != "meld" and set(rest) <= CODES.keys():
+        in_full = " ".join([clearest, *missing])
         raise IllegalAction(f"no {clearest!r} is open to you; to be told why, type {in_full}")
     return fitting[0] if fitting else clearest
 
@@ -47,14 +45,13 @@ def _clean(word: str) -> str:
 
 def _kind(verb: str, has_cards: bool, view: View, open_kinds: set[str]) -> str:
     """The kind of move that a word begins, and by choice one that is open."""
-    order = _WITH_CARDS + _BARE if has_cards else _BARE + _WITH_CARDS
-    others = sorted(open_kinds - set(order))  # a game's own moves need no entry above
-    meant = [kind for kind in (*order, *others) if kind.replace("-", "").startswith(verb.replace("-", ""))]
+    kinds = sorted(presenter_of(view.rules).move_kinds(view.rules), key=lambda kind: bool(FORMS[kind]) != has_cards)
+    meant = [kind for kind in kinds if kind.replace("-", "").startswith(verb.replace("-", ""))]
     if view.phase != "answer":  # where yes could mean either
-        meant += [kind for word, kinds in _ANSWERS.items() for kind in kinds if word.startswith(verb)]
+        meant += [kind for word, fits in _ANSWERS.items() for kind in fits if kind in kinds and word.startswith(verb)]
     if not verb or not meant:
         raise IllegalAction(f"{quoted(verb)} is not a move: type {' or '.join(sorted(open_kinds))}, or help")
-    usable = open_kinds & {*_WITH_CARDS, *others, "take", "may-i"} if has_cards else open_kinds
+    usable = {kind for kind in open_kinds if not has_cards or FORMS[kind] or kind in ("take", "may-i")}
     return next((kind for kind in meant if kind in usable), meant[0])
 
 

@@ -18,7 +18,7 @@ from rummy_experiments._play.session import Session
 
 _HELP = """\
 Type a move. The start of a word will do, in any case, and 10h is TH.
-  draw, take, pass             d, t, p; or y and n, when one card is on offer
+  {}; or y and n, when one card is on offer
   discard 7H                   7h
   {}
 Or one of: moves, hint, rules, help, quit."""
@@ -103,7 +103,9 @@ class Terminal:
         if text in ("", "moves"):
             self._say(", ".join(legal_moves(view)))
         elif text in ("?", "help"):
-            self._say(_HELP.format("\n  ".join(self._presenter.typing_help)))
+            bare = [kind for kind in ("draw", "take", "pass") if kind in self._presenter.move_kinds(view.rules)]
+            first = f"{', '.join(bare):29}{', '.join(kind[0] for kind in bare)}"
+            self._say(_HELP.format(first, "\n  ".join(self._presenter.typing_help)))
         elif text == "rules":
             self._say(rules_text(view.rules))
         elif text in ("h", "hint"):
@@ -117,5 +119,7 @@ class Terminal:
         told = explain_score(self._session.game, self._names)
         self._say("", told.headline, style="bold")
         for name, hand, lines in zip(self._names, told.hands, told.seats, strict=True):
-            self._say(f"  {name}: {arrangement_text(hand)}", *(f"    {line}" for line in lines))
+            self._say(
+                f"  {name}: {'dropped' if hand.dropped else arrangement_text(hand)}", *(f"    {line}" for line in lines)
+            )
         self._say(*told.closing, style="bold")

@@ -9,27 +9,15 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
+from rummy_env._rules.options import Rules
+from rummy_experiments._play.families import presenter_of
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.schedule import Schedule
 from rummy_experiments._web.payloads import Json
 
 PAGE_SIZE = 50
 
-# An ending as one seat met it. `own` means that this seat knocked or went out, and `other` that another did.
-_ENDING_LABELS = {
-    "knock:own": "knocked and won",
-    "knock:other": "was beaten by a knock",
-    "gin:own": "went gin",
-    "gin:other": "was beaten by gin",
-    "undercut:own": "was undercut",
-    "undercut:other": "defended in an undercut",
-    "out:own": "went out",
-    "out:other": "saw another go out",
-    "one-turn:own": "went out in one turn",
-    "one-turn:other": "saw another go out in one turn",
-    "stock": "the stock ran out",
-    "truncated": "cut off at the turn limit",
-}
+_SHARED_ENDINGS = {"stock": "the stock ran out", "truncated": "cut off at the turn limit"}
 
 
 class HandFilter(BaseModel):
@@ -49,8 +37,12 @@ def agent_names(hand: HandRecord) -> tuple[str, ...]:
     return hand.agents or tuple(f"Seat {seat}" for seat in range(len(hand.deal.hands)))
 
 
-def _ending_for(ending: str, knocker: int | None, seat: int) -> str:
-    return ending if knocker is None or knocker < 0 else f"{ending}:{'own' if knocker == seat else 'other'}"
+def _ending_for(rules: Rules, ending: str, knocker: int | None, seat: int) -> tuple[str, str]:
+    """An ending as one seat met it, with its label. It is the seat's `own` if that seat ended the hand."""
+    if knocker is None or knocker < 0:
+        return ending, _SHARED_ENDINGS.get(ending, ending)
+    met = f"{ending}:{'own' if knocker == seat else 'other'}"
+    return met, presenter_of(rules).ending_labels[met]
 
 
 def record_seats(record: Record) -> pd.DataFrame:
@@ -59,32 +51,29 @@ def record_seats(record: Record) -> pd.DataFrame:
     for number, (hand, game) in enumerate(replayed(record)):
         outcome = game.outcomes[-1] if game.is_over else None
         for seat, agent in enumerate(agent_names(hand)):
-            ending = _ending_for(outcome.ending, outcome.knocker, seat) if outcome else "unfinished"
-            rows.append((number, seat, agent, ending, outcome.scores[seat] if outcome else np.nan))
-    return pd.DataFrame(rows, columns=["hand", "seat", "agent", "ending", "score"])
+            met = _ending_for(game.rules, outcome.ending, outcome.knocker, seat) if outcome else ("unfinished",) * 2
+            rows.append((number, seat, agent, *met, outcome.scores[seat] if outcome else np.nan))
+    return pd.DataFrame(rows, columns=["hand", "seat", "agent", "ending", "label", "score"])
 
 
 def result_seats(result: Result, schedule: Schedule) -> pd.DataFrame:
     """The same rows for a run, from its stored columns, so that no hand is played again."""
-    hands, frames = result.hands, []
+    hands, rules, frames = result.hands, schedule.setup.rules, []
     kinds = hands.groupby(["ending", "knocker"], observed=True)
     kind_of_hand, keys = kinds.ngroup().to_numpy(), kinds.size().index
     for place, agent in enumerate(schedule.agent_at):
-        endings = np.array([_ending_for(ending, knocker, place) for ending, knocker in keys], object)
+        met = np.array([_ending_for(rules, ending, knocker, place) for ending, knocker in keys], object)
         columns = {"seat": hands[f"seat_{place}"], "agent": schedule.agents[agent].name}
-        columns |= {"ending": endings[kind_of_hand], "score": hands[f"score_{place}"]}
+        columns |= {"ending": met[kind_of_hand, 0], "label": met[kind_of_hand, 1], "score": hands[f"score_{place}"]}
         frames.append(pd.DataFrame({"hand": hands.index, **columns}))
-    seats = pd.concat(frames).astype({"agent": "category", "ending": "category"})
+    seats = pd.concat(frames).astype(dict.fromkeys(("agent", "ending", "label"), "category"))
     return seats.sort_values("hand", kind="stable", ignore_index=True)
-
-
-def _label(ending: str) -> str:
-    return _ENDING_LABELS.get(ending) or ending.replace(":own", ", by this agent").replace(":other", ", by another")
 
 
 def find_hands(seats: pd.DataFrame, wanted: HandFilter) -> Json:
     """How many hands pass the filter, a page of them, and the agents and endings that there are to choose from."""
-    agents, endings = list(seats["agent"].unique()), sorted(seats["ending"].unique())
+    agents = list(seats["agent"].unique())
+    endings = dict(sorted(seats.drop_duplicates("ending")[["ending", "label"]].itertuples(index=False)))
     passes = pd.Series(True, seats.index)
     if wanted.agent is not None:
         if wanted.agent not in agents:
@@ -103,10 +92,7 @@ def find_hands(seats: pd.DataFrame, wanted: HandFilter) -> Json:
     page = found.iloc[wanted.start : wanted.start + PAGE_SIZE].to_dict("records")
     return {
         "count": len(found),
-        "hands": [
-            row | {"label": _label(row["ending"]), "score": None if np.isnan(row["score"]) else row["score"]}
-            for row in page
-        ],
+        "hands": [row | {"score": None if np.isnan(row["score"]) else row["score"]} for row in page],
         "agents": agents,
-        "endings": [{"ending": ending, "label": _label(ending)} for ending in endings],
+        "endings": [{"ending": ending, "label": label} for ending, label in endings.items()],
     }

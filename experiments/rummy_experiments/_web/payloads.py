@@ -25,6 +25,7 @@ def scene(view: View, names: Names, in_replay: bool = False) -> Json:
             "size": view.hand_sizes[seat],
             "known": view.known[seat],
             "notes": list(presenter.standing(view, seat)),
+            "is_out": presenter.is_out(view, seat),
             "total": view.totals[seat],
             "hand": sorted_hand(view) if seat == view.seat else None,
         }
@@ -43,6 +44,8 @@ def scene(view: View, names: Names, in_replay: bool = False) -> Json:
         "phase": view.phase,
         "seats": seats,
         "drawn": view.drawn,
+        "cut": view.details.get("cut"),
+        "wild": presenter.wild_cards(view),
         "stock": view.stock_size,
         "pile": view.discard_pile,
         "table": [{"cards": cards, "owner": owner} for cards, owner in zip(view.table, owners, strict=True)],
@@ -53,7 +56,8 @@ def scene(view: View, names: Names, in_replay: bool = False) -> Json:
 
 def sorted_hand(view: View) -> Json:
     presenter = presenter_of(view.rules)
-    return asdict(presenter.grouped(view)) | {"count": presenter.count_text(view)}
+    hand = presenter.grouped(view)
+    return asdict(hand) | {"count": presenter.count_text(view), "meld_names": [*map(presenter.meld_name, hand.melds)]}
 
 
 def move(action: Action, view: View) -> Json:
@@ -77,7 +81,7 @@ def choices(view: View, names: Names) -> Json:
         "question": presenter.question(view, names) if offered else None,
         "moves": offered,
         "opened": presenter.has_opened(view),
-        "move_kinds": presenter.move_kinds(view.rules),
+        "move_kinds": {kind: asdict(presenter.kinds[kind]) for kind in presenter.move_kinds(view.rules)},
     }
 
 

@@ -1,3 +1,4 @@
+import io
 from functools import partial
 from pathlib import Path
 
@@ -6,6 +7,15 @@ import pytest
 import rummy_env
 
 BOTS = Path(__file__).with_name("bots.py")
+
+
+@pytest.fixture
+def play(rummy, monkeypatch):
+    def play(typed, *words):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed, newline=""))
+        return rummy("play", *words)
+
+    return play
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """`rummy play`."""
 
-import io
-
 import pytest
 
 import rummy_agents
@@ -11,15 +9,6 @@ from tests.experiments.play.conftest import BOTS
 
 IDLE = f"[bold]idle={BOTS}::Idle"
 KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
-
-
-@pytest.fixture
-def play(rummy, monkeypatch):
-    def play(typed, *words):
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed, newline=""))
-        return rummy("play", *words)
-
-    return play
 
 
 def test_a_bad_move_is_explained_and_asked_again(play, stack, tmp_path):

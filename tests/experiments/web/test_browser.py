@@ -286,3 +286,32 @@ def test_a_meld_that_the_contract_forbids_is_neither_grouped_nor_offered(visitor
         expect(page.locator(".question")).to_contain_text(reason)
         assert page.locator("[data-meld]").count() == 0
         page.keyboard.press("Escape")
+
+
+def test_indian_rummy_marks_its_wild_cards_and_is_declared_by_key(visitor, stack):
+    stack("2H 3H 4H 9C TC 7D KS KD KC 5S 5D 5C 5H", None, cut="7H", upcard="2S", stock="QS")
+    page = visitor.page
+    page.set_viewport_size(PHONE)
+    visitor.deal("indian", "idle", seed=1)
+    expect(page.locator("#heading")).to_contain_text("Cut 7♥: 7s and jokers are wild")
+    expect(page.locator(".hand .brace")).to_have_text(["pure run", "run", "set", "set"])
+    expect(page.locator(".hand .wild")).to_have_attribute("aria-label", "7 of diamonds, wild")
+    assert (visitor.cards(".cut"), visitor.fits, visitor.too_small) == (["7H"], True, [])
+    visitor.press("d")
+    assert visitor.marked("declare") == ["QS"]
+    visitor.pick("QS")
+    visitor.press("k")
+    expect(page.locator(".showdown h2")).to_have_text("You declare.")
+    assert visitor.download().hands[0].actions == ("draw", "declare QS")
+
+
+def test_after_a_drop_the_hand_goes_on_without_the_player(visitor):
+    page = visitor.page
+    visitor.deal("indian", "idle", seed=1, players=3, turn_limit=4)
+    visitor.press("o")
+    expect(page.locator(".showdown li").first).to_contain_text("Dropped out")
+    assert visitor.cards(".showdown li:first-child") == []
+    page.get_by_role("link", name="Replay").click()
+    page.get_by_label("Seat").select_option("1")
+    page.get_by_label("Move", exact=True).fill("6")
+    expect(page.locator(".opponent.out")).to_have_text("persondropped for 20")

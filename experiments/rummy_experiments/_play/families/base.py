@@ -2,14 +2,44 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME
 from rummy_env._rules.options import Rules
-from rummy_env._rules.outcomes import Arrangement, Hand, Outcome
+from rummy_env._rules.outcomes import Arrangement, Hand, Meld, Outcome
 from rummy_experiments._play.narration import Names, match_stage, points
+
+
+@dataclass(frozen=True)
+class MoveKind:
+    """How one kind of move is offered and told.
+
+    Attributes:
+        key: the key that makes it at the web table.
+        meaning: its line in the list of keys.
+        deed: how it is told, as `Names.does` takes it. It may name the `action`, its `card`, the card as it is
+            `played`, and the meld's `place`.
+        label: what its button says, if that is not the deed.
+        wins: whether it is the move that a player waits for, so that its button and its cards stand out.
+        mark: what is said of a card that could make it, if such cards have a dot.
+    """
+
+    key: str
+    meaning: str
+    deed: str = "{action}"
+    label: str | None = None
+    wins: bool = False
+    mark: str | None = None
+
+
+SHARED_KINDS = {
+    "draw": MoveKind("D", "Draw from the stock"),
+    "take": MoveKind("T", "Take the discard", "take {card}"),
+    "discard": MoveKind("X", "Discard the picked card"),
+}
+PASS = MoveKind("P", "Pass")
 
 
 def by_rank(cards: Iterable[str]) -> Hand:
@@ -30,16 +60,20 @@ class Presenter(ABC):
     """A family's wording, and its way of showing a hand. All is told from a view, so it gives nothing away.
 
     Attributes:
+        kinds: the family's kinds of move.
         ending_deeds: for each ending, what the seat that ended the hand did, as `Names.does` takes it.
+        ending_labels: each ending as a seat met it: `own` if that seat ended the hand, and `other` if another did.
         typing_help: the lines of the terminal's help that are about the family's own moves.
     """
 
+    kinds: Mapping[str, MoveKind]
     ending_deeds: Mapping[str, tuple[str, ...]]
+    ending_labels: Mapping[str, str]
     typing_help: tuple[str, ...]
 
-    @abstractmethod
     def move_kinds(self, rules: Rules) -> list[str]:
-        """The kinds of move that these rules can ever offer."""
+        """The kinds of move that these rules can ever offer. A typed word that could begin several means the first."""
+        return list(self.kinds)
 
     def legal_moves(self, view: View) -> list[Action]:
         """All that a person may do now, apart from melds, which are too many to list."""
@@ -62,6 +96,17 @@ class Presenter(ABC):
         """What is public about a seat, besides its cards."""
         if seat == view.dealer:
             yield "dealer"
+
+    def is_out(self, view: View, seat: int) -> bool:
+        """Whether a seat has left the hand while it goes on."""
+        return False
+
+    def wild_cards(self, view: View) -> Hand:
+        return (JOKER_NAME,)
+
+    def meld_name(self, meld: Meld) -> str:
+        """The caption of a meld in a hand."""
+        return "meld"
 
     def has_opened(self, view: View) -> bool:
         """Whether the view's seat has no opening or contract still to make."""

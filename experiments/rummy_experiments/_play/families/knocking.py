@@ -6,13 +6,38 @@ from types import MappingProxyType
 from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
-from rummy_experiments._play.families.base import Presenter, added_up, card_values, settlement
+from rummy_experiments._play.families.base import (
+    PASS,
+    SHARED_KINDS,
+    MoveKind,
+    Presenter,
+    added_up,
+    card_values,
+    settlement,
+)
 from rummy_experiments._play.narration import Names
 
 
 class Knocking(Presenter):
+    kinds = SHARED_KINDS | {
+        "pass": PASS,
+        "knock": MoveKind(
+            "K", "Knock with the picked card", "knock with {card}", wins=True, mark="You can knock with it"
+        ),
+        "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True),
+    }
     ending_deeds = MappingProxyType(
         {"knock": ("knock", "win"), "gin": ("go gin",), "undercut": ("knock", "are undercut")}
+    )
+    ending_labels = MappingProxyType(
+        {
+            "knock:own": "knocked and won",
+            "knock:other": "was beaten by a knock",
+            "gin:own": "went gin",
+            "gin:other": "was beaten by gin",
+            "undercut:own": "was undercut",
+            "undercut:other": "defended in an undercut",
+        }
     )
     typing_help = ("knock 7H                     k 7h",)
 

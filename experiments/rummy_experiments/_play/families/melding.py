@@ -3,20 +3,55 @@
 from collections.abc import Iterator
 from types import MappingProxyType
 
+from rummy_env._families.melding.options import is_wild
 from rummy_env._families.melding.reading import read_meld
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME
 from rummy_env._rules.options import Rules
-from rummy_env._rules.outcomes import Arrangement, Outcome
+from rummy_env._rules.outcomes import Arrangement, Hand, Outcome
 from rummy_experiments._play.contract_melds import contract_melds
-from rummy_experiments._play.families.base import Presenter, added_up, by_rank, card_values, settlement
+from rummy_experiments._play.families.base import (
+    PASS,
+    SHARED_KINDS,
+    MoveKind,
+    Presenter,
+    added_up,
+    by_rank,
+    card_values,
+    settlement,
+)
 from rummy_experiments._play.manual_melds import additions
 from rummy_experiments._play.narration import Names, points
 
 
 class Melding(Presenter):
+    kinds = SHARED_KINDS | {
+        "pass": PASS,
+        "meld": MoveKind("M", "Meld the picked cards, or set them aside"),
+        "lay-down": MoveKind("L", "Lay down the most that the rules allow", "play {action}", "Lay down", wins=True),
+        "layoff": MoveKind(
+            "O", "Lay off the picked card", "lay off {played} on meld {place}", mark="You can lay it off"
+        ),
+        "swap": MoveKind(
+            "S",
+            "Swap the picked card for a joker",
+            "swap {card} for a joker in meld {place}",
+            mark="You can swap it for a joker",
+        ),
+        "may-i": MoveKind("M", "Ask May I?", "call May I? on {card}", "May I?"),
+        "allow": MoveKind("A", "Allow a call of May I?", "allow it", "Allow"),
+        "kentucky": MoveKind("K", "Call Kentucky", "call Kentucky with {played} on meld {place}", wins=True),
+    }
     ending_deeds = MappingProxyType({"out": ("go out",), "one-turn": ("go out in one turn",)})
+    ending_labels = MappingProxyType(
+        {
+            "out:own": "went out",
+            "out:other": "saw another go out",
+            "one-turn:own": "went out in one turn",
+            "one-turn:other": "saw another go out in one turn",
+        }
+    )
     typing_help = (
         "lay-down                     l: puts down the most that the rules allow",
         "meld 7H 8H JK / KS KD KC     m 7h 8h jk / ks kd kc: an opening or a contract goes down in one move",
@@ -65,6 +100,9 @@ class Melding(Presenter):
             yield f"May I? ×{details['calls_left'][seat]}"
         elif view.rules.opening and details["opened"][seat]:
             yield "open"
+
+    def wild_cards(self, view: View) -> Hand:
+        return tuple(card for card in CODES if is_wild(view.rules, card))
 
     def has_opened(self, view: View) -> bool:
         return "opened" not in view.details or bool(view.details["opened"][view.seat])

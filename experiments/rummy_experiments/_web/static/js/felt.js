@@ -4,14 +4,14 @@ import { back, face, fan, prose } from "./cards.js";
 import { h, number, signed } from "./dom.js";
 
 function plate(scene, seat) {
-  const { name, notes, total, hand, size } = scene.seats[seat];
-  const count = hand ? hand.count : `${size} card${size === 1 ? "" : "s"}`;
+  const { name, notes, total, hand, size, is_out } = scene.seats[seat];
+  const count = is_out ? [] : (hand?.count.split(", ") ?? [`${size} card${size === 1 ? "" : "s"}`]);
   return h(
     "div.plate",
     { class: seat === scene.mover && "to-move", "data-seat": seat },
     h("strong", { title: name }, name),
     scene.match && h("span.total", { title: "Match total" }, number(total)),
-    h("span.notes", {}, [count, ...notes].map((note) => note.replaceAll(" ", "\u00a0")).join("\u00a0· ")),
+    h("span.notes", {}, [...count, ...notes].map((note) => note.replaceAll(" ", "\u00a0")).join("\u00a0· ")),
   );
 }
 
@@ -27,10 +27,11 @@ export function spread({ melds, laid_off, unmelded }) {
 }
 
 function opponent(scene, seat) {
-  const { size, known, hand } = scene.seats[seat];
+  const { size, known, hand, is_out } = scene.seats[seat];
   const backs = size > known.length && h("span.fan.backs", {}, Array.from({ length: size - known.length }, back));
   const cards = hand ? spread(hand) : h("div.spread", {}, backs, fan(known, { title: "Seen to be taken" }));
-  return h("section.opponent", { "data-zone": `seat ${seat}` }, plate(scene, seat), cards);
+  const attributes = { class: is_out && "out", "data-zone": `seat ${seat}` };
+  return h("section.opponent", attributes, plate(scene, seat), (hand || !is_out) && cards);
 }
 
 /** Something on the table that is a lit button while `onclick` is given. */
@@ -50,6 +51,7 @@ function piles(scene, { onStock, onPile }) {
   return h(
     "div.piles",
     {},
+    scene.cut && target("pile.cut", "Cut card", null, h("span.stack", {}, face(scene.cut)), h("span.caption", {}, "Cut")),
     target("pile.stock", "Stock", onStock, stock, h("span.caption", {}, `Stock · ${scene.stock}`)),
     target("pile.discards", "Discards", onPile, top, h("span.caption", {}, `Discards · ${scene.pile.length}`)),
   );
@@ -71,7 +73,7 @@ function showdown(scene, buttons) {
       { class: won && "won" },
       h("h3", {}, scene.seats[seat].name),
       h("span.score", {}, signed(score)),
-      spread(hand),
+      hand.dropped ? h("p.spread", {}, "Dropped out") : spread(hand),
       h(
         "div.lines",
         {},
@@ -88,7 +90,17 @@ function showdown(scene, buttons) {
  * What lies on the felt. `own` is the viewer's hand with its controls, and `buttons` follow a showdown.
  * `onStock`, `onPile` and `onMeld(place)` are what a click there does, where it does anything.
  */
-export function felt(scene, { own, buttons, ...clicks }) {
+export function felt(scene, parts) {
+  const drawn = layout(scene, parts).filter(Boolean);
+  for (const card of drawn.flatMap((part) => [...part.querySelectorAll("[data-card]")])) {
+    if (!scene.wild.includes(card.dataset.card) || card.dataset.card === "JK") continue;
+    card.classList.add("wild");
+    card.ariaLabel += ", wild";
+  }
+  return drawn;
+}
+
+function layout(scene, { own, buttons, ...clicks }) {
   if (scene.showdown) return [showdown(scene, buttons), melds(scene, {})];
   const others = scene.seats.slice(1).map((_, step) => opponent(scene, (scene.seat + step + 1) % scene.seats.length));
   return [
@@ -96,7 +108,7 @@ export function felt(scene, { own, buttons, ...clicks }) {
     h("div.centre", {}, piles(scene, clicks), melds(scene, clicks)),
     h(
       `section.own${scene.has_table ? ".with-table" : ""}`,
-      { "data-zone": `seat ${scene.seat}` },
+      { class: scene.seats[scene.seat].is_out && "out", "data-zone": `seat ${scene.seat}` },
       own,
       plate(scene, scene.seat),
     ),

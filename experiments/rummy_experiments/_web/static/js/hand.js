@@ -5,7 +5,6 @@ import { h } from "./dom.js";
 import { isShortcut } from "./input.js";
 
 const ORDERS = ["melds", "rank", "suit"];
-const MARKS = { knock: "You can knock with it", layoff: "You can lay it off", swap: "You can swap it for a joker" };
 
 export class Hand {
   order = ORDERS.find((order) => order === localStorage.sort) ?? ORDERS[0];
@@ -64,10 +63,11 @@ export class Hand {
         slots.map((slot) => this.#card(slot, onPick, hinted)),
       );
     const group = (slots, caption) => slots.length > 0 && h("div.group", {}, cards(slots), caption);
-    const meld = (slots) => {
+    const meld = (slots, at) => {
+      const name = this.scene.seats[this.scene.seat].hand.meld_names[at];
       const pickable = onPick && this.scene.has_table;
       const attributes = { type: "button", onclick: () => onPick(slots), "data-key": `meld ${slots[0]?.key}` };
-      return group(slots, pickable ? h("button.brace", attributes, "pick meld") : h("span.brace", {}, "meld"));
+      return group(slots, pickable ? h("button.brace", attributes, "pick meld") : h("span.brace", {}, name));
     };
     const groups =
       this.order === "melds"
@@ -79,21 +79,23 @@ export class Hand {
 
   #card(slot, onPick, hinted) {
     const kinds = this.scene.moves.filter((move) => move.card === slot.card).map((move) => move.kind);
-    const mark = onPick && Object.keys(MARKS).find((kind) => kinds.includes(kind));
+    const marked = onPick && kinds.find((kind) => this.scene.move_kinds[kind].mark);
+    const { mark, wins } = this.scene.move_kinds[marked] ?? {};
     const first = slot.key.endsWith(" 1");
     const states = {
       fresh: first && slot.card === this.scene.drawn,
       hinted: first && slot.card === hinted,
+      wins,
       stuck: onPick && !kinds.length,
     };
     return face(slot.card, {
       class: Object.keys(states)
         .filter((state) => states[state])
         .join(" "),
-      title: MARKS[mark],
+      title: mark,
       onclick: onPick && (() => onPick([slot])),
       "aria-pressed": onPick && String(this.picked.includes(slot)),
-      "data-mark": mark,
+      "data-mark": marked,
       "data-key": slot.key,
     });
   }

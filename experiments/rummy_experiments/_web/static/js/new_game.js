@@ -13,6 +13,7 @@ const EMBLEMS = {
   "kalooki-51": "TD JK QD",
   "kalooki-40": "QS KS AS",
   kentucky: "5H 5S 5H",
+  indian: "8S 9S JK",
 };
 const FAVOURITES = ["champion", "expert", "planner"];
 

@@ -12,28 +12,11 @@ import { panel, pilePanel, scorePanel, storyPanel, valueList } from "./panels.js
 
 const PACES = { slow: 1400, steady: 600, instant: 0 };
 const RETRY_MS = 3000;
-// The key for each kind of move, and what it does.
-const MOVE_KEYS = {
-  draw: ["D", "Draw from the stock"],
-  take: ["T", "Take the discard"],
-  pass: ["P", "Pass"],
-  discard: ["X", "Discard the picked card"],
-  knock: ["K", "Knock with the picked card"],
-  "big-gin": ["B", "Declare big gin"],
-  meld: ["M", "Meld the picked cards, or set them aside"],
-  "lay-down": ["L", "Lay down the most that the rules allow"],
-  layoff: ["O", "Lay off the picked card"],
-  swap: ["S", "Swap the picked card for a joker"],
-  "may-i": ["M", "Ask May I?"],
-  allow: ["A", "Allow a call of May I?"],
-  kentucky: ["K", "Call Kentucky"],
-};
-const BOLD = ["knock", "big-gin", "lay-down", "kentucky"];
 
 const keyHelp = (scene) => [
   ["← →", "Move along your hand"],
   ["Space", "Pick a card, or put it back"],
-  ...scene.move_kinds.map((kind) => MOVE_KEYS[kind]).filter(Boolean),
+  ...Object.values(scene.move_kinds).map(({ key, meaning }) => [key, meaning]),
   ["H", "Ask for a hint"],
   ["R", "Sort by melds, rank or suit"],
   ["N", "Deal the next hand"],
@@ -67,7 +50,7 @@ class Table {
   show(scene) {
     Object.assign(this, { scene, readings: [], advice: null, stalled: null, busy: false });
     this.hand.deal(scene);
-    setHeader(scene.game, scene.facts);
+    setHeader(scene.game, scene.facts.map(prose));
     this.setTools(scene.scores.length + Boolean(scene.failure));
     fill(this.spoken, prose([scene.story.at(-1), scene.question ?? scene.showdown?.headline].join(" ")));
     this.draw();
@@ -193,7 +176,7 @@ class Table {
   /** Say why a move's key did nothing. */
   explainIdleKey(event) {
     const { scene, hand } = this;
-    const kinds = scene.move_kinds.filter((kind) => MOVE_KEYS[kind]?.[0] === keyName(event));
+    const kinds = Object.keys(scene.move_kinds).filter((kind) => scene.move_kinds[kind].key === keyName(event));
     if (event.defaultPrevented || event.repeat || !isShortcut(event) || !kinds.length) return;
     if (!scene.question) return notice(scene.showdown || scene.over ? "The hand is over." : "It is not your move.");
     const move = scene.moves.find(({ kind }) => kinds.includes(kind));
@@ -237,9 +220,10 @@ class Table {
 
   moveButton(move) {
     const leaves = !this.scene.has_table && "leaves" in move && h("small", {}, `leaves ${move.leaves}`);
+    const { key, wins } = this.scene.move_kinds[move.kind];
     return button([prose(move.label), leaves], () => this.move(move), {
-      shortcut: MOVE_KEYS[move.kind]?.[0],
-      kind: BOLD.includes(move.kind) ? "primary" : "move",
+      shortcut: key,
+      kind: wins ? "primary" : "move",
       "data-key": move.action,
       "data-action": move.action,
     });
@@ -251,7 +235,7 @@ class Table {
     const readings = this.readings.filter(({ refusal, can_wait }) => !refusal || can_wait);
     return readings.map((reading) => {
       const cards = reading.cards.join(" ");
-      const options = { shortcut: MOVE_KEYS.meld[0], "data-meld": cards };
+      const options = { shortcut: this.scene.move_kinds.meld.key, "data-meld": cards };
       if (!reading.refusal) {
         const label = `Meld ${cards}${hand.aside.length ? " with those set aside" : ""}`;
         return button(prose(label), () => this.move(reading), { ...options, kind: "primary" });

@@ -172,7 +172,7 @@ export async function replay({ main, api, signal, id: linkedId, hand, query }) {
     h("label.check", {}, faceUp, "All cards up"),
   );
 
-  setHeader(first.game, first.facts);
+  setHeader(first.game, first.facts.map(prose));
   setTools(
     button("Find hands", find, { shortcut: "F" }),
     keysButton(() => KEY_HELP),
