@@ -111,6 +111,14 @@ class RummyEnv(AECEnv):
             self._potentials = self._all_potentials()
         self._pass_turn()
 
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        self.game  # noqa: B018 (it refuses before a reset)
+        return super().last(observe)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self.game  # noqa: B018
+        return super().agent_iter(max_iter)
+
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         if agent not in self._seats:
             raise RummyError(unknown("agent", agent, self._seats))

@@ -72,7 +72,8 @@ class Tables:
     """Kernel states, dealt episode after episode. A table's deals depend on the seed and on no move.
 
     Attributes:
-        turns: for each table, its row plus the episodes that it has begun: whatever rotates, rotates by this.
+        turns: for each table, its row plus the number of its episode. The learner's seat and the contract follow it.
+        alone: flags the tables that have a seed of their own. Each deals as a single table with that seed would.
     """
 
     def __init__(self, setup: Setup, count: int, seed: int | None, illegal: str) -> None:
@@ -94,14 +95,20 @@ class Tables:
 
     def reseed(self, seed: int) -> None:
         self.seed = self.states["seed"] = checked_seed(seed)
-        self.turns = self.rows - 1
+        self.turns, self.alone = self.rows - 1, np.zeros(len(self.rows), np.bool_)
         self.referee.reseed(seed)
 
-    def begin(self, rows: np.ndarray) -> None:
-        drive.start(self.states, rows, self.turns, deal_cycle(self.setup))
+    def reseed_alone(self, row: int, seed: int) -> None:
+        self.states["seed"][row], self.turns[row], self.alone[row] = seed, -1, True
 
-    def checked(self, actions: Any) -> tuple[np.ndarray, np.ndarray]:
-        """A legal move for every table, and which of the actions given were illegal. No game changes."""
+    def begin(self, rows: np.ndarray) -> None:
+        alone, cycle = self.alone[rows], deal_cycle(self.setup)
+        drive.start(self.states, rows[~alone], self.turns, cycle)
+        for row in rows[alone]:
+            drive.start(self.states[row : row + 1], self.rows[:1], self.turns[row : row + 1], cycle)
+
+    def checked(self, actions: Any, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """From an action for every table: a legal move for each of `rows`, and which were illegal. No game changes."""
         try:
             given = np.asarray(actions)
         except ValueError:
@@ -109,9 +116,10 @@ class Tables:
         if given.shape != self.rows.shape or given.dtype.kind not in "iu":
             got = f"{given.dtype} of shape {given.shape}" if given.size else quoted(actions)
             raise IllegalAction(f"step needs whole numbers of shape ({len(self.rows)},), an action id each, not {got}")
-        moves, illegal = given.astype(np.int64), np.empty(len(given), np.bool_)
-        if drive.find_illegal(self.states, self.rows, moves, illegal):
-            moves[illegal] = self.referee.substitutes(self.states, self.rows[illegal], moves[illegal])
+        rows, given = (self.rows, given) if rows is None else (rows, given[rows])
+        moves, illegal = given.astype(np.int64), np.empty(len(rows), np.bool_)
+        if drive.find_illegal(self.states, rows, moves, illegal):
+            moves[illegal] = self.referee.substitutes(self.states, rows[illegal], moves[illegal])
         return moves, illegal
 
     def step(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import VecNormalize
 
 from rummy_agents import AgentError, import_ppo, make, vec_env
 from rummy_agents._core.weights import SHIPPED, read_weights
@@ -81,6 +82,40 @@ def test_importing_reads_no_pickle(checkpoint, tmp_path, rummy):
         bare.writestr("policy.pth", source.read("policy.pth"))
     rummy("import-ppo", "gin", tmp_path / "bare.zip", "--out", tmp_path / "net.safetensors")
     assert read_weights(tmp_path / "net.safetensors").about.architecture["trunk"] == [64, 64]
+
+
+def trained_inside_vec_normalize(folder, **options):
+    envs = VecNormalize(vec_env("gin", num_envs=4, seed=0), **options)
+    model = stirred(MaskablePPO("MlpPolicy", envs, n_steps=16, n_epochs=1, seed=0).learn(64))
+    model.save(folder / "model")
+    envs.training = False
+    return model, envs
+
+
+def test_normalized_observations_are_carried_over_or_refused(tmp_path):
+    model, envs = trained_inside_vec_normalize(tmp_path)
+    loaded = MaskablePPO.load(tmp_path / "model")
+    for source in (model, loaded, tmp_path / "model"):
+        with pytest.raises(AgentError, match="scaled by VecNormalize"):
+            import_ppo(source, "gin", tmp_path / "net.safetensors")
+    with pytest.raises(AgentError, match="needs those statistics"):
+        vec_env("gin", loaded)
+
+    class Normalized:
+        def act_batch(self, observations, masks):
+            return model.predict(envs.normalize_obs(observations), action_masks=masks, deterministic=True)[0]
+
+    tables = [vec_env("gin", opponent, 16, seed=0) for opponent in (model, Normalized())]
+    assert np.array_equal(*(each.reset() for each in tables))
+    for _ in range(6):
+        assert np.array_equal(*(each.step(each.action_masks().argmax(axis=1))[0] for each in tables))
+
+
+def test_normalized_rewards_are_no_obstacle(tmp_path):
+    model, envs = trained_inside_vec_normalize(tmp_path, norm_obs=False)
+    vec_env("gin", MaskablePPO.load(tmp_path / "model"), 2).reset()
+    model.env = envs.venv
+    assert_same_moves(model, import_ppo(tmp_path / "model", "gin", tmp_path / "net.safetensors"))
 
 
 def test_checkpoints_that_cannot_be_imported(checkpoint, tmp_path, rummy):

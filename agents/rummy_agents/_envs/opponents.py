@@ -1,4 +1,4 @@
-"""Who sits in the other seats, and how each kind of opponent is made to move."""
+"""The learner's opponents in the single-seat environments."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, s
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.seating import Seat, blamed, illegal_move, window
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
+from rummy_agents._envs.normalization import normalizer_of
 from rummy_agents._registry.make import make
 from rummy_env._base.checks import is_number
 from rummy_env._base.errors import quoted
@@ -36,9 +37,12 @@ class Model:
         if model.observation_space.shape not in sizes:
             raise AgentError(f"the opponent {self.name} was not made for the observations of {setup.rules!r}")
         self._observer = Observer(setup, sizes[model.observation_space.shape])
+        self._normalizer = normalizer_of(model)
 
     def actions(self, states: np.ndarray, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
         observations, masks = self._observer(states, rows, seats)
+        if self._normalizer:
+            observations = self._normalizer.normalize_obs(observations)
         actions, _ = self._model.predict(observations, action_masks=masks.view(np.bool_), deterministic=True)
         return np.array(actions, np.int64).reshape(len(rows))
 
@@ -81,7 +85,7 @@ class Opponents:
         return agent
 
     def _link(self) -> None:
-        """Make what cannot be pickled: the addresses of compiled code, and the Python players."""
+        """Rebuild what cannot be pickled: the addresses of compiled code, and the Python players."""
         self._handle_sets: dict[int, PolicyHandles] = {}
         self._players: dict[tuple[int, int], Seat] = {}  # by row and seat
         for number in range(len(self._pool)):
@@ -105,6 +109,18 @@ class Opponents:
     def reseed(self) -> None:
         self._key = agents_key(self._tables.seed)
         self._rng = np.random.default_rng(self._key)
+        self._own_streams: dict[int, tuple[int, np.random.Generator]] = {}  # of each table that has its own seed
+
+    def reseed_alone(self, row: int, seed: int) -> None:
+        self._own_streams[row] = agents_key(seed), np.random.default_rng(agents_key(seed))
+
+    def _by_seed(self, rows: np.ndarray) -> list[tuple[np.ndarray, int, np.random.Generator]]:
+        """The rows in groups that share a seed, each with the agents' key and the generator for the pool."""
+        if not self._own_streams:
+            return [(rows, self._key, self._rng)]
+        alone = self._tables.alone[rows]
+        groups = [(np.array([row]), *self._own_streams[row]) for row in rows[alone].tolist()]
+        return groups if alone.all() else [(rows[~alone], self._key, self._rng), *groups]
 
     def seat(self, rows: np.ndarray, learners: np.ndarray) -> None:
         """Choose the opponents for episodes that have just begun."""
@@ -112,7 +128,10 @@ class Opponents:
         if self._sit_in_order:
             chosen = np.arange(players - 1)
         else:
-            chosen = self._chances.cumsum()[:-1].searchsorted(self._rng.random((len(rows), players - 1)), "right")
+            draws = np.empty((len(self._seatings), players - 1))
+            for group, _, rng in self._by_seed(rows):
+                draws[group] = rng.random((len(group), players - 1))
+            chosen = self._chances.cumsum()[:-1].searchsorted(draws[rows], "right")
         self._seatings[rows, learners] = LEARNER
         self._seatings[rows[:, None], (learners[:, None] + np.arange(1, players)) % players] = chosen
         for place in self._seated_players(rows):
@@ -120,7 +139,8 @@ class Opponents:
         self.new_hands(rows)
 
     def new_hands(self, rows: np.ndarray) -> None:
-        refresh_handles(self._tables.states, rows, self._seatings, self._handles, self._key)
+        for group, key, _ in self._by_seed(rows):
+            refresh_handles(self._tables.states, group, self._seatings, self._handles, key)
         for place in self._seated_players(rows):
             self._players[place].new_hand(self._stream(*place))
 
@@ -134,8 +154,8 @@ class Opponents:
         return [(row, seat) for seat in seats for row in rows.tolist() if (row, seat) in self._players]
 
     def _stream(self, row: int, seat: int) -> int:
-        state = self._tables.states[row]
-        return stream_key(self._key, state["match"], state["deal_number"], seat)
+        state, [(_, key, _)] = self._tables.states[row], self._by_seed(np.array([row]))
+        return stream_key(key, state["match"], state["deal_number"], seat)
 
     def play(self, rows: np.ndarray) -> None:
         """Move until, in each of these rows, the learner is to move or the hand is over."""
@@ -159,7 +179,10 @@ class Opponents:
                 if isinstance(opponent, Model):
                     actions = opponent.actions(tables.states, rows, tables.movers[rows])
                 else:
-                    actions = opponent._actions(tables.setup, tables.states, rows, self._key)
+                    actions = np.empty(len(tables.rows), np.int64)
+                    for group, key, _ in self._by_seed(rows):
+                        actions[group] = opponent._actions(tables.setup, tables.states, group, key)
+                    actions = actions[rows]
                 if drive.find_illegal(tables.states, rows, actions, illegal := np.empty(len(rows), np.bool_)):
                     self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
             tables.step(rows, actions)

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
-from rummy_agents._envs.seats import Seats
+from rummy_agents._envs.seats import OPTIONS, Seats
 from rummy_env._base.errors import RummyError
 from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
@@ -25,7 +25,7 @@ class RummyVecEnv(VecEnv):
         super().__init__(len(seats.rows), box(self.layout.size), spaces.Discrete(seats.setup.action_count))
 
     def reset(self) -> np.ndarray:
-        self._seats.reset(self._seeds[0], self._options[0].get("deal"))
+        self._seats.reset(self._seeds[0], [options.get("deal") for options in self._options])
         self._reset_seeds()
         self._reset_options()
         return self._observations()
@@ -64,12 +64,20 @@ class RummyVecEnv(VecEnv):
         raise AttributeError(f"the environments have no method {method_name!r}: try action_masks, view or render")
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+        rewards = self._seats.rewards.options
+        return [
+            rewards[attr_name] if attr_name in rewards else getattr(self, attr_name) for _ in self._get_indices(indices)
+        ]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise RummyError(f"the environments share their attributes, so {attr_name} can only be set for them all")
-        setattr(self, attr_name, value)
+        if attr_name in self._seats.rewards.options:
+            self._seats.change_rewards(**{attr_name: value})
+        elif attr_name in (*OPTIONS, "rules", "layout"):
+            raise RummyError(f"{attr_name} is fixed when vec_env is called: only reward, shaping and gamma can be set")
+        else:
+            setattr(self, attr_name, checked_mode(value) if attr_name == "render_mode" else value)
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -1,12 +1,13 @@
-"""The learner's seat at many tables: the one environment behind the Gymnasium and Stable-Baselines3 faces."""
+"""The learner's seat at many tables. The Gymnasium and Stable-Baselines3 environments are adapters over it."""
 
 import inspect
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rummy_agents._envs.opponents import Opponents, OpponentsLike
-from rummy_env._base.checks import whole_number
+from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.deal import Deal
 from rummy_env._game.game import Game
@@ -53,8 +54,7 @@ class Seats:
         **others: Any,
     ) -> None:
         for name in others:
-            known = [option for option in inspect.signature(Seats).parameters if option != "others"]
-            raise RummyError(f"{unknown('option', name, known)} (rule options go to rummy_env.rules)")
+            raise RummyError(f"{unknown('option', name, OPTIONS)} (rule options go to rummy_env.rules)")
         self.setup = setup = Setup(rules(game, players=players), match, melding, contract)
         self.observer, self.rewards = Observer(setup, features), Rewards(setup, reward, shaping, gamma)
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, setup.rules.players - 1)
@@ -69,50 +69,75 @@ class Seats:
     def tallies(self) -> dict[str, np.ndarray]:
         return {"seat": self._seats, "score": self._scores, "illegal_actions": self._illegal}
 
-    def reset(self, seed: int | None, deal: Deal | None = None) -> None:
-        if deal is not None:
+    def reset(
+        self, seed: int | Sequence[int | None] | None, deals: Sequence[Deal | None], rows: np.ndarray | None = None
+    ) -> None:
+        """Begin episodes at some tables, by default all. `deals` and a list of seeds cover every table."""
+        rows = self.rows if rows is None else rows
+        if len(rows) < len(self.rows):
+            self._begun()
+        chosen = {row: deal for row in rows.tolist() if (deal := deals[row]) is not None}
+        for deal in {id(deal): deal for deal in chosen.values()}.values():
             Game._at(self.setup, 0, 0, 0)._stack(deal)  # refuses a bad deal while nothing has changed
-        if seed is not None:
-            self.tables.reseed(seed)
+        if isinstance(seed, list | tuple | np.ndarray):
+            self._reseed_alone(seed, rows)
+        elif seed is not None:
+            self.tables.reseed(seed)  # type: ignore[arg-type]
             self.opponents.reseed()
         self._has_begun = True
-        self.begin(self.rows, deal)
+        self.begin(rows, chosen)
 
-    def begin(self, rows: np.ndarray, deal: Deal | None = None) -> None:
+    def _reseed_alone(self, seeds: Sequence[int | None] | np.ndarray, rows: np.ndarray) -> None:
+        if len(seeds) != len(self.rows):
+            raise RummyError(f"a list of seeds needs one for each of {len(self.rows)} environments, not {len(seeds)}")
+        for row, seed in {row: checked_seed(seeds[row]) for row in rows.tolist() if seeds[row] is not None}.items():
+            self.tables.reseed_alone(row, seed)
+            self.tables.referee.reseed(seed)
+            self.opponents.reseed_alone(row, seed)
+
+    def change_rewards(self, **options: Any) -> None:
+        """Pay by another `reward`, `shaping` or `gamma` from the next step on."""
+        rewards = Rewards(self.setup, **self.rewards.options | options)
+        if self._has_begun:
+            self._potentials = rewards.potentials(self.tables.states, self.rows, self._seats)
+        self.rewards = rewards
+
+    def begin(self, rows: np.ndarray, deals: Mapping[int, Deal] | None = None) -> None:
         """Begin episodes. One that ends before the learner's first move is passed over."""
-        tables, waiting = self.tables, rows
+        tables, waiting, deals = self.tables, rows, deals or {}
         while len(waiting):
             tables.begin(waiting)
-            if deal is not None:
-                for row in waiting:
-                    Game._around(self.setup, tables.states[row : row + 1])._stack(deal)
+            for row in deals.keys() & waiting.tolist():
+                Game._around(self.setup, tables.states[row : row + 1])._stack(deals[row])
             rotating = tables.turns[waiting] % self.setup.rules.players
             self._seats[waiting] = rotating if self._fixed_seat is None else self._fixed_seat
             self._illegal[waiting] = self._scores[waiting] = self._owed[waiting] = 0
             self.opponents.seat(waiting, self._seats[waiting])
             waiting = self._play_on(waiting)
-            if len(waiting) and deal is not None:
+            if deals.keys() & waiting.tolist():
                 self._has_begun = False
                 raise RummyError("with this deal the episode is over before the learner's first move")
         if self.rewards.is_shaped:
             self._potentials[rows] = self.rewards.potentials(tables.states, rows, self._seats[rows])
 
-    def step(self, actions: Any) -> Moved:
-        """Make the learner's moves and the replies. Finished episodes stay as they are until `begin`."""
+    def step(self, actions: Any, rows: np.ndarray | None = None) -> Moved:
+        """Make the learner's moves at some tables, by default all, and the replies. No episode is restarted."""
         tables = self._begun()
-        moves, illegal = tables.checked(actions)
-        self._illegal += illegal
-        tables.step(self.rows, moves)
-        over = self._play_on(self.rows)
+        moves, illegal = tables.checked(actions, rows)
+        rows = self.rows if rows is None else rows
+        self._illegal[rows] += illegal
+        tables.step(rows, moves)
+        over = self._play_on(rows)
         terminated, truncated = tables.endings(over)
         rewards, self._owed = self._owed, np.zeros(len(self.rows))
         if self.rewards.is_shaped:
-            before, self._potentials = self._potentials, self.rewards.potentials(tables.states, self.rows, self._seats)
-            rewards += self.rewards.shaped(before, self._potentials, terminated | truncated)
+            after = self.rewards.potentials(tables.states, rows, self._seats[rows])
+            rewards[rows] += self.rewards.shaped(self._potentials[rows], after, (terminated | truncated)[rows])
+            self._potentials[rows] = after
         return Moved(rewards, terminated, truncated, over)
 
     def _play_on(self, rows: np.ndarray) -> np.ndarray:
-        """Bring these tables round to the learner, through further hands if need be. Return those that end first."""
+        """Let the opponents play until the learner is to move. Return the rows whose episode ends before that."""
         tables, over = self.tables, rows[:0]
         while len(rows):
             self.opponents.play(rows)
@@ -142,3 +167,6 @@ class Seats:
         if not self._has_begun:
             raise RummyError("call reset() first")
         return self.tables
+
+
+OPTIONS = [name for name in inspect.signature(Seats).parameters if name != "others"]

@@ -7,6 +7,7 @@ import numpy as np
 
 from rummy_agents._envs.opponents import OpponentsLike
 from rummy_agents._envs.seats import Seats
+from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import IllegalAction, RummyError, quoted
 from rummy_env._game.view import View
 from rummy_env._rules.options import GameLike
@@ -30,7 +31,7 @@ class GymEnv(gymnasium.Env):
         self._is_over = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[np.ndarray, dict]:
-        self._seats.reset(seed, (options or {}).get("deal"))
+        self._seats.reset(seed if seed is None else checked_seed(seed), [(options or {}).get("deal")])
         super().reset(seed=None if seed is None else int(seed))
         self._is_over = False
         return self._shown()

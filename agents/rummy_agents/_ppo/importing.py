@@ -1,9 +1,11 @@
 """Users' own MaskablePPO models, as weights files."""
 
+import base64
 import io
 import json
 import os
 import pickle
+import pickletools
 import re
 import zipfile
 import zlib
@@ -14,6 +16,7 @@ import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._envs.making import need_rl
+from rummy_agents._envs.normalization import was_normalized
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import quoted
 from rummy_env._rules.options import GameLike, Rules, rules
@@ -25,6 +28,10 @@ _DAMAGE = (
     *(LookupError, ValueError, AttributeError, TypeError),  # of what it holds
 )
 _CRITIC = ("mlp_extractor.value_net.", "value_net.")
+_NORMALIZED = (
+    "it was trained on observations scaled by VecNormalize, which a weights file cannot repeat. "
+    "Train with norm_obs=False, or wrap the model and its statistics in a class with act_batch"
+)
 
 
 def import_ppo(model: Any, game: GameLike, out: str | os.PathLike[str], *, players: int | None = None) -> Agent:
@@ -63,6 +70,8 @@ def import_ppo(model: Any, game: GameLike, out: str | os.PathLike[str], *, playe
 
 def _checkpoint(model: Any) -> tuple[Path | IO[bytes], str]:
     if hasattr(model, "save"):
+        if getattr(getattr(model, "_vec_normalize_env", None), "norm_obs", False):
+            raise AgentError(f"cannot import the model: {_NORMALIZED}")
         model.save(saved := io.BytesIO())
         return saved, "the model"
     if not isinstance(model, str | os.PathLike):
@@ -74,7 +83,7 @@ def _checkpoint(model: Any) -> tuple[Path | IO[bytes], str]:
 
 
 def _read(source: Path | IO[bytes]) -> tuple[str, int, dict[str, np.ndarray]]:
-    """The activation, the steps trained and the policy's tensors. The pickles in `data` stay unread."""
+    """The activation, the steps trained and the policy's tensors. The pickles in `data` are never run."""
     import torch
 
     from rummy_agents._core.weights import MAX_BYTES
@@ -88,8 +97,18 @@ def _read(source: Path | IO[bytes]) -> tuple[str, int, dict[str, np.ndarray]]:
     is_stock = data["policy_class"]["__module__"] == "sb3_contrib.common.maskable.policies"
     if not is_stock or "FlattenExtractor" not in options.get("features_extractor_class", "FlattenExtractor"):
         raise AgentError("only MaskablePPO's own MlpPolicy, with no features extractor, can be imported")
+    if data.get("_last_original_obs") and was_normalized(_array_in(data["_last_obs"])):
+        raise AgentError(_NORMALIZED)
     activation = re.findall(r"\w+", options.get("activation_fn", "Tanh"))[-1].lower()
     return activation, int(data["num_timesteps"]), {name: tensor.float().numpy() for name, tensor in saved.items()}
+
+
+def _array_in(entry: dict[str, str] | None) -> np.ndarray | None:
+    """The numbers in a pickled float32 array. The pickle is only scanned, and not run."""
+    if entry is None:
+        return None
+    pieces = (piece for _, piece, _ in pickletools.genops(base64.b64decode(entry[":serialized:"])))
+    return np.frombuffer(max((piece for piece in pieces if isinstance(piece, bytes | bytearray)), key=len), np.float32)
 
 
 def _actor(saved: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
