@@ -170,3 +170,10 @@ def test_an_opponent_in_an_environment_is_told_too():
     while "won" not in info:
         *_, info = env.step(info["action_mask"].argmax())
     assert [outcome.scores[0] for outcome in heard] == [info["score"]]
+
+
+def test_a_file_that_fails_in_the_child_is_never_loaded_here(tmp_path, monkeypatch):
+    (tmp_path / "asks.py").write_text("name = input('Your name? ')")
+    monkeypatch.setattr("builtins.input", lambda prompt: pytest.fail("it read this process's terminal"))
+    with pytest.raises(AgentError, match=r"asks\.py: EOFError"):
+        making.make_guarded(str(tmp_path / "asks.py"))

@@ -4,7 +4,6 @@ import copy
 import dataclasses
 import hashlib
 import json
-import os
 import shlex
 import stat
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from rummy_agents._core.agent import Agent, AgentError, Fault, OutOfTime, Player
-from rummy_agents._core.process import START_SECONDS, TIME_LIMIT, Process, checked_time_limit, program
+from rummy_agents._core.process import IS_WINDOWS, START_SECONDS, TIME_LIMIT, Process, checked_time_limit, program
 from rummy_env._base.errors import quoted, unknown
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
@@ -69,7 +68,7 @@ class ExternalAgent(ProgramAgent):
 
     def __init__(self, command: str, /, **params: Any) -> None:
         try:
-            words = shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
+            words = shlex.split(command.replace("\\", "/") if IS_WINDOWS else command)
         except ValueError as error:
             raise AgentError(f"cannot read the command {quoted(command)}: {str(error).lower()}") from None
         if not words:

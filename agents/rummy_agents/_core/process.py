@@ -16,6 +16,7 @@ import psutil
 from rummy_agents._core.agent import AgentError, Fault, OutOfTime
 from rummy_env._base.errors import quoted
 
+IS_WINDOWS = sys.platform == "win32"
 TIME_LIMIT = 10.0
 MAX_TIME_LIMIT = 86_400
 START_SECONDS = 5  # allowed on top of the time limit for a process's first answer
@@ -30,12 +31,20 @@ def checked_time_limit(seconds: Any) -> float:
 
 
 def program(word: str, folder: Path) -> str | None:
-    """The file that a command's first word names. Windows starts a `.cmd` file only by this full name."""
-    return shutil.which(folder / word if os.path.dirname(word) else word)  # noqa: PTH120 (Path would drop a "./")
+    """The executable file that a command's first word names. Windows starts a `.cmd` file only by this full name."""
+    if not os.path.dirname(word):  # noqa: PTH120 (Path would drop a "./")
+        return shutil.which(word)
+    path = str(folder / word)
+    if not IS_WINDOWS:
+        return shutil.which(path)
+    # There every file passes for executable, and only its suffix makes it so.
+    suffixes = tuple(filter(None, os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")))
+    names = [path] if path.lower().endswith(suffixes) else [path + suffix for suffix in suffixes]
+    return next((name for name in names if Path(name).is_file()), None)
 
 
 class Process:
-    """A running program. A thread talks to it, since a read or a write may block for ever.
+    """A running program. A thread does the reading and writing, since a read or a write may block for ever.
 
     Attributes:
         has_answered: whether it has answered a question yet.
@@ -85,7 +94,7 @@ class Process:
                 raise Fault(f"answered with a line of {_MAX_ANSWER_BYTES:,} bytes or more")
             if not answer:
                 raise Fault(self._how_it_ended())
-        except BaseException as error:  # Ctrl-C too, or a late answer would be taken for the next question's
+        except BaseException as error:  # on Ctrl-C too, or its late answer would be read as the next one
             self._kill(self._descendants())
             if isinstance(error, Empty):
                 raise OutOfTime(f"did not answer within its time limit of {time_limit:g} s") from None

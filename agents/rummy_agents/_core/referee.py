@@ -19,7 +19,7 @@ ON_ILLEGAL = ("stop", "forfeit", "retry", "random")
 
 
 def refereed(agent: Agent, time_limit: float | None = None, on_illegal: str | None = None) -> Agent:
-    """The agent under these terms. One that runs only shipped code cannot hang or cheat, and is returned as it is.
+    """The agent with a time limit and a rule for illegal moves. A shipped agent needs neither, and is unchanged.
 
     Args:
         time_limit: the seconds that it has for a move. None leaves it the limit that it has, if any.
@@ -51,7 +51,7 @@ def timed(agent: Agent, seconds: float | None, on_illegal: str | None = None) ->
 
 
 class _Refereed(Agent):
-    """Plays as another agent does, but always a move at a time through a `Seat`, and in a host if it must be timed."""
+    """Wraps an agent so that it is never compiled or batched. Under a time limit it plays in a child process."""
 
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
@@ -69,7 +69,7 @@ class _Refereed(Agent):
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         if not self._time_limit:
             return self._agent._seat(rules, seat, key)
-        if self._agent._time_limit:  # it keeps time itself
+        if self._agent._time_limit:  # it enforces a time limit itself
             return refereed(self._agent, self._time_limit, "stop")._seat(rules, seat, key)
         if not self._pickled:
             self._pickled.append(cloudpickle.dumps(self._agent))

@@ -1,4 +1,4 @@
-"""Agents of any kind playing a game through the Python API, and the error that blames one for a fault."""
+"""Playing a game with any kind of agent through the Python API, and reporting an agent's fault."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -40,7 +40,7 @@ def illegal_move(answer: Any, reason: object, view: View) -> IllegalMove:
 
 
 def window(setup: Setup, state: np.ndarray) -> Game:
-    """A game through which Python agents move in a state that a compiled loop also plays, and deals on."""
+    """A `Game` over a state that a compiled loop shares. The loop, and not this game, deals each next hand."""
     game = Game._around(setup, state)
     game._deals_on = False
     return game
@@ -76,6 +76,7 @@ class Seat:
             start = perf_counter()
             action = player.act(view)
             seconds += perf_counter() - start
+            usage.prompt_tokens, usage.completion_tokens = player._tokens
             try:
                 game.play(action)
                 break
@@ -92,7 +93,6 @@ class Seat:
         usage.moves += 1
         usage.seconds += seconds
         usage.worst_seconds = max(usage.worst_seconds, seconds)
-        usage.prompt_tokens, usage.completion_tokens = player._tokens
 
     def end(self, hand: int = -1) -> None:
         """Tell the player how one of the game's hands ended."""

@@ -21,7 +21,7 @@ _MAX_INPUTS = 128  # planes, and numbers
 
 
 def _padded(values: Any, length: int) -> np.ndarray:
-    """In a field of fixed length, since the parameters' type is what the code is compiled for."""
+    """Pad to a fixed length, so that every network's parameters have one type and share one compilation."""
     return np.pad(np.array(values, np.int64), (0, length - len(values)))
 
 
@@ -80,7 +80,7 @@ class NetworkAgent(Agent):
 
 
 class ShippedAgent(NetworkAgent):
-    """`ppo`. Its file has the recipe, and docs/training.md the command."""
+    """The shipped `ppo`. docs/training.md has the command that trained it."""
 
     def __init__(self, temperature: float = 0.0) -> None:
         super().__init__(read_weights(SHIPPED / "ppo-gin-standard.safetensors"), temperature)

@@ -1,4 +1,4 @@
-"""MaskablePPO, a rollout at a time, with all that it has learnt as plain arrays."""
+"""Training with MaskablePPO, a rollout at a time. Its state is saved as plain arrays, with no pickle."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,11 +21,11 @@ from rummy_agents._ppo.settings import Tuning
 from rummy_env._game.setup import Setup
 from rummy_env._rules.options import Rules
 
-_LAST_RATE = 0.05  # of the first
+_LAST_RATE = 0.05  # the final learning rate, as a share of the first
 
 
 class PpoLearner:
-    """The learning rate falls in a straight line. Past selves sample their moves, and the oldest make way."""
+    """The learning rate falls in a straight line. In self-play, its latest checkpoints are opponents."""
 
     def __init__(
         self, rules: Rules, tuning: Tuning, opponents: Mapping[Agent, float], teacher: Agent | None, seed: int
@@ -69,7 +69,7 @@ class PpoLearner:
         return network
 
     def begin(self, seed: int) -> None:
-        """Start afresh at new tables, with itself as it now is among the opponents."""
+        """Make new environments. In self-play, the current network joins the pool of opponents."""
         share, total = self._tuning.self_play, sum(self._opponents.values())
         pool = {agent: (1 - share) * weight / total for agent, weight in self._opponents.items()}
         if share:

@@ -1,4 +1,4 @@
-"""The `cards` network of `network`, as a MaskablePPO policy. Its critic has the same summary and a trunk of its own."""
+"""The `cards` network of network.py as a MaskablePPO policy. The critic shares its inputs, but not its trunk."""
 
 from typing import Any, Self
 
@@ -26,7 +26,7 @@ def _through(layers: nn.ModuleList, units: Tensor) -> Tensor:
 
 
 class CardNetwork(nn.Module):
-    """Stands where SB3 has its `mlp_extractor`, and gives the logits and the values themselves."""
+    """Replaces SB3's `mlp_extractor`, and returns the logits and the values directly."""
 
     def __init__(self, rules: Rules, architecture: Architecture, value_scale: float) -> None:
         super().__init__()
@@ -37,18 +37,18 @@ class CardNetwork(nn.Module):
         self.head, self.value = _linear(shapes["head"], 0.01), _linear((1, trunk[-1][0]), 0.1)
         self.scorer = nn.ModuleList([*map(_linear, scorer[:-1]), _linear(scorer[-1], 0.01)])
         self.context = _linear(shapes["context"], 0.5)
-        with torch.no_grad():  # so that a network trained on lone hands is blind to the match, and not upset by it
+        with torch.no_grad():  # single hands never train these weights, and random ones would spoil match play
             self.get_parameter("trunk.0.weight")[:, np.flatnonzero(self.wiring.of_match)] = 0
         self.planes, self.numbers = torch.from_numpy(self.wiring.planes), torch.from_numpy(self.wiring.numbers)
 
     def _columns(self, observations: Tensor, plane: int) -> tuple[Tensor, Tensor, Tensor]:
-        """The row, card and column of each card that is in a plane."""
+        """For each card that is set in a plane: its row in the batch, its index, and its entries in all the planes."""
         rows, cards = observations[:, plane : plane + self.wiring.cards].nonzero(as_tuple=True)
         starts = rows * observations.shape[1] + cards
         return rows, cards, observations.take(starts[:, None] + self.planes)
 
     def _read(self, observations: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor, Tensor]]:
-        """The summaries, and the held cards."""
+        """The trunk's input for each observation, and `_columns` of the cards in hand."""
         top, held = self._columns(observations, self.wiring.top), self._columns(observations, self.wiring.planes[0])
         blank = torch.zeros(len(observations), len(self.planes))
         sums = blank.index_add(0, top[0], top[2]), POOLING * blank.index_add(0, held[0], held[2])

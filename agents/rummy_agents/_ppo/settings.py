@@ -11,7 +11,7 @@ Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=2048)], ...], Field(min_l
 
 
 class Tuning(BaseModel):
-    """Where Stable-Baselines3 has a name for a setting, it is that."""
+    """Settings that Stable-Baselines3 also has keep its names."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -39,6 +39,6 @@ class Tuning(BaseModel):
         rollout = self.num_envs * self.n_steps
         if rollout > MAX_ROLLOUT:
             raise ValueError(f"a rollout is limited to {MAX_ROLLOUT:,} steps, and num_envs × n_steps is {rollout:,}")
-        if rollout % self.batch_size == 1:  # whose advantage has no spread to be normalised by
+        if rollout % self.batch_size == 1:  # SB3 divides a batch's advantages by their standard deviation
             raise ValueError(f"a batch_size of {self.batch_size} would leave one step of {rollout:,} as a batch")
         return self

@@ -4,7 +4,6 @@ import inspect
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -58,17 +57,22 @@ def make_guarded(spec: str) -> Agent:
         host = located("_core.isolation:Host").take()
         try:
             host.follow()
-            host.call(LOAD_SECONDS, _try_making, spec)
+            refusal = host.call(LOAD_SECONDS, _refusal_of, spec)
         except Fault as fault:
             raise AgentError(f"cannot load {source}: it {fault}") from None
         finally:
             host.release()
+        if refusal:  # here it might not fail but hang, as by reading the terminal
+            raise AgentError(refusal)
     return make(spec)
 
 
-def _try_making(spec: str) -> None:
-    with suppress(AgentError):  # which the parent will meet for itself
+def _refusal_of(spec: str) -> str | None:
+    try:
         make(spec)
+    except AgentError as error:
+        return str(error)
+    return None
 
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
@@ -96,7 +100,7 @@ def _described(
     params: dict[str, Any],
     built_in_only: bool,
 ) -> Agent:
-    """Build an agent, and note what it was made from."""
+    """Build an agent, and give it its name, spec, version and fingerprint."""
     given = {key: value.item() if hasattr(value, "item") and not value.ndim else value for key, value in params.items()}
     given = {key: getattr(value, "spec", None) or value for key, value in given.items()}
     text = spelled(source_name, given)

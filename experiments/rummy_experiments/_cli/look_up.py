@@ -35,7 +35,8 @@ def agents(as_json: AsJson = False) -> None:
         print_json([dict(zip(("name", "games", "about", "params"), agent, strict=True)) for agent in found])
     else:
         print_table(["agent", "games", "", "parameters"], [(*agent, ", ".join(params)) for *agent, params in found])
-        print("\nSet parameters as in greedy:knock=5,early=3. Name your own agent as file.py::Name.")
+        print("\nSet parameters as in greedy:knock=5,early=3. Name your own agent as file.py or file.py::Name,")
+        print("a program as exec:COMMAND, a Java bot as eaai:CLASSPATH::Class, a language model as llm:model=M,url=U.")
 
 
 @app.command(rich_help_panel=LOOK_UP)
