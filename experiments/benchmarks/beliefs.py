@@ -1,27 +1,21 @@
-"""How well `beliefs` is calibrated, beside a guess that every unseen card is equally likely.
+"""Beliefs."""
 
-Run it with a path to save the picture there. The champion plays the best heuristic, and both seats' beliefs are scored.
-"""
-
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from math import comb
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
+from figures import Row, run_parts
 
 import rummy_agents
 import rummy_env
-from rummy_experiments._display.plots import COLOURS, plain, saved
 
-GAMES = ("gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
-VIEWS = 5_000  # for each game
+GAMES = ("gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky", "indian")
+VIEWS = 2_000  # for each game
 SHARE_OF_VIEWS = 0.2
 SEED = 7_000_000
 BINS = np.linspace(0, 1, 11)
-FEWEST_IN_A_BIN = 200  # to be drawn
 
 
 def guesses(name: str) -> Iterator[tuple[float, float, bool]]:
@@ -60,26 +54,23 @@ def log_loss(chances: pd.Series, held: pd.Series) -> float:
     return float(-np.log(chances.where(held, 1 - chances).clip(1e-9)).mean())
 
 
-def main(picture: str | None = None) -> None:
-    figure = Figure(figsize=(6, 5), layout="constrained")
-    axes = figure.subplots()
-    axes.plot([0, 1], [0, 1], color="#B0B5BC", linestyle="--")
-    print("game | cards judged | log loss | log loss of the even guess | calibration error")
-    for name, colour in zip(GAMES, COLOURS, strict=False):
+def calibration() -> Iterator[Row]:
+    """Calibration of the beliefs.
+
+    The champion plays the best heuristic. In about 2,000 views of each game, every card that the next player might
+    hold is judged. The even guess takes all unseen cards as equally likely. The calibration error is the mean gap
+    between belief and frequency, in ten bins.
+    """
+    for name in GAMES:
         rows = pd.DataFrame(guesses(name), columns=["belief", "even", "held"])
-        bins = rows.groupby(np.digitize(rows["belief"], BINS)).agg(
-            belief=("belief", "mean"), held=("held", "mean"), cards=("held", "size")
-        )
-        error = np.average((bins["belief"] - bins["held"]).abs(), weights=bins["cards"])
-        losses = (f"{log_loss(rows[column], rows['held']):.3f}" for column in ("belief", "even"))
-        print(name, f"{len(rows):,}", *losses, f"{error:.1%}", sep=" | ", flush=True)
-        shown = bins[bins["cards"] >= FEWEST_IN_A_BIN]
-        axes.plot(shown["belief"], shown["held"], "o-", color=colour, markersize=4, label=name)
-    plain(axes, "How often the next player held a card, by what was believed")
-    axes.set(xlabel="believed chance", ylabel="share held", xlim=(0, 1), ylim=(0, 1))
-    axes.legend(frameon=False)
-    saved(figure, picture)
+        bins = (rows["belief"] - rows["held"]).groupby(np.digitize(rows["belief"], BINS))
+        yield {
+            "game": f"`{name}`",
+            "log loss": log_loss(rows["belief"], rows["held"]),
+            "log loss of the even guess": log_loss(rows["even"], rows["held"]),
+            "calibration error": f"{bins.sum().abs().sum() / len(rows):.1%}",
+        }
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    run_parts(calibration)

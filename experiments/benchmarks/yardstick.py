@@ -13,7 +13,6 @@ Speeds differ severalfold between machines, so each is given beside OpenSpiel's 
   and its players lay their melds by explicit moves.
 """
 
-import platform
 import statistics
 import time
 from collections.abc import Callable
@@ -59,7 +58,3 @@ def random_decisions(seed: int, hands: int = 500) -> int:
         pyspiel.evaluate_bots(state, bots, seed * hands + hand)
     # A chance move deals each card that has left the stock, and counting those costs OpenSpiel's side little.
     return sum(state.move_number() - (52 - state.stock_size()) for state in states)
-
-
-def machine() -> str:
-    return f"{platform.machine()}, Python {platform.python_version()}, OpenSpiel {pyspiel.__version__}"

@@ -41,6 +41,10 @@ class Family(ABC):
     def action(self, view: "View", id: int) -> Action:
         """What an id below `action_count` means at this moment, legal or not."""
 
+    def unlisted_action(self, number: int) -> Action | None:
+        """The move that a compiled agent means by a number past the action ids, if the family has any such."""
+        return None
+
     @abstractmethod
     def play(self, state: np.ndarray, view: "View", action: Action) -> None:
         """Make a move for the mover, whose view is given, or raise IllegalAction with the reason and change nothing."""

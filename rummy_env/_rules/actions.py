@@ -26,6 +26,7 @@ class Action(str):
         stands_for: the card that a wild `card` is played as, in a run.
         place: the table meld aimed at, from 0.
         melds: the cards of each meld in a `meld` action, wilds written as `JK=8H`.
+        kept: the cards that `lay-down keeping CARDS` holds back.
         id: the number in the environments' action space, for an action that came from `legal_actions`.
     """
 
@@ -34,6 +35,7 @@ class Action(str):
     stands_for: str | None = None
     place: int | None = None
     melds: tuple[tuple[str, ...], ...] = ()
+    kept: tuple[str, ...] = ()
     id: int | None = None
 
     def __new__(cls, text: str, id: int | None = None) -> Self:
@@ -72,6 +74,9 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
         if not all(melds):
             raise misread
         return f"meld {' / '.join(map(' '.join, melds))}", {"kind": kind, "melds": melds}
+    if kind == "lay-down" and len(rest) > 1 and rest[0].lower() == "keeping":
+        kept = tuple(map(card_name, rest[1:]))
+        return f"lay-down keeping {' '.join(kept)}", {"kind": kind, "kept": kept}
     slots = FORMS[kind].split()
     if len(rest) != len(slots):
         raise misread

@@ -20,6 +20,8 @@ EXACT = ("random", "greedy", "planner", "simple", "expert")
 
 def settings(name, game):
     """The parameters with which an agent is pinned in a game. A search is slow, so it is pinned on few samples."""
+    if name == "master":
+        return [{}] if game in ("gin", "traditional", "indian") else []
     if name != "search":
         return [{}]
     few = [{"samples": 8}] if game in ("gin", "knock", "traditional", "kalooki-51", "kentucky") else []

@@ -1,44 +1,127 @@
-import shlex
+import warnings
 
 import numba
 import numpy as np
+import pandas as pd
 import pytest
 
 import rummy_agents
 import rummy_env
-import rummy_experiments
-from rummy_agents._core.nn import hidden_layer, output_layer
+from rummy_agents._core.nn import linear_product, rectified_product
 from rummy_agents._core.weights import SHIPPED, read_weights
-from rummy_agents._td.match_equity import STEPS, winning_chances
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_agents._td.features.table import feature_names
+from rummy_agents._td.match_equity import race_chances
+from rummy_agents._td.shipped import _warn_once
+from rummy_experiments import simulate
 
-GAMES = ["gin", "gin-standard", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"]
-
-
-def test_weights_are_small_and_carry_their_recipes():
-    files = [SHIPPED / f"champion-{name}.safetensors" for name in GAMES]
-    assert sum(file.stat().st_size for file in files) < 20e6
-    for name, file in zip(GAMES, files, strict=True):
-        about = read_weights(file).about
-        assert (about.game, about.rules) == (name, rummy_env.rules(name).options)
-        assert about.recipe["steps_made"] >= about.recipe["steps"]
+FAMILIES = ["knocking", "melding", "indian"]
+KNOCKABLE = "7H 8H 9H KS KD KC 2C 3C AD 2S QD"
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_it_beats_greedy(name):
-    players = rummy_env.rules(name).players
-    result = rummy_experiments.simulate(name, ["champion", "greedy"], hands=600, players=players, seed=11)
-    assert result.difference(0, 1).low > 0
+def test_weights_are_small_and_carry_their_recipes_and_ranges():
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10e6
+    for family in FAMILIES:
+        weights = read_weights(SHIPPED / f"champion-2-{family}.safetensors")
+        assert weights.rules.family == family
+        assert weights.about.recipe["steps_made"] >= weights.about.recipe["steps"]
+        assert weights.about.recipe["rule_ranges"]["hand_size"] == [5, 15]
 
 
-def test_without_weights_it_gives_the_command_for_just_those_rules():
-    rules = rummy_env.rules("kentucky", players=3, wild_deuces=True, contracts=[{"sets": [3, 3]}])
-    with pytest.raises(rummy_agents.AgentError, match="no weights") as refusal:
-        rummy_agents.make("champion").bind(rules)
-    words = shlex.split(str(refusal.value).partition("run: ")[2])
-    assert words[:5] == ["rummy", "train", "kentucky", "--algo", "td"]
-    changes = [words[at + 1] for at, word in enumerate(words) if word == "--rule"]
-    assert chosen_rules("kentucky", int(words[words.index("--players") + 1]), changes) == rules
+@pytest.mark.parametrize("family", FAMILIES)
+def test_no_two_features_share_a_name(family):
+    names = [name for name in feature_names(family) if name]
+    assert len(set(names)) == len(names) > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "rival", "hands"),
+    [
+        ("gin-standard", {}, "expert", 1_000),
+        ("gin-standard", {}, "champion:version=1", 10_000),
+        ("gin", {"players": 3, "knock_limit": 5, "big_gin_bonus": 31}, "expert", 900),
+        ("knock", {"players": 4}, "greedy", 400),
+        ("traditional", {}, "planner", 600),
+        ("kalooki-51", {"players": 4}, "planner", 400),
+        ("kalooki-40", {"opening": 25, "hand_size": 11}, "planner", 800),
+        ("kentucky", {"players": 3}, "planner", 1_200),
+        ("indian", {}, "planner", 1_200),
+    ],
+)
+def test_it_is_ahead_under_any_rules(name, options, rival, hands):
+    rules = rummy_env.rules(name, **options)
+    assert simulate(rules, ["champion", rival], hands=hands, players=rules.players, seed=11).difference().low > 0
+
+
+def test_beyond_its_training_it_plays_and_warns_once():
+    _warn_once.cache_clear()
+    rules = rummy_env.rules("gin", gin_bonus=200)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        for seed in range(2):
+            assert len(simulate(rules, ["champion", "greedy"], hands=2, seed=seed).hands) == 2
+    [message] = [str(warning.message) for warning in caught if "champion" in str(warning.message)]
+    assert "gin_bonus=200 (it met 0 to 60)" in message
+
+
+def test_version_1_refuses_other_rules_and_points_to_the_latest():
+    with pytest.raises(rummy_agents.AgentError, match="the latest version plays any rules"):
+        rummy_agents.make("champion:version=1").bind(rummy_env.rules("gin", knock_limit=5))
+
+
+@pytest.mark.parametrize("name", ["champion", "master"])
+@pytest.mark.parametrize(
+    ("params", "knocks"),
+    [
+        ({"knock": 10}, True),
+        ({"knock": 7}, False),
+        ({"knock": 0, "early": 9}, True),
+        ({"knock": 0, "early": 9, "early_limit": 7}, False),
+        ({"knock_rule": lambda view, deadwood: deadwood == 8}, True),
+        ({"knock_rule": lambda view, deadwood: False}, False),
+    ],
+)
+def test_it_takes_the_knocking_parameters(name, params, knocks):
+    view = rummy_env.Position("gin", KNOCKABLE, pile="JC QH TS 9C").view()
+    assert (rummy_agents.make(name, **params).bind("gin").act(view).kind == "knock") == knocks
+
+
+def test_it_knocks_to_win_the_match_and_knows_its_chance():
+    player = rummy_agents.make("champion").bind("gin-standard")
+    ahead, behind = (
+        rummy_env.Position("gin-standard", KNOCKABLE, pile="JC QH TS 9C", totals=totals).view()
+        for totals in ((95, 20), (20, 95))
+    )
+    assert player.act(ahead) == "knock QD"
+    assert player.win_chances(ahead)["knock QD"] > 0.9
+    assert 0 < max(player.win_chances(behind).values()) < 0.5
+
+
+def test_its_values_are_the_points_that_follow_in_self_play():
+    seats, rows = [rummy_agents.make("champion").bind("gin-standard", seat) for seat in range(2)], []
+    for seed in range(1_200):
+        game, said = rummy_env.Game("gin-standard", seed=seed), []
+        while not game.is_over:
+            view = game.view()
+            move = seats[view.seat].act(view)
+            if move.kind in ("knock", "take"):
+                said.append((view.seat, move.kind, seats[view.seat].values(view)[move]))
+            game.play(move)
+        rows += [(seed, kind, game.outcomes[0].scores[seat] - value) for seat, kind, value in said]
+    for _, errors in pd.DataFrame(rows, columns=["deal", "kind", "error"]).groupby("kind"):
+        by_deal = errors.groupby("deal")["error"].sum()
+        assert abs(errors["error"].mean()) < 1 + 3 * by_deal.std() * len(by_deal) ** 0.5 / len(errors)
+
+
+def test_it_sometimes_lays_down_a_part_and_the_record_replays(tmp_path):
+    result = simulate("traditional", ["champion", "planner"], hands=60, seed=3, records="all")
+    records = [result.record(hand) for hand in range(60)]
+    partial = [record for record in records if "lay-down keeping" in str(record)]
+    assert partial
+    for record in partial:
+        record.save(tmp_path / "hand.jsonl")
+        assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().is_over
+    compiled = simulate("traditional", ["champion", "planner"], hands=60, seed=3)
+    assert compiled.hands.equals(result.hands)
 
 
 @pytest.mark.parametrize("name", ["kalooki-51", "kentucky"])
@@ -51,6 +134,13 @@ def test_it_plays_whole_hands_under_manual_melding(name):
         assert game.outcomes[0].ending in ("out", "one-turn", "stock")
 
 
+def test_master_differs_from_the_champion_only_by_its_search():
+    def scores(agent):
+        return simulate("gin", [agent, "expert"], hands=40, seed=5).hands["score_0"].tolist()
+
+    assert scores("master:moves=1") == scores("champion") != scores("master")
+
+
 def test_layers_agree_with_numpy():
     shapes = {"inputs": (6, 20), "first": (21, 96), "middle": (6, 96), "last": (97, 4), "out": (6, 4)}
     nets = np.zeros(1, [(name, np.float32, shape) for name, shape in shapes.items()])
@@ -60,17 +150,15 @@ def test_layers_agree_with_numpy():
 
     @numba.njit
     def run(nets):
-        hidden_layer(nets[0].inputs, nets[0].first, nets[0].middle, 5)
-        output_layer(nets[0].middle, nets[0].last, nets[0].out, 5)
+        net = nets[0]
+        rectified_product(net.inputs, net.first, net.first, net.middle, (0, 5), (0, 0, 20, 20))
+        linear_product(net.middle, net.last, net.last, net.out, (0, 5), (0, 0, 96, 96))
 
     run(nets)
     middle = np.maximum(net["inputs"] @ net["first"][:-1] + net["first"][-1], 0)
     assert net["out"][:5] == pytest.approx((middle @ net["last"][:-1] + net["last"][-1])[:5], abs=1e-3)
 
 
-def test_winning_chances_are_those_of_a_coin_tossed_for_half_the_target():
-    gains = np.zeros((2, STEPS + 1))
-    gains[:, STEPS // 2] = 3, 1
-    chances = winning_chances(gains)
-    assert chances[0, 0] == pytest.approx(0.75**2 * (1 + 2 * 0.25))
-    assert chances[0, STEPS // 2] == pytest.approx(0.75**2)
+def test_race_chances_are_those_of_a_tossed_coin():
+    chances = race_chances(np.array([1.0, 0, 0]))  # each hand is worth one point
+    assert [chances[1, 1], chances[1, 2], chances[2, 3], chances[3, 1]] == pytest.approx([1 / 2, 3 / 4, 11 / 16, 1 / 8])

@@ -29,6 +29,25 @@ def test_it_learns_gin_from_nothing(tmp_path):
     assert run.curve["hand_win_rate"].iloc[-1] > 0.8
 
 
+def test_it_learns_what_a_changed_rule_rewards(tmp_path):
+    """Two runs differ only in the bonuses: one pays for a knock, and the other for gin."""
+
+    def share_of_gins(**bonuses):
+        rules = rummy_env.rules("gin", **bonuses)
+        run = train(tmp_path / str(bonuses["gin_bonus"]), rules, steps=14_000, opponents="greedy:knock=0")
+        hands = rummy_experiments.simulate(rules, [run.agent, "greedy:knock=0"], hands=400, seed=9).hands
+        return (hands[hands["knocker"] == 0]["ending"] == "gin").mean()
+
+    assert share_of_gins(gin_bonus=0, knock_bonus=60) + 0.3 < share_of_gins(gin_bonus=200, knock_bonus=0)
+
+
+def test_a_league_with_other_rules_makes_one_network_for_the_family(tmp_path):
+    run = train(tmp_path / "run", steps=3_000, checkpoints=2, other_rules=1, mirror=0.5, exploiter_rounds=1)
+    rummy_agents.check_agent(run.agent, rummy_env.rules("knock", players=5), hands=2)
+    with pytest.raises(rummy_agents.AgentError, match="not traditional"):
+        run.agent.bind("traditional")
+
+
 def test_workers_and_interruptions_change_nothing_but_the_seed_does(tmp_path, monkeypatch):
     keys = {"steps": 2_000, "checkpoints": 2}
     whole = train(tmp_path / "whole", workers=1, **keys)
@@ -56,6 +75,7 @@ def test_workers_and_interruptions_change_nothing_but_the_seed_does(tmp_path, mo
         ("traditional", {"players": 3}),
         ("kalooki-40-standard", {}),
         ("kentucky", {"players": 6, "wild_deuces": True}),
+        ("indian", {"players": 3}),
     ],
 )
 def test_it_trains_under_other_rules_and_the_result_conforms(tmp_path, name, options):
@@ -86,7 +106,7 @@ def test_it_trains_against_plain_python_and_names_an_opponent_that_fails(tmp_pat
 
 def test_a_start_from_the_other_family_is_refused_before_the_folder_is_made(tmp_path):
     weights = train(tmp_path / "gin", steps=1).weights
-    with pytest.raises(rummy_agents.AgentError, match="of the other family"):
+    with pytest.raises(rummy_agents.AgentError, match="of another family"):
         train(tmp_path / "run", "traditional", start=str(weights))
     assert not (tmp_path / "run").exists()
 

@@ -18,7 +18,7 @@ from rummy_agents._beliefs.model import (
     logistic,
 )
 from rummy_agents._beliefs.truth.family import held_by, hidden_copies
-from rummy_agents._core.nn import embed, output_layer
+from rummy_agents._core.nn import embed, linear_product
 from rummy_env._kernel.cards import PACK, each, has, including
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import meldable
@@ -65,7 +65,7 @@ def _descend(models: np.ndarray, examples: np.ndarray, order: np.ndarray, rate: 
         example = examples[number]
         c = example.clues
         embed(model.clues, (c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8], c[9]), beliefs.layer, 0)
-        output_layer(beliefs.layer, model.heads, beliefs.logits, 1)
+        linear_product(beliefs.layer, model.heads, model.heads, beliefs.logits, (0, 1), (0, 0, WIDTH, WIDTH))
         beliefs.logits[0, HOLDS] += example.prior
         slopes[:] = 0
         for head in range(3):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.truth.family import hidden_in
-from rummy_agents._core.nn import TILE_ROWS, embed, output_layer
+from rummy_agents._core.nn import TILE_ROWS, embed, linear_product
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
 from rummy_env._kernel.compiler.jit import kernel
@@ -144,7 +144,7 @@ def _judge(model: Any, cards: Cards, beliefs: Any) -> None:
     """Fill a row of `logits` for each card in turn."""
     for row, card in enumerate(each(cards)):
         embed(model.clues, features_for(beliefs, card), beliefs.layer, row)
-    output_layer(beliefs.layer, model.heads, beliefs.logits, count(cards))
+    linear_product(beliefs.layer, model.heads, model.heads, beliefs.logits, (0, count(cards)), (0, 0, WIDTH, WIDTH))
 
 
 @kernel

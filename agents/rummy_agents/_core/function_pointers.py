@@ -1,6 +1,6 @@
 """Compiled policies as plain data, so that one compiled driver can seat any of them without being compiled again.
 
-A slot holds the addresses of a policy's code, parameters and memory, and the policy's random stream.
+A *handle* holds the addresses of a policy's code, parameters and memory, and the policy's random stream.
 """
 
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class CompiledPolicy:
 
 
 class PolicyHandles:
-    """A slot for each program, each with a memory of its own. Keep it for as long as `handles` is in use."""
+    """A handle for each policy, each with a memory of its own. Keep it for as long as `handles` is in use."""
 
     def __init__(self, policies: Sequence[CompiledPolicy]) -> None:
         self.policies = tuple(policies)
@@ -91,14 +91,14 @@ def stream_key(agents_key: int, match: int, deal_number: int, seat: int) -> int:
 
 @kernel
 def refresh(handle: PolicyHandle, key: int) -> None:
-    """Ready a slot for a new hand."""
+    """Ready a handle for a new hand."""
     _clear(handle.memory, handle.memory_size)
     reseed(handle.rng, key)
 
 
 @kernel
 def decide(handle: PolicyHandle, view: ViewStruct) -> int:
-    """The slot's move, unchecked."""
+    """The policy's move, which may be illegal."""
     return _call_policy(handle.code, view, handle.params, handle.memory, handle.rng)
 
 

@@ -39,48 +39,65 @@ class _Matrix:
         return self._builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, vector.count)(None))
 
     def store(self, row: Any, column: Any, sums: Any, rectified: bool) -> None:
-        builder, zero = self._builder, self.vector(None)
+        builder, zero = self._builder, sums.type(None)
         if rectified:
             sums = builder.select(builder.fcmp_ordered(">", sums, zero), sums, zero)
-        builder.store(sums, self._address(row, column, self.vector), align=4)
+        builder.store(sums, self._address(row, column, sums.type), align=4)
 
 
-def _tile(builder: Any, inputs: _Matrix, weights: _Matrix, rows: list[Any], columns: list[Any]) -> list[Any]:
+def _tile(
+    builder: Any, inputs: _Matrix, weights: _Matrix, bias: _Matrix, terms: Any, rows: list[Any], columns: list[Any]
+) -> list[Any]:
     """The row, column and sums of each vector in a tile."""
-    bias = cgutils.intp_t(inputs.width)
-    cells = [(row, at, cgutils.alloca_once_value(builder, weights.load(bias, at))) for row in rows for at in columns]
-    with cgutils.for_range(builder, bias) as loop:
+    first_input, first_weight, count, bias_row = cgutils.unpack_tuple(builder, terms)
+    cells = [(row, at, cgutils.alloca_once_value(builder, bias.load(bias_row, at))) for row in rows for at in columns]
+    with cgutils.for_range(builder, count) as loop:
         for row, at, sums in cells:
-            given = inputs.spread(row, loop.index, weights.vector)
-            term = builder.fmul(given, weights.load(loop.index, at), flags=["contract"])
+            given = inputs.spread(row, builder.add(first_input, loop.index), weights.vector)
+            term = builder.fmul(given, weights.load(builder.add(first_weight, loop.index), at), flags=["contract"])
             builder.store(builder.fadd(builder.load(sums), term, flags=["contract"]), sums)
     return [(row, at, builder.load(sums)) for row, at, sums in cells]
 
 
-def _layer(rectified: bool) -> Any:
+def _product(rectified: bool) -> Any:
     @intrinsic
-    def layer(typing_context: Any, inputs: Any, weights: Any, out: Any, rows: Any) -> Any:
-        """`out = inputs @ weights[:-1] + weights[-1]` for the first rows, with no negatives if it is rectified."""
+    def product(typing_context: Any, inputs: Any, weights: Any, bias: Any, out: Any, rows: Any, terms: Any) -> Any:
+        """`out[top:bottom] = inputs[top:bottom, i : i + n] @ weights[w : w + n] + bias[b]`.
+
+        `rows` is (top, bottom) and `terms` is (i, w, n, b). If the product is rectified, negatives are raised to zero.
+        """
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            given, matrix, target = (_Matrix(context, builder, signature.args[at], args[at]) for at in range(3))
+            given, matrix, added, target = (_Matrix(context, builder, signature.args[at], args[at]) for at in range(4))
             whole, width = cgutils.intp_t, min(matrix.width, _TILE_COLUMNS)
             with (
                 cgutils.for_range_slice(builder, whole(0), whole(matrix.width), whole(width)) as (left, _),
-                cgutils.for_range_slice(builder, whole(0), args[3], whole(TILE_ROWS)) as (top, _),
+                cgutils.for_range_slice(builder, *cgutils.unpack_tuple(builder, args[4]), whole(TILE_ROWS)) as (top, _),
             ):
                 down = [builder.add(top, whole(row)) for row in range(TILE_ROWS)]
                 across = [builder.add(left, whole(column)) for column in range(0, width, matrix.vector.count)]
-                for row, column, sums in _tile(builder, given, matrix, down, across):
+                for row, column, sums in _tile(builder, given, matrix, added, args[5], down, across):
                     target.store(row, column, sums, rectified)
 
-        return types.void(inputs, weights, out, types.intp), emit
+        return types.void(
+            inputs, weights, bias, out, types.UniTuple(types.intp, 2), types.UniTuple(types.intp, 4)
+        ), emit
 
-    return layer
+    return product
 
 
-hidden_layer = _layer(rectified=True)
-output_layer = _layer(rectified=False)
+rectified_product = _product(rectified=True)
+linear_product = _product(rectified=False)
+
+
+@intrinsic
+def struct_at(typing_context: Any, address: Any, dtype: Any) -> Any:
+    """The struct of a given type that lies at an address."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(types.int64, dtype), emit
 
 
 @intrinsic

@@ -10,9 +10,19 @@ from rummy_agents._core.function_pointers import decide
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, State, allows
 from rummy_env._kernel.play import step
+from rummy_env._kernel.unlisted import try_unlisted
 
 CALLER = -1  # in a seating: the caller moves for this seat
 HAND_OVER, PAUSED, ILLEGAL_MOVE = range(3)  # why `play_hand` returned
+
+
+@kernel
+def make_move(state: State, action: int) -> bool:
+    """Make a compiled agent's move if it is legal, and say whether it was."""
+    if not allows(state.live_view, action):
+        return try_unlisted(state, action)
+    step(state, action)
+    return True
 
 
 @kernel
@@ -33,7 +43,6 @@ def play_hand(state: State, handles: np.ndarray, seating: np.ndarray) -> tuple[i
         if index == CALLER or not handles[index].code:
             return PAUSED, 0
         action = decide(handles[index], view)
-        if not allows(view, action):
+        if not make_move(state, action):
             return ILLEGAL_MOVE, action
-        step(state, action)
     return HAND_OVER, 0

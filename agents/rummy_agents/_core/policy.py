@@ -62,6 +62,8 @@ class Policy:
     Attributes:
         limits: the least and greatest value of some parameters.
         prepare: turns the parameters into the numbers and arrays that the code reads, for some rules.
+        player: a subclass of `CompiledPlayer` to seat, if the policy offers more than its moves.
+        fingerprint: a digest of any weights that it uses under some rules.
     """
 
     function: Callable[..., Any]
@@ -71,6 +73,8 @@ class Policy:
     limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     prepare: Callable[[Rules, dict[str, Any]], dict[str, Any]] | None = None
     microseconds: float | None = None
+    player: "type[CompiledPlayer] | None" = None
+    fingerprint: Callable[[Rules], str] | None = None
 
     @cached_property
     def _dispatcher(self) -> Any:
@@ -202,7 +206,11 @@ class CompiledAgent(Agent):
         return self._policy(rules).microseconds or (50 if rules.spec.has_table else 2)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return CompiledPlayer(self._compiled(rules), rules, key)
+        return (self._policy(rules).player or CompiledPlayer)(self._compiled(rules), rules, key)
+
+    def _fingerprint_for(self, rules: Rules) -> str:
+        digest = self._policy(rules).fingerprint
+        return self._fingerprint + (digest(rules) if digest else "")
 
 
 class CompiledPlayer(Player):
@@ -229,4 +237,6 @@ class CompiledPlayer(Player):
     def act(self, view: View) -> ActionLike:
         self._ready(view)
         id, setup = decide_first(self._handles.handles, view._records), view._setup
-        return setup.family.action(view, id) if id in view._record["legal"][: view._record["legal_count"]] else id
+        if id in view._record["legal"][: view._record["legal_count"]]:
+            return setup.family.action(view, id)
+        return setup.family.unlisted_action(id) or id

@@ -70,11 +70,18 @@ BUILT_IN = {
     "champion": BuiltIn(
         "all",
         "A value network trained by `rummy train --algo td`",
-        Version("_td.agent:Champion"),
+        Version("_td.agent:FirstChampion"),
+        Version("_td.champion:KNOCKING", "_td.champion:MELDING", "_td.champion:INDIAN"),
+    ),
+    "master": BuiltIn(
+        "all",
+        "`champion`, with a search that looks one draw ahead",
+        Version("_search.master:KNOCKING", "_search.master:MELDING", "_search.master:INDIAN"),
     ),
     "search": BuiltIn(
         "all",
         "Monte Carlo search over sampled worlds, on top of `base`",
         Version("_search.agent:Search"),
+        Version("_search.agent:Search", bases={"champion": 2}),
     ),
 }

@@ -12,7 +12,7 @@ from rummy_agents._core.policy import CompiledPlayer, compiled_address
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._td.agent import network_to_borrow
+from rummy_agents._td.shipped import oldest_network
 from rummy_env._base.errors import quoted
 from rummy_env._families import family_of
 from rummy_env._game.view import View
@@ -55,7 +55,7 @@ class Search(Agent):
     def _compiled(self, rules: Rules) -> CompiledPolicy:
         base, family = self._compiled_base(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        model = network_to_borrow(rules)[0]["beliefs"]
+        model = oldest_network(rules)[0]["beliefs"]
         params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, model)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)
@@ -64,7 +64,7 @@ class Search(Agent):
         )
 
     def _fingerprint_for(self, rules: Rules) -> str:
-        beliefs = hashlib.sha256(network_to_borrow(rules)["beliefs"].tobytes()).hexdigest()
+        beliefs = hashlib.sha256(oldest_network(rules)["beliefs"].tobytes()).hexdigest()
         return self._fingerprint + self._base._fingerprint_for(rules) + beliefs
 
     def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":

@@ -7,8 +7,8 @@ the worse half of the rivals, so that only the last of them cost the whole budge
 import math
 from typing import Any
 
-from rummy_agents._core.function_pointers import refresh
-from rummy_agents._search.rollouts import Work, base_move, enter_world, get_ready, points, race_chance, roll_out
+from rummy_agents._core.function_pointers import decide, refresh
+from rummy_agents._search.rollouts import Work, enter_world, get_ready, points, race_chance, roll_out
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import OFF, ViewStruct
 from rummy_env._kernel.rng import Rng, random_bits
@@ -65,7 +65,7 @@ def play(view: ViewStruct, params: Any, work: Work, rng: Rng) -> int:
         return view.legal[0]
     get_ready(view, params, work)
     refresh(work.handles[view.seat], random_bits(rng))
-    favourite, key = base_move(work.handles[view.seat], view), random_bits(rng)
+    favourite, key = decide(work.handles[view.seat], view), random_bits(rng)
     rivals, worlds, halvings = _list_rivals(view, work, favourite), 0, 0
     while params.samples >> halvings + 1 >= FEWEST_WORLDS:
         halvings += 1

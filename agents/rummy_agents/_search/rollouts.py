@@ -14,12 +14,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.model import BELIEFS, MODEL, believe
-from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandle, decide, refresh
+from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh
+from rummy_agents._core.play_loop import make_move
 from rummy_agents._search.families import draws_out_of_turn
 from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, ViewStruct, allows, integers
-from rummy_env._kernel.play import step
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, ViewStruct, integers
 from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 
 Work: TypeAlias = Any
@@ -75,14 +75,6 @@ def get_ready(view: ViewStruct, params: Any, work: Work) -> None:
 
 
 @kernel
-def base_move(handle: PolicyHandle, view: ViewStruct) -> int:
-    action = decide(handle, view)
-    if not allows(view, action):
-        raise ValueError("the base of the search moved illegally")
-    return action
-
-
-@kernel
 def enter_world(view: ViewStruct, work: Work, key: int, number: int) -> None:
     """Draw one of a key's worlds. It fixes the base's random choices too, so moves differ by no needless luck."""
     reseed(work.rng, branch(key, number))
@@ -115,10 +107,11 @@ def roll_out(work: Work, action: int) -> ViewStruct:
         refresh(work.handles[seat], branch(work.players_key, seat))
     while True:
         _keep_draws_in_step(state, action)
-        step(state, action)
+        if not make_move(state, action):
+            raise ValueError("the base of the search moved illegally")
         if view.mover == NOBODY:
             return view
-        action = base_move(work.handles[view.mover], view)
+        action = decide(work.handles[view.mover], view)
 
 
 @kernel

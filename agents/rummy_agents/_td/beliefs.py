@@ -18,7 +18,7 @@ Source = str | os.PathLike[str] | None
 def _believed(view: View, weights: Source) -> np.ndarray:
     from rummy_agents._beliefs.dealing import believe_first
     from rummy_agents._beliefs.model import BELIEFS
-    from rummy_agents._td.agent import network_to_borrow
+    from rummy_agents._td.shipped import network_to_borrow
 
     if not isinstance(view, View):
         raise AgentError(f"beliefs are formed from a view, such as game.view(0), not from {quoted(view)}")

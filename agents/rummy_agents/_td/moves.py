@@ -1,4 +1,4 @@
-"""The moves that the learner weighs, each with a description of the position that it leads to."""
+"""The list of candidate moves at one decision, each with the features of the position that it leads to."""
 
 from typing import Any
 
@@ -6,40 +6,49 @@ import numpy as np
 
 from rummy_agents._beliefs.model import BELIEFS
 from rummy_agents._core.nn import TILE_ROWS
-from rummy_env._kernel.cards import Cards, each
+from rummy_agents._td.features.table import FEATURES
+from rummy_env._kernel.cards import Card
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import integers
 
-VERSION = 1  # of the descriptions and the beliefs' clues: weights fit only the version that they were trained on
-FEATURES = 112
-HIDDEN = (96, 32)
+# The network values a position in four ways, by its *heads*: after a discard, after ending the hand with that discard,
+# before drawing from the stock, and while waiting for one's turn.
 HEADS = 4
-POINTS = 25.0  # for each unit of the network's output
-
-# A description has a value for each head.
 PLAYING_ON, ENDING, DRAWING, WAITING = range(HEADS)
+CERTAIN = HEADS  # in place of a head, for the one move, such as a drop, whose score the rules give
+# Each head predicts the three results of `match_equity.hand_results`. Version 1 networks predict only the first.
+RESULTS = 3
+UTILITY, POINTS, EQUITY_GAIN = range(RESULTS)
+
+# The widths of the two hidden layers and of the output, by version. An output's number is `HEADS * result + head`.
+WIDTHS = {1: (96, 32, HEADS), 2: (160, 64, 16)}
 
 NO_MOVE = -1
-
-_MOST_POSITIONS = 18 * TILE_ROWS  # a full hand's discards, with and without laying down
+_MOST_POSITIONS = 20 * TILE_ROWS  # a full hand's discards, with and without laying down, and a few partial lay-downs
 _MOST_MOVES = 128
 
 MOVES = np.dtype(
     [
-        *integers("count positions"),
+        *integers("version count positions"),
+        *integers("version_1_start"),  # the first feature that a version 1 network reads
+        ("scale", np.float64),  # the points that one unit of output stands for
+        ("certain_score", np.float64),
         ("actions", np.int64, (_MOST_MOVES,)),  # one action may be there several times, and is worth the best
-        ("described_by", np.int64, (_MOST_MOVES,)),
+        ("leads_to", np.int64, (_MOST_MOVES,)),  # the position's row in `features`
         ("heads", np.int64, (_MOST_MOVES,)),
-        # A move is provisional if its description is of a later move in the same turn, which is chosen afresh.
+        # A provisional move is valued by the best way to finish the turn after it. That way is then chosen afresh.
         ("provisional", np.int8, (_MOST_MOVES,)),
-        ("values", np.float64, (_MOST_MOVES,)),
+        ("values", np.float64, (_MOST_MOVES,)),  # the expected utility, in points
+        ("discards", np.int64, (_MOST_POSITIONS,)),  # the card thrown to reach each position, or NO_CARD
         ("features", np.float32, (_MOST_POSITIONS, FEATURES)),
-        ("outputs", np.float32, (_MOST_POSITIONS, HEADS)),
-        ("first", np.float32, (_MOST_POSITIONS, HIDDEN[0])),
-        ("second", np.float32, (_MOST_POSITIONS, HIDDEN[1])),
+        ("situation_sums", np.float32, (TILE_ROWS, WIDTHS[2][0])),  # the situation's part of the first layer
+        *[
+            (name, np.float32, (_MOST_POSITIONS, width))
+            for name, width in zip(("first", "second", "outputs"), WIDTHS[2], strict=True)
+        ],
         ("beliefs", BELIEFS),
         ("chances", np.float32, (64,)),  # of drawing each card next
-        ("situation", np.float32, (FEATURES,)),  # the part of a description that all the moves share
+        ("situation", np.float32, (FEATURES,)),
     ],
     align=True,
 )
@@ -59,34 +68,42 @@ def begin_moves(moves: Any) -> None:
 
 
 @kernel
-def sum_over(numbers: np.ndarray, cards: Cards) -> float:
-    total = 0.0
-    for card in each(cards):
-        total += numbers[card]
-    return total
-
-
-@kernel
-def begin_position(moves: Any) -> None:
-    """Start another description, from the situation."""
+def begin_position(moves: Any, thrown: Card) -> None:
+    """Start another row of features, from the situation."""
     for feature in range(FEATURES):
         moves.features[moves.positions, feature] = moves.situation[feature]
+    moves.discards[moves.positions] = thrown
     moves.positions += 1
 
 
 @kernel
-def write_features(row: np.ndarray, at: int, numbers: tuple[float, ...]) -> int:
-    """Write features from `at`, and return the next free place."""
-    for number in numbers:
-        row[at] = number
-        at += 1
-    return at
+def add_move(moves: Any, action: int, head: int, provisional: bool) -> None:
+    """Add a move that leads to the last position."""
+    at = moves.count
+    moves.actions[at], moves.leads_to[at] = action, moves.positions - 1
+    moves.heads[at], moves.provisional[at] = head, provisional
+    moves.count += 1
 
 
 @kernel
-def add_move(moves: Any, action: int, head: int, provisional: bool) -> None:
-    """A move that leads to the position described last."""
-    at = moves.count
-    moves.actions[at], moves.described_by[at] = action, moves.positions - 1
-    moves.heads[at], moves.provisional[at] = head, provisional
-    moves.count += 1
+def add_certain_move(moves: Any, action: int, score: float) -> None:
+    moves.certain_score = score
+    add_move(moves, action, CERTAIN, False)
+
+
+@kernel
+def expected(moves: Any, move: int, result: int) -> float:
+    """What the network expects of one result after a move, in points."""
+    if moves.heads[move] == CERTAIN:
+        return moves.certain_score
+    return moves.scale * moves.outputs[moves.leads_to[move], HEADS * result + moves.heads[move]]
+
+
+@kernel
+def best_move(moves: Any, barred_head: int) -> int:
+    """The place of the first of the best moves, leaving out those of one head. NO_MOVE bars none."""
+    best = NO_MOVE
+    for move in range(moves.count):
+        if moves.heads[move] != barred_head and (best == NO_MOVE or moves.values[move] > moves.values[best]):
+            best = move
+    return best

@@ -1,20 +1,35 @@
-"""The value network outside play: making one, fitting it by Adam (Kingma and Ba, 2015), and storing it."""
-
-from collections.abc import Mapping
+"""A value network outside play: making one, and turning it into a weights file's tensors and back."""
 
 import numpy as np
 
 from rummy_agents._beliefs.learning import new_model
 from rummy_agents._core.agent import AgentError
-from rummy_agents._td.policy import LAYERS, NETWORK
+from rummy_agents._core.weights import Weights
+from rummy_agents._td.policy import LAYERS, NETWORK_1, NETWORK_2
 
-BATCH = 512
-_MOMENTUM, _SMOOTHING = 0.9, 0.995
-_SIZE = sum(NETWORK[name].itemsize for name in LAYERS) // 4
+# A network is a one-element array of its version's struct. A weights file gives the version as `observation_version`.
+STRUCTS = {1: NETWORK_1, 2: NETWORK_2}
+_CACHE_LINE = 64
 
 
-def new_network(rng: np.random.Generator) -> np.ndarray:
-    network = np.zeros(1, NETWORK)
+def _blank(struct: np.dtype) -> np.ndarray:
+    """It starts on a cache line, so that no vector of weights straddles two."""
+    room = np.zeros(struct.itemsize + _CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % _CACHE_LINE :][: struct.itemsize].view(struct)
+
+
+def version_of(network: np.ndarray) -> int:
+    return next(version for version, struct in STRUCTS.items() if struct == network.dtype)
+
+
+def copied(network: np.ndarray) -> np.ndarray:
+    twin = _blank(network.dtype)
+    twin[:] = network
+    return twin
+
+
+def new_network(version: int, rng: np.random.Generator) -> np.ndarray:
+    network = _blank(STRUCTS[version])
     for name in LAYERS:
         weights = network[0][name][:-1]
         weights[:] = rng.normal(0, (0.1 if name == LAYERS[-1] else 1.2) / len(weights) ** 0.5, weights.shape)
@@ -23,53 +38,23 @@ def new_network(rng: np.random.Generator) -> np.ndarray:
 
 
 def tensors_of(network: np.ndarray) -> dict[str, np.ndarray]:
-    """Views of a brain's arrays, by the names that they have in a weights file."""
+    """Views of a network's arrays, by the names that they have in a weights file."""
     beliefs = network[0]["beliefs"]
-    return {name: network[0][name] for name in LAYERS} | {
-        f"beliefs.{name}": beliefs[name] for name in beliefs.dtype.names
-    }
+    layers = {name: network[0][name] for name in LAYERS}
+    return layers | {f"beliefs.{name}": beliefs[name] for name in beliefs.dtype.names}
 
 
-def network_from(tensors: Mapping[str, np.ndarray], source: str) -> np.ndarray:
-    network = np.zeros(1, NETWORK)
+def network_from(weights: Weights) -> np.ndarray:
+    """The network in a weights file, or a refusal of all that compiled code would take on trust."""
+    about, refusal = weights.about, f"cannot use {weights.source}"
+    if about.algo != "td":
+        raise AgentError(f"{refusal}: it was trained by {about.algo}, not td")
+    if about.observation_version not in STRUCTS:
+        known = f"this release has versions up to {max(STRUCTS)}"
+        raise AgentError(f"{refusal}: it is for observation version {about.observation_version}, and {known}")
+    network = _blank(STRUCTS[about.observation_version])
     for name, array in tensors_of(network).items():
-        if name not in tensors or tensors[name].shape != array.shape:
-            raise AgentError(f"cannot use {source}: it needs a tensor {name} of shape {array.shape}")
-        array[:] = tensors[name]
+        if name not in weights.tensors or weights.tensors[name].shape != array.shape:
+            raise AgentError(f"{refusal}: it needs a tensor {name} of shape {array.shape}")
+        array[:] = weights.tensors[name]
     return network
-
-
-def new_moments() -> np.ndarray:
-    """Adam's running means of the gradient and of its square."""
-    return np.stack([np.zeros(_SIZE, np.float32), np.full(_SIZE, 1e-4, np.float32)])
-
-
-def fit(
-    network: np.ndarray, moments: np.ndarray, examples: tuple[np.ndarray, ...], rate: float, order: np.ndarray
-) -> None:
-    """Descend on the squared error, a batch at a time. `examples` are the features, the heads and their targets."""
-    features, heads, targets = examples
-    gradient = np.zeros(1, NETWORK)
-    weights, slopes = (each.view(np.float32)[:_SIZE] for each in (network, gradient))
-    layers, rows = [network[0][name] for name in LAYERS], np.arange(BATCH)
-    for start in range(0, len(order) - BATCH + 1, BATCH):
-        batch = order[start : start + BATCH]
-        activity = [features[batch]]
-        for layer in layers:
-            sums = activity[-1] @ layer[:-1]
-            sums += layer[-1]
-            activity.append(sums if layer is layers[-1] else np.maximum(sums, 0, out=sums))
-        error = np.zeros_like(activity[-1])
-        error[rows, heads[batch]] = (activity[-1][rows, heads[batch]] - targets[batch]) / BATCH
-        for at in reversed(range(len(layers))):
-            slope = gradient[0][LAYERS[at]]
-            np.matmul(activity[at].T, error, out=slope[:-1])
-            np.einsum("ij->j", error, out=slope[-1])
-            if at:
-                error = error @ layers[at][:-1].T
-                error *= activity[at] > 0
-        moments[0] += (1 - _MOMENTUM) * (slopes - moments[0])
-        moments[1] += (1 - _SMOOTHING) * (slopes * slopes - moments[1])
-        weights -= rate * moments[0] / (np.sqrt(moments[1]) + 1e-7)
-        if start % (32 * BATCH) == 0:  # an idle weight's means would decay into subnormal numbers, which are slow
-            moments[np.abs(moments) < 1e-20] = 0

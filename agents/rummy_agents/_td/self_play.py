@@ -1,4 +1,8 @@
-"""The learner at the table: compiled play against a pool of opponents, written down as training examples."""
+"""The learner at the table: compiled play, written down as training examples.
+
+An example is a position that the learner moved to, with targets by TD(λ): a blend of how the hand turned out and of
+what the network expected at each later move.
+"""
 
 import math
 from typing import Any
@@ -6,41 +10,47 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
-from rummy_agents._core.function_pointers import decide, refresh
-from rummy_agents._td.match_equity import STEPS, is_race, race_position, steps_of, worth
-from rummy_agents._td.moves import ENDING, FEATURES, MOVES, NO_MOVE, POINTS, WAITING
-from rummy_agents._td.policy import evaluate, obvious_move
+from rummy_agents._core.function_pointers import refresh
+from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
+from rummy_agents._td.features.table import FEATURES
+from rummy_agents._td.match_equity import equity_at_deal, hand_results
+from rummy_agents._td.moves import CERTAIN, ENDING, MOVES, NO_MOVE, RESULTS, UTILITY, WAITING, expected
+from rummy_agents._td.policy import evaluate, obvious_move, score_scale
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, State, allows, integers
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, State, integers
 from rummy_env._kernel.play import copy_view, next_hand, start, step
 from rummy_env._kernel.rng import RNG, below, random_bits, uniform
 
-SKIPPED_ENDINGS = 0.1  # the share of chosen knocks that are passed up, to learn what waiting brings
-LONE_HANDS = 0.15  # the share of games that are one hand, where there are also races to a target
-STUDIED_OBVIOUS = 0.5  # the share of obvious moves that are weighed all the same, to be examples
-STUDIED_VIEWS = 0.04  # the share of views that teach beliefs
-
-EXAMPLES = 4_096  # a chunk of play ends with the hand that passes so many
+EXAMPLES = 4_096  # a session ends with the hand that passes so many
 _ROOM = 3 * EXAMPLES
 
-# Why `play_on` returned.
-FULL, PYTHON_TO_MOVE, ILLEGAL_MOVE = range(3)
+# The shares of games that are matches and not lone hands: where a match is a race to a target, and where it is not.
+_RACES, _OTHER_MATCHES = 0.25, 0.02
+_STUDIED_OBVIOUS = 0.3  # the share of obvious moves that are valued all the same, to be examples
+_STUDIED_VIEWS = 0.03  # the share of views that teach beliefs
+
+# In some hands one seat explores, to learn what poor moves and waiting bring. The others then learn nothing, since
+# they would learn to expect its gifts.
+_EXPLORING_HANDS = 0.25
+_RANDOM_MOVES, _SKIPPED_ENDINGS = 0.04, 0.3
 
 SESSION = np.dtype(
     [
         ("rng", RNG),
-        *integers("seat games hands examples hand_start belief_examples in_play"),
-        ("before", np.int64, (2,)),  # the race position at the deal
-        ("opponents", np.int64, (MAX_PLAYERS,)),  # by seat, the member of the pool
-        ("gains", np.float64, (2, STEPS + 1)),
         ("temperature", np.float64),  # points of noise in the choice of a move
         ("trace", np.float64),  # λ: how far a target rests on what happened next, and not on what was expected
+        ("mirror", np.float64),  # the share of games in which the learner has every seat
+        *integers("games hands examples hand_start belief_examples in_play is_mirror"),
+        *integers("explorer"),  # the seat that explores in this hand, or NOBODY
+        ("seating", np.int64, (MAX_PLAYERS,)),  # each seat's index in the handles, or CALLER for the learner
+        ("at_deal", np.float64, (MAX_PLAYERS, 3)),  # each seat's `equity_at_deal`
         ("points", np.float64),
         ("moves", MOVES),
+        ("seats", np.int64, (_ROOM,)),  # who moved, or NOBODY for an example whose targets are already known
         ("heads", np.int64, (_ROOM,)),
-        ("targets", np.float32, (_ROOM,)),
-        ("chosen", np.float32, (_ROOM,)),  # the value of the move made, or NaN for an example that was no move
-        ("best", np.float32, (_ROOM,)),
+        ("targets", np.float32, (_ROOM, RESULTS)),
+        ("chosen", np.float32, (_ROOM, RESULTS)),  # what the network expected from the move made,
+        ("best", np.float32, (_ROOM, RESULTS)),  # and from its best move
         ("features", np.float32, (_ROOM, FEATURES)),
     ],
     align=True,
@@ -48,143 +58,165 @@ SESSION = np.dtype(
 
 
 @kernel
-def _keep(session: Any, move: int, chosen: float, best: float, target: float) -> None:
+def _add_example(session: Any, seat: int, move: int, best: int) -> None:
     moves, at = session.moves, session.examples
     if at < _ROOM:
         for feature in range(FEATURES):
-            session.features[at, feature] = moves.features[moves.described_by[move], feature]
-        session.heads[at], session.targets[at] = moves.heads[move], target / POINTS
-        session.chosen[at], session.best[at] = chosen, best
+            session.features[at, feature] = moves.features[moves.leads_to[move], feature]
+        session.seats[at], session.heads[at] = seat, moves.heads[move]
+        for result in range(RESULTS):
+            session.chosen[at, result] = expected(moves, move, result)
+            session.best[at, result] = expected(moves, best, result)
         session.examples += 1
 
 
 @kernel
-def _explore(session: Any) -> int:
+def _set_target(session: Any, at: int, result: int, points: float) -> None:
+    """The utility is learnt from every opponent. The other results describe play among equals, where there is any."""
+    is_taught = result == UTILITY or session.is_mirror or not session.mirror
+    session.targets[at, result] = points / session.moves.scale if is_taught else math.nan
+
+
+@kernel
+def _results(state: State, session: Any, seat: int) -> tuple[float, float, float]:
+    chance, slope, care = session.at_deal[seat]
+    return hand_results(state.live_view, seat, session.moves.scale, (chance, slope, care))
+
+
+@kernel
+def _noisy_choice(session: Any, noise: float, skips_endings: bool) -> int:
     """The best move once each has had Gumbel noise added."""
     moves, choice, most = session.moves, 0, -math.inf
-    handicap = 1e6 * (uniform(session.rng) < SKIPPED_ENDINGS)
     for move in range(moves.count):
-        noisy = moves.values[move] - session.temperature * math.log(-math.log(uniform(session.rng) + 1e-18))
-        noisy -= handicap * (moves.heads[move] == ENDING)
+        noisy = moves.values[move] - noise * math.log(-math.log(uniform(session.rng) + 1e-18))
+        noisy -= 1e9 * (skips_endings and moves.heads[move] in (ENDING, CERTAIN))
         if noisy > most:
             choice, most = move, noisy
     return choice
 
 
 @kernel
-def _try_an_ending(state: State, spare: State, session: Any, choice: int, chances: np.ndarray) -> None:
-    """Learn the true worth of the best way to end the hand that was not taken, by playing it on a copy."""
-    moves, tried, most = session.moves, -1, -math.inf
+def _try_an_ending(state: State, spare: State, session: Any, choice: int) -> None:
+    """Learn the true results of a good way to end the hand that was not taken, by playing it on a copy."""
+    moves, seat, tried, most = session.moves, state.live_view.seat, NO_MOVE, -math.inf
     for move in range(moves.count):
         if moves.heads[move] == ENDING and not moves.provisional[move] and move != choice:
             noisy = moves.values[move] + 6 * uniform(session.rng)
             if noisy > most:
                 tried, most = move, noisy
-    if tried >= 0:
+    if tried != NO_MOVE and session.examples < _ROOM:
         copy_view(state.live_view, spare.live_view)
-        for seat in range(MAX_PLAYERS):
-            spare.hands[seat] = state.hands[seat]
+        for other in range(MAX_PLAYERS):
+            spare.hands[other] = state.hands[other]
         step(spare, moves.actions[tried])
-        _keep(
-            session,
-            tried,
-            math.nan,
-            0.0,
-            worth(spare.live_view, session.seat, (session.before[0], session.before[1]), chances),
-        )
+        _add_example(session, NOBODY, tried, tried)
+        for result, points in enumerate(_results(spare, session, seat)):
+            _set_target(session, session.examples - 1, result, points)
 
 
 @kernel
-def _learners_move(states: np.ndarray, network: Any, session: Any, chances: np.ndarray, studied: np.ndarray) -> int:
-    state, moves = states[0], session.moves
+def _learners_move(states: np.ndarray, params: Any, session: Any, belief_examples: np.ndarray) -> int:
+    state, moves, rng = states[0], session.moves, session.rng
     view = state.live_view
+    explores, learns = view.seat == session.explorer, session.explorer in (NOBODY, view.seat)
+    at_random = explores and uniform(rng) < _RANDOM_MOVES
     if view.legal_count == 1:
         return view.legal[0]
-    if obvious_move(view) != NO_MOVE and uniform(session.rng) > STUDIED_OBVIOUS:
+    if not at_random and obvious_move(view) != NO_MOVE and (not learns or uniform(rng) > _STUDIED_OBVIOUS):
         return obvious_move(view)
-    best = evaluate(view, network, moves, False)
-    choice = _explore(session)
-    _try_an_ending(state, states[1], session, choice, chances)
-    if not moves.provisional[choice] and (moves.count > 1 or moves.heads[choice] != WAITING):
-        _keep(session, choice, moves.values[choice], moves.values[best], 0.0)
-    if uniform(session.rng) < STUDIED_VIEWS and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(studied):
-        seat = (view.seat + 1 + below(session.rng, view.rules.players - 1)) % view.rules.players
-        session.belief_examples += write_examples(state, seat, moves.beliefs, studied[session.belief_examples :])
+    best = evaluate(view, params, moves, at_random)
+    if not learns:
+        return moves.actions[best]
+    noise = 1e6 if at_random else session.temperature * (3 if explores else 1)
+    choice = _noisy_choice(session, noise, explores and uniform(rng) < _SKIPPED_ENDINGS)
+    _try_an_ending(state, states[1], session, choice)
+    is_known = moves.heads[choice] == CERTAIN or (moves.count == 1 and moves.heads[choice] == WAITING)
+    if (at_random or not moves.provisional[choice]) and not is_known:
+        _add_example(session, view.seat, choice, best)
+    if uniform(rng) < _STUDIED_VIEWS and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(belief_examples):
+        seat = (view.seat + 1 + below(rng, view.rules.players - 1)) % view.rules.players
+        session.belief_examples += write_examples(
+            state, seat, moves.beliefs, belief_examples[session.belief_examples :]
+        )
     return moves.actions[choice]
 
 
 @kernel
-def _finish_hand(state: State, session: Any, chances: np.ndarray) -> None:
+def _finish_hand(state: State, session: Any) -> None:
     """Give each move its λ-return, from the last back. What exploring cost is not charged to earlier moves."""
-    view, before = state.live_view, (session.before[0], session.before[1])
-    target = worth(view, session.seat, before, chances)
-    for at in range(session.examples - 1, session.hand_start - 1, -1):
-        if not math.isnan(session.chosen[at]):
-            session.targets[at] = target / POINTS
-            target = session.best[at] + session.trace * (target - session.chosen[at])
-    if is_race(view):
-        won = view.wins[session.seat] > 0
-        session.gains[0 if won else 1, steps_of(view, abs(view.scores[session.seat]))] += 1
-    session.points += view.scores[session.seat]
+    for seat in range(state.live_view.rules.players):
+        if session.seating[seat] == CALLER:
+            session.points += state.live_view.scores[seat] * (not session.is_mirror)
+            for result, target in enumerate(_results(state, session, seat)):
+                for at in range(session.examples - 1, session.hand_start - 1, -1):
+                    if session.seats[at] == seat:
+                        _set_target(session, at, result, target)
+                        target = session.best[at, result] + session.trace * (target - session.chosen[at, result])
     session.hands += 1
     session.hand_start = session.examples
 
 
 @kernel
-def _new_game(state: State, session: Any, shares: np.ndarray, races: bool) -> None:
-    view, rng = state.live_view, session.rng
-    view.rules.is_match = races and uniform(rng) > LONE_HANDS
-    start(state, 0, session.games)
+def _new_game(state: State, session: Any, shares: np.ndarray) -> None:
+    view, rng, players = state.live_view, session.rng, state.live_view.rules.players
+    view.rules.is_match = uniform(rng) < (_OTHER_MATCHES if view.rules.target == OFF else _RACES)
+    start(state, session.games, 0 if view.rules.is_match else below(rng, view.rules.contracts))
     session.games += 1
-    session.seat = below(rng, view.rules.players)
-    for seat in range(view.rules.players):
+    session.is_mirror, own_seat = uniform(rng) < session.mirror, below(rng, players)
+    for seat in range(players):
         member, luck = 0, uniform(rng)
         while luck > shares[member]:
             member += 1
-        session.opponents[seat] = member
+        session.seating[seat] = CALLER if session.is_mirror or seat == own_seat else member * players + seat
+
+
+@kernel
+def _deal(state: State, params: Any, session: Any, handles: np.ndarray, shares: np.ndarray) -> None:
+    view, rng = state.live_view, session.rng
+    if view.match_over or not session.games:
+        _new_game(state, session, shares)
+    else:
+        next_hand(state)
+    session.moves.scale, session.explorer = score_scale(view, params), NOBODY
+    for seat in range(view.rules.players):
+        for at, number in enumerate(equity_at_deal(view, seat, session.moves.scale)):
+            session.at_deal[seat, at] = number
+        if session.seating[seat] != CALLER:
+            refresh(handles[session.seating[seat]], random_bits(rng))
+    if uniform(rng) < _EXPLORING_HANDS:
+        while session.explorer == NOBODY or session.seating[session.explorer] != CALLER:
+            session.explorer = below(rng, view.rules.players)
 
 
 @kernel
 def play_on(
     states: np.ndarray,
     sessions: np.ndarray,
-    networks: np.ndarray,
+    params: np.ndarray,
     handles: np.ndarray,
     shares: np.ndarray,
-    chances: np.ndarray,
-    studied: np.ndarray,
+    belief_examples: np.ndarray,
 ) -> int:
-    """Play until the examples are enough, or Python is needed. Call again to go on.
+    """Play until the examples are enough, and return HAND_OVER; or stop as `play_hand` does, to be called again.
 
     Args:
         states: the game, and a spare.
-        slots: a row for each member of the pool and a column for each seat. A member with no code is played by Python.
-        shares: the members' shares of the seats, accumulated.
+        params: the learner's network, as `evaluate` takes it.
+        handles: one for each seat of each opponent in turn.
+        shares: the opponents' shares of the seats, accumulated.
     """
     state, session = states[0], sessions[0]
     view = state.live_view
-    while True:
+    while session.in_play or (session.examples < EXAMPLES and session.hands < EXAMPLES):
         if not session.in_play:
-            if session.examples >= EXAMPLES or session.hands >= EXAMPLES:
-                return FULL
-            if view.match_over or not session.games:
-                _new_game(state, session, shares, view.rules.target != OFF)
-            else:
-                next_hand(state)
-            for seat in range(view.rules.players):
-                refresh(handles[session.opponents[seat], seat], random_bits(session.rng))
-            session.before[0], session.before[1] = race_position(view, session.seat)
+            _deal(state, params[0], session, handles, shares)
             session.in_play = True
-        while view.mover != NOBODY:
-            handle = handles[session.opponents[view.mover], view.mover]
-            if view.mover == session.seat:
-                action = _learners_move(states, networks[0], session, chances, studied)
-            elif handle.code:
-                action = decide(handle, view)
-            else:
-                return PYTHON_TO_MOVE
-            if not allows(view, action):
-                return ILLEGAL_MOVE
-            step(state, action)
-        _finish_hand(state, session, chances)
-        session.in_play = False
+        stop = play_hand(state, handles, session.seating)[0]
+        if stop == HAND_OVER:
+            _finish_hand(state, session)
+            session.in_play = False
+        elif stop != PAUSED or session.seating[view.mover] != CALLER:
+            return stop
+        elif not make_move(state, _learners_move(states, params[0], session, belief_examples)):
+            raise AssertionError("the learner moved illegally")
+    return HAND_OVER

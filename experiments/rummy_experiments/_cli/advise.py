@@ -118,9 +118,9 @@ def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str
 def _report(view: "View", played: str | None, agent: str | None, samples: int | None, seed: int, as_json: bool) -> None:
     from rummy_agents import make
     from rummy_experiments._cli._output import print_json, print_table
-    from rummy_experiments._play.advice import SAMPLES, advise, strongest
+    from rummy_experiments._play.advice import SAMPLES, advise
 
-    adviser = strongest(view.rules) if agent is None else make(agent)
+    adviser = make("champion" if agent is None else agent)
     samples = SAMPLES if samples is None else samples
     advice = advise(view, adviser, samples, seed)
     if as_json:

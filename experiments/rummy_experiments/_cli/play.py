@@ -39,7 +39,6 @@ def play(
 
     from rummy_agents._registry.make import make
     from rummy_env import Game, RummyError
-    from rummy_experiments._play.advice import strongest
     from rummy_experiments._play.legal_moves import Adviser
     from rummy_experiments._play.session import Session
     from rummy_experiments._play.terminal import Terminal
@@ -50,7 +49,7 @@ def play(
     if agents and len(agents) > 1 and "players" not in played.chosen:
         played = chosen_rules(game, len(agents) + 1, rule)
     hints = Adviser.of(adviser, samples)
-    opponents = [make(agent) for agent in agents] if agents else [strongest(played)]
+    opponents = [make(agent) for agent in agents or ["champion"]]
     dealt = Game(played, seed=seed, match=match, contract=contract)
     with closing(Session(dealt, opponents)) as session, suppress(EOFError):
         terminal = Terminal(session, hints)

@@ -4,26 +4,14 @@ from typing import cast
 
 import pandas as pd
 
-from rummy_agents._core.agent import Agent, AgentError
-from rummy_agents._registry.make import AgentLike, make
+from rummy_agents._registry.make import AgentLike
 from rummy_agents._search.agent import Search, SearchPlayer
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.totals import TotalsLike, at_score
 from rummy_env._game.view import View
-from rummy_env._rules.options import Rules
 from rummy_experiments._stats.intervals import student, with_interval
 
 SAMPLES = 500
-
-
-def strongest(rules: Rules) -> Agent:
-    """The best shipped agent that can play these rules."""
-    champion = make("champion")
-    try:
-        champion._check(rules)
-    except AgentError:
-        return make(rules.spec.heuristic)
-    return champion
 
 
 def advise(
@@ -40,7 +28,7 @@ def advise(
 
     Args:
         view: of the seat that is to move.
-        agent: the compiled agent that plays on in every seat; by default, the strongest shipped one for the rules.
+        agent: the compiled agent that plays on in every seat; by default, `champion`.
         samples: how many worlds.
         totals: each seat's points, to play the hand at that score of a match and not at the view's own.
 
@@ -52,7 +40,7 @@ def advise(
     if view.mover != view.seat:
         raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
     view = view if totals is None else at_score(view, totals)
-    search = Search(strongest(view.rules) if agent is None else agent, samples)
+    search = Search("champion" if agent is None else agent, samples)
     outcomes = cast(SearchPlayer, search.bind(view.rules, view.seat, seed)).outcomes(view)
     points = outcomes.mean(axis=0).round(9) + 0.0
     errors = outcomes.std(axis=0, ddof=1).round(9) / samples**0.5

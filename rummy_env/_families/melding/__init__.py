@@ -14,8 +14,10 @@ from rummy_env._kernel.compiler import linking
 from rummy_env._kernel.melding import hidden, solver, turn  # noqa: F401 (`link` needs all their kernels declared)
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
+from rummy_env._kernel.melding.partial import kept_by
 from rummy_env._kernel.multisets import Multiset
 from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import names_in
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Hand, Meld
 
@@ -48,6 +50,10 @@ class Melding(Family):
 
     def action(self, view: "View", id: int) -> Action:
         return naming.action(view._record, id)
+
+    def unlisted_action(self, number: int) -> Action | None:
+        kept = kept_by(number)
+        return Action(f"lay-down keeping {' '.join(names_in(kept))}") if kept else None
 
     def hand(self, view: Struct) -> Hand:
         return cards_in(view["hand"].item())

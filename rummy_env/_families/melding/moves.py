@@ -23,8 +23,9 @@ from rummy_env._kernel import entry
 from rummy_env._kernel.melding import actions as ids
 from rummy_env._kernel.melding.entry import try_steps
 from rummy_env._kernel.melding.melds import HIGH, LOW, swappable
+from rummy_env._kernel.melding.partial import try_keeping
 from rummy_env._rules.actions import Action
-from rummy_env._rules.cards import CODES, names_in
+from rummy_env._rules.cards import CODES, mask_of, names_in
 
 if TYPE_CHECKING:
     from rummy_env._game.view import View
@@ -38,6 +39,8 @@ def play(state: np.ndarray, view: "View", action: Action) -> None:
         check_timing(view, action)
         if action.kind == "meld":
             _meld(state, view, [read_meld(view.rules, words) for words in action.melds])
+        elif action.kept:
+            _lay_down_a_part(state, view, action.kept)
         elif action.kind in ("layoff", "swap"):
             _add_to_table(state, view, action)
         elif action.kind == "kentucky":
@@ -62,6 +65,14 @@ def _meld(state: np.ndarray, view: "View", melds: list[TypedMeld]) -> None:
     _check_held(view, cards)
     if not try_steps(state, np.array([step for meld in melds for step in meld.steps])):
         raise IllegalAction(why_not_melds(view, melds) or why_stuck(view, len(cards)))
+
+
+def _lay_down_a_part(state: np.ndarray, view: "View", kept: Sequence[str]) -> None:
+    _check_held(view, kept)
+    if len(set(kept)) < len(kept):
+        raise IllegalAction("name each card once, to keep one copy of it")
+    if not try_keeping(state, mask_of(kept)):
+        raise IllegalAction("the other cards make nothing that can be laid down")
 
 
 def _table_place(view: "View", action: Action) -> int:

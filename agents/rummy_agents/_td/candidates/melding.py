@@ -1,20 +1,24 @@
-"""The moves that the learner weighs in the games with a table.
+"""The moves that a value network chooses among in the games with a table.
 
-The solver lays a hand out once. The discards of its loose cards, with or without laying down, share that layout.
+The solver is slow, so it is asked only once what the hand could lay down. That answer, the *layout*, then serves for
+the discard of each card that it leaves loose, whether the player lays down first or keeps the melds in hand.
 """
 
+import math
 from typing import Any
 
 from rummy_agents._heuristics.melding.greedy import leave_it
 from rummy_agents._heuristics.melding.planner_kentucky import best_call
-from rummy_agents._td.features.melding import encode, encode_situation
+from rummy_agents._td.features.melding import encode
 from rummy_agents._td.features.melding_layout import LAYOUT, lay_out
-from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move
-from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, without
+from rummy_agents._td.features.melding_situation import encode_situation
+from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move, best_move
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, count, each, has, only, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
 from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.melding.actions import LAY_DOWN, MAY_I
+from rummy_env._kernel.melding.partial import lay_down_keeping, without_kept
 from rummy_env._kernel.melding.requirements import has_opened
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of
@@ -22,6 +26,11 @@ from rummy_env._metrics.contracts import cards_short
 
 _WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must lack a discard
 _RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and another will do
+
+
+@kernel
+def typical_score(view: ViewStruct) -> float:
+    return 70.0 if view.rules.by_contract else 45 * math.sqrt(view.rules.players - 1)
 
 
 @kernel
@@ -126,3 +135,39 @@ def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
         _list_turns(view, moves, load(view.hand), view.taken, view.discardable, everything)
     else:
         _list_as_alike(view, moves, view.legal[0], everything)
+
+
+@kernel
+def list_variations(view: ViewStruct, moves: Any) -> None:
+    """Laying down only a part: keeping the lay-offs, the last meld or a wild card. Each has the best move's discard.
+
+    Cards score when they reach the table in Kentucky, so there is no reason to keep them there.
+    """
+    rules, hand = view.rules, load(view.hand)
+    if (
+        view.phase != DISCARDING
+        or rules.by_contract
+        or rules.manual
+        or not view.discardable
+        or not allows(view, LAY_DOWN)
+    ):
+        return
+    layout, part = scratch(LAYOUT), scratch(LAYOUT)
+    thrown = moves.discards[moves.leads_to[best_move(moves, NO_MOVE)]]
+    lay_out(view, hand, layout, True)
+    loose = load(layout.loose)
+    if size_of(loose) == 1 or not has(distinct(loose), thrown):
+        return
+    wild = only(JOKER) if hand.jokers > loose.jokers else NO_CARDS
+    for kept in (layout.laid_off, layout.last_meld, wild & ~layout.laid_off):
+        if kept and not kept & ~distinct(hand):
+            lay_out(view, without_kept(hand, kept), part, True)
+            if part.can_lay_down and load(part.loose) == loose:
+                layout.kept, layout.exposed = kept, part.fitting
+                encode(view, moves, layout, thrown, True, False)
+                add_move(moves, lay_down_keeping(kept), PLAYING_ON, True)
+
+
+@kernel
+def chosen_action(view: ViewStruct, params: Any, moves: Any, best: int) -> int:
+    return moves.actions[best]

@@ -1,62 +1,44 @@
-"""Positions in the games with a table, as the learner sees them. Each feature is scaled to about 0 to 1."""
+"""A position in the games with a table: the features of the hand that a move would leave."""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from rummy_agents._td.moves import begin_position, sum_over, write_features
-from rummy_env._kernel.cards import JOKER, NO_CARD, PACK, Card, Cards, count, each, has, only, rank_of, without
+from rummy_agents._td.features.match import encode_suit_lengths
+from rummy_agents._td.features.table import FEATURES, SITUATION, block_starts, end_block, sum_over, write_features
+from rummy_agents._td.moves import begin_position
+from rummy_env._kernel.cards import (
+    ACES,
+    JOKER,
+    NO_CARD,
+    NO_CARDS,
+    PACK,
+    Card,
+    Cards,
+    count,
+    each,
+    has,
+    lane,
+    only,
+    rank_of,
+    ranks_in,
+    without,
+)
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, left_of
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, top_points
 from rummy_env._kernel.melding.requirements import cards_in, has_opened
-from rummy_env._kernel.melding.state import ANSWERING, MAY_I_ASKED, NEVER
+from rummy_env._kernel.melding.state import NEVER
 from rummy_env._kernel.melding.table import layoffs, swaps
-from rummy_env._kernel.multisets import Multiset, copies, distinct, load, minus, size_of, value_of, within
+from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of, value_of, within
 from rummy_env._metrics.contracts import quick_fit
-from rummy_env._metrics.melding import dearest, outs, partners
+from rummy_env._metrics.melding import dearest, live, outs, partners
 
-_SITUATION = 24  # features
-_LOOSE_CARDS = 4  # described one by one
-
-
-@kernel
-def encode_situation(view: ViewStruct, moves: Any) -> None:
-    rules, beliefs, row = view.rules, moves.beliefs, moves.situation
-    rival, others, unseen = left_of(view, view.seat), rules.players - 1, unseen_cards(view)
-    fewest, opened, laying, laid, held, calls = 99, 0.0, 0.0, 0.0, 0.0, 0.0
-    for seat in range(rules.players):
-        if seat != view.seat:
-            fewest = min(fewest, view.sizes[seat])
-            opened += has_opened(view.requirements[seat]) / others
-            laying += (view.first_laid[seat] != NEVER) / others
-            laid += view.laid[seat] / others
-            calls += view.calls[seat] / others
-            held += value_of(rules, load(view.known[seat])) / others
-            for card in each(distinct(unseen)):
-                held += beliefs.holds[seat, card] * beliefs.copies[card] * rules.values[card] / others
-    turn, draws = view.turns / rules.players, view.stock_size / rules.players
-    if view.reshuffles < rules.reshuffles:
-        draws += view.pile_size / rules.players
-    shown, wilds = load(view.known[rival]), sum_over(moves.chances, rules.wild_cards)
-    at = write_features(
-        row, 0, (min(turn / 12, 3.0), min(turn / 6, 1.0), min(draws / 20, 1.0), 1 / (1 + draws), 15 * wilds)
-    )
-    at = write_features(
-        row, at, (fewest / 10, 1 / max(fewest, 1), 1.0 * (fewest == 2), 1.0 * (fewest == 3), opened, laying)
-    )
-    at = write_features(
-        row, at, (laid / 80, held / 80, calls / 2, view.sizes[rival] / 10, 1 / max(view.sizes[rival], 1))
-    )
-    at = write_features(
-        row, at, (size_of(shown) / 3, count(view.took[rival]) / 3, 1.0 * has_opened(view.requirements[rival]))
-    )
-    at = write_features(row, at, (beliefs.last / 12, beliefs.before_last / 12, 1.0 * (view.phase == ANSWERING)))
-    turns_away = (view.seat - view.discarder - 1) % rules.players if view.phase == MAY_I_ASKED else 0
-    write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0)))
+*_, _CONTRACT, _RANKS, _DETAIL = block_starts("melding")
+_LOOSE_CARDS = 4  # have features of their own, dearest first
+_DISCARD_DETAILS = 6
 
 
 @kernel
@@ -145,7 +127,7 @@ def _encode_melding(
         row, at, (1.0 * (shortfall > 0), shortfall / 30, min(shortfall, 12) / 12, toward / 3, 6 * opening)
     )
     at = write_features(row, at, (count(lendable) / 3, 1.0 * (lendable != 0), 6 * sum_over(chances, layout.extending)))
-    _encode_loose_cards(view, moves, loose, lendable, row, at)
+    end_block(_encode_loose_cards(view, moves, loose, lendable, row, at), _CONTRACT)
 
 
 @kernel
@@ -155,10 +137,9 @@ def _encode_contract(
     """The way to the contract, if it is still to be made."""
     rules, requirement, prospects = view.rules, view.requirements[view.seat], layout.prospects
     whole = rules.requirements[view.contract]
-    row[at + min(view.contract, 9)] = 1
     calls_left = rules.may_i_limit - view.calls[view.seat] - buying
     at = write_features(
-        row, at + 10, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying)
+        row, at, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying)
     )
     if not layout.weighed:
         return
@@ -201,9 +182,59 @@ def _encode_discard(
 
 
 @kernel
+def _encode_hand_detail(
+    view: ViewStruct, hand: Multiset, loose: Multiset, laying: bool, fitting: Cards, row: np.ndarray
+) -> int:
+    rules, held = view.rules, loose.once & ~view.rules.wild_cards
+    lengths = count(lane(held, 0)), count(lane(held, 1)), count(lane(held, 2)), count(lane(held, 3))
+    paired = tripled = 0
+    for rank in each(ranks_in(held)):
+        of_its_rank = live(loose, ACES << rank)
+        paired, tripled = paired + (of_its_rank >= 2), tripled + (of_its_rank >= 3)
+    opened, ready_fitting = laying or has_opened(view.requirements[view.seat]), hand.once & ~loose.once & fitting
+    at = write_features(
+        row, encode_suit_lengths(row, _DETAIL, lengths), (paired / 2, tripled / 1, count(held & held >> 1) / 3)
+    )
+    at = write_features(row, at, (1.0 * opened, count(ready_fitting) / 2, _worth_of(rules, hand, ready_fitting) / 15))
+    return write_features(row, at, (size_of(within(loose, rules.wild_cards)) / 2, math.sqrt(value_of(rules, hand)) / 8))
+
+
+@kernel
+def _encode_discard_detail(
+    view: ViewStruct, moves: Any, layout: Struct, hand: Multiset, thrown: Card, row: np.ndarray, at: int
+) -> None:
+    if thrown == NO_CARD:
+        return
+    rules, for_others = view.rules, NO_CARDS
+    for seat in range(rules.players):
+        if seat != view.seat and seat != left_of(view, view.seat):
+            for_others |= outs(rules, view.known[seat].once)
+    company = 0.0 if thrown == JOKER else sum_over(moves.chances, partners(rules, thrown))
+    at = write_features(
+        row, at, (rules.values[thrown] / 10, 1.0 * copies(hand, thrown), moves.beliefs.copies[thrown] / 1)
+    )
+    write_features(row, at, (6 * company, 1.0 * has(layout.second, thrown), 1.0 * has(for_others, thrown)))
+
+
+@kernel
+def _encode_outlook(
+    view: ViewStruct, moves: Any, layout: Struct, loose: Multiset, fitting: Cards, row: np.ndarray, at: int
+) -> None:
+    rules, chances, safest, cheapest = view.rules, moves.chances, 0.5, 20
+    for card in each(loose.once):
+        safest, cheapest = (
+            min(safest, moves.beliefs.wants[card] + has(fitting, card)),
+            min(cheapest, rules.values[card]),
+        )
+    few_outs = sum_over(chances, outs(rules, loose.once) | layout.fitting) * (size_of(loose) <= 3)
+    at = write_features(row, at, (4 * sum_over(chances, fitting & PACK), 4 * few_outs, 3 * safest, cheapest / 10))
+    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), FEATURES)
+
+
+@kernel
 def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: bool, buying: bool) -> None:
     """The position after a discard or NO_CARD, with the layout on the table or still in the hand, or after May I?."""
-    begin_position(moves)
+    begin_position(moves, thrown)
     rules, row = view.rules, moves.features[moves.positions - 1]
     hand, loose = load(layout.hand), load(layout.loose)
     if layout.drew:
@@ -212,15 +243,17 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     banked = layout.banked + ready * laying
     if laying:
         hand, ready = loose, 0
+        for card in each(layout.kept):
+            hand, ready = plus(hand, card), ready + rules.values[card]
     for many in range(8):
-        row[_SITUATION + many] = size <= many
+        row[SITUATION + many] = size <= many
     wilds, concealed = size_of(within(hand, rules.wild_cards)), not laying and view.first_laid[view.seat] == NEVER
     at = write_features(
-        row, _SITUATION + 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8)
+        row, SITUATION + 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8)
     )
     at = write_features(row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * rules.by_contract))
     at = write_features(row, at, (1.0 * (size_of(hand) < SHORTEST_MELD), 1.0 * (ready > 0)))
-    fitting = layout.fitting if laying else layoffs(rules, view.table)
+    fitting = layout.exposed if laying else layoffs(rules, view.table)
     freeing = layout.freeing if laying else swaps(rules, view.table)
     exposed = 0.0
     for card in each((fitting | freeing) & PACK):
@@ -229,7 +262,18 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     if thrown != NO_CARD:
         _encode_discard(view, moves, thrown, fitting, freeing, row, at)
     at, chained = _encode_fits(view, moves, layout, loose, row, at + 8)
-    if rules.by_contract:
-        _encode_contract(view, moves, layout, hand, thrown, buying, row, at)
+    if not rules.by_contract:
+        _encode_melding(
+            view, moves, layout, loose, layout.lendable & (layout.kept if laying else PACK), chained, row, at
+        )
+    elif moves.version == 1:  # it knows a contract by its number, and reads it where the melding block would be
+        row[at + min(view.contract, 9)] = 1
+        _encode_contract(view, moves, layout, hand, thrown, buying, row, at + 10)
     else:
-        _encode_melding(view, moves, layout, loose, 0 if laying else layout.lendable, chained, row, at)
+        _encode_contract(view, moves, layout, hand, thrown, buying, row, _CONTRACT)
+    if moves.version > 1:
+        for card in each(loose.once):
+            row[_RANKS + rank_of(card)] += copies(loose, card)
+        at = _encode_hand_detail(view, hand, loose, laying, fitting, row)
+        _encode_discard_detail(view, moves, layout, hand, thrown, row, at)
+        _encode_outlook(view, moves, layout, loose, fitting, row, at + _DISCARD_DETAILS)

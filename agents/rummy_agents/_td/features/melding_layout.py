@@ -3,16 +3,17 @@
 import numpy as np
 
 from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
-from rummy_env._kernel.cards import NO_CARDS, PACK, each
+from rummy_env._kernel.cards import NO_CARDS, PACK, each, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, top_of_pile
+from rummy_env._kernel.melding.actions import ADD, END_MELD, SWAP_ON
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
 from rummy_env._kernel.melding.solver import STEPS, arrange, best_turn
 from rummy_env._kernel.melding.state import DISCARDING
-from rummy_env._kernel.melding.table import TABLE, layoffs, make_step, swaps
+from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, layoffs, make_step, swaps, target
 from rummy_env._kernel.multisets import MULTISET, Multiset, plus, store
 from rummy_env._metrics.melding import outs, partners
 
@@ -26,7 +27,11 @@ LAYOUT = struct(
     can_lay_down=np.int64,
     shortfall=np.int64,  # the points that its melds lack for the opening
     fitting=np.int64,  # the cards that fit the table or the hand's own melds, or would free a joker
-    freeing=np.int64,  # of those, the last kind
+    exposed=np.int64,  # of those, the ones that would fit once it has laid down
+    kept=np.int64,  # cards that it could lay down, but keeps
+    laid_off=np.int64,  # the cards that would go on melds already there
+    last_meld=np.int64,  # the cards of the last meld that it would lay
+    freeing=np.int64,  # the cards that would free a joker
     extending=np.int64,  # and those that fit its own melds
     second=np.int64,  # the cards that would fit a run after one more
     lendable=np.int64,  # melded in the hand, but not needed by their melds
@@ -56,9 +61,21 @@ def _note_table(view: ViewStruct, table: Struct, first_own: int, layout: Struct)
 
 
 @kernel
+def _note_step(table: Struct, first_own: int, step: int, layout: Struct) -> None:
+    """Note where a step that is about to be made puts its card."""
+    if step < ADD:
+        layout.last_meld = only(card_in(step))
+    elif step < END_MELD and table.aim == DRAFTING:
+        layout.last_meld |= only(card_in(step))
+    elif step < END_MELD and table.aim < SWAP_ON and target(table) < first_own:
+        layout.laid_off |= only(card_in(step))
+
+
+@kernel
 def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> None:
     rules, table, requirement, steps = view.rules, scratch(TABLE), scratch(REQUIREMENT), scratch(STEPS)
     layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
+    layout.kept = layout.laid_off = layout.last_meld = NO_CARDS
     layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
     copy(view.requirements[view.seat], requirement)
     loose = best_turn(rules, view.table, requirement, hand, steps)
@@ -68,6 +85,7 @@ def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> Non
         copy(view.table, table)
         rest = hand
         for at in range(steps.length):
+            _note_step(table, view.table.meld_count, steps.steps[at], layout)
             rest = make_step(rules, table, requirement, rest, steps.steps[at])
         _note_table(view, table, view.table.meld_count, layout)
         layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
@@ -85,6 +103,7 @@ def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> Non
             layout.shortfall = max(layout.shortfall, 1)
             _note_table(view, table, 0, layout)
     layout.fitting |= layout.freeing
+    layout.exposed = layout.fitting
     layout.company = layout.second | outs(rules, hand.once)
     for card in each(loose.once | layout.lendable):
         layout.company |= NO_CARDS if rules.by_contract else partners(rules, card)

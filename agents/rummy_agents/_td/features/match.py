@@ -1,0 +1,78 @@
+"""The features that every family has: the match's score, and the rules of the table."""
+
+import math
+
+import numpy as np
+
+from rummy_agents._td.features.table import write_features
+from rummy_agents._td.match_equity import equity_at_deal, is_race, race_unit
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import ViewStruct, left_of
+
+_MATCH_FEATURES = 18
+
+
+@kernel
+def _encode_need(row: np.ndarray, at: int, need: float) -> int:
+    """How near a seat is to the target, on four scales."""
+    near = (1 - min(need, 200) / 200, 1 - min(need, 50) / 50, 1 - min(need, 25) / 25, 1 - min(need, 12) / 12)
+    return write_features(row, at, near)
+
+
+@kernel
+def _encode_match(view: ViewStruct, scale: float, row: np.ndarray) -> None:
+    rules, me, best, others, others_won = view.rules, view.seat, -math.inf, 0.0, 0.0
+    for seat in range(rules.players):
+        if seat != me:
+            best = max(best, view.totals[seat])
+            others, others_won = others + view.totals[seat], others_won + view.hands_won[seat]
+    chance, slope, _ = equity_at_deal(view, me, scale)
+    lead, left = math.tanh((view.totals[me] - best) / (4 * scale)), max(rules.match_hands - view.hand_number, 1)
+    at = write_features(
+        row, 0, (1.0, 1.0 * is_race(view), 4 * chance - 2, math.log(8 * slope * scale) / 2, lead, 1 / left)
+    )
+    if is_race(view):  # how often a player wins, and by how much, tells a hasty one from a patient one
+        played, unit, won = view.hand_number + 2, race_unit(view), view.hands_won[me]
+        my_mean, their_mean = (view.totals[me] + scale) / (won + 1), (others + scale) / (others_won + 1)
+        at = write_features(row, at, (2 * won / played, 2 * others_won / played))
+        at = write_features(row, at, (min(my_mean / scale - 1, 2.0), min(their_mean / scale - 1, 2.0)))
+        at = _encode_need(row, at, (rules.target - view.totals[me]) / unit)
+        _encode_need(row, at, (rules.target - best) / unit)
+
+
+@kernel
+def encode_match_and_table(view: ViewStruct, scale: float, row: np.ndarray) -> int:
+    """Write the blocks `match` and `table_rules`, which start every row, and return the next free place."""
+    rules, players = view.rules, view.rules.players
+    if rules.is_match:
+        _encode_match(view, scale, row)
+    at = write_features(
+        row, _MATCH_FEATURES, ((players - 2) / 3, 1.0 * (players > 2), 1.0 * (players > 3), 1.0 * (players > 4))
+    )
+    turns_left = rules.turn_limit - view.turns / players
+    return write_features(row, at, ((rules.hand_size - 10) / 3, 1.0 * rules.rediscard, max(1 - turns_left / 20, 0.0)))
+
+
+@kernel
+def opponent_group(view: ViewStruct, seat: int) -> tuple[int, float]:
+    """A seat's group, 0 for the next opponent, 1 for the previous and 2 for the others, and its share of that group."""
+    if seat == left_of(view, view.seat):
+        return 0, 1.0
+    return (1, 1.0) if left_of(view, seat) == view.seat else (2, 1 / (view.rules.players - 3))
+
+
+@kernel
+def add_features(row: np.ndarray, at: int, share: float, numbers: tuple[float, ...]) -> None:
+    for place, number in enumerate(numbers):
+        row[at + place] += share * number
+
+
+@kernel
+def encode_suit_lengths(row: np.ndarray, at: int, lengths: tuple[int, int, int, int]) -> int:
+    """The lengths of the four suits, longest first, so that no suit is told from another."""
+    a, b, c, d = lengths
+    a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
+    second, third = min(a, c), max(b, d)
+    return write_features(
+        row, at, (max(a, c) / 4 - 1, max(second, third) / 3 - 1, min(second, third) / 2 - 1, min(b, d) / 2)
+    )
