@@ -33,7 +33,7 @@ PROMISED = {
     """,
     "rummy_experiments": """
         Estimate Findings Result advise compare exploit knock_study load report run simulate stakes sweep tournament
-        train
+        train review
     """,
 }
 
@@ -44,7 +44,8 @@ FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*"
     " | open_spiel",
     "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
-    "rummy_experiments": "_stats _display _workers | _simulation | _studies _play | _training _web | _cli",
+    "rummy_experiments": "_stats _display _workers _luck | _simulation | _studies _play | _review | _training _web"
+    " | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer

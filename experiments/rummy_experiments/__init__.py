@@ -16,6 +16,7 @@ _IMPORT_PATHS = {
     "knock_study": "_studies.knock",
     "load": "_studies.load",
     "report": "_studies.report",
+    "review": "_review.review",
     "run": "_studies.study_file",
     "simulate": "_simulation.simulate",
     "stakes": "_studies.contests.stakes",

@@ -85,6 +85,7 @@ Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the 
 Verify = Annotated[
     bool, typer.Option("--verify/--no-verify", help="Play a few of the hands in --out again before reusing them.")
 ]
+Luck = Annotated[bool, typer.Option("--luck", help="Also give the points less the luck of the cards.")]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
 AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
 AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, the strongest.")]

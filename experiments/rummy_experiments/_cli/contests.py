@@ -11,6 +11,7 @@ from rummy_experiments._cli._app import (
     Cluster,
     GameName,
     Hands,
+    Luck,
     Matches,
     Out,
     Players,
@@ -50,6 +51,7 @@ def tournament(
     matches: Matches = None,
     repeats: Annotated[int, typer.Option(help="Hold it so many times, for the chance of each place.")] = 1,
     measure: Measure = None,
+    luck: Luck = False,
     anchor: Annotated[str | None, typer.Option(metavar="NAME", help="The entrant whose rating is 0.")] = None,
     time_limit: TimeLimit = None,
     players: Players = None,
@@ -76,6 +78,7 @@ def compare(
         int | None, typer.Option(metavar="N", parser=large_count, help="The most matches to play.")
     ] = None,
     measure: Measure = None,
+    luck: Luck = False,
     margin: Annotated[float | None, typer.Option(help="Less than this is equal; 0.5 points, or 0.02 of wins.")] = None,
     alpha: Annotated[float, typer.Option(help="The greatest chance of a wrong verdict.")] = 0.05,
     time_limit: TimeLimit = None,

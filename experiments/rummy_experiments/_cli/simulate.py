@@ -11,6 +11,7 @@ from rummy_experiments._cli._app import (
     Cluster,
     GameName,
     Hands,
+    Luck,
     Matches,
     Out,
     Players,
@@ -35,6 +36,7 @@ def simulate(
     agents: AgentNames,
     hands: Hands = None,
     matches: Matches = None,
+    luck: Luck = False,
     players: Players = None,
     rule: RuleChanges = None,
     totals: Totals = None,
@@ -65,6 +67,7 @@ def simulate(
         out=out,
         verify=verify,
         records=recorded,
+        luck=luck,
     )
     print_simulation(result, out, as_json)
 
@@ -88,21 +91,26 @@ def result_json(result: "Result") -> dict[str, Any]:
         "hands": int(result.endings.sum()),
         "summary": result.summary,
         "difference": result.difference()._asdict(),
+        **({"adjusted_difference": result.difference(adjusted=True)._asdict()} if result._schedule.luck else {}),
         "endings": result.endings.to_dict(),
     }
 
 
+def _points_text(mean: float, low: float, high: float) -> str:
+    return f"{mean:+z.3f} points a hand" + ("" if math.isnan(low) else f" ({low:+z.3f} to {high:+z.3f})")
+
+
 def print_result(result: "Result") -> None:
     from rummy_experiments._cli._output import print_table
-    from rummy_experiments._display.tables import HEADINGS, interval_text
+    from rummy_experiments._display.tables import SUMMARY_HEADINGS, interval_text
 
     summary, endings = result.summary, result.endings
-    columns = [column for column in HEADINGS if summary[column].notna().any()]
+    columns = [column for column in SUMMARY_HEADINGS if column in summary and summary[column].notna().any()]
     print(f"{result._title}, with 95% intervals\n")
     rows = [[row["agent"], *(interval_text(row, column) for column in columns)] for row in summary.to_dict("records")]
-    print_table(["agent", *(HEADINGS[column] for column in columns)], rows, numbers=True)
-    mean, low, high = result.difference()
-    interval = "" if math.isnan(low) else f" ({low:+z.3f} to {high:+z.3f})"
-    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {mean:+z.3f} points a hand{interval}")
+    print_table(["agent", *(SUMMARY_HEADINGS[column] for column in columns)], rows, numbers=True)
+    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {_points_text(*result.difference())}")
+    if result._schedule.luck:
+        print(f"Adjusted for luck: {_points_text(*result.difference(adjusted=True))}")
     shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
     print(f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands")

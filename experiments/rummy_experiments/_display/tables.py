@@ -12,6 +12,7 @@ HEADINGS = {
     "match_win_rate": "matches won",
     "mean_kitty": "kitty share",
 }
+SUMMARY_HEADINGS = {"mean_score": "", "adjusted_score": "adjusted for luck"} | HEADINGS
 _ROUNDING_ERROR = 1e-6
 
 
@@ -61,4 +62,4 @@ def readable(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     bounds = {f"{column}_{end}" for column in frame.columns for end in ("low", "high")}
     columns = [column for column in frame.columns if column not in bounds and frame[column].notna().any()]
     rows = [[_cell(row, column) for column in columns] for row in frame.to_dict("records")]
-    return [HEADINGS.get(column, column.replace("_", " ")) for column in columns], rows
+    return [SUMMARY_HEADINGS.get(column, column.replace("_", " ")) for column in columns], rows

@@ -18,12 +18,13 @@ def _write_rows(
     seatings: np.ndarray,
     hand_columns: np.ndarray,
     player_columns: np.ndarray,
+    ends: np.ndarray,
     first: int,
 ) -> None:
     for at, game in enumerate(ended):
         state = states[game]
         deal = (state.match, state.deal_number, game % seatings.shape[1])
-        write_row(state.live_view, deal, seatings[game], hand_columns, player_columns, first + at)
+        write_row(state.live_view, deal, seatings[game], hand_columns, player_columns, ends, first + at)
 
 
 def play_batched(
@@ -31,6 +32,7 @@ def play_batched(
     samples: range,
     hand_columns: np.ndarray,
     player_columns: np.ndarray,
+    ends: np.ndarray,
     status: np.ndarray,
     play_alone: Callable[[Table, int, int], object],
 ) -> None:
@@ -48,7 +50,7 @@ def play_batched(
             if not len(ended := games.ended()):
                 games.move()
                 continue
-            _write_rows(games.states, ended, seatings, hand_columns, player_columns, status[ROWS])
+            _write_rows(games.states, ended, seatings, hand_columns, player_columns, ends, status[ROWS])
             status[ROWS] += len(ended)
             written.append(ended)
             games.deal_on(ended)
@@ -58,3 +60,5 @@ def play_batched(
     order = first + np.concatenate(written).argsort(kind="stable")  # the hands were written as they ended
     for columns in (hand_columns, player_columns):
         columns[..., first : status[ROWS]] = columns[..., order]
+    if len(ends):
+        ends[first : status[ROWS]] = ends[order]

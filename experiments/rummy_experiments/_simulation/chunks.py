@@ -23,6 +23,7 @@ from rummy_experiments._simulation.loop import (
     play_samples,
     write_row,
 )
+from rummy_experiments._simulation.luck import luck_columns
 from rummy_experiments._simulation.schedule import Table, longest_game
 from rummy_experiments._workers.pool import Job
 
@@ -78,12 +79,21 @@ class ChunkPlayer(Job[Chunk]):
         else:
             game = Game._at(self.table.schedule.setup, 0, 0, 0)
             game.play(game.legal_actions()[0])
+        if self.table.schedule.luck:
+            self._make_room(0)
+            self._chunk("")
         return compiled is not None
 
     def _make_room(self, hands: int) -> None:
         self._hand_columns = np.empty((len(HAND_COLUMNS), hands), np.int32)
         self._player_columns = np.empty((len(PLAYER_COLUMNS), self.table.schedule.players, hands))
+        view = self.table.schedule.setup.family.view_record  # luck is measured from the view at each hand's end
+        self._ends = np.empty(hands * self.table.schedule.luck * view.itemsize, np.uint8).view(view)
         self._status[ROWS] = 0
+
+    @property
+    def _rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self._hand_columns, self._player_columns, self._ends
 
     def __call__(self) -> Chunk:
         schedule, samples = self.table.schedule, self.table.schedule.chunk(self.number)
@@ -99,9 +109,9 @@ class ChunkPlayer(Job[Chunk]):
         if (rest := samples[len(slow) :]) and compiled:
             self._play_compiled(compiled, rest)
         elif rest:
-            play_batched(self.table, rest, self._hand_columns, self._player_columns, self._status, play_game)
+            play_batched(self.table, rest, *self._rows, self._status, play_game)
         chunk = self._chunk("".join(records))
-        del self._hand_columns, self._player_columns
+        del self._hand_columns, self._player_columns, self._ends
         return chunk
 
     def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
@@ -112,9 +122,7 @@ class ChunkPlayer(Job[Chunk]):
         for number, hand in enumerate(game._hands):
             assert hand.last_view is not None
             deal = (sample, number, rotation) if schedule.match else (0, sample, rotation)
-            write_row(
-                hand.last_view._record, deal, seating, self._hand_columns, self._player_columns, self._status[ROWS]
-            )
+            write_row(hand.last_view._record, deal, seating, *self._rows, self._status[ROWS])
             self._status[ROWS] += 1
         wanted = sample * schedule.players + rotation < schedule.records
         return str(named_record(game, table.seated(sample, rotation))) if wanted else ""
@@ -123,10 +131,7 @@ class ChunkPlayer(Job[Chunk]):
         schedule, seated = self.table.schedule, PolicyHandles(compiled)
         state = schedule.setup.states(1, schedule.seed)
         span = (samples.start, samples.stop, schedule.samples_an_order)
-        key, arrays = (
-            agents_key(schedule.seed),
-            (schedule.orders, schedule.head_starts, self._hand_columns, self._player_columns, self._status),
-        )
+        key, arrays = agents_key(schedule.seed), (schedule.orders, schedule.head_starts, *self._rows, self._status)
         try:
             if play_samples(state, seated.handles, key, span, *arrays):
                 return
@@ -159,6 +164,8 @@ class ChunkPlayer(Job[Chunk]):
             for name in PLAYER_COLUMNS[:4]
             for place in places
         }
+        if schedule.luck:
+            hands |= luck_columns(schedule, hands, self._ends[:rows])
         last = np.flatnonzero(hand_columns["match_over"] if schedule.match else [])
         matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
         for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):

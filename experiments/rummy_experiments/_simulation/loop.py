@@ -6,7 +6,7 @@ from rummy_agents._core.function_pointers import refresh, stream_key
 from rummy_agents._core.play_loop import HAND_OVER, play_hand
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, ViewStruct
-from rummy_env._kernel.play import next_hand, start
+from rummy_env._kernel.play import copy_view, next_hand, start
 
 # Results go into two arrays: `hand_columns[column, row]` describes the hand, and `player_columns[column, place, row]`
 # what each player got. A place is a position in the list of agents, whichever seat that agent has in this hand.
@@ -25,9 +25,15 @@ def write_row(
     seating: np.ndarray,
     hand_columns: np.ndarray,
     player_columns: np.ndarray,
+    ends: np.ndarray,
     row: int,
 ) -> None:
-    """Write the results of a finished hand. `deal` is (match, deal number, rotation); `seating` maps seat to place."""
+    """Write the results of a finished hand. `deal` is (match, deal number, rotation); `seating` maps seat to place.
+
+    `ends` gets the whole view, unless it is empty.
+    """
+    if len(ends):
+        copy_view(view, ends[row])
     knocker = NOBODY if view.knocker == NOBODY else seating[view.knocker]
     values = (view.contract + 1, view.ending, knocker, view.turns, view.decisions, view.match_over)
     for column, number in enumerate(deal + values):
@@ -55,6 +61,7 @@ def play_samples(
     head_starts: np.ndarray,
     hand_columns: np.ndarray,
     player_columns: np.ndarray,
+    ends: np.ndarray,
     status: np.ndarray,
 ) -> bool:
     """Play some samples (deals or matches) in every rotation of the seats. Returns False if a move was illegal.
@@ -83,7 +90,7 @@ def play_samples(
                 if play_hand(state, handles, seating)[0] != HAND_OVER:
                     return False
                 deal = (state.match, state.deal_number, rotation)
-                write_row(view, deal, seating, hand_columns, player_columns, status[ROWS])
+                write_row(view, deal, seating, hand_columns, player_columns, ends, status[ROWS])
                 status[ROWS] += 1
                 if view.match_over:
                     break

@@ -22,10 +22,11 @@ from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.chunks import Chunk, play_game
 from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, read_manifest
+from rummy_experiments._simulation.luck import STYLE, AdjustedScores
 from rummy_experiments._simulation.schedule import AgentsLike, Schedule, Table, made_agents
 from rummy_experiments._simulation.store import FolderStore, Store
 from rummy_experiments._simulation.tally import Tally
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, student, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,12 +42,15 @@ class Result:
     def __init__(self, schedule: Schedule, store: Store, agents: tuple[Agent, ...] | None = None) -> None:
         self._schedule, self._store, self._agents = schedule, store, agents
         self._tally = Tally(schedule.players, schedule.match)
+        self._adjusted = AdjustedScores(schedule) if schedule.luck else None
         self._chunk_ends: list[int] = []  # the hands up to the end of each chunk
 
     def _add(self, chunk: Chunk) -> None:
         """Count the next chunk."""
         try:
             self._tally.add(chunk)
+            if self._adjusted:
+                self._adjusted.add_hands(chunk.hands)
         except (KeyError, ValueError) as error:
             raise ResultError(f"chunk {len(self._chunk_ends)} does not fit the run's manifest ({error})") from None
         self._chunk_ends.append(self._tally.hands)
@@ -82,6 +86,7 @@ class Result:
         row = {
             "agent": self._names[agent],
             **with_interval("mean_score", score),
+            **(with_interval("adjusted_score", self._adjusted_mean(weights)) if self._adjusted else {}),
             **with_interval("hand_win_rate", tally.rate("win", weights)),
             **with_interval("match_win_rate", tally.rate("match_win", weights) if match else NOT_MEASURED),
             **with_interval("mean_kitty", tally.mean("kitty", weights) if has_kitty(self.rules) else NOT_MEASURED),
@@ -98,13 +103,23 @@ class Result:
         names = ending_names(self.rules)
         return pd.Series(self._tally.endings[: len(names)].sum(axis=1), pd.Index(names, name="ending"), name="hands")
 
-    def difference(self, first: int | str = 0, second: int | str = 1) -> Estimate:
-        """The paired difference in points a hand between two agents, each given by its place or its name."""
-        return self._tally.mean("score", self._weights(first) - self._weights(second))
+    def difference(self, first: int | str = 0, second: int | str = 1, *, adjusted: bool = False) -> Estimate:
+        """The paired difference in points a hand between two agents, each given by its place or its name.
+
+        Args:
+            adjusted: whether to take out the luck, in a run with `luck=True`.
+        """
+        weights = self._weights(first) - self._weights(second)
+        return self._adjusted_mean(weights) if adjusted else self._tally.mean("score", weights)
+
+    def _adjusted_mean(self, weights: np.ndarray) -> Estimate:
+        if not self._adjusted:
+            raise RummyError("this run did not measure luck: play it with luck=True")
+        return student(*self._adjusted.ratio(weights), self._tally.samples)
 
     def _frame(self, part: str) -> pd.DataFrame:
         pieces = [getattr(self._store[number], part) for number in range(len(self._chunk_ends))]
-        names = list(pieces[0])
+        names = [name for name in pieces[0] if not name.startswith(STYLE)]
         return pd.DataFrame({name: np.concatenate([piece[name] for piece in pieces]) for name in names}, copy=False)
 
     @cached_property

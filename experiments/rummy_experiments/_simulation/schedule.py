@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, Seriali
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed, whole_number
-from rummy_env._base.errors import RulesError, RummyError
+from rummy_env._base.errors import RulesError, RummyError, quoted
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
@@ -31,6 +31,7 @@ MAX_GAMES = 2_000_000_000
 _CHUNK_MICROSECONDS = 130_000
 _MAX_CHUNK_HANDS = 1_000_000  # were every match to run its full length
 _HANDS_IN_A_GIN_MATCH = 10
+_LUCK_MICROSECONDS = 200  # a hand, for each player
 
 
 class Entrant(BaseModel):
@@ -70,6 +71,7 @@ class Schedule(BaseModel):
     samples: PositiveInt
     chunk_samples: PositiveInt
     records: NonNegativeInt  # the first so many games are recorded
+    luck: bool = False
     totals: tuple[float, ...] = ()  # the score at which each place starts a match, if not 0
 
     @cached_property
@@ -193,6 +195,7 @@ def plan(
     players: int | None = None,
     seed: int | None = 0,
     records: Records = 0,
+    luck: bool = False,
     totals: TotalsLike | None = None,
 ) -> Table:
     """Check all that can be checked before a card is dealt, and round the count up to whole cycles of seats."""
@@ -201,6 +204,8 @@ def plan(
     check_size(hands, matches)
     setup = Setup(played, match=hands is None)
     games = whole_number("matches" if setup.match else "hands", matches if setup.match else hands, 1, MAX_GAMES)
+    if not isinstance(luck, bool | np.bool_):
+        raise RummyError(f"luck must be True or False, not {quoted(luck)}")
     if totals is not None and not setup.match:
         raise RummyError("totals are a match's score, so give the number of matches and not of hands")
     for agent in made:
@@ -211,6 +216,7 @@ def plan(
     longest = longest_game(setup)
     usual = min(longest, _HANDS_IN_A_GIN_MATCH) if played.game == "gin" else longest
     hand_cost = sum(made[min(place, len(made) - 1)]._microseconds(played) for place in range(played.players))
+    hand_cost += luck * _LUCK_MICROSECONDS * played.players
     chunk_games = min(_CHUNK_MICROSECONDS / (hand_cost * usual), _MAX_CHUNK_HANDS / longest)
     schedule = Schedule(
         game=played.name,
@@ -221,6 +227,7 @@ def plan(
         samples=samples,
         chunk_samples=max(1, int(chunk_games / played.players)),
         records=samples * played.players if records == "all" else whole_number("records", records, 0, MAX_GAMES),
+        luck=bool(luck),
         totals=() if totals is None else checked_totals(totals, played),
     )
     return Table(schedule, tuple(made))

@@ -1,6 +1,7 @@
 """`simulate`: one table, played to its end."""
 
 import os
+from typing import Any
 
 from rummy_env._game.totals import TotalsLike
 from rummy_env._rules.options import GameLike
@@ -27,6 +28,7 @@ def simulate(
     cluster: str | None = None,
     out: str | os.PathLike[str] | None = None,
     records: Records = 0,
+    luck: bool = False,
     progress: bool | None = None,
     verify: bool = True,
 ) -> Result:
@@ -41,6 +43,7 @@ def simulate(
         cluster: the address of a Dask scheduler, whose workers then do the playing.
         out: a folder to keep the result in. A run that was interrupted there goes on from where it stopped.
         records: how many of the first hands, or matches, to store as records; or `"all"`.
+        luck: whether to add `adjusted_score` to the summary: points a hand, less the luck of the deal and the draws.
         progress: whether to draw a progress bar; by default, only on a terminal.
         verify: whether to play a few of the hands in `out` again before reusing them, and refuse if any differs.
 
@@ -48,9 +51,8 @@ def simulate(
         AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
     """
     with as_begun(out) as stored:
-        table = plan(
-            game, agents, hands=hands, matches=matches, players=players, seed=seed, records=records, totals=totals
-        )
+        terms: dict[str, Any] = {"players": players, "seed": seed, "records": records, "luck": luck, "totals": totals}
+        table = plan(game, agents, hands=hands, matches=matches, **terms)
         table.cut_as(stored)
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
         played = table.schedule.setup.rules

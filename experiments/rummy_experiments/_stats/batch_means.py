@@ -14,12 +14,17 @@ from rummy_experiments._stats.intervals import Estimate, student
 BATCHES = 101  # a prime, so that each batch meets every order of seats and every contract
 
 
-def batched(columns: np.ndarray, first: int) -> np.ndarray:
-    """Sum a column for each of some deals, numbered from `first`, into their batches."""
+def by_batch(columns: np.ndarray, first: int) -> np.ndarray:
+    """Sort a column for each of some deals, numbered from `first`, into their batches: the last axis. Zeros pad it."""
     start, deals = first % BATCHES, columns.shape[1]
     padded = np.zeros((len(columns), math.ceil((start + deals) / BATCHES) * BATCHES))
     padded[:, start : start + deals] = columns
-    return padded.reshape(len(columns), -1, BATCHES).sum(axis=1)
+    return padded.reshape(len(columns), -1, BATCHES)
+
+
+def batched(columns: np.ndarray, first: int) -> np.ndarray:
+    """Sum a column for each of some deals, numbered from `first`, into their batches."""
+    return by_batch(columns, first).sum(axis=1)
 
 
 @dataclass(frozen=True)

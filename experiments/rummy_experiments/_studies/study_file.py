@@ -6,7 +6,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from rummy_env._base.errors import RummyError, quoted, unknown
 from rummy_experiments._simulation.schedule import check_size, plan
@@ -27,6 +27,7 @@ class Simulation(Study):
     hands: Count | None = None
     matches: Count | None = None
     records: Annotated[Whole, Field(ge=0)] | Literal["all"] = 0
+    luck: StrictBool = False
     totals: Totals | None = None
 
     def check(self) -> None:
@@ -39,7 +40,7 @@ class Simulation(Study):
 
     def run(self, **where: Any) -> Any:
         counts: dict[str, Any] = {"hands": self.hands, "matches": self.matches, "records": self.records}
-        return simulate(self.played, self.agents, seed=self.seed, totals=self.totals, **counts, **where)
+        return simulate(self.played, self.agents, seed=self.seed, luck=self.luck, totals=self.totals, **counts, **where)
 
 
 def _keys_in(path: Path) -> dict[str, Any]:

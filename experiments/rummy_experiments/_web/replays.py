@@ -1,6 +1,7 @@
 """The requests that step through a recorded hand, and that ask an agent about a moment in it."""
 
 import io
+import json
 import math
 from contextlib import closing
 from itertools import islice
@@ -20,6 +21,8 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import Names, label
+from rummy_experiments._review.labels import LABELS, scale_text
+from rummy_experiments._review.review import review
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.games import Body, download
@@ -117,6 +120,14 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
     @router.get("/{id}/{number}/beliefs")
     def beliefs(id: str, number: int, step: int = 0, seat: int = 0) -> list[dict[str, float]]:
         return list(rummy_agents.beliefs(_after(source(id)[number], step).view(seat)))
+
+    @router.get("/{id}/{number}/review")
+    def reviewed(id: str, number: int) -> Json:
+        hand = source(id)[number]
+        found = review(Record((hand,)), progress=False)
+        tables = {"players": found.players, "errors": found.moves[found.moves["label"] != LABELS[0]]}
+        rows = {name: json.loads(table.to_json(orient="records")) for name, table in tables.items()}
+        return rows | {"names": list(Names(agent_names(hand))), "scale": scale_text(begin(hand).rules)}
 
     @router.get("/{id}/{number}/record")
     def record(id: str, number: int) -> Response:

@@ -14,7 +14,7 @@ from pydantic import Field, model_validator
 
 from rummy_agents._registry.make import AgentLike
 from rummy_env._rules.options import GameLike
-from rummy_experiments._display.tables import HEADINGS
+from rummy_experiments._display.tables import SUMMARY_HEADINGS
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._simulation.schedule import Table, plan
@@ -66,7 +66,8 @@ class ComparisonFindings(Findings):
     """Has the tables `summary` and `looks`, and the facts `verdict`, `difference`, `low`, `high` and `games`."""
 
     def _shown(self) -> dict[str, pd.DataFrame]:
-        columns = [f"{column}{end}" for column in HEADINGS if column in self.summary for end in ("", "_low", "_high")]
+        figures = [column for column in SUMMARY_HEADINGS if column in self.summary]
+        columns = [f"{column}{end}" for column in figures for end in ("", "_low", "_high")]
         return {"At the stop, with plain 95% intervals": self.summary[["agent", *columns]]}
 
     def figures(self) -> dict[str, "Figure"]:
@@ -95,7 +96,7 @@ class Comparison(Contest):
 
     def _table(self) -> Table:
         """Its chunks are short, and end with a cycle of contracts."""
-        table = plan(self.played, self.entrants, hands=self.hands, matches=self.matches, seed=self.seed)
+        table = plan(self.played, self.entrants, hands=self.hands, matches=self.matches, seed=self.seed, luck=self.luck)
         cycle = table.schedule.samples_an_order
         deals = math.ceil(min(table.schedule.chunk_samples, _MAX_CHUNK_DEALS) / cycle) * cycle
         return table.changed(chunk_samples=deals)
@@ -107,13 +108,14 @@ class Comparison(Contest):
         [store] = runner.stores([table])
         result, looks, due = Result(table.schedule, store), [], _FIRST_LOOK
         tally, weights = result._tally, result._weights(0) - result._weights(1)
+        adjusted = result._adjusted if self.by_points else None
         with closing(runner.chunks([table], [store])) as chunks:
             for _, chunk in chunks:
                 result._add(chunk)
                 if tally.samples < min(due, table.schedule.samples):
                     continue
                 due = math.ceil(tally.samples * _LOOK_GROWTH)
-                mean, error = tally._ratio(column, weights)
+                mean, error = adjusted.ratio(weights) if adjusted else tally._ratio(column, weights)
                 trusted = error if tally.samples >= _FIRST_LOOK else math.nan
                 interval = running_interval(mean, trusted, tally.samples, self.alpha, scale.swing)
                 looks.append({"games": tally.samples * tally.players} | with_interval("difference", interval))
@@ -154,6 +156,7 @@ def compare(
     hands: int | None = None,
     matches: int | None = None,
     measure: Measure | None = None,
+    luck: bool = False,
     margin: float | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
@@ -170,13 +173,14 @@ def compare(
     Args:
         hands, matches: the most to play; by default, a million hands.
         measure: by default, points for hands and wins for matches.
+        luck: whether to take the luck out of the points, so that a verdict on points comes sooner.
         margin: agents are equal if they differ by less; by default, 0.5 points a hand or 0.02 in the share of wins.
         alpha: the greatest chance of a wrong verdict.
         time_limit: the seconds that an `exec:` bot has for a move.
 
     The other arguments are those of `simulate`.
     """
-    terms = {"measure": measure, "margin": margin, "alpha": alpha, "time_limit": time_limit}
+    terms = {"measure": measure, "luck": luck, "margin": margin, "alpha": alpha, "time_limit": time_limit}
     study = Comparison.of(
         game=game, agents=[first, second], hands=hands, matches=matches, players=players, seed=seed, **terms
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
 
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.process import MAX_TIME_LIMIT
@@ -55,6 +55,7 @@ class Contest(Event):
     hands: Count | None = None
     matches: Count | None = None
     measure: Annotated[Measure, Spelling] | None = None
+    luck: StrictBool = False
 
     @property
     def game_unit(self) -> str:
@@ -66,7 +67,7 @@ class Contest(Event):
 
     @property
     def measured(self) -> str:
-        return "points a hand" if self.by_points else f"{self.game_unit} won"
+        return f"{'luck-adjusted ' * self.luck}points a hand" if self.by_points else f"{self.game_unit} won"
 
     def check(self) -> None:
         super().check()

@@ -33,7 +33,10 @@ def _standings_figure(findings: Findings) -> Figure:
     figure = titled(findings.title, 11, 1.7 + 0.55 * len(standings))
     rating, points, wins = figure.subplots(1, 3)
     intervals(rating, standings, "rating", "Rating, with 95% interval", 0)
-    intervals(points, standings, "mean_score", "Points a hand")
+    if "adjusted_score" in standings:
+        intervals(points, standings, "adjusted_score", "Points a hand, adjusted for luck")
+    else:
+        intervals(points, standings, "mean_score", "Points a hand")
     won = "match_win_rate" if findings.unit == "matches" else "hand_win_rate"
     intervals(wins, standings, won, f"{findings.unit.capitalize()} won")
     name_rows(rating, standings["agent"].tolist())

@@ -25,10 +25,12 @@ def _edges(entrants: Sequence[int], meetings: Sequence[Meeting], amount: int) ->
     return np.linalg.lstsq(links, margins, rcond=1e-9)[0].round(9)
 
 
-def tiers(entrants: Sequence[int], meetings: Sequence[Meeting], wins: int | None) -> list[list[int]]:
-    """The entrants from best to worst, equals together: by fewest forfeits, then any kind of `wins`, then points."""
+def tiers(
+    entrants: Sequence[int], meetings: Sequence[Meeting], wins: int | None, points: int = SCORE
+) -> list[list[int]]:
+    """The entrants from best to worst, equals together: by fewest forfeits, then any kind of `wins`, then `points`."""
     forfeits = Counter(meeting.offender for meeting in meetings)
-    edges = [-_edges(entrants, meetings, amount) for amount in (wins, SCORE) if amount is not None]
+    edges = [-_edges(entrants, meetings, amount) for amount in (wins, points) if amount is not None]
     keys = {entrant: (forfeits[entrant], *key) for entrant, *key in zip(entrants, *edges, strict=True)}
     return [list(tier) for _, tier in itertools.groupby(sorted(entrants, key=keys.__getitem__), keys.__getitem__)]
 

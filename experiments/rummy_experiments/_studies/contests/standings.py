@@ -11,6 +11,7 @@ from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.contest import EventFindings, forfeits_frame
 from rummy_experiments._studies.contests.placing import place_shares
 from rummy_experiments._studies.contests.totals import (
+    ADJUSTED,
     GAMES,
     HAND_WINS,
     HANDS,
@@ -38,6 +39,7 @@ class Terms(NamedTuple):
     unit: str
     measured: str
     by_points: bool
+    luck: bool
 
 
 class Fixture(NamedTuple):
@@ -90,7 +92,7 @@ def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
     chances = sum(map(place_shares, outcome.orders)) / len(outcome.orders)
     standings = _standings(terms, outcome, chances, ratings, anchor)
     order = pd.Index(standings["agent"], name="agent")
-    pairs = _pairs(names, totals, terms.seats)
+    pairs = _pairs(terms, totals)
     places = pd.DataFrame(chances, names, [str(place + 1) for place in range(len(names))]).loc[order]
 
     def crossed(column: str) -> pd.DataFrame:
@@ -133,6 +135,7 @@ def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, a
                 "mean_place": mean_places[entrant],
                 **with_interval("rating", ratings.lead(entrant, anchor)),
                 **with_interval("mean_score", mean_of(sums[SCORE], sums[HANDS])),
+                **(with_interval("adjusted_score", mean_of(sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
                 **with_interval("hand_win_rate", rate_of(sums[HAND_WINS], sums[HANDS], seats)),
                 **with_interval("match_win_rate", match_wins),
                 "games": int(sums[GAMES].sum()),
@@ -143,14 +146,15 @@ def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, a
     return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
 
 
-def _pairs(names: list[str], totals: Totals, seats: int) -> pd.DataFrame:
-    rows = []
+def _pairs(terms: Terms, totals: Totals) -> pd.DataFrame:
+    names, seats, rows = terms.names, terms.seats, []
     for (one, other), ahead in sorted(totals.ahead.items()):
-        games, (hands, lead) = (ahead + totals.ahead[other, one]).round(), totals.margins[one, other]
+        games, (hands, lead, adjusted) = (ahead + totals.ahead[other, one]).round(), totals.margins[one, other]
         rows.append(
             {"agent": names[one], "opponent": names[other], "games": int(games.sum())}
             | with_interval("ahead_rate", rate_of(ahead, games, seats))
             | with_interval("difference", mean_of(lead, hands))
+            | (with_interval("adjusted_difference", mean_of(adjusted, hands)) if terms.luck else {})
         )
     return pd.DataFrame(rows)
 
@@ -183,6 +187,10 @@ def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[s
     else:
         notes = [f"{first} is first on {terms.measured}."]
     pairs = tables["pairs"]
+    if terms.luck:
+        pairs = pairs.assign(
+            **{f"difference{end}": pairs[f"adjusted_difference{end}"] for end in ("", "_low", "_high")}
+        )
     for pair in pairs[(pairs["agent"] == first) & (pairs["opponent"] == second)].dropna().itertuples():
         low, high = (
             (pair.difference_low, pair.difference_high)
@@ -191,8 +199,8 @@ def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[s
         )
         notes.append(
             f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {terms.unit} "
-            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a lead of {pair.difference:+.2f} points "
-            f"a hand ({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
+            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a {'luck-adjusted ' * terms.luck}lead of "
+            f"{pair.difference:+.2f} points a hand ({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
             + (": too close to tell them apart." if low <= 0 <= high else ".")
         )
     if len(tables["forfeits"]):

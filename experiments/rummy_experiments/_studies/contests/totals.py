@@ -9,6 +9,7 @@ import numpy as np
 
 from rummy_experiments._simulation.chunks import Chunk, Columns
 from rummy_experiments._simulation.forfeits import Offence
+from rummy_experiments._simulation.luck import AdjustedScores
 from rummy_experiments._simulation.schedule import Schedule
 from rummy_experiments._simulation.tally import sample_sums
 from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
@@ -16,7 +17,7 @@ from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, wilson
 from rummy_experiments._stats.ratings import choices_in, groups
 from rummy_experiments._studies.contests.pairings import Seats
 
-HANDS, GAMES, SCORE, HAND_WINS, MATCH_WINS = range(5)
+_ROWS = HANDS, GAMES, SCORE, HAND_WINS, MATCH_WINS, ADJUSTED = range(6)  # the last is 0 unless luck is measured
 
 
 def _beaten(games: Columns, points: str, seats: int) -> list[np.ndarray]:
@@ -45,7 +46,8 @@ class TableSums:
 
     def __init__(self, schedule: Schedule, seats: Seats, first: int) -> None:
         self.schedule, self.seats, self._first, self._counted = schedule, seats, first, 0
-        self.sums = np.zeros((5, len(seats), BATCHES))
+        self.sums = np.zeros((len(_ROWS), len(seats), BATCHES))
+        self._adjusted = AdjustedScores(schedule, first) if schedule.luck else None
         self.choices = np.zeros((len(groups(len(seats))), BATCHES, len(seats)))
         self._offence: Offence | None = None
         self._offender: int | None = None
@@ -56,6 +58,9 @@ class TableSums:
         by_batch = batched(sums, self._first + self._counted)
         self.sums[[HANDS, GAMES]] += by_batch[:2, None]
         self.sums[[SCORE, HAND_WINS, MATCH_WINS]] += by_batch[2:].reshape(4, seats, BATCHES)[[0, 1, 3]]
+        if self._adjusted:
+            self._adjusted.add_hands(chunk.hands)
+            self.sums[ADJUSTED] = self._adjusted.sums()
 
         beaten = _beaten(*((chunk.matches, "total") if match else (chunk.hands, "score")), seats)
         shape = (seats,) * seats
@@ -97,14 +102,14 @@ class Totals:
     Attributes:
         sums: for each entrant, a row for each of `HANDS`, `GAMES` and so on.
         ahead: for two entrants, the games in which the first finished ahead of the second. A tie is a half.
-        margins: for two entrants, the hands that they shared and the first's lead in points.
+        margins: for two entrants, the hands that they shared, and the first's lead in points and in adjusted points.
     """
 
     def __init__(self, entrants: int) -> None:
-        self.sums = np.zeros((entrants, 5, BATCHES))
+        self.sums = np.zeros((entrants, len(_ROWS), BATCHES))
         self.choices: dict[tuple[int, ...], np.ndarray] = {}
         self.ahead: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros(BATCHES))
-        self.margins: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros((2, BATCHES)))
+        self.margins: dict[tuple[int, int], np.ndarray] = defaultdict(lambda: np.zeros((3, BATCHES)))
 
     def add(self, table: TableSums) -> None:
         seats, sums = table.seats, table.sums
@@ -117,4 +122,7 @@ class Totals:
             if (pair := (seats[one], seats[other]))[0] != pair[1]:
                 together = [other in group for group in groups(len(seats))]
                 self.ahead[pair] += table.choices[together, :, one].sum(axis=0)
-                self.margins[pair] += (sums[HANDS, one], sums[SCORE, one] - sums[SCORE, other])
+                self.margins[pair] += (
+                    sums[HANDS, one],
+                    *(sums[[SCORE, ADJUSTED], one] - sums[[SCORE, ADJUSTED], other]),
+                )

@@ -16,7 +16,15 @@ from rummy_experiments._studies.contests import pairings
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.contests.placing import tiers
 from rummy_experiments._studies.contests.standings import Fixture, Outcome, Terms, TournamentFindings, findings_of
-from rummy_experiments._studies.contests.totals import HAND_WINS, MATCH_WINS, Meeting, TableSums, Totals
+from rummy_experiments._studies.contests.totals import (
+    ADJUSTED,
+    HAND_WINS,
+    MATCH_WINS,
+    SCORE,
+    Meeting,
+    TableSums,
+    Totals,
+)
 from rummy_experiments._studies.study import Spelling, StudyError, Whole
 
 MAX_TABLES = 20_000
@@ -58,7 +66,7 @@ class Tournament(Contest):
         outcome = Outcome(Totals(len(self.agents)))
         (self._knockout if self.format == "knockout" else self._league)(runner, outcome)
         table = self.played._title(), self.played.players, self.names
-        scoring = self.game_unit, self.measured, self.by_points
+        scoring = self.game_unit, self.measured, self.by_points, self.luck
         return findings_of(Terms(*table, self.format, self.repeats, self.anchor, *scoring), outcome)
 
     def _league(self, runner: Runner, outcome: Outcome) -> None:
@@ -84,11 +92,12 @@ class Tournament(Contest):
                 outcome.orders[repeat][:0] = [gone] if left[repeat] else [[finalist] for finalist in gone]
 
     def _tiers(self, entrants: Sequence[int], meetings: Sequence[Meeting]) -> list[list[int]]:
-        return tiers(entrants, meetings, None if self.by_points else MATCH_WINS if self.matches else HAND_WINS)
+        wins = None if self.by_points else MATCH_WINS if self.matches else HAND_WINS
+        return tiers(entrants, meetings, wins, ADJUSTED if self.luck else SCORE)
 
     def _table(self, seats: pairings.Seats, seed: int) -> Table:
         agents = [self.entrants[entrant] for entrant in seats]
-        return plan(self.played, agents, hands=self.hands, matches=self.matches, seed=seed)
+        return plan(self.played, agents, hands=self.hands, matches=self.matches, seed=seed, luck=self.luck)
 
     def _decide(
         self, runner: Runner, outcome: Outcome, heats: Sequence[Heat], round: int = 0, stage: str | None = None
@@ -145,6 +154,7 @@ def tournament(
     matches: int | None = None,
     repeats: int = 1,
     measure: Measure | None = None,
+    luck: bool = False,
     anchor: str | None = None,
     time_limit: float | None = None,
     players: int | None = None,
@@ -162,6 +172,7 @@ def tournament(
         hands, matches: how many each table plays, rounded up to whole cycles of seats. Give one of the two.
         repeats: how often to hold the event, on fresh deals.
         measure: what decides the places; by default, points for hands and wins for matches.
+        luck: whether to add `adjusted_score` to the standings. It then stands for points in deciding the places.
         anchor: the entrant whose rating is 0; by default, a gauntlet's challenger or else the one in the middle.
         time_limit: the seconds that an `exec:` bot has for a move.
         players: the seats at each table; by default, the game's.
@@ -169,6 +180,6 @@ def tournament(
     The other arguments are those of `simulate`.
     """
     counts = {"hands": hands, "matches": matches, "repeats": repeats}
-    terms = {"format": format, "measure": measure, "anchor": anchor, "time_limit": time_limit}
+    terms = {"format": format, "measure": measure, "luck": luck, "anchor": anchor, "time_limit": time_limit}
     study = Tournament.of(game=game, agents=agents, players=players, seed=seed, **counts, **terms)
     return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -5,7 +5,7 @@ import { h, number, signed } from "./dom.js";
 
 export const panel = (title, ...children) => h("section.panel", {}, h("h2", {}, title), children);
 
-const row = (cell, values) =>
+export const row = (cell, values) =>
   h(
     "tr",
     {},

@@ -9,6 +9,7 @@ import { Hand, walkHand } from "./hand.js";
 import { isShortcut, keyName } from "./input.js";
 import { withMotion } from "./motion.js";
 import { panel, pilePanel, scorePanel, storyPanel, valueList } from "./panels.js";
+import { reviewButton } from "./review.js";
 
 const PACES = { slow: 1400, steady: 600, instant: 0 };
 const RETRY_MS = 3000;
@@ -19,6 +20,7 @@ const keyHelp = (scene) => [
   ...Object.values(scene.move_kinds).map(({ key, meaning }) => [key, meaning]),
   ["H", "Ask for a hint"],
   ["R", "Sort by melds, rank or suit"],
+  ["V", "Review the hand that has just ended"],
   ["N", "Deal the next hand"],
 ];
 
@@ -151,7 +153,7 @@ class Table {
       : button("Next hand", () => this.change("next-hand"), { shortcut: "N", kind: "primary" });
     const parts = {
       own: this.own(),
-      buttons: next,
+      buttons: [next, reviewButton(this.api, scene.id, scene.scores.length - 1)],
       onStock: this.aim((move) => move.kind === "draw"),
       onPile: this.aim((move) => ["take", "discard", "may-i"].includes(move.kind)),
       onMeld: (place) => this.aim((move) => move.place === place),

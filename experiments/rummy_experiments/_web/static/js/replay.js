@@ -9,6 +9,7 @@ import { felt, spread } from "./felt.js";
 import { showFinder } from "./finder.js";
 import { withMotion } from "./motion.js";
 import { panel, pilePanel, storyPanel, valueList } from "./panels.js";
+import { reviewButton } from "./review.js";
 
 const AUTOPLAY_MS = 700;
 const KEY_HELP = [
@@ -16,6 +17,7 @@ const KEY_HELP = [
   ["Home, End", "Go to the deal, or to the last move"],
   ["P", "Play or pause"],
   ["F", "Find hands"],
+  ["V", "Review this hand"],
 ];
 
 /** Runs `job` one at a time. Calls that come meanwhile become a single run afterwards. */
@@ -175,6 +177,7 @@ export async function replay({ main, api, signal, id: linkedId, hand, query }) {
   setHeader(first.game, first.facts.map(prose));
   setTools(
     button("Find hands", find, { shortcut: "F" }),
+    reviewButton(api, id, hand),
     keysButton(() => KEY_HELP),
     link("Download", `api/${path}/record`),
   );

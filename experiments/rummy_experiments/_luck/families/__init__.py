@@ -1,0 +1,1 @@
+"""What differs by family: how a log is played again, and the features that the network reads."""

@@ -1,0 +1,1 @@
+"""Reviewing recorded play: what each move lost against the best one, and how lucky each player was."""

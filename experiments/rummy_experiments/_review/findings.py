@@ -1,0 +1,113 @@
+"""What a review found: its tables, and the sentences that sum them up."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from rummy_env._rules.options import Rules
+from rummy_experiments._review.labels import LABELS, NO_ERROR, least_losses, scale_text
+from rummy_experiments._stats.batch_means import Measured
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
+from rummy_experiments._studies.findings import Findings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WORST_A_PLAYER = 5
+_COUNTED = dict(zip(("inaccuracies", "mistakes", "blunders"), LABELS[1:], strict=True))
+_MOVE_TYPES = {"hand": int, "move": int, "seat": int, "value": float, "best_value": float, "loss": float}
+
+
+class Review(Findings):
+    """Has the tables `moves`, `hands`, `players`, `worst` and `kinds`, and the facts `judge` and `thresholds`."""
+
+    def figures(self) -> dict[str, "Figure"]:
+        from rummy_experiments._review.figures import review_figures
+
+        return review_figures(self)
+
+
+def review_of(moves: pd.DataFrame, hands: pd.DataFrame, judges: Mapping[Rules, str], available: int) -> Review:
+    """From a row for each judged move, and one for each hand and seat. Hands with the same `deal` are one sample."""
+    hands = hands.assign(player=_distinct_names(hands))
+    moves = moves.astype(_MOVE_TYPES).merge(hands[["hand", "seat", "player"]], on=["hand", "seat"])
+    moves.insert(3, "player", moves.pop("player"))
+    totals = moves.groupby(["hand", "seat"])["loss"].agg(loss="sum", moves="size")
+    hands = hands.join(totals, on=["hand", "seat"]).fillna({"loss": 0, "moves": 0}).astype({"moves": int})
+    players = pd.DataFrame(
+        [_player(name, own, moves[moves["player"] == name]) for name, own in hands.groupby("player", sort=False)]
+    )
+    errors = moves[moves["label"] != LABELS[0]].sort_values("loss", ascending=False, kind="stable")
+    tables = {
+        "moves": moves,
+        "hands": hands.drop(columns="deal"),
+        "players": players,
+        "worst": _by_player(errors.groupby("player").head(_WORST_A_PLAYER), players),
+        "kinds": _by_player(_kinds(moves, players), players),
+    }
+    games = " and ".join(dict.fromkeys(f"{played.name}, {played.players} players" for played in judges))
+    judge, count = " and ".join(dict.fromkeys(judges.values())), hands["hand"].nunique()
+    if count < available:
+        span = f"hand {hands['hand'][0]:,}" if count == 1 else f"the first {count:,} of {available:,} hands"
+    else:
+        span = f"{count:,} hand{'s' * (count > 1)}"
+    thresholds = {played.name: dict(zip(LABELS[1:], least_losses(played), strict=True)) for played in judges}
+    facts = {"judge": judge, "thresholds": thresholds}
+    return Review(f"{games}: {span}, reviewed by {judge}", tables, _notes(tables, judges), facts)
+
+
+def _distinct_names(hands: pd.DataFrame) -> pd.Series:
+    """Where everyone keeps a seat, two players of one name are told apart by it. In a run, copies count as one."""
+    if hands.groupby("seat")["player"].nunique().max() > 1:
+        return hands["player"]
+    is_shared = hands.groupby("player")["seat"].transform("nunique") > 1
+    return hands["player"].mask(is_shared, hands["player"] + " (seat " + hands["seat"].astype(str) + ")")
+
+
+def _by_player(frame: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    order = pd.Index(players["player"]).get_indexer(pd.Index(frame["player"]))
+    return frame.iloc[order.argsort(kind="stable")].reset_index(drop=True)
+
+
+def _ratio(amounts: pd.Series, counts: pd.Series, deals: pd.Series) -> Estimate:
+    if not counts.any():
+        return NOT_MEASURED
+    return Measured.ratio(*(column.groupby(deals).sum().to_numpy(float) for column in (amounts, counts))).estimate
+
+
+def _player(name: Any, hands: pd.DataFrame, moves: pd.DataFrame) -> dict[str, Any]:
+    scores, deals, finished = hands["score"], hands["deal"], hands["score"].notna()
+    return {
+        "player": name,
+        "seat": int(hands["seat"].iloc[0]) if hands["seat"].nunique() == 1 else None,
+        "hands": len(hands),
+        "moves": len(moves),
+        **with_interval("error_rate", _ratio(hands["loss"], hands["moves"], deals)),
+        "loss_per_hand": hands["loss"].mean(),
+        **{column: int((moves["label"] == label).sum()) for column, label in _COUNTED.items()},
+        **with_interval("score", _ratio(scores, finished, deals)),
+        "luck": hands["luck"].mean(),
+        **with_interval("adjusted_score", _ratio(scores - hands["luck"], finished, deals)),
+    }
+
+
+def _kinds(moves: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    errors = moves[moves["kind"] != NO_ERROR].groupby(["player", "kind"], as_index=False)["loss"]
+    kinds, by_name = errors.agg(moves="size", loss="sum"), players.set_index("player")
+    kinds["loss_per_hand"] = kinds["loss"] / kinds["player"].map(by_name["hands"])
+    kinds["share"] = kinds["loss"] / kinds.groupby("player")["loss"].transform("sum")
+    return kinds.sort_values("loss", ascending=False, kind="stable")
+
+
+def _notes(tables: Mapping[str, pd.DataFrame], games: Iterable[Rules]) -> list[str]:
+    notes = []
+    for player in tables["players"].itertuples():
+        kinds = tables["kinds"][tables["kinds"]["player"] == player.player]
+        if len(kinds) and player.loss_per_hand >= 0.05:
+            lost, top = f"{player.player} lost {player.loss_per_hand:.1f} points a hand", kinds.iloc[0]
+            notes.append(f"{lost} by its moves. The costliest kind was the {top['kind']}, with {top['share']:.0%}.")
+        else:
+            notes.append(f"{player.player} lost next to nothing by its moves.")
+    notes += dict.fromkeys(map(scale_text, games))
+    return [*notes, "The error rate is the points lost a move. Luck is what the deal and the draws gave, in points."]

@@ -1,0 +1,105 @@
+"""Judging the moves of one recorded hand. The judge is shown the mover's view and nothing else."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._registry.make import make
+from rummy_agents._search.agent import Search
+from rummy_env._game.game import Game
+from rummy_env._game.record import HandRecord
+from rummy_env._game.replay import begin, steps
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
+from rummy_env._rules.options import Rules
+from rummy_experiments._review.labels import NO_ERROR, kind_of_error, label_of
+
+_MELDING = ("lay-down", "meld", "layoff", "swap", "start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on")
+_LAY_DOWN = Action("lay-down")
+
+
+class Verdict(NamedTuple):
+    """`move` is the action's place in the hand's record. `value` is the points that the mover can expect after it."""
+
+    move: int
+    seat: int
+    action: str
+    best: str
+    value: float
+    best_value: float
+    loss: float
+    label: str
+    kind: str
+
+
+class Decision(NamedTuple):
+    """A moment of a hand, with a copy of the game if the move is a turn's first piece of melding."""
+
+    move: int
+    view: View
+    action: Action
+    game: Game | None
+
+
+def judge_for(rules: Rules, chosen: Agent | None) -> Agent:
+    """The chosen agent, or the champion. If it has no values of its own, it gets them by playing hands out."""
+    agent = chosen or make("champion")
+    with closing(agent.bind(rules, seed=0)) as player:
+        return agent if player.has_values else Search(agent)._labelled(f"search over {agent.name}")
+
+
+def judged(hand: HandRecord, judge: Agent, seats: Collection[int]) -> tuple[list[Verdict], Game]:
+    """A verdict on each move of these seats that had an alternative, and the game as the record leaves it."""
+    game, verdicts = begin(hand), []
+    with ExitStack() as stack:
+        players = {seat: stack.enter_context(closing(judge.bind(game.rules, seat, seed=0))) for seat in seats}
+        for decisions in _grouped(game, hand, seats):
+            verdicts += _verdicts(decisions, players[decisions[0].view.seat])
+    return verdicts, game
+
+
+def _grouped(game: Game, hand: HandRecord, seats: Collection[int]) -> Iterator[list[Decision]]:
+    """Each move alone, but for a turn's melding, whose first move comes with the discard that ends the turn."""
+    melding: list[Decision] = []
+    for move, _ in enumerate(steps(game, hand)):
+        if move == len(hand.actions) or game.seat not in seats:
+            continue
+        action = Action(hand.actions[move])
+        if action.kind not in _MELDING:
+            yield [*melding, Decision(move, game.view(), action, None)]
+            melding = []
+        elif not melding:
+            melding = [Decision(move, game.view(), action, game.copy())]
+
+
+def _verdicts(decisions: list[Decision], judge: Player) -> Iterator[Verdict]:
+    *melding, last = decisions
+    if not melding and len(last.view.legal_actions()) == 1:
+        return
+    values = judge._utilities(last.view)
+    for first in melding:
+        values = {action: value for action, value in values.items() if action.kind == "discard"}
+        before = judge._utilities(first.view)
+        if _LAY_DOWN in before and _left_by_lay_down(first) == last.view.hand:
+            yield _verdict(first, _LAY_DOWN, before[_LAY_DOWN], before)
+        elif values and before:  # melding of the player's own is worth the best discard after it
+            yield _verdict(first, _LAY_DOWN, max(values.values()), before)
+    if len(values) > 1 and last.action in values:
+        yield _verdict(last, last.action, values[last.action], values)
+
+
+def _left_by_lay_down(decision: Decision) -> tuple[str, ...]:
+    assert decision.game is not None
+    decision.game.play(_LAY_DOWN)
+    return decision.game.view(decision.view.seat).hand
+
+
+def _verdict(decision: Decision, played: Action, value: float, values: Mapping[Action, float]) -> Verdict:
+    move, view, action, _ = decision
+    best = max(values, key=values.__getitem__)
+    loss = round(values[best] - value, 6)
+    if loss <= 0:
+        return Verdict(move, view.seat, str(action), str(action), value, value, 0.0, label_of(0, view.rules), NO_ERROR)
+    label, kind = label_of(loss, view.rules), kind_of_error(view, played, best)
+    return Verdict(move, view.seat, str(action), str(best), value, values[best], loss, label, kind)
