@@ -1,0 +1,85 @@
+site_name: Rummy Lab
+strict: true
+use_directory_urls: false # so that the site opens from a folder
+hooks: [docs/site.py]
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+markdown_extensions:
+  - pymdownx.superfences
+  - pymdownx.highlight
+  - toc: { permalink: true }
+validation:
+  anchors: warn
+  unrecognized_links: warn
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [., agents, experiments]
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            merge_init_into_class: true
+            members_order: source
+            filters: ["!^_"]
+            docstring_options: { warnings: false }
+nav:
+  - Home: README.md
+  - Guides:
+      - docs/guides/train-a-bot.md
+      - docs/guides/bring-your-own-network.md
+      - docs/guides/compare-knocking-strategies.md
+      - docs/guides/run-a-contest.md
+      - docs/guides/review-my-play.md
+  - Games:
+      - docs/games/README.md
+      - docs/games/gin.md
+      - docs/games/knock.md
+      - docs/games/traditional.md
+      - docs/games/kalooki-51.md
+      - docs/games/kalooki-40.md
+      - docs/games/kentucky.md
+      - docs/games/indian.md
+  - Playing:
+      - docs/playing.md
+      - docs/cli.md
+      - docs/api.md
+      - docs/records.md
+  - Agents:
+      - docs/agents.md
+      - docs/external-bots.md
+      - docs/champion.md
+      - docs/search.md
+      - docs/beliefs.md
+  - Learning:
+      - docs/environments.md
+      - docs/observations.md
+      - docs/training.md
+      - docs/migrating.md
+  - Measuring:
+      - docs/simulating.md
+      - docs/luck.md
+      - docs/knocking.md
+      - docs/sweeps.md
+      - docs/tournaments.md
+      - docs/studies.md
+      - docs/cluster.md
+  - Findings:
+      - results/README.md
+      - docs/benchmarks.md
+  - Reference:
+      - reference/rummy_env.md
+      - reference/rummy_env.compiled.md
+      - reference/rummy_agents.md
+      - reference/rummy_experiments.md
+      - docs/glossary.md
+      - docs/upgrading.md
+  - The project:
+      - docs/architecture.md
+      - docs/adding-a-game.md
+      - CONTRIBUTING.md
