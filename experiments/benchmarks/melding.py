@@ -1,4 +1,4 @@
-"""Games with a table of melds."""
+"""Games with a table of melds, and Indian Rummy."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -23,7 +23,7 @@ SEED = 2_000  # the planner was tuned on other seeds
 
 
 def table_sizes(game: str) -> tuple[int, ...]:
-    return (3, 4, 6) if game == "kentucky" else (2, 4)
+    return {"kentucky": (3, 4, 6), "indian": (2, 6)}.get(game, (2, 4))
 
 
 def greedy_hands(game: str, seed: int) -> int:
@@ -69,8 +69,9 @@ def strength() -> Iterator[Row]:
     Each figure is a lead in points a hand over 6,000 hands, for one of the first agent against copies of the second.
     The seed was not used in tuning.
     """
-    for game in GAMES:
-        pairs = [("greedy", "random"), ("planner", "greedy"), ("planner:hold=0", "greedy")][: 2 + (game != "kentucky")]
+    for game in (*GAMES, "indian"):
+        pairs = [("greedy", "random"), ("planner", "greedy")]
+        pairs += [] if game in ("kentucky", "indian") else [("planner:hold=0", "greedy")]
         for players in table_sizes(game):
             leads = {f"`{first}` over `{second}`": lead(game, players, first, second) for first, second in pairs}
             yield {"game": f"`{game}`", "players": players, **leads}

@@ -11,7 +11,9 @@ import rummy_agents
 from rummy_env import Deal, Game, RummyError, arrange, observation_layout, observe
 
 CARDS = [rank + suit for suit in "CDHS" for rank in "A23456789TJQK"] + ["JK"]
+DISCARDS = ("discard", "knock", "declare")
 TABLES = [("gin-standard", 2, "auto"), ("knock", 5, "auto"), ("kalooki-51", 3, "manual"), ("kentucky", 6, "auto")]
+TABLES += [("indian", 3, "auto")]
 
 
 def cards_in(plane):
@@ -51,7 +53,7 @@ def test_the_slices_say_what_the_view_says(table):
         assert [cards_in(plane) for plane in seen["known"]] == [Counter(view.known[seat]) for seat in seats]
         for place, seat in enumerate(seats):
             own = [event for event in view.history if event.seat == seat]
-            assert marked(seen["thrown"][place]) == {it.card for it in own if it.action.kind in ("discard", "knock")}
+            assert marked(seen["thrown"][place]) == {it.card for it in own if it.action.kind in DISCARDS}
             assert marked(seen["took"][place]) >= {event.card for event in own if event.action == "take"}
             assert marked(seen["declined"][place]) <= {event.card for event in own}
         assert seen["mover"].tolist() == [seat == view.mover for seat in seats]
@@ -119,7 +121,13 @@ def test_the_features_of_a_contract():
 
 
 @pytest.mark.parametrize(
-    ("game", "digest"), [("gin-standard", "74ac388316be"), ("kalooki-51", "0380e51067ed"), ("kentucky", "e2bb7760ea27")]
+    ("game", "digest"),
+    [
+        ("gin-standard", "74ac388316be"),
+        ("kalooki-51", "0380e51067ed"),
+        ("kentucky", "e2bb7760ea27"),
+        ("indian", "00851ddc8355"),
+    ],
 )
 def test_version_0_is_frozen(game, digest):
     """Stored weights rest on these numbers. If they must change, so must the version."""

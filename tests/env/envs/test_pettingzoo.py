@@ -47,7 +47,7 @@ def test_other_tables_pass_the_api_and_seed_tests(game, options):
     seed_test(lambda: env(game, **options), num_cycles=20)
 
 
-@pytest.mark.parametrize("game", ["gin", "kentucky"])
+@pytest.mark.parametrize("game", ["gin", "kentucky", "indian"])
 def test_the_render_test(game, capsys):
     render_test(lambda render_mode: env(game, render_mode=render_mode))
     assert "Stock:" in capsys.readouterr().out

@@ -16,7 +16,7 @@ def defaults_on(page):
     return dict(re.findall(r"^\| `(\w+)` \| (.+?) \|", section, re.MULTILINE))
 
 
-@pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"])
+@pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky", "indian"])
 def test_the_table_of_options(game):
     inherited = defaults_on("kalooki-51") if game == "kalooki-40" else {}
     listed = defaults_on("README") | inherited | defaults_on(game)
