@@ -12,39 +12,17 @@ from rummy_agents._core.function_pointers import POLICY_HANDLE, PolicyHandles, s
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.seating import Seat, blamed, illegal_move, window
 from rummy_agents._envs.loop import LEARNER, play_on, refresh_handles
-from rummy_agents._envs.normalization import normalizer_of
+from rummy_agents._envs.sb3_models import Model
 from rummy_agents._registry.make import make
 from rummy_env._base.checks import is_number
 from rummy_env._base.errors import quoted
-from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel.layout import NOBODY
 from rummy_env.envs._encode import drive
-from rummy_env.envs._layout import layout_of
-from rummy_env.envs._observer import Observer
 from rummy_env.envs._tables import Tables
 
 OpponentsLike: TypeAlias = Any  # an agent or a model; a list of them; or a dict from them to weights
 MAX_POOL = 256
-
-
-class Model:
-    """A network with Stable-Baselines3's `predict`, which is asked for all of its moves at once."""
-
-    def __init__(self, model: Any, setup: Setup) -> None:
-        self.name, self._model = type(model).__name__, model
-        sizes = {(layout_of(setup.rules, features).size,): features for features in (False, True)}
-        if model.observation_space.shape not in sizes:
-            raise AgentError(f"the opponent {self.name} was not made for the observations of {setup.rules!r}")
-        self._observer = Observer(setup, sizes[model.observation_space.shape])
-        self._normalizer = normalizer_of(model)
-
-    def actions(self, states: np.ndarray, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
-        observations, masks = self._observer(states, rows, seats)
-        if self._normalizer:
-            observations = self._normalizer.normalize_obs(observations)
-        actions, _ = self._model.predict(observations, action_masks=masks.view(np.bool_), deterministic=True)
-        return np.array(actions, np.int64).reshape(len(rows))
 
 
 def weighed(opponents: OpponentsLike) -> tuple[list[Any], np.ndarray]:
@@ -77,9 +55,9 @@ class Opponents:
         self._link()
         self.reseed()
 
-    def _made(self, source: Any) -> Agent | Model:
+    def _made(self, source: Any) -> Agent:
         if hasattr(source, "predict") and hasattr(source, "observation_space"):
-            return Model(source, self._tables.setup)
+            return BatchAgent(Model(source, self._tables.setup.rules), {})._labelled(type(source).__name__)
         agent = make(source)
         agent._check(self._tables.setup.rules)
         return agent
@@ -93,7 +71,7 @@ class Opponents:
 
     def _fill_handles(self, number: int) -> None:
         opponent, handles = self._pool[number], self._handles[number]
-        if isinstance(opponent, Agent) and (compiled := opponent._compiled(self._tables.setup.rules)):
+        if compiled := opponent._compiled(self._tables.setup.rules):
             self._handle_sets[number] = seated = PolicyHandles([compiled] * handles.size)
             seated.handles["rng"] = handles["rng"].ravel()
             handles[...] = seated.handles.reshape(handles.shape)
@@ -172,17 +150,14 @@ class Opponents:
                 self._move(self._pool[number], rows[waiting == number])
             rows = rows[waiting != LEARNER]
 
-    def _move(self, opponent: Agent | Model, rows: np.ndarray) -> None:
+    def _move(self, opponent: Agent, rows: np.ndarray) -> None:
         tables, self._last[0] = self._tables, rows[0]
-        if isinstance(opponent, Model | BatchAgent):
+        if isinstance(opponent, BatchAgent):
             with self._blaming():
-                if isinstance(opponent, Model):
-                    actions = opponent.actions(tables.states, rows, tables.movers[rows])
-                else:
-                    actions = np.empty(len(tables.rows), np.int64)
-                    for group, key, _ in self._by_seed(rows):
-                        actions[group] = opponent._actions(tables.setup, tables.states, group, key)
-                    actions = actions[rows]
+                actions = np.empty(len(tables.rows), np.int64)
+                for group, key, _ in self._by_seed(rows):
+                    actions[group] = opponent._actions(tables.setup, tables.states, group, key)
+                actions = actions[rows]
                 if drive.find_illegal(tables.states, rows, actions, illegal := np.empty(len(rows), np.bool_)):
                     self._refuse(int(rows[illegal][0]), int(actions[illegal][0]))
             tables.step(rows, actions)

@@ -16,7 +16,7 @@ import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._envs.making import need_rl
-from rummy_agents._envs.normalization import was_normalized
+from rummy_agents._envs.sb3_models import was_normalized
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import quoted
 from rummy_env._rules.options import GameLike, Rules, rules

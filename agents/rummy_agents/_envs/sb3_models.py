@@ -1,0 +1,41 @@
+"""Stable-Baselines3 models as opponents, and those trained inside `VecNormalize`, which misread raw observations."""
+
+from typing import Any
+
+import numpy as np
+
+from rummy_agents._core.agent import AgentError
+from rummy_env._rules.options import Rules
+from rummy_env.envs._layout import layout_of
+from rummy_env.envs._tables import MAX_ENVS
+
+
+def was_normalized(last_observations: np.ndarray | None) -> bool:
+    """Whether a model's `VecNormalize` scaled observations, and not only rewards. With no evidence, assume that it did.
+
+    An observation starts with the hand's plane, which has no negative entry unless its mean was subtracted.
+    """
+    return last_observations is None or bool((last_observations.flat[:52] < 0).any())
+
+
+class Model:
+    """Gives `act_batch` to a model that has `predict`."""
+
+    batch_size = MAX_ENVS
+
+    def __init__(self, model: Any, rules: Rules) -> None:
+        self._model, self._wrapper = model, getattr(model, "_vec_normalize_env", None)
+        name, sizes = type(model).__name__, {(layout_of(rules, features).size,): features for features in (False, True)}
+        if model.observation_space.shape not in sizes:
+            raise AgentError(f"the opponent {name} was not made for the observations of {rules!r}")
+        self.features = sizes[model.observation_space.shape]
+        lost_its_wrapper = not self._wrapper and getattr(model, "_last_original_obs", None) is not None
+        if lost_its_wrapper and was_normalized(model._last_obs):
+            load = f"{name}.load(path, env=VecNormalize.load(statistics, vec_env(game)))"
+            raise AgentError(f"the model was trained inside VecNormalize, so it needs those statistics: use {load}")
+
+    def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        if self._wrapper:
+            observations = self._wrapper.normalize_obs(observations)
+        actions, _ = self._model.predict(observations, action_masks=masks, deterministic=True)
+        return np.array(actions, np.int64).reshape(len(masks))
