@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rummy_env._game.view import View
 from rummy_env.render._rules_text import wording
-from rummy_env.render._text import cards_text, count_text, event_text
+from rummy_env.render._text import cards_text
 
 
 def prompt(view: View) -> str:
@@ -37,15 +37,19 @@ def _history(view: View) -> Iterator[str]:
     if events:
         yield "The moves so far:"
     for seat, turn in groupby(events, key=lambda event: event.seat):
-        yield f"{'You' if seat == view.seat else f'Seat {seat}'}: {', '.join(map(event_text, turn))}"
+        moves = (f"{action} {card}" if action in ("take", "may-i") else action for _, action, card in turn)
+        yield f"{'You' if seat == view.seat else f'Seat {seat}'}: {', '.join(moves)}"
 
 
 def _hand(view: View) -> Iterator[str]:
     yield f"Your hand: {cards_text(view.hand)}." + f" You have just picked up {view.drawn}." * bool(view.drawn)
     best = view._arranged()
     melds = " / ".join(map(cards_text, best.melds)) or "none"
-    worth = f"worth {best.deadwood}" if best.distance is None else count_text(best)
-    yield f"Its best melds: {melds}. Cards left over: {' '.join(best.unmelded) or 'none'} ({worth})."
+    if best.distance is None:
+        yield f"Its best melds: {melds}. Cards left over: {' '.join(best.unmelded) or 'none'}, worth {best.deadwood}."
+    else:
+        yield f"Its count is {best.deadwood}. Melds that lower the count: {melds}."
+        yield f"Cards to replace before it can be declared: {best.distance}."
 
 
 def _question(view: View) -> Iterator[str]:
