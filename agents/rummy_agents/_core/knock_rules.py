@@ -1,4 +1,4 @@
-"""When a heuristic knocks, which is apart from how it plays its cards."""
+"""The rule by which a heuristic knocks. It is separate from the card play, so that studies can vary it alone."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -61,7 +61,7 @@ def heuristic(
     prepare: Callable[[Rules, dict[str, Any]], dict[str, Any]] = lambda rules, params: params,
     **more: Any,
 ) -> Policy:
-    """A policy with the knocking parameters, whose code asks `wants_to_knock`."""
+    """A policy that takes the shared knocking parameters. Its `play` must call `wants_to_knock`."""
     params = {"knock": None, "early": 0, "early_limit": 10, "knock_rule": None, **(params or {})}
     limits = {**dict.fromkeys(("knock", "early", "early_limit"), (0, NO_LIMIT)), **(limits or {})}
     return Policy(
@@ -86,7 +86,7 @@ def wants_to_knock(view: ViewStruct, params: Any, card: Card, left: int) -> bool
 
 
 class PythonRuled(Agent):
-    """A heuristic whose knock rule is plain Python: it moves as if to knock, and thinks again if the rule says no."""
+    """A heuristic whose knock rule is plain Python: it knocks if it can, and chooses again if the rule says no."""
 
     def __init__(self, base: CompiledAgent, rule: Callable[[View, int], bool]) -> None:
         self._base, self._rule = base._labelled("the heuristic"), rule
@@ -114,6 +114,6 @@ class _RuledPlayer(CompiledPlayer):
             return action
         if self._rule(view, deadwood(mask_of(card for card in view.hand if card != action.card))):
             return action
-        handles[:], memory[:] = before  # so that it plays just as it would with the rule compiled
+        handles[:], memory[:] = before  # rewind its random stream and memory, to match a compiled rule's play
         self._params["knock"] = _NEVER
         return super().act(view)

@@ -1,4 +1,4 @@
-"""A network's move, compiled. The weights are found by address, so one compilation serves every network."""
+"""A network's forward pass, compiled. The weights are passed by address, so one compilation serves every network."""
 
 from typing import Any
 

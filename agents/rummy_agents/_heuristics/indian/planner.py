@@ -30,7 +30,7 @@ def _run_makers(hand: Multiset) -> int:
 
 @kernel
 def _best_discard(view: ViewStruct, params: Any, hand: Multiset, choices: int) -> tuple[Card, float]:
-    """Of the discards that keep the distance, the one that leaves the best hand, and that hand's merit in outs."""
+    """Of the discards that keep the distance, the one that leaves the best hand, and its rating, counted in outs."""
     found, unseen, best, most = scratch(SURVEY), unseen_cards(view), NO_CARD, -1e9
     survey(view.wild_cards, hand, view.rules.hand_size, found)
     for card in each(found.spare & choices):

@@ -1,7 +1,7 @@
-"""`expert`: looks a draw ahead, minds what it feeds the next player, and knocks patiently.
+"""`expert`: looks a draw ahead, avoids discards that help the next player, and knocks patiently.
 
-It keeps the hand of least cost. A hand's burden is its deadwood and a charge for each unmelded card; its cost is that
-burden less what the next draws promise, with the best draws counting most.
+A hand's `burden` is its deadwood plus a penalty for each unmelded card. Its `promise` is how far the next draw should
+lower the burden. The agent keeps the hand of least `cost`, which is the burden minus the promise.
 """
 
 import math
@@ -19,7 +19,7 @@ from rummy_env._kernel.rng import Rng
 from rummy_env._metrics.knocking import completing, neighbours
 from rummy_env._rules.options import Rules
 
-# Each weight's least and greatest value, then its default in Gin for two and for more, and in Knock Rummy likewise.
+# Columns: minimum, maximum, then the defaults for Gin for 2, Gin for more, Knock for 2 and Knock for more.
 WEIGHTS: dict[str, tuple[float, ...]] = {
     "loose": (0.0, 100.0, 3, 9, 0.6, 0.9),
     "gin": (0.0, 100.0, 3, 3, 0, 0),
@@ -56,7 +56,7 @@ def burden_after(hand: Cards, card: Card, params: Any) -> float:
 def promise(params: Any, rival: Reading, hand: Cards, loose: Cards) -> float:
     """A soft maximum of what the unseen cards would take off the burden. It nears their mean as `caution` grows."""
     outs, now = completing(hand) & rival.unseen, burden(loose, params)
-    # A card that melds nothing gains only by being lower than the highest unmelded one: so much, over all ranks.
+    # A draw that completes no meld helps only by replacing the highest unmelded card. Use that gain's mean over ranks.
     highest = value_of(highest_ranked(loose)) if loose else 0
     draws = 1e-9 + count(rival.unseen & ~outs) * (1 - rival.chance)
     weighted = draws * math.exp(highest * (highest - 1) / (2 * RANKS) / params.caution)
@@ -77,7 +77,7 @@ def cost(view: ViewStruct, params: Any, rival: Reading, hand: Cards) -> float:
 
 @kernel
 def best_discard(view: ViewStruct, params: Any, rival: Reading, hand: Cards, discardable: Cards) -> tuple[Card, float]:
-    """The discard that costs least with its danger, and the cost of the hand that it leaves."""
+    """The discard with the least cost plus weighted danger, and the cost of the hand that it leaves."""
     lowest, loose = best_discards(hand, discardable)[0], count(unmelded(hand))
     best, least, kept_cost = NO_CARD, math.inf, math.inf
     for card in each(discardable):
@@ -105,7 +105,7 @@ def wants(view: ViewStruct, params: Any, rival: Reading, top: Card) -> bool:
 
 @kernel
 def judges_it_time(view: ViewStruct, params: Any, left: int) -> bool:
-    """Its own knock rule: a limit that falls each turn, unless gin is near; or a likely end to the match."""
+    """Knock under a limit that falls each turn, unless gin is near. Also knock if that would probably win the match."""
     rules = view.rules
     limit = max(params.last_limit, params.first_limit - params.limit_drop * (view.turns // rules.players))
     if params.near_gin < left <= limit:
@@ -131,7 +131,7 @@ def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
 def _with_defaults(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
     column = 2 + 2 * (rules.game == "knock") + (rules.players > 2)
     weights = {name: float(row[column] if params[name] is None else params[name]) for name, row in WEIGHTS.items()}
-    if params["first_limit"] is None:  # a prize for any winning knock is worth a gamble
+    if params["first_limit"] is None:  # a bonus for any winning knock makes riskier knocks pay
         weights["first_limit"] += rules.knock_bonus * rules.hand_size / 5
     judges = params["knock"] is None and not params["knock_rule"]
     return params | weights | {"judges": judges, "knock": params["knock"] or 0}

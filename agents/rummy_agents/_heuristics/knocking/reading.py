@@ -1,4 +1,4 @@
-"""What another player probably holds, judged from the discards that they took, made and passed over."""
+"""What another player probably holds, judged from the discards that they took and made."""
 
 from typing import Any, NamedTuple
 
@@ -12,9 +12,9 @@ from rummy_env._metrics.knocking import neighbours
 class Reading(NamedTuple):
     known: Cards
     unseen: Cards
-    wanted: Cards  # beside a card that the player took
-    shunned: Cards  # beside one that they threw
-    chance: float  # that they hold an unseen card, were there nothing to go on
+    wanted: Cards  # the `neighbours` of the cards that the player took
+    shunned: Cards  # the `neighbours` of those that they threw
+    chance: float  # the prior probability that they hold any one unseen card
 
 
 @kernel
@@ -26,7 +26,7 @@ def read(view: ViewStruct, seat: int) -> Reading:
 
 @kernel
 def chance_held(reading: Reading, params: Any, card: Card) -> float:
-    """The chance that the player holds a card; none for a number just beyond either end of a suit."""
+    """The chance that the player holds a card. It is 0 for a code just past either end of a suit."""
     card &= 63
     chance = reading.chance * (params.wanted if has(reading.wanted, card) else 1.0)
     chance *= params.shunned if has(reading.shunned, card) else 1.0

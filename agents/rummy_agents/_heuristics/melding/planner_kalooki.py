@@ -24,13 +24,13 @@ from rummy_env._metrics.melding import (
     turns_to_spare,
 )
 
-# What things are worth, where a live card that would complete a meld is worth 1.
-OPENING_POINT = 0.1  # more for such a card, for each point that its meld would bring toward the opening
-PARTNER = 0.2  # a live card that would make a pair
-FITTING = 6.0  # a card held that fits the table
-NEARLY_FITTING = 1.5
+# Weights for rating a hand. The unit is one out: an unseen card that would complete a meld.
+OPENING_POINT = 0.1  # added to an out for each point that its meld would count toward the opening
+PARTNER = 0.2  # an unseen card that would make a pair
+FITTING = 6.0  # a card in hand that can be laid off
+NEARLY_FITTING = 1.5  # one that could be after one more lay-off
 POINT_AT_RISK = 0.5  # shedding a point when the hand is about to end
-NOT_FEEDING = 4.0
+NOT_FEEDING = 4.0  # the penalty for a discard that another player could put down
 
 
 @kernel
@@ -57,7 +57,7 @@ def takes(view: ViewStruct, card: Card) -> bool:
 
 @kernel
 def meld_outlook(rules: Struct, loose: Cards, unseen: Multiset, shortfall: int) -> float:
-    """How well loose cards are placed to make new melds, for a hand that is so many points short of opening."""
+    """The weighted outs and partners of some unmelded cards. `shortfall` is the points that the opening still needs."""
     worth = 0.0
     for out in each(outs(rules, loose)):
         points = min(SHORTEST_MELD * top_points(rank_of(out)), shortfall)

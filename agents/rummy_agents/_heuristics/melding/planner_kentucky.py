@@ -17,11 +17,11 @@ from rummy_env._metrics.contracts import cards_short
 from rummy_env._metrics.melding import danger, feeders, left_by_lay_down, nearly_fitting
 
 LUCK = 0.08  # the chance of getting any one unseen card in time
-WORTH_TAKING = 0.1  # the share of its chances that must lack a discard
-PATIENCE = 8  # the turns for which a hand that is too small waits for a useful card to call on
+WORTH_TAKING = 0.1  # take a discard if `_wanted` is above this
+PATIENCE = 8  # after this many turns, a hand too small for the contract asks May I? for any card
 
-CONTRACT = 40.0  # the points that it will give up to keep a card on which all its chances rely
-# As shares of a card's value:
+CONTRACT = 40.0  # the penalty, in points, for discarding a card that every way to the contract uses
+# Penalties, as shares of a card's value, for a discard that fits the table, nearly fits it, or helps another player:
 FITTING = 0.5
 NEARLY_FITTING = 0.3
 NOT_FEEDING = 0.5
@@ -29,7 +29,7 @@ NOT_FEEDING = 0.5
 
 @kernel
 def _wanted(view: ViewStruct, card: Card) -> float:
-    """The share of the hand's chances of making the contract that lack this discard."""
+    """The share of the hand's chance of making the contract that comes from ways which need this card."""
     prospects = scratch(PROSPECTS)
     weigh(view.rules, view.requirements[view.seat], load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
     return prospects.wants[card]
@@ -72,7 +72,7 @@ def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
 
 @kernel
 def best_call(view: ViewStruct) -> int:
-    """A Kentucky call; if there is one, the call after which a card of its own is next in line."""
+    """Which Kentucky call to make. It prefers the end of a run where it could then lay off a card of its own."""
     for action in view.legal[1 : view.legal_count]:
         at, end = divmod(action - KENTUCKY, 2)
         meld = view.table.melds[at]

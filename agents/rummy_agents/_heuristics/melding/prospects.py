@@ -1,7 +1,9 @@
-"""The ways in which a hand might make its Kentucky contract, weighed by the cards that are still to be had.
+"""An estimate of a hand's chance of making its Kentucky contract, and of which cards that chance depends on.
 
-A way is a site for each part. Its chance is that of filling its gaps, as if every unseen card came to the hand
-independently, with wild cards covering those that stay open. Only each part's likeliest sites are tried.
+A *part* is one meld that the contract asks for. A *site* is one choice for it: a rank for a set, or a suit and a range
+of ranks for a run. A *way* picks a site for every part, and its *gaps* are the cards that the hand lacks. Each gap is
+filled by an unseen card, all assumed to arrive independently, or else by a wild card. A depth-first search sums the
+chances of the ways, trying only each part's likeliest sites.
 """
 
 import numpy as np
@@ -14,9 +16,9 @@ from rummy_env._metrics.contracts import PARTS, held_for, list_parts, set_aside,
 from rummy_env._metrics.melding import live
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 
-SITES = 24  # at most, for each part
-NEGLIGIBLE = 0.02  # a share of the chance so far
-COVER = 7  # gaps are followed up to one fewer than this
+SITES = 24  # the most that are tried for one part
+NEGLIGIBLE = 0.02  # prune a branch that could add less than this share of the chance found so far
+COVER = 7  # one more than the most gaps that wild cards may fill
 
 # `relies_on[card]` and `wants[card]` are the shares of `chance` from ways that use the card, and that lack it.
 PROSPECTS = struct(chance=np.float64, relies_on=(np.float64, 64), wants=(np.float64, 64))
@@ -36,8 +38,8 @@ _WORK = struct(
     contract=PARTS,
     levels=(_LEVEL, MAX_CONTRACT_MELDS + 1),
     unseen=MULTISET,
-    arrives=(np.float64, 13),  # the chance of getting one of so many unseen cards
-    covers=(np.float64, COVER),  # the chance of having so many wild cards to use
+    arrives=(np.float64, 13),  # [n]: the chance of getting at least one of n unseen cards
+    covers=(np.float64, COVER),  # [n]: the chance of having n wild cards to use
     most_wilds=np.int64,
     wilds_in_each=np.int64,
     open_gaps=(np.float64, COVER),
@@ -90,7 +92,7 @@ def _alike(part: Struct, other: Struct) -> bool:
 
 @kernel
 def _at_best(work: Struct, at: int) -> float:
-    """The chance that the sites yet to be tried would give, if the parts did not compete for cards."""
+    """An upper bound on the chance of any way not yet tried: it ignores that parts compete for cards."""
     parts, level = work.contract.parts, work.levels[at]
     chance = level.so_far
     for later in range(at, work.contract.number):
