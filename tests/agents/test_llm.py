@@ -108,6 +108,7 @@ DRAWS, DISCARDS = ["draw", "take"], ["discard 7H", "discard TD", "discard KS", "
         ("I declare big gin!", DISCARDS, "big-gin"),
         ("Time to lay down.", DISCARDS, "lay-down"),
         ("I will lay down.", DISCARDS, "lay-down"),
+        ("Move: lay-down keeping 7H TD", DISCARDS, "lay-down keeping 7H TD"),
         ("Move: meld 7H JK=8H 9H / KS, KD, KC", DISCARDS, "meld 7H JK=8H 9H / KS KD KC"),
         ("Move: lay off the 6H on meld 2", DISCARDS, "layoff 6H 2"),
         ("May I?", ["pass", "may-i"], "may-i"),

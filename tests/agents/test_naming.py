@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from rummy_agents import AgentError, make
+from rummy_agents import AgentError, agents, make
 from rummy_agents._core.spec import parse
-from rummy_env import Game
+from rummy_env import Game, games, rules
 
 BOTS = """
 from beside_the_bots import PLACE
@@ -147,3 +147,20 @@ def test_a_file_in_utf_16_is_refused_as_that(folder, encoding):
 def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(folder):
     (folder / "marked.py").write_text(BOTS, "utf-8-sig", newline="\r\n")
     assert make("marked.py").bind("gin").act(Game("gin", seed=0).view()) == "draw"
+
+
+@pytest.mark.parametrize("name", agents())
+def test_the_list_of_agents_says_truly_what_each_plays(name, rummy):
+    [listed] = (agent["games"] for agent in rummy.json("agents") if agent["name"] == name)
+    named, _, table = listed.partition(" for ")
+    agent = make(name)
+    for game in games():
+        fewest, most = rules(game).spec.players
+        for players in range(fewest, most + 1):
+            played = rules(game, players=players)
+            if {"all", game, played.game} & set(named.split(", ")) and table in ("", str(players)):
+                agent._check(played)
+                agent._fingerprint_for(played)  # which reads any weights
+            else:
+                with pytest.raises(AgentError, match="cannot play"):
+                    agent._check(played)

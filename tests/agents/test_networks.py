@@ -15,9 +15,10 @@ from stable_baselines3.common.vec_env import VecNormalize
 
 from rummy_agents import AgentError, import_ppo, make, vec_env
 from rummy_agents._core.weights import SHIPPED, read_weights
+from rummy_agents._ppo.imitation import _action_id
 from rummy_agents._ppo.learner import PpoLearner
 from rummy_agents._ppo.settings import Tuning
-from rummy_env import Game, rules
+from rummy_env import Action, Deal, Game, rules
 from rummy_experiments import simulate
 
 PPO = SHIPPED / "ppo-gin-standard.safetensors"
@@ -131,6 +132,13 @@ def test_checkpoints_that_cannot_be_imported(checkpoint, tmp_path, rummy):
     assert not out.exists()
     out.write_text("mine")
     assert "exists already" in rummy.refusal("import-ppo", "gin", checkpoint, "--out", out)
+
+
+def test_a_teachers_partial_lay_down_is_learnt_as_a_lay_down():
+    game = Game("traditional", deal=Deal(dealer=1, hands=["AS 2S 3S 7C 7D 7H 9D JH KC 4D"] * 2))
+    game.play("draw")
+    [lay_down] = (action for action in game.legal_actions() if action == "lay-down")
+    assert _action_id(game.view(), Action("lay-down keeping 7C")) == lay_down.id
 
 
 def test_the_shipped_network_beats_simple():

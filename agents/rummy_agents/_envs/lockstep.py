@@ -8,12 +8,13 @@ import numpy as np
 from rummy_agents._core.agent import Agent, IllegalMove, agents_key
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.function_pointers import POLICY_HANDLE, CompiledPolicy, PolicyHandles, decide
+from rummy_agents._core.play_loop import make_move
 from rummy_agents._core.seating import blamed
 from rummy_agents._envs.loop import play_on, refresh_handles
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, allows
-from rummy_env._kernel.play import start, step
+from rummy_env._kernel.layout import NOBODY
+from rummy_env._kernel.play import start
 from rummy_env._rules.options import Rules
 from rummy_env.envs._encode import drive
 
@@ -34,9 +35,8 @@ def _move(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, actions: np
         view = states[row].live_view
         last[0] = row
         actions[at] = last[1] = decide(handles[row, view.mover], view)
-        if not allows(view, actions[at]):
+        if not make_move(states[row], actions[at]):
             return False
-        step(states[row], actions[at])
     return True
 
 

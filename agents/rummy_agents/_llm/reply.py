@@ -14,7 +14,7 @@ _RANKS = dict(zip(_RANK_WORDS, RANK_LETTERS, strict=True))
 _SPELLED_CARD = re.compile(rf"\b({'|'.join(_RANKS)}|10|[2-9atjqk]) of (club|diamond|heart|spade)s?\b")
 _CARD = r"(?:(?:10|[2-9atjqk])[cdhs♣♦♥♠]|jk)(?!\w)"
 _CARDS = rf"{_CARD}(?:[ ,=/]+{_CARD})*"
-_MOVE = re.compile(rf"\b([a-z]+(?:[- ](?:gin|down|off|i)\b)?)(?: ({_CARDS}))?(?: (\d{{1,2}})\b)?")
+_MOVE = re.compile(rf"\b([a-z]+(?:[- ](?:gin|down keeping|down|off|i)\b)?)(?: ({_CARDS}))?(?: (\d{{1,2}})\b)?")
 
 # Common ways of saying a move, each with the notation for it. They are applied in order.
 _PARAPHRASES = (

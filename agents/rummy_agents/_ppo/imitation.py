@@ -12,10 +12,10 @@ from rummy_env._rules.actions import Action
 
 
 def _action_id(view: View, move: object) -> int:
-    """The id of a move. Cards put on the table by name count as `lay-down`."""
+    """The id of a move. Any play to the table counts as `lay-down`, the only one that the learner has."""
     if isinstance(move, str):
         action = move if isinstance(move, Action) else Action(move)
-        text = "lay-down" if action.kind in ("meld", "layoff", "swap") else action
+        text = "lay-down" if action.kind in ("lay-down", "meld", "layoff", "swap") else action
         move = action.id if action.id is not None else next((it.id for it in view.legal_actions() if it == text), move)
     if not isinstance(move, int | np.integer) or move not in view._record["legal"][: view._record["legal_count"]]:
         raise IllegalAction(f"{move} is not one of the legal actions")

@@ -63,7 +63,7 @@ BUILT_IN = {
         Version("_heuristics.knocking.expert:EXPERT"),
     ),
     "ppo": BuiltIn(
-        "gin-standard",
+        "gin-standard for 2",
         "A network trained by `rummy train --algo ppo`",
         Version("_ppo.agent:ShippedAgent"),
     ),

@@ -43,6 +43,7 @@ def _kentucky(rules: Rules) -> Iterator[str]:
 
 def moves(rules: Rules) -> Iterator[str]:
     yield "lay-down: put down the most value that the rules allow, by melds and lay-offs, going out if you can."
+    yield "lay-down keeping CARDS: the same, but those cards stay in your hand."
     wild = " In a run, write a wild card with the card that it stands for: JK=8H." * (JOKER_NAME in rules.pack)
     yield f"meld CARDS / CARDS: lay melds of your own choosing, as in meld 7H 8H 9H / KS KD KC.{wild}"
     yield "layoff CARD N: add a card from your hand to the table's meld number N."
