@@ -79,13 +79,24 @@ Matches = Annotated[
 Totals = Annotated[
     str | None, typer.Option("--totals", metavar="POINTS", help="A match's score, first player first, as in 85,60.")
 ]
-Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
+Workers = Annotated[
+    int | None, typer.Option("--workers", help="How many cores to use, here or on a cluster; by default, all.")
+]
 Cluster = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Out = Annotated[str | None, typer.Option("--out", metavar="DIR", help="Keep the result here, or go on with it.")]
 Verify = Annotated[
     bool, typer.Option("--verify/--no-verify", help="Play a few of the hands in --out again before reusing them.")
 ]
 Luck = Annotated[bool, typer.Option("--luck", help="Also give the points less the luck of the cards.")]
+OnIllegal = Annotated[
+    Any,
+    typer.Option(
+        "--on-illegal",
+        parser=str.lower,
+        metavar="ACTION",
+        help="After an illegal move: stop, forfeit, retry or random.",
+    ),
+]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
 AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
 AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, the strongest.")]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import to_json
@@ -45,6 +46,7 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
     """What every kind of study prints."""
     from rummy_experiments._cli._refusals import kept_record
     from rummy_experiments._display.tables import readable
+    from rummy_experiments._simulation.folder import FORFEITED_HAND
 
     if as_json:
         print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **findings.tables})
@@ -55,6 +57,7 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
         print_table(*readable(frame), numbers=True)
     print("", *findings.notes, sep="\n")
     if "forfeits" in findings.tables:
-        for agent, record in findings.forfeits.groupby("agent", sort=False)["record"].first().items():
-            print(f"To see the first hand that {agent} forfeited: rummy replay {kept_record(record)}")
+        for first in findings.forfeits.drop_duplicates("agent").to_dict("records"):
+            file = Path(out, first["table"], FORFEITED_HAND) if out else kept_record(first["record"])
+            print(f"To see the first hand that {first['agent']} forfeited: rummy replay {file}")
     print(f"The plots are in {out}; `rummy report` makes a page." if out else "Add --out DIR to keep rows and plots.")

@@ -6,7 +6,7 @@ from rummy_env._base.errors import RummyError
 
 
 def kept_record(text: str) -> str:
-    """The path of a new file that holds the record of a hand that went wrong."""
+    """The path of a new file that holds the record of a hand that went wrong, in a run with no folder."""
     with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
         file.write(text.encode())
     return file.name
@@ -21,7 +21,8 @@ def refusal(error: Exception) -> str:
     elif isinstance(error, RummyError):
         message = str(error)
         if record := getattr(error, "record", None):
-            message += f" (to see the hand: rummy replay {kept_record(str(record))})"
+            file = getattr(error, "record_file", None) or kept_record(str(record))
+            message += f" (to see the hand: rummy replay {file})"
     else:
         raise error
     return " ".join(message.splitlines())

@@ -13,6 +13,7 @@ from rummy_experiments._cli._app import (
     Hands,
     Luck,
     Matches,
+    OnIllegal,
     Out,
     Players,
     RuleChanges,
@@ -25,7 +26,9 @@ from rummy_experiments._cli._app import (
 from rummy_experiments._simulation.rule_flags import chosen_rules
 
 Measure = Annotated[str | None, typer.Option(metavar="points|wins", help="By default, wins only with --matches.")]
-TimeLimit = Annotated[float | None, typer.Option(metavar="SECONDS", help="For each move of an exec: bot; 10.")]
+TimeLimit = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="For each move of your own agents; by default, 10 for a bot.")
+]
 
 
 def _play(kind: str, keys: dict[str, Any]) -> None:
@@ -43,7 +46,8 @@ def _play(kind: str, keys: dict[str, Any]) -> None:
 @app.command(rich_help_panel=MEASURE)
 def tournament(
     game: GameName,
-    agents: AgentNames,
+    agents: Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="See `rummy agents`.")] = None,
+    bots: Annotated[str | None, typer.Option(metavar="DIR", help="Enter every bot in this folder too.")] = None,
     format: Annotated[
         str, typer.Option(metavar="NAME", help="round-robin, knockout, or gauntlet: the first agent against the rest.")
     ] = "round-robin",
@@ -54,6 +58,7 @@ def tournament(
     luck: Luck = False,
     anchor: Annotated[str | None, typer.Option(metavar="NAME", help="The entrant whose rating is 0.")] = None,
     time_limit: TimeLimit = None,
+    on_illegal: OnIllegal = None,
     players: Players = None,
     rule: RuleChanges = None,
     seed: Seed = 0,
@@ -82,6 +87,7 @@ def compare(
     margin: Annotated[float | None, typer.Option(help="Less than this is equal; 0.5 points, or 0.02 of wins.")] = None,
     alpha: Annotated[float, typer.Option(help="The greatest chance of a wrong verdict.")] = 0.05,
     time_limit: TimeLimit = None,
+    on_illegal: OnIllegal = None,
     players: Players = None,
     rule: RuleChanges = None,
     seed: Seed = 0,
@@ -118,6 +124,7 @@ def stakes(
     leaves: Annotated[list[str] | None, typer.Option(metavar="NAME=ROUND", help="An agent's last round.")] = None,
     bankroll: Annotated[float | None, typer.Option(help="What each starts with; one who loses it leaves.")] = None,
     time_limit: TimeLimit = None,
+    on_illegal: OnIllegal = None,
     players: Annotated[int | None, typer.Option(help="The most that the table seats.")] = None,
     rule: RuleChanges = None,
     seed: Seed = 0,

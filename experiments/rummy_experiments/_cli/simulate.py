@@ -13,6 +13,7 @@ from rummy_experiments._cli._app import (
     Hands,
     Luck,
     Matches,
+    OnIllegal,
     Out,
     Players,
     RecordCount,
@@ -37,6 +38,7 @@ def simulate(
     hands: Hands = None,
     matches: Matches = None,
     luck: Luck = False,
+    on_illegal: OnIllegal = None,
     players: Players = None,
     rule: RuleChanges = None,
     totals: Totals = None,
@@ -68,6 +70,7 @@ def simulate(
         verify=verify,
         records=recorded,
         luck=luck,
+        on_illegal=on_illegal,
     )
     print_simulation(result, out, as_json)
 
@@ -93,6 +96,8 @@ def result_json(result: "Result") -> dict[str, Any]:
         "difference": result.difference()._asdict(),
         **({"adjusted_difference": result.difference(adjusted=True)._asdict()} if result._schedule.luck else {}),
         "endings": result.endings.to_dict(),
+        **({"usage": result.usage} if result.usage["moves"].any() else {}),
+        "notes": result._notes,
     }
 
 
@@ -114,3 +119,5 @@ def print_result(result: "Result") -> None:
         print(f"Adjusted for luck: {_points_text(*result.difference(adjusted=True))}")
     shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
     print(f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands")
+    for note in result._notes:
+        print(note)

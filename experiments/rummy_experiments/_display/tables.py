@@ -47,6 +47,8 @@ def _cell(row: Mapping[Any, Any], column: str) -> str:
         return "" if value is None else str(value)
     if math.isnan(value):
         return ""
+    if column.endswith("_seconds"):
+        return f"{value:,.2f} s" if value >= 1 else f"{value * 1000:.{2 if value < 0.01 else 0}f} ms"
     return f"{value:.2%}" if column.endswith("_rate") else f"{round(value, 3) + 0:,}".removesuffix(".0")
 
 
@@ -62,4 +64,4 @@ def readable(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     bounds = {f"{column}_{end}" for column in frame.columns for end in ("low", "high")}
     columns = [column for column in frame.columns if column not in bounds and frame[column].notna().any()]
     rows = [[_cell(row, column) for column in columns] for row in frame.to_dict("records")]
-    return [SUMMARY_HEADINGS.get(column, column.replace("_", " ")) for column in columns], rows
+    return [SUMMARY_HEADINGS.get(column, column.removesuffix("_seconds").replace("_", " ")) for column in columns], rows

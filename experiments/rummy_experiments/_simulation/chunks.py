@@ -1,18 +1,20 @@
 """Playing one chunk of a table's schedule: in the compiled loop or in batches where it can be, else through `Game`."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
+from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key, one_line
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
-from rummy_agents._core.seating import named_record, play_out
 from rummy_agents._envs.lockstep import plays_in_lockstep
 from rummy_env._game.game import Game
 from rummy_env._game.setup import has_kitty
 from rummy_experiments._simulation.batched import play_batched
+from rummy_experiments._simulation.journal import Journal
 from rummy_experiments._simulation.loop import (
     HAND_COLUMNS,
     PLAYER_COLUMNS,
@@ -24,6 +26,7 @@ from rummy_experiments._simulation.loop import (
     write_row,
 )
 from rummy_experiments._simulation.luck import luck_columns
+from rummy_experiments._simulation.python_play import play_game
 from rummy_experiments._simulation.schedule import Table, longest_game
 from rummy_experiments._workers.pool import Job
 
@@ -34,11 +37,15 @@ _SMALL = ("rotation", "contract", "ending", "knocker", "seat")
 
 @dataclass(frozen=True)
 class Chunk:
-    """A row for each hand and for each match, in the order played, and the records of the first hands, a line each."""
+    """A row for each hand and for each match, in the order played, and the records of the first hands, a line each.
+
+    `usage` has what each agent's moves cost, or is empty if no user's agent played a move at a time.
+    """
 
     hands: Columns
     matches: Columns
     records: str = ""
+    usage: Sequence[Usage] = ()
 
 
 def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
@@ -48,21 +55,12 @@ def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
     return found if len(found) == table.schedule.players else None
 
 
-def play_game(table: Table, sample: int, rotation: int) -> Game:
-    """Play one game of the schedule through the Python API. It goes just as it does in the compiled loop."""
-    schedule = table.schedule
-    match, deal = (sample, 0) if schedule.match else (0, sample)
-    totals = schedule.head_starts[schedule.seating(sample, rotation)].tolist()
-    game = Game._at(schedule.setup, schedule.seed, match, deal, totals)
-    play_out(game, table.seated(sample, rotation), agents_key(schedule.seed))
-    return game
-
-
 class ChunkPlayer(Job[Chunk]):
-    """Plays a chunk once, when called. Another thread may `stop` it."""
+    """Plays a chunk once, when called. Another thread may `stop` it. `folder` is the table's, if it has one."""
 
-    def __init__(self, table: Table, number: int) -> None:
-        self.table, self.number = table, number
+    def __init__(self, table: Table, number: int, folder: Path | None = None) -> None:
+        self.table, self.number, self._folder = table, number, folder
+        self._usage = [Usage() for _ in table.agents]
         self._status = np.zeros(32, np.int64)  # padded, so that no two threads write one cache line
 
     @property
@@ -100,7 +98,8 @@ class ChunkPlayer(Job[Chunk]):
         players = schedule.players
         self._make_room(len(samples) * players * longest_game(schedule.setup))
         compiled = compiled_policies(self.table)
-        fast = plays_in_lockstep(self.agents, schedule.setup.rules)
+        may_forfeit = schedule.on_illegal == "forfeit" and not all(agent._is_shipped_code for agent in self.agents)
+        fast = not may_forfeit and plays_in_lockstep(self.agents, schedule.setup.rules)  # which cannot score a forfeit
         slow = [sample for sample in samples if sample * players < schedule.records] if fast else samples
         with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
             kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
@@ -117,15 +116,18 @@ class ChunkPlayer(Job[Chunk]):
     def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
         if self._status[STOP]:
             return ""
-        schedule, game = table.schedule, play_game(table, sample, rotation)
+        schedule, number = table.schedule, sample * table.schedule.players + rotation
+        journal = Journal(self._folder, self.number, number) if self._folder and table.is_slow else None
+        played = play_game(table, sample, rotation, journal, lambda: self._status[STOP])
         seating = np.array(schedule.seating(sample, rotation))
-        for number, hand in enumerate(game._hands):
-            assert hand.last_view is not None
-            deal = (sample, number, rotation) if schedule.match else (0, sample, rotation)
-            write_row(hand.last_view._record, deal, seating, *self._rows, self._status[ROWS])
+        for place, usage in zip(seating, played.usage, strict=True):
+            if not table.agents[agent := schedule.agent_at[place]]._is_shipped_code:
+                self._usage[agent] += usage
+        for hand, view in enumerate(played.last_views()):
+            deal = (sample, hand, rotation) if schedule.match else (0, sample, rotation)
+            write_row(view, deal, seating, *self._rows, self._status[ROWS])
             self._status[ROWS] += 1
-        wanted = sample * schedule.players + rotation < schedule.records
-        return str(named_record(game, table.seated(sample, rotation))) if wanted else ""
+        return str(played.record()) if number < schedule.records else ""
 
     def _play_compiled(self, compiled: list[CompiledPolicy], samples: range) -> None:
         schedule, seated = self.table.schedule, PolicyHandles(compiled)
@@ -170,4 +172,4 @@ class ChunkPlayer(Job[Chunk]):
         matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
         for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):
             matches |= {f"{name}_{place}": kept(name, player_columns[share][place][last]) for place in places}
-        return Chunk(hands, matches, records)
+        return Chunk(hands, matches, records, self._usage if any(each != Usage() for each in self._usage) else ())

@@ -26,8 +26,10 @@ from rummy_experiments._simulation.defaults import with_missing_settings, withou
 FORMAT = 1
 MANIFEST = "manifest.json"
 FORFEITED_HAND = "forfeit.jsonl"
+FAILED_HAND = "failed.jsonl"  # the hand in which an agent's fault stopped the run
+REPLACED = "replaced"  # the subfolder for the tables of entrants who have since changed or withdrawn
 _LOCK = ".lock"
-_LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)  # from file managers
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)
 _MAX_MANIFEST_BYTES = 2**24
 
 # The name and fingerprint of each agent in the run that is being resumed.
@@ -75,11 +77,17 @@ def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
     return manifest
 
 
+def is_litter(path: Path) -> bool:
+    """Whether a file is one that a file manager leaves in any folder that it shows."""
+    return bool(_LITTER.fullmatch(path.name))
+
+
 def tables_in(folder: Path) -> list[Path]:
     """The folders that hold a run's hands: a simulation's own, or one for each table of a study."""
     if read_manifest(folder).kind == "simulate":
         return [folder]
-    if tables := sorted(path.parent for path in folder.glob(f"*/**/{MANIFEST}")):
+    found = (path.parent for path in folder.glob(f"*/**/{MANIFEST}"))
+    if tables := sorted(table for table in found if table.parent != folder / REPLACED):
         return tables
     raise ResultError(f"{folder} holds no hands to replay")
 
@@ -111,7 +119,7 @@ def described(run: BaseModel, played: Rules) -> dict[str, Any]:
     return run.model_dump(mode="json", context=played)
 
 
-def stored_run(manifest: Manifest, like: BaseModel, played: Rules) -> dict[str, Any]:
+def _stored_run(manifest: Manifest, like: BaseModel, played: Rules) -> dict[str, Any]:
     """A manifest's run, in the form that this release would give it: what has been added since has its default."""
     run = with_missing_settings(manifest.run, like, played)
     if isinstance(options := run.get("rules"), dict) and options.keys() < played.options.keys():
@@ -148,18 +156,31 @@ def announce_reuse(folder: Path, what: str) -> None:
     print(f"Reusing {what} in {folder}. To start afresh, delete that folder or choose another.", file=sys.stderr)
 
 
+def _compared(manifest: Manifest, run: BaseModel, played: Rules) -> tuple[dict[str, Any], dict[str, Any]]:
+    return _stored_run(manifest, run, played), without_versions(described(run, played))
+
+
+def holds(folder: Path, run: BaseModel, played: Rules) -> bool:
+    """Whether a claimed folder's manifest is this run's own, and not that of a run which it amends."""
+    held, wanted = _compared(read_manifest(folder), run, played)
+    return held == wanted
+
+
 def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
-    """Whether the folder holds this run already. Refuses one that holds anything else."""
+    """Whether the folder holds this run already. Refuses one that holds anything else.
+
+    A run with a method `amends(held, wanted)` may take over the folder of another, where that returns True.
+    """
     if not (folder / MANIFEST).exists():
         others = (entry for entry in folder.iterdir() if entry.name != _LOCK and entry.suffix != SCRATCH_SUFFIX)
-        if not all(_LITTER.fullmatch(entry.name) for entry in others):
+        if not all(map(is_litter, others)):
             raise ResultError(f"{folder} holds other files: choose a new or empty folder")
         return False
     manifest = read_manifest(folder)
     if manifest.kind != kind:
         raise ResultError(f"{folder} holds another run, which differs in its kind: choose a new folder")
-    held, wanted = stored_run(manifest, run, played), without_versions(described(run, played))
-    if held != wanted:
+    held, wanted = _compared(manifest, run, played)
+    if held != wanted and not (hasattr(run, "amends") and run.amends(held, wanted)):
         other = _what_differs(held, wanted)
         raise ResultError(f"{folder} holds another run, which differs in its {other}: choose a new folder")
     return True

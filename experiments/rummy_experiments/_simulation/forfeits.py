@@ -8,7 +8,7 @@ from rummy_agents._core.agent import AgentError
 from rummy_env._base.errors import first_problem
 from rummy_experiments._simulation.chunks import Chunk, ChunkPlayer
 from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, write_bytes
-from rummy_experiments._simulation.store import FolderStore, Store
+from rummy_experiments._simulation.store import Store, folder_of
 
 
 class Offence(BaseModel):
@@ -30,9 +30,9 @@ class RefereedPlayer(ChunkPlayer):
         try:
             return super().__call__()
         except AgentError as error:
-            if error.agent is None:
+            if error.agent is None or (error.kind == "illegal" and self.table.schedule.on_illegal == "stop"):
                 raise
-            reason = str(error).removeprefix(f"agent {error.agent!r} ").removeprefix(f"in seat {error.seat} ")
+            reason = error.fault or str(error)
             offence = Offence(chunk=self.number, agent=error.agent, reason=reason, record=str(error.record or ""))
             return Forfeit({}, {}, offence=offence)
 
@@ -42,7 +42,8 @@ class RefereedStore:
 
     def __init__(self, store: Store) -> None:
         self._store, self._offence = store, None
-        self._path = store.folder / "forfeit.json" if isinstance(store, FolderStore) else None
+        self.folder = folder_of(store)
+        self._path = self.folder and self.folder / "forfeit.json"
         if self._path and self._path.exists():
             try:
                 self._offence = Offence.model_validate_json(self._path.read_bytes())

@@ -2,38 +2,34 @@
 
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import ValidationError
 
-from rummy_agents._core.agent import Agent, AgentError
-from rummy_agents._core.seating import named_record
-from rummy_agents._registry.make import make_built_in
+from rummy_agents._core.agent import Agent, Usage
 from rummy_env._base.checks import whole_number
-from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_env._game.outcome import ALL_ENDINGS, ending_names
+from rummy_env._base.errors import RummyError, unknown
+from rummy_env._game.outcome import ending_names
 from rummy_env._game.record import Record
 from rummy_env._game.setup import has_kitty
 from rummy_env._game.totals import totals_text
 from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.chunks import Chunk, play_game
-from rummy_experiments._simulation.folder import FORFEITED_HAND, ResultError, read_manifest
+from rummy_experiments._simulation.caps import Caps
+from rummy_experiments._simulation.chunks import Chunk
+from rummy_experiments._simulation.folder import ResultError
+from rummy_experiments._simulation.hand_records import hand_record
 from rummy_experiments._simulation.luck import STYLE, AdjustedScores
-from rummy_experiments._simulation.schedule import AgentsLike, Schedule, Table, made_agents
-from rummy_experiments._simulation.store import FolderStore, Store
+from rummy_experiments._simulation.python_play import ROW_ENDINGS
+from rummy_experiments._simulation.schedule import AgentsLike, Schedule
+from rummy_experiments._simulation.store import Store
 from rummy_experiments._simulation.tally import Tally
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, student, with_interval
+from rummy_experiments._simulation.usage import usage_columns, usage_notes
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class AgentsNeeded(ResultError):
-    """A hand that has no stored record, and can be played again only by agents that the caller must supply."""
 
 
 class Result:
@@ -41,7 +37,8 @@ class Result:
 
     def __init__(self, schedule: Schedule, store: Store, agents: tuple[Agent, ...] | None = None) -> None:
         self._schedule, self._store, self._agents = schedule, store, agents
-        self._tally = Tally(schedule.players, schedule.match)
+        self._tally = Tally(schedule)
+        self._caps, self._usage = Caps(), [Usage() for _ in schedule.agents]
         self._adjusted = AdjustedScores(schedule) if schedule.luck else None
         self._chunk_ends: list[int] = []  # the hands up to the end of each chunk
 
@@ -51,8 +48,11 @@ class Result:
             self._tally.add(chunk)
             if self._adjusted:
                 self._adjusted.add_hands(chunk.hands)
+            self._caps.add(chunk, self.rules)
         except (KeyError, ValueError) as error:
             raise ResultError(f"chunk {len(self._chunk_ends)} does not fit the run's manifest ({error})") from None
+        for agent, usage in enumerate(chunk.usage[: len(self._usage)]):
+            self._usage[agent] += usage
         self._chunk_ends.append(self._tally.hands)
 
     @property
@@ -92,16 +92,35 @@ class Result:
             **with_interval("mean_kitty", tally.mean("kitty", weights) if has_kitty(self.rules) else NOT_MEASURED),
             "mean_money": score.mean * self.rules.stake,
         }
-        row |= {f"{name.replace('-', '_')}_rate": ended[ALL_ENDINGS.index(name)] for name in self.rules.spec.endings}
+        for name in (*self.rules.spec.endings, *self._forfeit_ending):
+            row[f"{name.replace('-', '_')}_rate"] = ended[ROW_ENDINGS.index(name)]
         void, truncated = tally.endings[[VOID, TRUNCATED]].sum(axis=1).tolist()
         matches = tally.samples * tally.players * match
-        return row | {"hands": tally.hands, "matches": matches, "void": void, "truncated": truncated}
+        row |= {"hands": tally.hands, "matches": matches, "void": void, "truncated": truncated}
+        return row | {"capped": self._caps.matches, "illegal_moves": self._usage[agent].illegal}
+
+    @property
+    def usage(self) -> pd.DataFrame:
+        """A row for each agent: its moves, their time by the clock, its illegal answers and its tokens."""
+        return pd.DataFrame(
+            {"agent": name, "moves": usage.moves, **usage_columns(usage)}
+            | {"prompt_tokens": usage.prompt_tokens, "completion_tokens": usage.completion_tokens}
+            for name, usage in zip(self._names, self._usage, strict=True)
+        )
+
+    @property
+    def _notes(self) -> list[str]:
+        return self._caps.notes() + usage_notes(zip(self._names, self._usage, strict=True))
+
+    @property
+    def _forfeit_ending(self) -> list[str]:
+        return ["forfeit"] if self._schedule.on_illegal == "forfeit" else []
 
     @property
     def endings(self) -> pd.Series:
         """The number of hands that ended in each way."""
-        names = ending_names(self.rules)
-        return pd.Series(self._tally.endings[: len(names)].sum(axis=1), pd.Index(names, name="ending"), name="hands")
+        counts = pd.Series(self._tally.endings.sum(axis=1), pd.Index(ROW_ENDINGS, name="ending"), name="hands")
+        return counts[[*ending_names(self.rules), *self._forfeit_ending]]
 
     def difference(self, first: int | str = 0, second: int | str = 1, *, adjusted: bool = False) -> Estimate:
         """The paired difference in points a hand between two agents, each given by its place or its name.
@@ -115,7 +134,7 @@ class Result:
     def _adjusted_mean(self, weights: np.ndarray) -> Estimate:
         if not self._adjusted:
             raise RummyError("this run did not measure luck: play it with luck=True")
-        return student(*self._adjusted.ratio(weights), self._tally.samples)
+        return self._tally.interval(*self._adjusted.ratio(weights))
 
     def _frame(self, part: str) -> pd.DataFrame:
         pieces = [getattr(self._store[number], part) for number in range(len(self._chunk_ends))]
@@ -126,7 +145,8 @@ class Result:
     def hands(self) -> pd.DataFrame:
         """A row for each hand, loaded when first asked for."""
         frame = self._frame("hands")
-        frame["ending"] = pd.Categorical.from_codes(frame["ending"], ending_names(self.rules))
+        endings = pd.Categorical.from_codes(frame["ending"], ROW_ENDINGS)
+        frame["ending"] = endings.set_categories(list(self.endings.index))
         return frame
 
     @cached_property
@@ -146,44 +166,7 @@ class Result:
         hand = whole_number("hand", hand, 0, self._tally.hands - 1)
         number = int(np.searchsorted(self._chunk_ends, hand, side="right"))
         chunk, place = self._store[number], hand - (self._chunk_ends[number - 1] if number else 0)
-        row = {name: column[place].item() for name, column in chunk.hands.items()}
-        if place < len(lines := chunk.records.split("\n")[:-1]):
-            record = Record.parse(lines[place])
-            if self._schedule.match:  # its totals must follow from the earlier hands; blank lines keep the numbering
-                first = max(place - row["deal"], 0)
-                Record.parse("\n" * first + "\n".join(lines[first : place + 1])).replay()
-        else:
-            match = self._schedule.match
-            table = Table(self._schedule, self._players(agents))
-            sample, at = (row["match"], row["deal"]) if match else (row["deal"], 0)
-            game = play_game(table, sample, row["rotation"])
-            record = Record(named_record(game, table.seated(sample, row["rotation"])).hands[at : at + 1])
-            views = [hand.last_view._record for hand in game._hands[at : at + 1] if hand.last_view]
-            if [(view["turns"], view["decisions"]) for view in views] != [(row["turns"], row["decisions"])]:
-                raise ResultError(f"hand {hand} does not go as it did in the run: an agent has changed")
-        scores = {row[f"seat_{place}"]: row[f"score_{place}"] for place in range(self.rules.players)}
-        found = record.hands[0] if record.hands else None
-        if not found or dict(enumerate(found.scores or ())) != scores or found.ending != ALL_ENDINGS[row["ending"]]:
-            raise ResultError(f"hand {hand} does not score as it did in the run: an agent or its record has changed")
-        return record
-
-    def _players(self, agents: AgentsLike | None) -> tuple[Agent, ...]:
-        if agents is not None:
-            made = made_agents(agents)
-            if len(made) != len(self._names):
-                raise RummyError(f"the run had {len(self._names)} agents, not {len(made)}")
-        elif self._agents is not None:
-            return self._agents
-        else:
-            try:
-                made = [make_built_in(entrant.spec or "a Python object") for entrant in self._schedule.agents]
-            except AgentError as error:
-                advice = "supply the run's agents, as `rummy replay --agent` does, whose --save keeps the record"
-                raise AgentsNeeded(f"that hand has no stored record, and {error}: {advice}") from None
-        made = [agent._at_version(entrant.version) for agent, entrant in zip(made, self._schedule.agents, strict=True)]
-        for agent in made:
-            agent._check(self.rules)
-        return tuple(agent._labelled(name) for agent, name in zip(made, self._names, strict=True))
+        return hand_record(self._schedule, chunk, place, hand, self._agents if agents is None else agents)
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Draw the summary, and save it if a path is given."""
@@ -201,24 +184,3 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result of {self._title}>"
-
-
-def stored_schedule(folder: Path) -> Schedule:
-    try:
-        return Schedule.model_validate(read_manifest(folder).run)
-    except ValidationError as error:
-        raise ResultError(f"the manifest in {folder} is damaged: {first_problem(error)}") from None
-
-
-def stored_result(schedule: Schedule, folder: Path, whole: bool = True) -> Result:
-    """The result whose chunks are in a folder: all of them or, unless `whole`, as far as they go."""
-    result = Result(schedule, store := FolderStore(folder))
-    for number in range(schedule.chunks):
-        if number not in store:
-            if number and not whole:
-                break
-            if (record := folder / FORFEITED_HAND).exists():
-                raise ResultError(f"the table in {folder} was forfeited, in the hand that {record} holds")
-            raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
-        result._add(store[number])
-    return result

@@ -3,7 +3,7 @@
 import math
 import os
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
@@ -13,13 +13,23 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
+from rummy_agents._core.agent import AgentError, Usage
 from rummy_env._rules.options import Rules
+from rummy_experiments._simulation.caps import Caps
 from rummy_experiments._simulation.chunks import Chunk, ChunkPlayer
-from rummy_experiments._simulation.folder import MANIFEST, announce_reuse, claimed, read_manifest, write_manifest
+from rummy_experiments._simulation.folder import (
+    FAILED_HAND,
+    MANIFEST,
+    announce_reuse,
+    claimed,
+    read_manifest,
+    write_bytes,
+    write_manifest,
+)
 from rummy_experiments._simulation.result import Result
-from rummy_experiments._simulation.schedule import Table
+from rummy_experiments._simulation.schedule import Schedule, Table
 from rummy_experiments._simulation.staleness import StalenessCheck, stale
-from rummy_experiments._simulation.store import FolderStore, NoStore, Store, read_frame, write_frame
+from rummy_experiments._simulation.store import FolderStore, NoStore, Store, folder_of, read_frame, write_frame
 from rummy_experiments._workers.pool import Job, Workers, worker_count
 
 
@@ -39,23 +49,28 @@ class Runner:
     """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished.
 
     With `verify`, some of the work that the folder holds is done again before any of it is reused.
+
+    Attributes:
+        caps, usage: what limits decided, and what each user's agent's moves cost, in all the chunks so far.
     """
 
     def __init__(self, workers: Workers, folder: Path | None, progress: bool | None, verify: bool = True) -> None:
         self.workers, self.folder, self.progress = workers, folder, progress
         self._staleness = StalenessCheck(folder, workers) if folder and verify else None
         self._announced = False
+        self.caps = Caps()
+        self.usage: dict[str, Usage] = defaultdict(Usage)
 
     def _announce_reuse(self) -> None:
         if self.folder and not self._announced:
             announce_reuse(self.folder, "the hands stored")
             self._announced = True
 
-    def stores(self, tables: Sequence[Table], name: str = "tables") -> list[Store]:
-        """Where each table's chunks go: a result folder of its own, or nowhere if the run has no folder."""
+    def stores(self, tables: Sequence[Table], name: str = "tables", numbers: Sequence[int] = ()) -> list[Store]:
+        """Where each table's chunks go: a numbered result folder of its own, or nowhere if the run has no folder."""
         if self.folder is None:
             return [NoStore()] * len(tables)
-        folders = [self.folder / name / f"{number:04}" for number in range(len(tables))]
+        folders = [self.folder / name / f"{number:04}" for number in numbers or range(len(tables))]
         for table, folder in zip(tables, folders, strict=True):
             if (folder / MANIFEST).exists():
                 table.cut_as(read_manifest(folder).run)
@@ -85,7 +100,7 @@ class Runner:
                 for number in range(table.schedule.chunks):
                     if number not in store:
                         begun.append(place)
-                        yield player(table, number)
+                        yield player(table, number, folder_of(store))
 
         total, unit = sum(schedule.games for schedule in schedules), "matches" if schedules[0].match else "hands"
         played = self.workers.in_order(missing(), alone=sum(schedule.chunks for schedule in schedules) == 1)
@@ -96,8 +111,14 @@ class Runner:
                         chunk = store[number]
                     else:  # after a forfeit, jobs of an earlier table may still come in
                         store[number] = chunk = next(made for made in played if begun.popleft() == place)
+                    self._count(schedule, chunk)
                     advance(len(schedule.chunk(number)) * schedule.players)
                     yield place, chunk
+
+    def _count(self, schedule: Schedule, chunk: Chunk) -> None:
+        self.caps.add(chunk, schedule.setup.rules)
+        for agent, usage in zip(schedule.agents, chunk.usage, strict=False):
+            self.usage[agent.name] += usage
 
     def results(self, tables: Sequence[Table], stores: Sequence[Store]) -> list[Result]:
         results = [Result(table.schedule, store, table.agents) for table, store in zip(tables, stores, strict=True)]
@@ -149,4 +170,10 @@ def running(
 
         pool = ClusterWorkers(cluster, workers and pool.count)
     with pool, nullcontext() if out is None else claimed(out, kind, run, played) as folder:
-        yield Runner(pool, folder, progress, verify)
+        try:
+            yield Runner(pool, folder, progress, verify)
+        except AgentError as error:
+            if folder and error.record:
+                write_bytes(path := folder / FAILED_HAND, str(error.record).encode())
+                vars(error)["record_file"] = path
+            raise

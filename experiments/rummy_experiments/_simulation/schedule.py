@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, SerializationInfo
 
 from rummy_agents._core.agent import Agent
+from rummy_agents._core.referee import refereed
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RulesError, RummyError, quoted
@@ -26,6 +27,7 @@ from rummy_experiments._simulation.folder import STORED_FINGERPRINTS
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
 Records: TypeAlias = int | Literal["all"]
+OnIllegal: TypeAlias = Literal["stop", "forfeit", "retry", "random"]
 
 MAX_GAMES = 2_000_000_000
 _CHUNK_MICROSECONDS = 130_000
@@ -72,6 +74,7 @@ class Schedule(BaseModel):
     chunk_samples: PositiveInt
     records: NonNegativeInt  # the first so many games are recorded
     luck: bool = False
+    on_illegal: OnIllegal | None = None  # None leaves each agent's own setting
     totals: tuple[float, ...] = ()  # the score at which each place starts a match, if not 0
 
     @cached_property
@@ -149,6 +152,11 @@ class Table:
         """The agent in each seat of one game."""
         return [self.agents[self.schedule.agent_at[place]] for place in self.schedule.seating(sample, rotation)]
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether an agent's moves are too costly to be asked for twice, as a language model's are."""
+        return any(agent._is_slow for agent in self.agents)
+
     def changed(self, **fields: Any) -> "Table":
         """The table with some fields of its schedule changed."""
         return Table(self.schedule.model_copy(update=fields), self.agents)
@@ -186,6 +194,12 @@ def check_size(hands: int | None, matches: int | None) -> None:
         raise RummyError("give the number of hands or the number of matches, and not both")
 
 
+def _count(name: str, value: Any, least: int) -> int:
+    """A number of games, which may be written as a float such as `1e6`."""
+    is_whole = isinstance(value, float) and value.is_integer()
+    return whole_number(name, int(value) if is_whole else value, least, MAX_GAMES)
+
+
 def plan(
     game: GameLike,
     agents: AgentsLike,
@@ -196,14 +210,15 @@ def plan(
     seed: int | None = 0,
     records: Records = 0,
     luck: bool = False,
+    on_illegal: OnIllegal | None = None,
     totals: TotalsLike | None = None,
 ) -> Table:
     """Check all that can be checked before a card is dealt, and round the count up to whole cycles of seats."""
-    made = made_agents(agents)
+    made = [refereed(agent, None, on_illegal) if on_illegal is not None else agent for agent in made_agents(agents)]
     played = rules_for(game, len(made), players)
     check_size(hands, matches)
     setup = Setup(played, match=hands is None)
-    games = whole_number("matches" if setup.match else "hands", matches if setup.match else hands, 1, MAX_GAMES)
+    games = _count("matches" if setup.match else "hands", matches if setup.match else hands, 1)
     if not isinstance(luck, bool | np.bool_):
         raise RummyError(f"luck must be True or False, not {quoted(luck)}")
     if totals is not None and not setup.match:
@@ -218,6 +233,9 @@ def plan(
     hand_cost = sum(made[min(place, len(made) - 1)]._microseconds(played) for place in range(played.players))
     hand_cost += luck * _LUCK_MICROSECONDS * played.players
     chunk_games = min(_CHUNK_MICROSECONDS / (hand_cost * usual), _MAX_CHUNK_HANDS / longest)
+    recorded = samples * played.players if records == "all" else _count("records", records, 0)
+    if any(agent._is_slow for agent in made):  # each deal is stored as it ends, and is never played again
+        chunk_games, recorded = 1, MAX_GAMES
     schedule = Schedule(
         game=played.name,
         rules=played.options,
@@ -226,7 +244,8 @@ def plan(
         match=setup.match,
         samples=samples,
         chunk_samples=max(1, int(chunk_games / played.players)),
-        records=samples * played.players if records == "all" else whole_number("records", records, 0, MAX_GAMES),
+        records=recorded,
+        on_illegal=on_illegal,
         luck=bool(luck),
         totals=() if totals is None else checked_totals(totals, played),
     )

@@ -9,7 +9,7 @@ from rummy_experiments._simulation.chunks import compiled_policies
 from rummy_experiments._simulation.folder import as_begun
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import running
-from rummy_experiments._simulation.schedule import AgentsLike, Records, plan
+from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, Records, plan
 from rummy_experiments._simulation.store import FolderStore, scratch_store
 
 PLOT = "summary.png"
@@ -29,6 +29,7 @@ def simulate(
     out: str | os.PathLike[str] | None = None,
     records: Records = 0,
     luck: bool = False,
+    on_illegal: OnIllegal | None = None,
     progress: bool | None = None,
     verify: bool = True,
 ) -> Result:
@@ -44,6 +45,8 @@ def simulate(
         out: a folder to keep the result in. A run that was interrupted there goes on from where it stopped.
         records: how many of the first hands, or matches, to store as records; or `"all"`.
         luck: whether to add `adjusted_score` to the summary: points a hand, less the luck of the deal and the draws.
+        on_illegal: what follows an illegal move. `stop` raises, and is the default but for `llm`; `forfeit` loses the
+            hand, and any match; `retry` asks again up to three times, and then does as `random`: plays a legal move.
         progress: whether to draw a progress bar; by default, only on a terminal.
         verify: whether to play a few of the hands in `out` again before reusing them, and refuse if any differs.
 
@@ -52,7 +55,7 @@ def simulate(
     """
     with as_begun(out) as stored:
         terms: dict[str, Any] = {"players": players, "seed": seed, "records": records, "luck": luck, "totals": totals}
-        table = plan(game, agents, hands=hands, matches=matches, **terms)
+        table = plan(game, agents, hands=hands, matches=matches, on_illegal=on_illegal, **terms)
         table.cut_as(stored)
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
         played = table.schedule.setup.rules

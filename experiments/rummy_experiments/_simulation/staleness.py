@@ -31,7 +31,7 @@ def stale(folder: Path, agents: Sequence[Agent]) -> ResultError:
 
 
 class StalenessCheck:
-    """Plays the first stored hands of enough tables to see each agent once."""
+    """Plays the first stored hands of enough tables to see each agent once. A slow agent is never asked again."""
 
     def __init__(self, folder: Path, workers: Workers) -> None:
         self._folder, self._workers = folder, workers
@@ -40,7 +40,7 @@ class StalenessCheck:
     def check(self, tables: Sequence[Table], stores: Sequence[Store]) -> None:
         for table, store in zip(tables, stores, strict=True):
             unseen = [agent for agent in table.agents if agent.name not in self._passed]
-            if unseen and 0 in store and (stored := store[0]).hands:
+            if unseen and not table.is_slow and 0 in store and (stored := store[0]).hands:
                 if not self._plays_as(table, stored):
                     raise stale(self._folder, unseen)
                 self._passed.update(agent.name for agent in unseen)

@@ -11,11 +11,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummy_env._game.outcome import ALL_ENDINGS, endings_up_to
+from rummy_env._game.outcome import endings_up_to
 from rummy_experiments._simulation.chunks import Chunk, Columns
 from rummy_experiments._simulation.folder import ResultError, write_bytes
+from rummy_experiments._simulation.journal import UNFINISHED, USAGE_JSON, read_usage
+from rummy_experiments._simulation.python_play import FORFEIT, ROW_ENDINGS
 from rummy_experiments._simulation.schedule import Schedule, longest_game
 
+_SUFFIXES = {"records": "jsonl", "usage": "json"}
 _MAX_HANDS_IN_MEMORY = 4_000_000
 _MAX_RECORDS_IN_MEMORY = 100_000
 
@@ -28,6 +31,10 @@ class Store(Protocol):
     def __setitem__(self, number: int, chunk: Chunk) -> None: ...
 
 
+def folder_of(store: Store) -> Path | None:
+    return getattr(store, "folder", None)
+
+
 class FolderStore:
     """`hands/N.parquet` is written last, so a chunk that has one is whole."""
 
@@ -35,7 +42,7 @@ class FolderStore:
         self.folder = folder
 
     def _path(self, part: str, number: int) -> Path:
-        return self.folder / part / f"{number:06}.{'jsonl' if part == 'records' else 'parquet'}"
+        return self.folder / part / f"{number:06}.{_SUFFIXES.get(part, 'parquet')}"
 
     def __contains__(self, number: int) -> bool:
         return self._path("hands", number).exists()
@@ -45,7 +52,11 @@ class FolderStore:
             self._write("records", number, chunk.records.encode())
         if len(chunk.matches["match"]):
             self._write("matches", number, _encoded(chunk.matches))
+        if chunk.usage:
+            self._write("usage", number, USAGE_JSON.dump_json(list(chunk.usage)))
         self._write("hands", number, _encoded(chunk.hands))
+        for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
+            path.unlink()
 
     def _write(self, part: str, number: int, content: bytes) -> None:
         write_bytes(self._path(part, number), content)
@@ -56,6 +67,7 @@ class FolderStore:
             _decoded(self._path("hands", number)),
             _decoded(matches) if matches.exists() else {},
             records.read_text(encoding="utf-8-sig", errors="replace") if records.exists() else "",
+            read_usage(self._path("usage", number)),
         )
 
 
@@ -82,8 +94,8 @@ class NoStore:
 
 def scratch_store(schedule: Schedule) -> Store:
     """Somewhere for the chunks of a run that has no folder."""
-    hands = min(longest_game(schedule.setup), 10)
-    if schedule.games * hands > _MAX_HANDS_IN_MEMORY or schedule.records * hands > _MAX_RECORDS_IN_MEMORY:
+    hands, records = min(longest_game(schedule.setup), 10), min(schedule.records, schedule.games)
+    if schedule.games * hands > _MAX_HANDS_IN_MEMORY or records * hands > _MAX_RECORDS_IN_MEMORY:
         return _ScratchStore()
     chunks: dict[int, Chunk] = {}
     return chunks
@@ -92,9 +104,9 @@ def scratch_store(schedule: Schedule) -> Store:
 def _encoded(columns: Columns) -> bytes:
     arrays = dict(columns)
     if "ending" in arrays:
-        arrays["ending"] = pa.DictionaryArray.from_arrays(
-            arrays["ending"], endings_up_to(arrays["ending"].max(initial=0))
-        )
+        last = arrays["ending"].max(initial=0)
+        names = ROW_ENDINGS if last == FORFEIT else endings_up_to(last)
+        arrays["ending"] = pa.DictionaryArray.from_arrays(arrays["ending"], names)
     sink = pa.BufferOutputStream()
     options = {"use_dictionary": ["ending"], "write_statistics": False, "write_page_checksum": True}
     pq.write_table(pa.table(arrays), sink, compression="zstd", **options)
@@ -117,7 +129,7 @@ def _decoded(path: Path) -> Columns:
         columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
         if "ending" in table.column_names:
             endings = table["ending"].combine_chunks()
-            codes = np.array([ALL_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
+            codes = np.array([ROW_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
             columns["ending"] = codes[endings.indices.to_numpy()]
     return {name: columns[name] for name in table.column_names}
 

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from rummy_env._game.outcome import ALL_ENDINGS
 from rummy_experiments._simulation.chunks import Chunk
-from rummy_experiments._stats.intervals import Estimate, student, wilson
+from rummy_experiments._simulation.python_play import ROW_ENDINGS
+from rummy_experiments._simulation.schedule import Schedule
+from rummy_experiments._stats.intervals import Estimate, never_exact, student, wilson
 
 MEASURES = ("score", "win", "kitty", "match_win")
 _HANDS, _GAMES = 0, 1
@@ -31,12 +32,14 @@ def sample_sums(chunk: Chunk, players: int, match: bool) -> np.ndarray:
 class Tally:
     """The sums and cross-products of the samples so far, and counts of how hands ended."""
 
-    def __init__(self, players: int, match: bool) -> None:
-        self.players, self.match = players, match
+    def __init__(self, schedule: Schedule) -> None:
+        players = self.players = schedule.players
+        self.match, self._usual_score = schedule.match, schedule.setup.rules.spec.usual_score
+        self._must_tie = len({(agent.spec, agent.fingerprint) for agent in schedule.agents}) == 1
         size = 2 + len(MEASURES) * players
         self.samples = self.turns = self.decisions = 0
         self._sums, self._products = np.zeros(size), np.zeros((size, size))
-        self.endings = np.zeros((len(ALL_ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
+        self.endings = np.zeros((len(ROW_ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
 
     def add(self, chunk: Chunk) -> None:
         hands, sums = chunk.hands, sample_sums(chunk, self.players, self.match)
@@ -67,8 +70,13 @@ class Tally:
 
     def mean(self, measure: str, weights: np.ndarray) -> Estimate:
         """The mean of a measure, weighted over the places, with Student's interval."""
-        return student(*self._ratio(measure, weights), self.samples)
+        return self.interval(*self._ratio(measure, weights), None if measure == "score" else 1)
+
+    def interval(self, mean: float, error: float, swing: float | None = None) -> Estimate:
+        """Only copies of one agent can have an interval of no width. `swing` is by default a usual hand's score."""
+        estimate = student(mean, error, self.samples)
+        return estimate if self._must_tie else never_exact(estimate, self.samples, swing or self._usual_score)
 
     def rate(self, measure: str, weights: np.ndarray) -> Estimate:
         """A share of wins, weighted over the places, with Wilson's interval."""
-        return wilson(*self._ratio(measure, weights), self.samples, self.samples)
+        return wilson(*self._ratio(measure, weights), self.samples, math.inf if self._must_tie else self.samples)

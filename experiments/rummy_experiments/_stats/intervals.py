@@ -44,7 +44,7 @@ def never_exact(estimate: Estimate, samples: int, swing: float) -> Estimate:
     return Estimate(estimate.mean, estimate.mean - half, estimate.mean + half)
 
 
-def wilson(rate: float, error: float, samples: int, trials: int) -> Estimate:
+def wilson(rate: float, error: float, samples: int, trials: float) -> Estimate:
     """The interval for as many independent trials as would give the same error; for `trials`, if there is no spread."""
     if math.isnan(error):
         return Estimate(rate, math.nan, math.nan)

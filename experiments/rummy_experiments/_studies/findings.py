@@ -16,7 +16,7 @@ from rummy_experiments._studies.kinds import KINDS, TRAINING
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_INDEX = "findings.json"
+INDEX = "findings.json"
 
 
 class _Index(BaseModel):
@@ -89,7 +89,7 @@ class Findings:
         for name, figure in self.figures().items():
             saved(figure, folder / f"{name}.png")
         index = _Index(title=self.title, notes=self.notes, facts=self.facts, tables=list(self.tables))
-        write_bytes(folder / _INDEX, f"{index.model_dump_json(indent=2)}\n".encode())
+        write_bytes(folder / INDEX, f"{index.model_dump_json(indent=2)}\n".encode())
 
     def __repr__(self) -> str:
         return f"<Findings of {self.title}, with tables {', '.join(self.tables)}>"
@@ -98,12 +98,12 @@ class Findings:
 def stored_findings(folder: Path, kind: str) -> Findings:
     if kind not in KINDS and kind != "train":
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
-    if not (folder / _INDEX).is_file():
+    if not (folder / INDEX).is_file():
         raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
     try:
-        index = _Index.model_validate_json((folder / _INDEX).read_text(encoding="utf-8-sig", errors="replace"))
+        index = _Index.model_validate_json((folder / INDEX).read_text(encoding="utf-8-sig", errors="replace"))
     except ValidationError as error:
-        raise ResultError(f"{folder / _INDEX} is damaged: {first_problem(error)}") from None
+        raise ResultError(f"{folder / INDEX} is damaged: {first_problem(error)}") from None
     tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
     home = TRAINING if kind == "train" else KINDS[kind]
     findings = home.find(home.findings)(index.title, tables, index.notes, index.facts)

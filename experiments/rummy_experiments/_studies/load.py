@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy_experiments._simulation.folder import read_manifest
-from rummy_experiments._simulation.result import stored_result, stored_schedule
+from rummy_experiments._simulation.stored import stored_result, stored_schedule
 from rummy_experiments._studies.findings import stored_findings
 
 

@@ -31,7 +31,7 @@ class _SimulationFindings(Findings):
         endings = result.endings[result.endings > 0].reset_index()
         (first, second, *_), (mean, low, high) = result._names, result.difference()
         notes = [f"{first} less {second}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f}). Intervals are 95%."]
-        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes)
+        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes + result._notes)
         self._result = result
 
     def figures(self) -> dict[str, Figure]:

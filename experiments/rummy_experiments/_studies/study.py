@@ -30,6 +30,7 @@ from rummy_experiments._simulation.defaults import former_settings
 from rummy_experiments._simulation.folder import as_begun
 from rummy_experiments._simulation.runner import Runner, running
 from rummy_experiments._simulation.schedule import MAX_GAMES, as_entrant, made_agents
+from rummy_experiments._simulation.usage import usage_notes
 from rummy_experiments._studies.findings import Findings
 
 
@@ -134,6 +135,7 @@ class Study(BaseModel):
             study = self if stored is None else self._as_stored(stored)
             with running(self.kind, study, self.played, out, **how) as runner:
                 findings = study.play(runner)
+                findings.notes += runner.caps.notes() + usage_notes(runner.usage.items())
                 if runner.folder:
                     findings._save(runner.folder)
         return findings

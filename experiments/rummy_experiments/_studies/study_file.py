@@ -9,10 +9,20 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictBool
 
 from rummy_env._base.errors import RummyError, quoted, unknown
-from rummy_experiments._simulation.schedule import check_size, plan
+from rummy_experiments._simulation.schedule import OnIllegal, check_size, plan
 from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._studies.kinds import KINDS
-from rummy_experiments._studies.study import Agents, Count, Study, StudyError, Totals, Whole, blaming, spelled_plainly
+from rummy_experiments._studies.study import (
+    Agents,
+    Count,
+    Spelling,
+    Study,
+    StudyError,
+    Totals,
+    Whole,
+    blaming,
+    spelled_plainly,
+)
 
 FORMAT = 1  # also that of a file that names none
 MAX_BYTES = 2**20
@@ -28,6 +38,7 @@ class Simulation(Study):
     matches: Count | None = None
     records: Annotated[Whole, Field(ge=0)] | Literal["all"] = 0
     luck: StrictBool = False
+    on_illegal: Annotated[OnIllegal, Spelling] | None = None
     totals: Totals | None = None
 
     def check(self) -> None:
@@ -40,7 +51,8 @@ class Simulation(Study):
 
     def run(self, **where: Any) -> Any:
         counts: dict[str, Any] = {"hands": self.hands, "matches": self.matches, "records": self.records}
-        return simulate(self.played, self.agents, seed=self.seed, luck=self.luck, totals=self.totals, **counts, **where)
+        terms: dict[str, Any] = {"luck": self.luck, "on_illegal": self.on_illegal, "totals": self.totals}
+        return simulate(self.played, self.agents, seed=self.seed, **terms, **counts, **where)
 
 
 def _keys_in(path: Path) -> dict[str, Any]:

@@ -9,13 +9,16 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
+from rummy_env import rules
 from rummy_experiments import compare, load, simulate, tournament
 from rummy_experiments._simulation.chunks import Chunk
+from rummy_experiments._simulation.python_play import heavy_loss
 from rummy_experiments._stats.ratings import Ratings
-from rummy_experiments._studies.contests.comparison import POINTS, running_interval, verdict_of
+from rummy_experiments._studies.contests.comparison import running_interval, verdict_of
 from rummy_experiments._studies.contests.totals import TableSums, Totals
 
 ELO = 400 / math.log(10)
+SWING = 2 * heavy_loss(rules("gin"))
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]
 
 
@@ -104,7 +107,7 @@ def verdicts(differences, alpha, margin, runs, deals, rng):
         means = drawn.cumsum()[looks - 1] / looks
         errors = np.sqrt(np.maximum(0, np.square(drawn).cumsum()[looks - 1] / looks - means**2) / (looks - 1))
         steps = zip(means.tolist(), errors.tolist(), looks.tolist(), strict=True)
-        found = (verdict_of(running_interval(*step, alpha, POINTS.swing), margin) for step in steps)
+        found = (verdict_of(running_interval(*step, alpha, SWING), margin) for step in steps)
         yield next((verdict for verdict in found if verdict != "undecided"), "undecided")
 
 
@@ -119,10 +122,17 @@ def test_the_sequential_test_keeps_its_error_rates(long_run, alpha):
     assert missed <= alpha
 
 
-def test_a_rare_large_difference_does_not_pass_for_none():
-    rare = np.array([0.0] * 199 + [100.0])  # worth the margin
+@pytest.mark.parametrize("swing", [100, 200, 400])
+def test_a_rare_large_difference_does_not_pass_for_none(swing):
+    rare = np.array([0.0] * (2 * swing - 1) + [swing])  # worth the margin
     found = list(verdicts(rare, 0.05, 0.5, 400, 20_000, np.random.default_rng(2)))
     assert found.count("equal") <= 0.05 * len(found)
+
+
+def test_rare_swings_that_cancel_do_not_pass_for_a_difference():
+    rare = np.array([-0.5] * 400 + [200.0])
+    found = list(verdicts(rare, 0.05, 0, 400, 20_000, np.random.default_rng(3)))
+    assert found.count("undecided") >= 0.95 * len(found)
 
 
 def test_the_interval_at_the_stop_covers_the_truth(long_run):

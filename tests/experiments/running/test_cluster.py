@@ -60,6 +60,10 @@ def cluster(tmp_path_factory):
         yield SimpleNamespace(address=address, workers=workers, scheduler=scheduler)
 
 
+def untimed(table):
+    return table.drop(columns=table.filter(like="_seconds").columns)
+
+
 def test_users_files_travel_to_workers_that_lack_them(cluster, tmp_path):
     (tmp_path / "bots.py").write_text(BOTS)
     (tmp_path / "cluster_bots_helper.py").write_text("def pick(actions):\n    return actions[-1]\n")
@@ -69,7 +73,7 @@ def test_users_files_travel_to_workers_that_lack_them(cluster, tmp_path):
         file.unlink()
     there = tournament("knock", agents, hands=20, cluster=cluster.address)
     assert there.standings["forfeits"].tolist() == [0, 0, 0, 3]
-    assert all(there.tables[name].equals(table) for name, table in here.tables.items())
+    assert all(untimed(there.tables[name]).equals(untimed(table)) for name, table in here.tables.items())
 
 
 def test_weights_travel_too(cluster, tmp_path):

@@ -7,7 +7,7 @@ variance estimated. A verdict is wrong only if one of those intervals misses the
 import math
 import os
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 from pydantic import Field, model_validator
@@ -15,9 +15,10 @@ from pydantic import Field, model_validator
 from rummy_agents._registry.make import AgentLike
 from rummy_env._rules.options import GameLike
 from rummy_experiments._display.tables import SUMMARY_HEADINGS
+from rummy_experiments._simulation.python_play import heavy_loss
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import Table, plan
+from rummy_experiments._simulation.schedule import OnIllegal, Table
 from rummy_experiments._stats.intervals import Estimate, with_interval
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.findings import Findings
@@ -31,16 +32,7 @@ _TIGHTEST_AT = 500  # the mixture's prior, in deals; the interval is near its be
 _FIRST_LOOK = 50  # deals, before which the variance is not trusted
 _LOOK_GROWTH = 1.02
 _MAX_CHUNK_DEALS = 1_000
-
-
-class Scale(NamedTuple):
-    """A measure's default margin, and how much one deal can well swing it."""
-
-    margin: float
-    swing: float
-
-
-POINTS, WINS = Scale(0.5, 50.0), Scale(0.02, 0.5)
+_POINTS_MARGIN, _WINS_MARGIN = 0.5, 0.02
 
 
 def running_interval(mean: float, error: float, deals: int, alpha: float, swing: float) -> Estimate:
@@ -96,14 +88,15 @@ class Comparison(Contest):
 
     def _table(self) -> Table:
         """Its chunks are short, and end with a cycle of contracts."""
-        table = plan(self.played, self.entrants, hands=self.hands, matches=self.matches, seed=self.seed, luck=self.luck)
+        table = self.table_of(self.entrants, self.seed, self.on_illegal)
         cycle = table.schedule.samples_an_order
         deals = math.ceil(min(table.schedule.chunk_samples, _MAX_CHUNK_DEALS) / cycle) * cycle
         return table.changed(chunk_samples=deals)
 
     def play(self, runner: Runner) -> ComparisonFindings:
-        table, scale = self._table(), POINTS if self.by_points else WINS
-        margin = scale.margin if self.margin is None else self.margin
+        table = self._table()
+        margin, swing = (_POINTS_MARGIN, 2 * heavy_loss(self.played)) if self.by_points else (_WINS_MARGIN, 1.0)
+        margin = margin if self.margin is None else self.margin
         column = "score" if self.by_points else "match_win" if self.matches else "win"
         [store] = runner.stores([table])
         result, looks, due = Result(table.schedule, store), [], _FIRST_LOOK
@@ -117,7 +110,7 @@ class Comparison(Contest):
                 due = math.ceil(tally.samples * _LOOK_GROWTH)
                 mean, error = adjusted.ratio(weights) if adjusted else tally._ratio(column, weights)
                 trusted = error if tally.samples >= _FIRST_LOOK else math.nan
-                interval = running_interval(mean, trusted, tally.samples, self.alpha, scale.swing)
+                interval = running_interval(mean, trusted, tally.samples, self.alpha, swing)
                 looks.append({"games": tally.samples * tally.players} | with_interval("difference", interval))
                 if (verdict := verdict_of(interval, margin)) != "undecided":
                     break
@@ -160,6 +153,7 @@ def compare(
     margin: float | None = None,
     alpha: float = 0.05,
     time_limit: float | None = None,
+    on_illegal: OnIllegal | None = None,
     players: int | None = None,
     seed: int | None = 0,
     workers: int | None = None,
@@ -176,12 +170,19 @@ def compare(
         luck: whether to take the luck out of the points, so that a verdict on points comes sooner.
         margin: agents are equal if they differ by less; by default, 0.5 points a hand or 0.02 in the share of wins.
         alpha: the greatest chance of a wrong verdict.
-        time_limit: the seconds that an `exec:` bot has for a move.
+        time_limit: the seconds that a user's agent has for a move; by default, 10 for a program or a bot's file.
 
     The other arguments are those of `simulate`.
     """
     terms = {"measure": measure, "luck": luck, "margin": margin, "alpha": alpha, "time_limit": time_limit}
     study = Comparison.of(
-        game=game, agents=[first, second], hands=hands, matches=matches, players=players, seed=seed, **terms
+        game=game,
+        agents=[first, second],
+        hands=hands,
+        matches=matches,
+        players=players,
+        seed=seed,
+        on_illegal=on_illegal,
+        **terms,
     )
     return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

@@ -21,8 +21,8 @@ from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, plan
-from rummy_experiments._stats.intervals import student, with_interval
+from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, plan
+from rummy_experiments._stats.intervals import never_exact, student, with_interval
 from rummy_experiments._studies.contests.contest import Event, EventFindings, forfeits_frame
 from rummy_experiments._studies.study import Real, StudyError, Whole, blaming
 
@@ -124,15 +124,18 @@ class Stakes(Event):
         """Play some rounds, or as many as pass until someone must go, and return the number of the next."""
         seed = self.seed_for(rounds.start - 1)
         company = sorted(company, key=lambda agent: self.seed_for(rounds.start, agent + 1))  # seats by lot
-        table = plan(self._rules_for(len(company)), [self.entrants[agent] for agent in company], hands=1, seed=seed)
+        seated, stage = [self.entrants[agent] for agent in company], f"rounds/{rounds.start:07}-{len(company)}"
+        table = plan(self._rules_for(len(company)), seated, hands=1, seed=seed, on_illegal=self.on_illegal_at_a_table)
         table = table.changed(samples=len(rounds))
-        [store] = runner.stores([table], f"rounds/{rounds.start:07}-{len(company)}")
+        [store] = runner.stores([table], stage)
         done, gone = 0, len(book.gone)
         with closing(runner.chunks([table], [RefereedStore(store)], RefereedPlayer)) as chunks:
             for _, chunk in chunks:
                 if isinstance(chunk, Forfeit):
                     book.gone[self.names.index(chunk.offence.agent)] = "forfeit"
-                    book.forfeits.append({"round": rounds[done], **chunk.offence.model_dump()})
+                    book.forfeits.append(
+                        {"round": rounds[done], "table": f"{stage}/0000", **chunk.offence.model_dump()}
+                    )
                 else:
                     done += self._enter(book, company, rounds[done], self._winnings(chunk, len(company)))
                 if len(book.gone) > gone:
@@ -158,13 +161,14 @@ class Stakes(Event):
 
     def _findings(self, book: _Book) -> StakesFindings:
         winnings = pd.DataFrame(book.winnings, pd.RangeIndex(1, self.rounds + 1, name="round"), self.names)
-        rows = []
+        rows, swing = [], self.played.stake * (1 if self.kitty else self.played.spec.usual_score)
         for agent, name in enumerate(self.names):
             won = winnings[name].dropna()
+            a_round = never_exact(student(won.mean(), won.sem(), len(won)), len(won), swing)
             left = "left" if self._spans[agent].stop <= self.rounds else "stayed"
             rows.append(
                 {"agent": name, "winnings": won.sum()}
-                | with_interval("a_round", student(won.mean(), won.sem(), len(won)))
+                | with_interval("a_round", a_round)
                 | {"rounds": len(won), "first_round": won.index.min(), "last_round": won.index.max()}
                 | {"status": book.gone.get(agent, left)}
             )
@@ -180,7 +184,7 @@ class Stakes(Event):
         ]
         if idle := int(winnings.isna().all(axis=1).sum()):
             notes.insert(1, f"In {idle:,} rounds too few players were left for a game.")
-        tables = {"standings": standings, "money": money, "forfeits": forfeits_frame(book.forfeits, "round")}
+        tables = {"standings": standings, "money": money, "forfeits": forfeits_frame(book.forfeits, "round", "table")}
         title = f"{self.played._title()} for {pot}: {self.rounds:,} rounds"
         return StakesFindings(title, tables, notes, {"bankroll": self.bankroll})
 
@@ -195,6 +199,7 @@ def stakes(
     leaves: Mapping[str, int] | None = None,
     bankroll: float | None = None,
     time_limit: float | None = None,
+    on_illegal: OnIllegal | None = None,
     players: int | None = None,
     seed: int | None = 0,
     workers: int | None = None,
@@ -210,11 +215,14 @@ def stakes(
         kitty: play for the kitty, into which each puts one stake a hand, and not for points.
         joins, leaves: by name, an agent's first round and its last, from 1.
         bankroll: what each starts with. One who has lost it all leaves.
-        time_limit: the seconds that an `exec:` bot has for a move.
+        time_limit: the seconds that a user's agent has for a move; by default, 10 for a program or a bot's file.
+        on_illegal: as for `simulate`, but `forfeit` is the default, and sends the agent away.
         players: the most that the table seats; by default, as many as the game allows.
 
     The other arguments are those of `simulate`.
     """
     terms = {"kitty": kitty, "joins": joins, "leaves": leaves, "bankroll": bankroll, "time_limit": time_limit}
-    study = Stakes.of(game=game, agents=agents, rounds=rounds, players=players, seed=seed, **terms)
+    study = Stakes.of(
+        game=game, agents=agents, rounds=rounds, players=players, seed=seed, on_illegal=on_illegal, **terms
+    )
     return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

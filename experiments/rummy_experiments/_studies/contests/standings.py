@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._stats.intervals import NOT_MEASURED, with_interval
+from rummy_agents._core.agent import Usage
+from rummy_experiments._simulation.usage import usage_columns
+from rummy_experiments._stats.batch_means import Measured
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.contest import EventFindings, forfeits_frame
+from rummy_experiments._studies.contests.entries import Entries
 from rummy_experiments._studies.contests.placing import place_shares
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
@@ -19,7 +23,6 @@ from rummy_experiments._studies.contests.totals import (
     SCORE,
     Meeting,
     Totals,
-    mean_of,
     rate_of,
 )
 
@@ -32,6 +35,7 @@ class Terms(NamedTuple):
 
     game: str
     seats: int
+    usual_score: float
     names: list[str]
     format: str
     repeats: int
@@ -40,6 +44,12 @@ class Terms(NamedTuple):
     measured: str
     by_points: bool
     luck: bool
+
+    def mean_of(self, points: np.ndarray, hands: np.ndarray) -> Estimate:
+        """Points a hand, from their sums by batch."""
+        if not hands.any():
+            return NOT_MEASURED
+        return never_exact(Measured.ratio(points, hands).estimate, int(hands.sum()) // self.seats, self.usual_score)
 
 
 class Fixture(NamedTuple):
@@ -57,6 +67,8 @@ class Outcome:
     fixtures: list[Fixture] = field(default_factory=list)
     orders: list[list[list[int]]] = field(default_factory=list)
     games: int = 0  # at each table
+    usage: dict[str, Usage] = field(default_factory=dict)
+    entries: Entries = field(default_factory=Entries)
 
 
 def _written(matrix: pd.DataFrame, form: str) -> pd.DataFrame:
@@ -64,10 +76,13 @@ def _written(matrix: pd.DataFrame, form: str) -> pd.DataFrame:
 
 
 class TournamentFindings(EventFindings):
-    """Has the tables `standings`, `cross_table`, `cross_points`, `pairs`, `places`, `meetings` and `forfeits`."""
+    """Has the tables `standings`, `cross_table`, `cross_points`, `pairs`, `places`, `meetings`, `forfeits`
+    and `withdrawn`.
+    """
 
     def _shown(self) -> dict[str, pd.DataFrame]:
-        standings = self.standings.drop(columns=["games", *([] if len(self.forfeits) else ["forfeits"])])
+        faults = self.standings.filter(["forfeits", "illegal_moves"])
+        standings = self.standings.drop(columns=["games", *faults.columns[~faults.any()]])
         shown = {
             "Standings": standings.drop(columns=["mean_place"] if self.repeats == 1 else []),
             f"Share of {self.unit} in which the row finished ahead of the column": _written(self.cross_table, ".1%"),
@@ -77,6 +92,8 @@ class TournamentFindings(EventFindings):
             shown[f"Chance of each place, over {self.repeats:,} events"] = _written(self.places, ".1%")
         elif self.format == "knockout":
             shown["Rounds"] = self.meetings.drop(columns=["repeat", "hands"])
+        if len(self.tables.get("withdrawn", ())):
+            shown["Withdrawn"] = self.withdrawn
         return shown | self._shown_forfeits()
 
     def figures(self) -> dict[str, "Figure"]:
@@ -112,6 +129,7 @@ def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
         "places": places.rename_axis("agent"),
         "meetings": _meetings(names, outcome, terms.unit == "matches"),
         "forfeits": forfeits_frame(forfeits, "table"),
+        "withdrawn": pd.DataFrame(list(outcome.entries.withdrawn.items()), columns=["agent", "error"]),
     }
     facts = {"format": terms.format, "repeats": terms.repeats, "unit": terms.unit, "anchor": names[anchor]}
     repeats = f", {terms.repeats:,} times" * (terms.repeats > 1)
@@ -119,7 +137,7 @@ def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
         f"{terms.game}, {terms.seats} players: {terms.format.replace('-', ' ')} of {len(names)}, "
         f"{outcome.games:,} {terms.unit} a table{repeats}"
     )
-    return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]), facts)
+    return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]) + outcome.entries.notes(), facts)
 
 
 def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
@@ -134,13 +152,14 @@ def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, a
                 "place": 1 + int((mean_places < mean_places[entrant]).sum()),
                 "mean_place": mean_places[entrant],
                 **with_interval("rating", ratings.lead(entrant, anchor)),
-                **with_interval("mean_score", mean_of(sums[SCORE], sums[HANDS])),
-                **(with_interval("adjusted_score", mean_of(sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
+                **with_interval("mean_score", terms.mean_of(sums[SCORE], sums[HANDS])),
+                **(with_interval("adjusted_score", terms.mean_of(sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
                 **with_interval("hand_win_rate", rate_of(sums[HAND_WINS], sums[HANDS], seats)),
                 **with_interval("match_win_rate", match_wins),
                 "games": int(sums[GAMES].sum()),
                 "hands": int(sums[HANDS].sum()),
                 "forfeits": offenders.count(entrant),
+                **usage_columns(outcome.usage.get(terms.names[entrant], Usage())),
             }
         )
     return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
@@ -153,8 +172,8 @@ def _pairs(terms: Terms, totals: Totals) -> pd.DataFrame:
         rows.append(
             {"agent": names[one], "opponent": names[other], "games": int(games.sum())}
             | with_interval("ahead_rate", rate_of(ahead, games, seats))
-            | with_interval("difference", mean_of(lead, hands))
-            | (with_interval("adjusted_difference", mean_of(adjusted, hands)) if terms.luck else {})
+            | with_interval("difference", terms.mean_of(lead, hands))
+            | (with_interval("adjusted_difference", terms.mean_of(adjusted, hands)) if terms.luck else {})
         )
     return pd.DataFrame(rows)
 

@@ -85,10 +85,6 @@ class TableSums:
         return Meeting(self.seats, self.sums.sum(axis=2), self._offence, self._offender)
 
 
-def mean_of(amounts: np.ndarray, counts: np.ndarray) -> Estimate:
-    return Measured.ratio(amounts, counts).estimate if counts.any() else NOT_MEASURED
-
-
 def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
     if not counts.any():
         return NOT_MEASURED

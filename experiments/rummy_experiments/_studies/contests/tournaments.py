@@ -3,17 +3,23 @@
 import os
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, field_serializer
 
+from rummy_agents._core.agent import Agent
 from rummy_env._base.errors import unknown
 from rummy_env._rules.options import GameLike
+from rummy_experiments._simulation.folder import described, holds, write_manifest
 from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, Table, plan
+from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, Table
 from rummy_experiments._studies.contests import pairings
-from rummy_experiments._studies.contests.contest import Contest, Measure
+from rummy_experiments._studies.contests.amending import is_amendment, set_aside_others, table_numbers
+from rummy_experiments._studies.contests.contest import MAX_ENTRANTS, Contest, Measure
+from rummy_experiments._studies.contests.entries import Entries, entries_in
 from rummy_experiments._studies.contests.placing import tiers
 from rummy_experiments._studies.contests.standings import Fixture, Outcome, Terms, TournamentFindings, findings_of
 from rummy_experiments._studies.contests.totals import (
@@ -25,7 +31,8 @@ from rummy_experiments._studies.contests.totals import (
     TableSums,
     Totals,
 )
-from rummy_experiments._studies.study import Spelling, StudyError, Whole
+from rummy_experiments._studies.findings import INDEX
+from rummy_experiments._studies.study import Agents, Spelling, StudyError, Whole, blaming
 
 MAX_TABLES = 20_000
 
@@ -42,11 +49,32 @@ class Heat(NamedTuple):
 class Tournament(Contest):
     kind = "tournament"
 
+    agents: Annotated[Agents, Field(max_length=MAX_ENTRANTS)] = ()
+    bots: Path | None = None
     format: Annotated[Format, Spelling] = "round-robin"
     repeats: Annotated[Whole, Field(ge=1)] = 1
     anchor: Annotated[str, BeforeValidator(str)] | None = None
 
+    @cached_property
+    def entries(self) -> Entries:
+        with blaming("bots"):
+            room = MAX_ENTRANTS - len(self.agents)
+            return Entries() if self.bots is None else entries_in(self.bots.expanduser(), self.played, room)
+
+    @property
+    def roster(self) -> tuple[Agent, ...]:
+        return (*self.agents, *self.entries.agents)
+
+    @field_serializer("agents", mode="wrap")
+    def _with_bots(self, agents: Any, serialize: SerializerFunctionWrapHandler) -> Any:
+        return serialize(self.roster)
+
+    def amends(self, held: dict[str, Any], wanted: dict[str, Any]) -> bool:
+        return is_amendment(held, wanted)
+
     def check(self) -> None:
+        if len(self.roster) < 2 and (errors := self.entries.withdrawn.values()):
+            raise StudyError(f"bots: too few of them can play. The first error is: {next(iter(errors))}")
         super().check()
         if self.anchor is not None and self.anchor not in self.names:
             raise StudyError(f"anchor: {unknown('entrant', self.anchor, self.names)}")
@@ -55,7 +83,7 @@ class Tournament(Contest):
             raise StudyError(f"{key}: this tournament has {tables:,} tables, and the limit is {MAX_TABLES:,}")
 
     def _tables_an_event(self) -> int:
-        entrants, seats = len(self.agents), self.played.players
+        entrants, seats = len(self.roster), self.played.players
         if self.format == "knockout":
             rounds = pairings.knockout(entrants, seats)
             return sum(each.heats * pairings.round_robin_size(each.size, seats) for each in rounds)
@@ -63,23 +91,29 @@ class Tournament(Contest):
         return pairings.round_robin_size(entrants - challenger, seats - challenger)
 
     def play(self, runner: Runner) -> TournamentFindings:
-        outcome = Outcome(Totals(len(self.agents)))
+        outcome = Outcome(Totals(len(self.roster)))
         (self._knockout if self.format == "knockout" else self._league)(runner, outcome)
-        table = self.played._title(), self.played.players, self.names
+        if runner.folder:  # only now, so that an amendment that is interrupted leaves the old results
+            if not holds(runner.folder, self, self.played):
+                (runner.folder / INDEX).unlink(missing_ok=True)
+                write_manifest(runner.folder, self.kind, described(self, self.played))
+            set_aside_others(runner.folder, {fixture.folder for fixture in outcome.fixtures})
+        outcome.usage, outcome.entries = runner.usage, self.entries
+        table = self.played._title(), self.played.players, self.played.spec.usual_score, self.names
         scoring = self.game_unit, self.measured, self.by_points, self.luck
         return findings_of(Terms(*table, self.format, self.repeats, self.anchor, *scoring), outcome)
 
     def _league(self, runner: Runner, outcome: Outcome) -> None:
-        entrants = range(len(self.agents))
+        entrants = range(len(self.roster))
         heats = [Heat(repeat, entrants) for repeat in range(self.repeats)]
         outcome.orders = [self._tiers(entrants, meetings) for meetings in self._decide(runner, outcome, heats)]
 
     def _knockout(self, runner: Runner, outcome: Outcome) -> None:
         """Every repeat's first round is played, then every second round. Each has a fresh draw, and lots break ties."""
         seats, repeats = self.played.players, range(self.repeats)
-        left = [list(range(len(self.agents))) for _ in repeats]
+        left = [list(range(len(self.roster))) for _ in repeats]
         outcome.orders = [[] for _ in repeats]
-        for number, (heats, size, out) in enumerate(pairings.knockout(len(self.agents), seats)):
+        for number, (heats, size, out) in enumerate(pairings.knockout(len(self.roster), seats)):
             drawn = []
             for repeat in repeats:
                 hat = sorted(left[repeat], key=lambda entrant: self.seed_for(repeat, number, entrant + 1))
@@ -97,7 +131,7 @@ class Tournament(Contest):
 
     def _table(self, seats: pairings.Seats, seed: int) -> Table:
         agents = [self.entrants[entrant] for entrant in seats]
-        return plan(self.played, agents, hands=self.hands, matches=self.matches, seed=seed, luck=self.luck)
+        return self.table_of(agents, seed, self.on_illegal_at_a_table)
 
     def _decide(
         self, runner: Runner, outcome: Outcome, heats: Sequence[Heat], round: int = 0, stage: str | None = None
@@ -127,10 +161,11 @@ class Tournament(Contest):
             for seats in draw(entrants, self.played.players)
         ]
         tables = [self._table(seats, self.seed_for(repeat, round)) for _, repeat, seats in listed]
-        stores = [RefereedStore(store) for store in runner.stores(tables, stage)]
+        numbers = table_numbers(runner.folder / stage, tables) if runner.folder else range(len(tables))
+        stores = [RefereedStore(store) for store in runner.stores(tables, stage, numbers)]
         meetings: list[list[Meeting]] = [[] for _ in heats]
         with closing(runner.chunks(tables, stores, RefereedPlayer)) as chunks:
-            for number, ((heat, repeat, seats), table) in enumerate(zip(listed, tables, strict=True)):
+            for number, (heat, repeat, seats), table in zip(numbers, listed, tables, strict=True):
                 sums = TableSums(table.schedule, seats, first=(round * self.repeats + repeat) * table.schedule.samples)
                 for _ in range(table.schedule.chunks):
                     _, chunk = next(chunks)
@@ -147,8 +182,9 @@ class Tournament(Contest):
 
 def tournament(
     game: GameLike,
-    agents: AgentsLike,
+    agents: AgentsLike = (),
     *,
+    bots: str | os.PathLike[str] | None = None,
     format: Format = "round-robin",
     hands: int | None = None,
     matches: int | None = None,
@@ -157,6 +193,7 @@ def tournament(
     luck: bool = False,
     anchor: str | None = None,
     time_limit: float | None = None,
+    on_illegal: OnIllegal | None = None,
     players: int | None = None,
     seed: int | None = 0,
     workers: int | None = None,
@@ -168,18 +205,23 @@ def tournament(
     """Play a tournament, with balanced seats at every table. An agent that fails forfeits its table.
 
     Args:
+        bots: a folder whose bots all enter too, each named by its file. One that does not load is `withdrawn`.
         format: in a gauntlet, the first agent meets all the others.
         hands, matches: how many each table plays, rounded up to whole cycles of seats. Give one of the two.
         repeats: how often to hold the event, on fresh deals.
         measure: what decides the places; by default, points for hands and wins for matches.
         luck: whether to add `adjusted_score` to the standings. It then stands for points in deciding the places.
         anchor: the entrant whose rating is 0; by default, a gauntlet's challenger or else the one in the middle.
-        time_limit: the seconds that an `exec:` bot has for a move.
+        time_limit: the seconds that a user's agent has for a move; by default, 10 for a program or a bot's file.
+        on_illegal: as for `simulate`, but `forfeit` is the default, and loses the whole table.
         players: the seats at each table; by default, the game's.
 
+    If `out` holds this round robin or gauntlet with some other entrants, only the tables that changed are played.
     The other arguments are those of `simulate`.
     """
     counts = {"hands": hands, "matches": matches, "repeats": repeats}
     terms = {"format": format, "measure": measure, "luck": luck, "anchor": anchor, "time_limit": time_limit}
-    study = Tournament.of(game=game, agents=agents, players=players, seed=seed, **counts, **terms)
+    study = Tournament.of(
+        game=game, agents=agents, bots=bots, players=players, seed=seed, on_illegal=on_illegal, **counts, **terms
+    )
     return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)

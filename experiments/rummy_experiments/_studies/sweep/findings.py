@@ -8,7 +8,7 @@ import pandas as pd
 
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
 from rummy_experiments._simulation.paired import BatchedResult
-from rummy_experiments._stats.intervals import with_interval
+from rummy_experiments._stats.intervals import never_exact, with_interval
 from rummy_experiments._studies.findings import Findings
 
 if TYPE_CHECKING:
@@ -26,7 +26,11 @@ class SweepFindings(Findings):
         return {"sweep": sweep_figure(self.title, self.summary, self.varied)}
 
     def _shown(self) -> dict[str, pd.DataFrame]:
-        idle = ["truncated"] * (not self.summary["truncated"].any())
+        idle = [
+            name
+            for name in ("truncated", "capped", "illegal_moves")
+            if name in self.summary and not self.summary[name].any()
+        ]
         shown = in_units_of(self.measure, self.summary, "gain").drop(columns=_NOT_SHOWN + idle)
         return {f"{self.every_agent['agent'][0]} at each setting": shown}
 
@@ -67,9 +71,11 @@ def findings_of(
 
     rows = []
     for result in results:
-        gain = result.measured(0, measure) - results[0].measured(0, measure)
+        gain = (result.measured(0, measure) - results[0].measured(0, measure)).estimate
+        if result is not results[0]:
+            gain = never_exact(gain, schedule.samples, 1 if schedule.match else result.rules.spec.usual_score)
         turns = result._tally.turns / result._tally.hands
-        rows.append(result._summary_row(0) | {"mean_turns": turns} | with_interval("gain", gain.estimate))
+        rows.append(result._summary_row(0) | {"mean_turns": turns} | with_interval("gain", gain))
     summary = keys.join(pd.DataFrame(rows).drop(columns="agent"))
     everyone = [result.summary.assign(agent=names).set_axis([at] * len(names)) for at, result in enumerate(results)]
     tables = {"summary": summary, "every_agent": keys.join(pd.concat(everyone)).reset_index(drop=True)}

@@ -1,0 +1,41 @@
+"""Holding a round robin or gauntlet again with other entrants, in the folder that has its tables."""
+
+import itertools
+from collections.abc import Collection, Hashable, Sequence
+from pathlib import Path
+from typing import Any
+
+from rummy_experiments._simulation.folder import MANIFEST, REPLACED, tables_in
+from rummy_experiments._simulation.schedule import Schedule, Table
+from rummy_experiments._simulation.stored import stored_schedule
+
+_MAY_CHANGE = {"agents", "bots", "anchor"}
+
+
+def is_amendment(held: dict[str, Any], wanted: dict[str, Any]) -> bool:
+    """Whether two manifests' runs differ only in their entrants. One must stay, or it is another event altogether."""
+    same = all(held.get(key) == wanted.get(key) for key in (held | wanted).keys() - _MAY_CHANGE)
+    one_stays = any(agent in held.get("agents", ()) for agent in wanted["agents"])
+    return same and one_stays and wanted["format"] != "knockout"
+
+
+def _identity(schedule: Schedule) -> Hashable:
+    """What tells one table of a tournament from another."""
+    return schedule.seed, *((agent.name, agent.spec, agent.fingerprint) for agent in schedule.agents)
+
+
+def table_numbers(stage: Path, tables: Sequence[Table]) -> list[int]:
+    """The subfolder of a stage for each table: the one that holds it already, or else the first that is free."""
+    held = {int(path.parent.name): stored_schedule(path.parent) for path in stage.glob(f"[0-9]*[0-9]/{MANIFEST}")}
+    numbers = {_identity(schedule): number for number, schedule in held.items()}
+    free = (number for number in itertools.count() if not (stage / f"{number:04}" / MANIFEST).exists())
+    return [numbers[key] if (key := _identity(table.schedule)) in numbers else next(free) for table in tables]
+
+
+def set_aside_others(folder: Path, current: Collection[str]) -> None:
+    """Move the tables that no longer count to a subfolder. Nothing is deleted."""
+    free = (path for number in itertools.count() if not (path := folder / REPLACED / f"{number:04}").exists())
+    for table in tables_in(folder):
+        if table.relative_to(folder).as_posix() not in current:
+            (folder / REPLACED).mkdir(exist_ok=True)
+            table.rename(next(free))

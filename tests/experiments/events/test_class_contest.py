@@ -1,0 +1,114 @@
+"""A folder of bots, with late entries, resubmissions and withdrawals."""
+
+import sys
+
+import pandas as pd
+import pytest
+
+from rummy_env import RummyError
+from rummy_experiments import load, report, tournament
+
+BOT = "class Bot:\n    def act(self, view):\n        return view.legal_actions()[{}]\n"
+FIELD = {"a": "greedy", "b": "simple", "c": "greedy:knock=3"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr("rummy_experiments._studies.contests.standings.TournamentFindings.figures", lambda _: {})
+
+
+def chunks_in(folder):
+    return {path.stat().st_ino for path in folder.rglob("hands/*.parquet")}
+
+
+def test_a_folder_of_bots_is_entered_and_one_can_be_mended(rummy, tmp_path):
+    files = {
+        "ada.py": BOT.format(0),
+        "bo=b.py": "import time\n" + BOT.format("time.sleep(0.03 * (view.turns < 2)) or -1"),
+        "cy.py": "def act(:",
+        "di.py": "raise SystemExit",
+        "eve.py": "x = 1",
+        "_shared.py": "raise ValueError",
+        "fay.ipynb": "{}",
+        ".DS_Store": "",
+    }
+    (bots := tmp_path / "bots").mkdir()
+    for name, text in files.items():
+        (bots / name).write_text(text)
+    words = "tournament", "knock", "greedy", "--bots", "bots", "--hands", 2, "--workers", 1, "--out", "run"
+    printed, found = rummy(*words), load("run")
+    errors = found.withdrawn.set_index("agent")["error"]
+    assert list(errors.index) == ["cy", "di", "eve"]
+    assert "SyntaxError" in errors["cy"] and "defines no agent" in errors["eve"]
+    assert all(text in printed for text in ("Withdrawn", "SyntaxError", "file: fay.ipynb.", "worst move"))
+    times = found.standings.set_index("agent").filter(like="move_seconds")
+    assert times.loc["bo=b", "worst_move_seconds"] >= max(0.03, times.loc["bo=b", "mean_move_seconds"])
+    assert times.notna().all(axis=1).to_dict() == {"greedy": False, "ada": True, "bo=b": True}
+    assert "SyntaxError" in report("run").read_text(encoding="utf-8")
+
+    (bots / "cy.py").write_text(BOT.format(0))
+    (bots / "ada.py").write_text(BOT.format(-1))
+    kept = chunks_in(tmp_path / "run")
+    rummy(*words)
+    assert (len(kept), len(kept & chunks_in(tmp_path / "run/tables")), len(chunks_in(tmp_path / "run"))) == (3, 1, 8)
+    assert load("run").withdrawn["agent"].tolist() == ["di", "eve"]
+
+
+@pytest.mark.parametrize(
+    ("later", "played", "replaced"),
+    [
+        ({"late": "random", **FIELD}, 3, 0),
+        (FIELD | {"b": "simple:knock=0"}, 2, 2),
+        ({"a": "greedy", "c": "greedy:knock=3"}, 0, 2),
+        (FIELD, 0, 0),
+    ],
+    ids=["late entry", "resubmission", "withdrawal", "no change"],
+)
+def test_only_the_tables_that_changed_are_played(later, played, replaced, tmp_path):
+    tournament("gin", FIELD, hands=60, workers=1, out="run")
+    before = chunks_in(tmp_path)
+    found, fresh = (tournament("gin", later, hands=60, workers=1, out=out) for out in ("run", None))
+    assert before <= chunks_in(tmp_path)
+    assert (len(chunks_in(tmp_path) - before), len(chunks_in(tmp_path / "run/replaced"))) == (played, replaced)
+    for name in ("standings", "pairs", "cross_table"):
+        pd.testing.assert_frame_equal(load("run").tables[name], fresh.tables[name])
+    for table, seats in found.meetings.groupby("table"):
+        assert load(f"run/{table}").summary["agent"].tolist() == seats["agent"].tolist()
+
+
+def test_the_old_results_stand_until_the_new_are_whole():
+    class Interrupting:
+        def act(self, view):
+            raise KeyboardInterrupt
+
+    first = tournament("gin", FIELD, hands=2, workers=1, out="run")
+    with pytest.raises(KeyboardInterrupt):
+        tournament("gin", FIELD | {"b": Interrupting}, hands=2, workers=1, out="run")
+    assert load("run").standings.equals(first.standings)
+    assert tournament("gin", FIELD, hands=2, workers=1, out="run").meetings.equals(first.meetings)
+
+
+@pytest.mark.parametrize(
+    ("format", "change"),
+    [
+        ("round-robin", {"agents": {"x": "random", "y": "simple"}}),
+        ("round-robin", {"agents": FIELD | {"late": "random"}, "hands": 4}),
+        ("knockout", {"agents": FIELD | {"late": "random"}}),
+    ],
+)
+def test_another_event_is_still_refused(format, change):
+    keys = {"game": "gin", "agents": FIELD, "hands": 2, "format": format, "workers": 1, "out": "run"}
+    tournament(**keys)
+    with pytest.raises(RummyError, match="holds another run"):
+        tournament(**keys | change)
+
+
+def test_a_folder_that_is_missing_or_has_too_few_bots(rummy, tmp_path):
+    words = "tournament", "gin", "--bots", "bots", "--hands", 2
+    assert rummy.refusal(*words) == "bots: there is no folder bots"
+    (tmp_path / "bots").mkdir()
+    assert "at least two, not 0" in rummy.refusal(*words)
+    (tmp_path / "bots" / "net.safetensors").write_text("no weights")
+    assert "too few of them can play" in rummy.refusal(*words)
