@@ -20,7 +20,7 @@ _IMPORT_PATHS = {
     "run": "_studies.study_file",
     "simulate": "_simulation.simulate",
     "stakes": "_studies.contests.stakes",
-    "sweep": "_studies.sweep",
+    "sweep": "_studies.sweep.study",
     "tournament": "_studies.contests.tournaments",
     "train": "_training.train",
 }

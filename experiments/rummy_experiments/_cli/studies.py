@@ -96,7 +96,7 @@ def sweep(
 ) -> None:
     """Play one table at each value of some parameters or rule options, over the same deals."""
     from rummy_experiments._cli._output import print_findings
-    from rummy_experiments._studies.sweep import Sweep
+    from rummy_experiments._studies.sweep.study import Sweep
 
     played, size = chosen_rules(game, players, rule), {"hands": hands, "matches": matches}
     study = Sweep.of(game=played, seed=seed, agents=agents, vary=vary, vary_rules=vary_rule, **size)

@@ -20,6 +20,6 @@ KINDS = {
     "compare": Kind("_studies.contests.comparison", "Comparison", "ComparisonFindings"),
     "stakes": Kind("_studies.contests.stakes", "Stakes", "StakesFindings"),
     "knock-study": Kind("_studies.knock", "KnockStudy", "KnockFindings"),
-    "sweep": Kind("_studies.sweep", "Sweep", "SweepFindings"),
+    "sweep": Kind("_studies.sweep.study", "Sweep", "SweepFindings"),
 }
 TRAINING = Kind("_training.findings", "", "TrainingFindings")  # stored as a study is, but has no study file
