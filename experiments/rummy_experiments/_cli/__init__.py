@@ -26,7 +26,7 @@ def commands() -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     """Run a command. A refusal is one line on standard error, and the exit status 2."""
-    if args is None:  # the process is ours, and would spend a second searching newly imported modules for garbage
+    if args is None:  # run as a program: collect garbage less often, which saves a second while modules load
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):

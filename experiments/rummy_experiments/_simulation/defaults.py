@@ -5,6 +5,7 @@ a manifest that lacks it, and a setting whose default changes keeps the old one 
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -55,13 +56,10 @@ def former_settings(
         if stored is None or name in given:
             continue
         for value in _former_defaults(field):
-            try:
-                if name not in stored or without_versions(_stored_form(field, value, rules)) == without_versions(
-                    stored[name]
-                ):
+            with suppress(RummyError):  # an agent that cannot play these rules, and so is not the one stored
+                held = without_versions(stored.get(name))
+                if name not in stored or without_versions(_stored_form(field, value, rules)) == held:
                     found.setdefault(name, value)
-            except RummyError:  # an agent that cannot play these rules, and so is not the one stored
-                continue
     return found
 
 

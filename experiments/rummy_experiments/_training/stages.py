@@ -22,7 +22,7 @@ from rummy_experiments._training.learning import Learner, Settings
 from rummy_experiments._training.progress import TrainingProgress, showing_progress
 
 Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
-_RATING = 0  # as a stage, for the seed of the ratings
+_RATING = 0  # the stage number whose seed deals the evaluation hands; learning stages count from 1
 
 
 class Plan(BaseModel):

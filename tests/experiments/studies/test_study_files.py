@@ -52,9 +52,11 @@ def test_a_file_and_a_command_are_the_same_run(saved, rummy, tmp_path):
 
 
 def test_a_file_is_read_however_it_was_saved(saved):
-    clean = read_study(saved(STUDY)).model_dump()
+    clean = read_study(saved(STUDY))
     untidy = "\ufeff\n" + STUDY.replace("tournament", "Tournament").replace('"gin"', '"GIN"\nformat = "Round robin"')
-    assert read_study(saved(untidy.replace("\n", "\r\n"))).model_dump() == clean
+    assert read_study(saved(untidy.replace("\n", "\r\n"))).model_dump(context=clean.played) == clean.model_dump(
+        context=clean.played
+    )
 
 
 def test_agents_are_found_beside_the_file(saved, tmp_path):

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_HANDS = 1_000_000
-_TIGHTEST_AT = 500  # the mixture's prior, in deals; the interval is near its best from twice to 200 times as many
-_FIRST_LOOK = 50  # deals, before which the variance is not trusted
+_TIGHTEST_AT = 500  # the mixture's prior, in deals: the interval is then near its narrowest from 1,000 to 100,000
+_FIRST_LOOK = 50  # with fewer deals than this, the estimate of the variance is too poor
 _LOOK_GROWTH = 1.02
 _MAX_CHUNK_DEALS = 1_000
 _POINTS_MARGIN, _WINS_MARGIN = 0.5, 0.02
@@ -40,6 +40,7 @@ def running_interval(mean: float, error: float, deals: int, alpha: float, swing:
 
     The truth may differ from the mean through `swing`s too rare to have been seen, and would then have a greater
     variance. Each end allows for that, as Wilson's interval does, so agents who seldom differ do not pass as equal.
+    The error rates hold for swings of up to twice `swing`, so give half the most by which one deal can part them.
     """
     weight = deals + _TIGHTEST_AT
     reach = weight * math.log(weight / (_TIGHTEST_AT * alpha**2)) / deals**2
@@ -95,7 +96,7 @@ class Comparison(Contest):
 
     def play(self, runner: Runner) -> ComparisonFindings:
         table = self._table()
-        margin, swing = (_POINTS_MARGIN, 2 * heavy_loss(self.played)) if self.by_points else (_WINS_MARGIN, 1.0)
+        margin, swing = (_POINTS_MARGIN, heavy_loss(self.played)) if self.by_points else (_WINS_MARGIN, 0.5)
         margin = margin if self.margin is None else self.margin
         column = "score" if self.by_points else "match_win" if self.matches else "win"
         [store] = runner.stores([table])

@@ -21,6 +21,8 @@ Measure: TypeAlias = Literal["points", "wins"]
 
 
 class Event(Study):
+    """A study with named entrants, who are held to a time limit and may forfeit."""
+
     agents: Annotated[Agents, Field(max_length=MAX_ENTRANTS)]
     time_limit: Annotated[Real, Field(gt=0, le=MAX_TIME_LIMIT)] | None = None
     on_illegal: Annotated[OnIllegal, Spelling] | None = None

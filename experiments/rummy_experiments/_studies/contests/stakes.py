@@ -76,6 +76,7 @@ class Stakes(Event):
         return sorted({1, self.rounds + 1} | {end for span in self._spans for end in (span.start, span.stop)})
 
     def _company(self, round: int) -> list[int]:
+        """The agents who mean to play in a round."""
         return [agent for agent, span in enumerate(self._spans) if round in span]
 
     def _rules_for(self, seats: int) -> Rules:

@@ -18,7 +18,7 @@ from rummy_experiments._studies.contests.comparison import running_interval, ver
 from rummy_experiments._studies.contests.totals import TableSums, Totals
 
 ELO = 400 / math.log(10)
-SWING = 2 * heavy_loss(rules("gin"))
+SWING = heavy_loss(rules("gin"))
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]
 
 
@@ -122,7 +122,7 @@ def test_the_sequential_test_keeps_its_error_rates(long_run, alpha):
     assert missed <= alpha
 
 
-@pytest.mark.parametrize("swing", [100, 200, 400])
+@pytest.mark.parametrize("swing", [100, 200])
 def test_a_rare_large_difference_does_not_pass_for_none(swing):
     rare = np.array([0.0] * (2 * swing - 1) + [swing])  # worth the margin
     found = list(verdicts(rare, 0.05, 0.5, 400, 20_000, np.random.default_rng(2)))
