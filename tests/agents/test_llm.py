@@ -5,6 +5,7 @@ import pickle
 import re
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from rummy_agents._llm import agent as llm
 from rummy_agents._llm.reply import move_in
 from rummy_agents._registry.make import make_built_in
 from rummy_env import Action, Game, rules
+from rummy_experiments import load
 
 KEY = "sk-not-a-real-key-1234"
 
@@ -193,3 +195,25 @@ def test_a_bad_name_is_refused(server):
             make(name)
     with pytest.raises(AgentError, match="not a shipped agent"):
         make_built_in(server.agent)
+
+
+def test_a_run_plays_side_by_side_reports_its_cost_and_stores_no_key(server, rummy, tmp_path):
+    two_games = threading.Barrier(2, timeout=120)
+
+    def reply(request):
+        if not two_games.broken:  # the first reply waits for a second game's request
+            with suppress(threading.BrokenBarrierError):
+                two_games.wait()
+                met.append(two_games.abort())
+        return last_legal_move(request) if len(request["messages"]) > 2 else f"My key is {KEY}. Shall we play?"
+
+    server.reply, met = reply, []
+    words = ("simulate", "gin", f"model={server.agent}", "greedy", "--hands", 4, "--rule", "turn_limit=2")
+    printed = rummy(*words, "--out", tmp_path)
+    calls, usage = len(server.requests), load(tmp_path).usage.iloc[0]
+    assert met and usage["prompt_tokens"] == 100 * calls and f"{100 * calls:,}" in printed
+    assert load(tmp_path).summary["illegal_moves"].tolist() == [calls / 2, 0]
+    assert not any(KEY.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    rummy(*words, "--out", tmp_path)
+    rummy("replay", tmp_path, "--hand", 3)
+    assert len(server.requests) == calls
