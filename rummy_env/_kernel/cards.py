@@ -52,6 +52,12 @@ def card_of(index: int) -> Card:
 
 
 @kernel
+def packed(cards: Cards) -> int:
+    """The mask with no spare bits: each card's bit is at its `index_of`."""
+    return cards & LANE | cards >> 3 & LANE << RANKS | cards >> 6 & LANE << 2 * RANKS | cards >> 48 << 3 * RANKS
+
+
+@kernel
 def only(card: Card) -> Cards:
     return 1 << card
 

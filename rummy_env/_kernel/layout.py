@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_env._kernel.cards import NO_CARD, Card, card_of, index_of
+from rummy_env._kernel.cards import NO_CARD, Card, Cards, card_of, each, index_of, packed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import RNG
 
@@ -103,11 +103,24 @@ def offer(view: ViewStruct, action: int) -> None:
 
 
 @kernel
+def offer_each(view: ViewStruct, first: int, cards: Cards) -> None:
+    """Offer an action for each card, of a kind whose ids count up from `first`."""
+    place = view.legal_count
+    for index in each(packed(cards)):
+        view.legal[place] = first + index
+        place += 1
+    view.legal_count = place
+
+
+@kernel
 def allows(view: ViewStruct, action: int) -> bool:
-    found = False
-    for place in range(view.legal_count):
-        found |= view.legal[place] == action
-    return found
+    """Whether an action is legal, by binary search."""
+    place, size = 0, view.legal_count
+    while size > 1:
+        half = size >> 1
+        place += half * (view.legal[place + half] <= action)
+        size -= half
+    return size > 0 and view.legal[place] == action
 
 
 @kernel

@@ -1,6 +1,6 @@
 """What follows a hand in any game: the kitty is shared, and the match moves on."""
 
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.layout import OFF, TRUNCATED, VOID, ViewStruct
 
 WINNERS_PART = 0.75
@@ -41,7 +41,7 @@ def _end_match(view: ViewStruct, best: float) -> None:
         view.totals[seat] += rules.box_bonus * view.hands_won[seat] + rules.game_bonus * view.match_wins[seat]
 
 
-@kernel
+@linked_kernel
 def settle(view: ViewStruct) -> None:
     """Enter a hand that has just been scored."""
     rules = view.rules

@@ -18,7 +18,6 @@ class Multiset(NamedTuple):
     jokers: int
 
 
-A_MULTISET = Multiset(NO_CARDS, NO_CARDS, NO_CARDS, 0)
 MULTISET = struct(once=np.int64, twice=np.int64, thrice=np.int64, jokers=np.int64)
 
 

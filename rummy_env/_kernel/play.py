@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
 from rummy_env._kernel.compiler.intrinsics import copy_up_to_log
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, UNFINISHED, VOID, State, ViewStruct, left_of
 from rummy_env._kernel.match import settle
 from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuffle
@@ -13,7 +13,7 @@ from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuff
 _DEALER_STREAM = -1
 
 
-@kernel
+@linked_kernel
 def shuffle_pack(state: State) -> None:
     """Order the pack as a pure function of the seed, the match and the deal's number."""
     rules = state.live_view.rules
@@ -23,7 +23,7 @@ def shuffle_pack(state: State) -> None:
     shuffle(state.rng, state.pack[: rules.pack_size])
 
 
-@kernel
+@linked_kernel
 def deal_pack(state: State) -> None:
     """Begin a hand from the pack as it lies."""
     view = state.live_view

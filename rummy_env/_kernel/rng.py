@@ -6,6 +6,7 @@ import numpy as np
 
 from rummy_env._kernel.cards import Card, Cards, count, lowest
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import scratch
 
 RNG = np.dtype([("state", np.uint64)], align=True)
 Rng: TypeAlias = Any
@@ -60,6 +61,9 @@ def any_of(rng: Rng, cards: Cards) -> Card:
 
 @kernel
 def shuffle(rng: Rng, items: np.ndarray) -> None:
+    stream = scratch(RNG)  # a local copy can stay in a register while the items are written
+    stream.state = rng.state
     for last in range(len(items) - 1, 0, -1):
-        other = below(rng, last + 1)
+        other = below(stream, last + 1)
         items[last], items[other] = items[other], items[last]
+    rng.state = stream.state

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, lowest, only
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.cards import ACES, Cards, count, lowest, lowest_ranked, only, rank_of, suit_of
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.melding.melds import LONGEST_RUN, SHORTEST_MELD, span
-from rummy_env._kernel.melding.requirements import cards_in, tallied
+from rummy_env._kernel.melding.melds import run_starts, span
+from rummy_env._kernel.melding.requirements import cards_in, longest_in, tally_of
 from rummy_env._kernel.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._metrics.melding import live
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS
@@ -29,10 +29,12 @@ def list_parts(requirement: Struct, out: Struct) -> None:
     """The runs and then the sets, longest first."""
     out.number = 0
     for is_run in (True, False):
-        for length in range(LONGEST_RUN, SHORTEST_MELD - 1, -1):
-            for _ in range(tallied(requirement.runs if is_run else requirement.sets, length)):
-                out.parts[out.number].is_run, out.parts[out.number].length = is_run, length
-                out.number += 1
+        tally = requirement.runs if is_run else requirement.sets
+        while tally:
+            length = longest_in(tally)
+            out.parts[out.number].is_run, out.parts[out.number].length = is_run, length
+            out.number += 1
+            tally -= tally_of(length)
 
 
 @kernel
@@ -63,20 +65,33 @@ def set_aside(part: Struct, cards: Cards, naturals: Multiset) -> Multiset:
 
 
 @kernel
+def _fullest_site(rules: Struct, part: Struct, naturals: Multiset) -> Cards:
+    """The first site at which the hand has the most cards for a part."""
+    if part.is_run:
+        for gaps in range(part.length):
+            starts = run_starts(rules, naturals.once, part.length, gaps)
+            if starts:
+                first = lowest_ranked(starts)
+                return span(suit_of(first), rank_of(first), rank_of(first) + part.length - 1)
+        return site(rules, part, 0)
+    best = 0  # the cards held and then the rank reversed, so that `max` picks the lowest of equals
+    for rank in range(13):
+        best = max(best, 16 * min(live(naturals, ACES << rank), part.length) + 15 - rank)
+    return ACES << 15 - best % 16
+
+
+@linked_kernel
 def quick_fit(rules: Struct, requirement: Struct, hand: Multiset) -> tuple[int, Multiset]:
     """The cards still needed, and the natural cards spare, if each part in turn takes its fullest site."""
     contract, naturals = scratch(PARTS), wilds_as_jokers(rules, hand)
     list_parts(requirement, contract)
     gaps = open_to_wilds = 0
     for at in range(contract.number):
-        part, best, most = contract.parts[at], NO_CARDS, -1
-        for number in range(site_count(rules, part)):
-            cards = site(rules, part, number)
-            held = held_for(part, cards, naturals)
-            if held > most:
-                best, most = cards, held
-        naturals = set_aside(part, best, naturals)
-        gaps += part.length - most
-        open_to_wilds += min(part.length - most, requirement.wilds_in_each)
+        part = contract.parts[at]
+        cards = _fullest_site(rules, part, naturals)
+        missing = part.length - held_for(part, cards, naturals)
+        naturals = set_aside(part, cards, naturals)
+        gaps += missing
+        open_to_wilds += min(missing, requirement.wilds_in_each)
     distance = gaps - min(open_to_wilds, requirement.wilds, naturals.jokers)
     return distance, Multiset(naturals.once, naturals.twice, naturals.thrice, 0)

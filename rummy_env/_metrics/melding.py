@@ -1,6 +1,19 @@
 """How a hand stands in a game with a table: what is loose, what would help it, and what would help the others."""
 
-from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, count, each, lane, of_rank, only, rank_of
+from rummy_env._kernel.cards import (
+    ACES,
+    NO_CARDS,
+    PACK,
+    Card,
+    Cards,
+    count,
+    each,
+    lane,
+    of_rank,
+    only,
+    rank_of,
+    ranks_in,
+)
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
 from rummy_env._kernel.layout import ViewStruct, left_of
@@ -81,11 +94,9 @@ def partners(rules: Struct, card: Card) -> Cards:
 @kernel
 def paired(rules: Struct, cards: Cards) -> Cards:
     """Those of these cards that are one short of a meld with another of them."""
-    found = NO_CARDS
-    for card in each(cards):
-        if partners(rules, card) & cards:
-            found |= only(card)
-    return found
+    at = _run_places(rules, cards)
+    in_suit = cards_at(at & (at << 1 | at << 2 | at >> 1 | at >> 2))
+    return cards & (in_suit | ACES * ranks_in(set_outs(cards)))
 
 
 @kernel

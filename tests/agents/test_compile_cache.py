@@ -46,11 +46,11 @@ def test_the_cache_follows_edits_and_outlives_damage(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cache = tmp_path / "cache"
     monkeypatch.setenv("RUMMY_CACHE_DIR", str(cache))
-    assert python(A_RULE) == ("16", True)
+    assert python(A_RULE, NUMBA_CACHE_LOCATOR_CLASSES="InTreeCacheLocator") == ("16", True)
 
     cards = tmp_path / "rummy_env" / "_kernel" / "cards.py"
     cards.write_text(cards.read_text().replace("card - 3 * (card >> 4)", "card + 100"))
-    assert python(A_RULE) == ("119", True)
+    assert python(A_RULE, NUMBA_CACHE_LOCATOR_CLASSES="InTreeCacheLocator") == ("119", True)
 
     for file in cache.rglob("*.nbc"):
         file.write_bytes(b"")

@@ -12,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from rummy_env._kernel.compiler.internals import call_address
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, integers
 from rummy_env._kernel.rng import RNG, branch, reseed
@@ -45,22 +46,13 @@ class PolicyHandles:
         )
 
 
-def _call(context: Any, builder: Any, code: Any, returns: Any, kinds: Any, args: Any) -> Any:
-    """Call compiled code as Numba itself would, so that what it raises reaches Python."""
-    function = builder.inttoptr(code, context.call_conv.get_function_type(returns, kinds).as_pointer())
-    status, result = context.call_conv.call_function(builder, function, returns, kinds, args)
-    with cgutils.if_unlikely(builder, status.is_error):
-        context.call_conv.return_status_propagate(builder, status)
-    return result
-
-
 @intrinsic
 def _call_policy(typing_context: Any, code: Any, view: Any, params: Any, memory: Any, rng: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # A record is passed as its address, so the caller needs no knowledge of these two.
         pointers = [builder.inttoptr(address, cgutils.voidptr_t) for address in args[2:4]]
         kinds = (view, types.voidptr, types.voidptr, rng)
-        return _call(context, builder, args[0], types.int64, kinds, (args[1], *pointers, args[4]))
+        return call_address(context, builder, args[0], types.int64, kinds, (args[1], *pointers, args[4]))
 
     return types.int64(types.int64, view, types.int64, types.int64, rng), emit
 
@@ -70,7 +62,7 @@ def call_rule(typing_context: Any, code: Any, view: Any, number: Any) -> Any:
     """Call a compiled `rule(view, number) -> bool` by its address."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(context, builder, args[0], types.boolean, (view, types.int64), args[1:])
+        return call_address(context, builder, args[0], types.boolean, (view, types.int64), args[1:])
 
     return types.boolean(types.int64, view, types.int64), emit
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -12,7 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError, NumbaExperimentalFeatureWarning, UnsupportedBytecodeError
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from rummy_agents._core.agent import Agent, AgentError, Player
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide_first
@@ -20,7 +19,7 @@ from rummy_env._base.errors import quoted, unknown
 from rummy_env._families import family_of
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
-from rummy_env._kernel.compiler.jit import users_kernel
+from rummy_env._kernel.compiler.jit import Kernel, address_of, users_kernel
 from rummy_env._kernel.rng import RNG
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
@@ -35,10 +34,7 @@ def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> i
     """Compile a policy or a rule, or say in one line why it cannot be."""
     name = function.py_func.__name__
     try:
-        if args not in function.overloads:
-            # Numba remarks on any two records of parameters that begin alike.
-            with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
-                function.compile(returns(*args))
+        return address_of(function, returns(*args))
     except KeyError as error:  # how Numba says that a record lacks a field
         advice = "declare it in params or memory, and read the view through rummy_env.compiled"
         raise AgentError(f"{name} cannot be compiled: there is no field {error}; {advice}") from error
@@ -51,8 +47,6 @@ def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> i
         reason = re.sub(r"Record\(.*\)", "a record", reason).strip()[:200]
         where = next((f" ({line.rstrip(':')})" for line in lines if line.startswith("File ")), "")
         raise AgentError(f"{name} cannot be compiled: {reason}{where}") from error
-    compiled = function.overloads[args]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +72,7 @@ class Policy:
 
     @cached_property
     def _dispatcher(self) -> Any:
-        return self.function if getattr(self.function, "is_cached", False) else users_kernel(self.function)
+        return self.function if isinstance(self.function, Kernel) else users_kernel(self.function)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_dispatcher"}

@@ -11,9 +11,8 @@ from rummy_env._families.indian.arranging import arranged, uncapped_count, wilds
 from rummy_env._families.indian.refusals import fault_in, why_not
 from rummy_env._families.multisets import cards_in, multiset_of
 from rummy_env._kernel import entry
-from rummy_env._kernel.compiler import linking
 from rummy_env._kernel.concealed import RESHUFFLE
-from rummy_env._kernel.indian import count, hidden, scoring, turn  # noqa: F401 (`link` needs all their kernels declared)
+from rummy_env._kernel.indian import count, scoring
 from rummy_env._kernel.indian import state as records
 from rummy_env._kernel.indian.melds import wild_cards_for
 from rummy_env._kernel.layout import DISCARD, read_event
@@ -106,5 +105,4 @@ class Indian(Family):
         )
 
 
-linking.link("indian")  # no record of the family can reach compiled code before this
 FAMILY = Indian()

@@ -10,8 +10,7 @@ from rummy_env._families.base import Family, Struct
 from rummy_env._families.melding import moves, naming, options, showdown
 from rummy_env._families.melding.refusals import has_opened, owed_card
 from rummy_env._families.multisets import cards_in, multiset_of
-from rummy_env._kernel.compiler import linking
-from rummy_env._kernel.melding import hidden, solver, turn  # noqa: F401 (`link` needs all their kernels declared)
+from rummy_env._kernel.melding import solver
 from rummy_env._kernel.melding import state as records
 from rummy_env._kernel.melding.actions import AUTO_ACTIONS, MANUAL_ACTIONS
 from rummy_env._kernel.melding.partial import kept_by
@@ -100,5 +99,4 @@ class Melding(Family):
         return tuple(_counted(rules, (), cards_in(hand)) for hand in state[0]["hands"][: rules.players].tolist())
 
 
-linking.link("melding")  # no record of the family can reach compiled code before this
 FAMILY = Melding()

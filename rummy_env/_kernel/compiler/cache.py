@@ -5,23 +5,24 @@ inlined. Here a module's cache folder is named for a hash of every project sourc
 """
 
 import hashlib
-import logging
 import os
 import pickle
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numba
 import platformdirs
-from numba.core import caching, compiler, serialize
-from numba.core.runtime import rtsys
 
 from rummy_env._base.files import atomic
+from rummy_env._kernel.compiler.internals import PROCESSOR, Build, dumps
+from rummy_env._kernel.compiler.progress import compiling
+
+_LONGEST_WAIT = 120  # seconds, since the process that holds a lock may have been suspended
 
 _IMPORT = re.compile(r"^from (rummy_[\w.]+) import (\([^)]*\)|[^#\n]*)", re.MULTILINE)
 _FAMILY_MODULES = re.compile(r'by_family\("(.+?)"\)')
@@ -31,7 +32,7 @@ _FAMILY_FIELD = re.compile(r"(\w+)_family\b")
 
 def family_in(argument_types: Any) -> str:
     """The family of the state or view among some Numba types, or "" if there is none."""
-    found = _FAMILY_FIELD.search(str(argument_types))
+    found = _FAMILY_FIELD.search(" ".join(kind.name for kind in argument_types))
     return found[1] if found else ""
 
 
@@ -62,52 +63,55 @@ def _used_by(module: str, family: str) -> frozenset[str]:
     return frozenset(used)
 
 
+def folder_of(module: str, family: str) -> Path:
+    """Where a module's code is kept, for one family's records or for none ("")."""
+    return cache_root() / f"{module}-{_sources_digest(module, family)}"
+
+
 @cache
-def _folder(module: str, family: str) -> Path:
-    reached, waiting = set(), {module, __name__, f"{__package__}.jit"}
+def _sources_digest(module: str, family: str) -> str:
+    reached, waiting = set(), {module, *(f"{__package__}.{name}" for name in ("cache", "internals", "jit", "llvm"))}
     while waiting:
         reached |= waiting
         waiting = {name for each in waiting for name in _used_by(each, family)} - reached
     sources = [_source(name) for name in sorted(reached)]
     versions = (sys.version_info[:2], numba.__version__, vars(numba.config)["BOUNDSCHECK"])
-    return cache_root() / f"{module}-{_digest(sources, versions)}"
+    return _digest(sources, versions)
 
 
 def _digest(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-@cache
-def _announce() -> None:
-    logging.getLogger("rummy_env").warning("Compiling the engine for this machine. Later runs start at once.")
+def file_for(function: Callable[..., Any], args: tuple[Any, ...], *variant: Any) -> Path:
+    """Where a function's code is kept for some argument types."""
+    types = [kind.name for kind in args]
+    name = f"{function.__name__}-{_digest(types, *map(str, variant), PROCESSOR)}.nbc"
+    return folder_of(function.__module__, family_in(args)) / name
 
 
-class Cache(caching.NullCache):
-    """One function's machine code, in a file for each set of argument types.
+def _read(file: Path) -> Build | None:
+    with suppress(OSError, EOFError, pickle.UnpicklingError):  # missing, or cut short
+        return cast(Build, pickle.loads(file.read_bytes()))
+    return None
 
-    Where the folder cannot be written, each process compiles for itself.
+
+def kept(file: Path, make: Callable[[], Build]) -> Build:
+    """The build in a file, made first if need be. Where the folder cannot be written, each process makes its own.
+
+    Processes share the work: one that needs a build which another is making waits for it. No two can wait for each
+    other, since a function only waits for those that it calls.
     """
+    if build := _read(file):
+        return build
+    from filelock import FileLock
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._module, self._name = function.__module__, function.__name__
-
-    def _file(self, signature: Any, codegen: Any) -> Path:
-        types = str(signature)
-        return _folder(self._module, family_in(types)) / f"{self._name}-{_digest(types, codegen.magic_tuple())}.nbc"
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)  # Numba would ready its whole compiler here, which takes half a second
-        with suppress(OSError, EOFError, pickle.UnpicklingError):  # missing, or cut short
-            saved = pickle.loads(self._file(sig, target_context.codegen()).read_bytes())
-            return compiler.CompileResult._rebuild(target_context, *saved)
-        _announce()
-        return None
-
-    def save_overload(self, sig: Any, cres: Any) -> None:
-        if cres.library.has_dynamic_globals:  # it holds addresses that are good for this process only
-            return
-        file = self._file(sig, cres.codegen)
-        with suppress(OSError):
+    with compiling(file.stem.partition("-")[0]), ExitStack() as held:
+        with suppress(OSError, NotImplementedError):  # a folder that is read-only or has no locks, or a long wait
             file.parent.mkdir(parents=True, exist_ok=True)
-            with atomic(file) as scratch:
-                scratch.write_bytes(serialize.dumps(cres._reduce()))
+            held.enter_context(FileLock(file.with_suffix(".lock"), timeout=_LONGEST_WAIT))
+        if not (build := _read(file)):
+            build = make()
+            with suppress(OSError), atomic(file) as scratch:
+                scratch.write_bytes(dumps(build))
+    return build

@@ -5,11 +5,8 @@ from functools import wraps
 from importlib import import_module
 from typing import Any, cast
 
-from numba.core import types
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
-
 from rummy_env._kernel.compiler.cache import family_in
+from rummy_env._kernel.compiler.internals import redirect_calls
 from rummy_env._kernel.compiler.jit import Function
 
 
@@ -30,22 +27,9 @@ def by_family(modules: str) -> Callable[[Function], Function]:
             raise TypeError(f"{declaration.__name__} can only be called from compiled code")
 
         def namesake(args: Any) -> Any:
-            return types.Dispatcher(
-                getattr(import_module(modules.format(family=family_in(args))), declaration.__name__)
-            )
+            return getattr(import_module(modules.format(family=family_in(args))), declaration.__name__)
 
-        # Not `overload`, whose go-between function would be one more for Numba to compile and optimise.
-        class Typing(AbstractTemplate):
-            key = chosen
-
-            def generic(self, args: Any, kws: Any) -> Any:
-                return namesake(args).get_call_type(self.context, args, kws)
-
-        @lower_builtin(chosen, types.VarArg(types.Any))
-        def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return context.get_function(namesake(signature.args), signature)(builder, args)
-
-        infer_global(chosen, types.Function(Typing))
+        redirect_calls(chosen, namesake)
         return cast(Function, chosen)
 
     return declare

@@ -1,33 +1,58 @@
-"""The project's one compiling decorator."""
+"""The project's compiling decorators."""
 
+import gc
 import inspect
-import itertools
-import secrets
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, TypeVar, cast
 
-from numba.core import bytecode, types
-from numba.core.registry import CPUDispatcher
+import numba
+from numba import types
 
-from rummy_env._kernel.compiler.cache import Cache
+from rummy_env._kernel.compiler import cache, internals
+from rummy_env._kernel.compiler.internals import Build
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+# Bitcode is compiled into each caller. An object is machine code, and "python" is an object that Python can call.
+Form = Literal["bitcode", "object", "python"]
 
-# Numba tells symbols apart by counters that restart in each process. A driver cached for one family by one process
-# could then share its symbol with the same driver cached for the other family by another.
-bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+_OPTIONS = {"nogil": True, "no_cfunc_wrapper": True}
+_KERNEL_OPTIONS = _OPTIONS | {"error_model": "numpy", "fastmath": False}
 
 
-class _Kernel(CPUDispatcher):
-    @property
-    def is_cached(self) -> bool:
-        return isinstance(self._cache, Cache)
+class Kernel(internals.Dispatcher):
+    """A function of the project's, compiled on demand and kept in the cache."""
+
+    def __init__(self, function: Callable[..., Any], *, is_linked: bool) -> None:
+        super().__init__(function, _KERNEL_OPTIONS | {"nopython": True})
+        self._is_linked = is_linked
+        self._addresses: dict[Any, int] = {}
+
+    def _build(self, form: Form, args: tuple[Any, ...], returns: Any = None) -> Build:
+        def make() -> Build:
+            with _no_garbage_collection():
+                build = self.translate(args, returns, for_python=form == "python")
+            return build if form == "bitcode" else internals.with_machine_code(build)
+
+        return cache.kept(cache.file_for(self.py_func, args, form, returns), make)
+
+    def build_for_python(self, args: tuple[Any, ...]) -> Build:
+        return self._build("python", args)
+
+    def build_for_callers(self, args: tuple[Any, ...]) -> Build:
+        return self._build("object" if self._is_linked else "bitcode", args)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """Left alone, Numba compiles a function again for each constant and width of integer that it is called with."""
         return super().get_call_template(tuple(map(_widened, args)), kws)
+
+    def address(self, signature: Any) -> int:
+        if signature not in self._addresses:
+            with internals.global_compiler_lock:
+                build = self._build("object", signature.args, signature.return_type)
+                self._addresses[signature] = internals.address_in(build)
+        return self._addresses[signature]
 
     def __reduce__(self) -> str:
         """Travel to other processes by name, so as to use their cache."""
@@ -35,18 +60,39 @@ class _Kernel(CPUDispatcher):
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on its first call, to run without the GIL, and keep the machine code for later processes."""
-    dispatcher = _Kernel(function, targetoptions=_OPTIONS | {"error_model": "numpy"})
-    if not inspect.isgeneratorfunction(function):  # a generator loaded from the cache breaks its new callers
-        dispatcher._cache = Cache(function)
-    return cast(Function, dispatcher)
+    """Compile `function` on its first call, to run without the GIL, and keep the result for later processes."""
+    if inspect.isgeneratorfunction(function):  # its type holds addresses, so it cannot be cached, but its callers can
+        return cast(Function, numba.njit(function, **_KERNEL_OPTIONS))
+    return cast(Function, Kernel(function, is_linked=False))
+
+
+def linked_kernel(function: Function) -> Function:
+    """As `kernel`, for a large function. Its machine code is made once and shared by its callers, never inlined."""
+    return cast(Function, Kernel(function, is_linked=True))
 
 
 def users_kernel(function: Callable[..., Any]) -> Any:
     """Compile a user's function with bounds checks, afresh in each process: no hash could cover all that it reads."""
-    return _Kernel(getattr(function, "py_func", function), targetoptions=_OPTIONS | {"boundscheck": True})
+    return numba.njit(getattr(function, "py_func", function), boundscheck=True, **_OPTIONS)
+
+
+def address_of(function: Any, signature: Any) -> int:
+    """Where the machine code of a kernel or of a user's kernel begins, for a call in Numba's own convention."""
+    return function.address(signature) if isinstance(function, Kernel) else internals.users_address(function, signature)
 
 
 def _widened(kind: types.Type) -> types.Type:
     kind = types.unliteral(kind)
     return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Numba makes millions of objects, and searching them for garbage takes a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

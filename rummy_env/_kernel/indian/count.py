@@ -3,8 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel.cards import Cards, count
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.indian.melds import (
     HELD,
@@ -20,7 +19,7 @@ from rummy_env._kernel.indian.melds import (
     value,
     wilds_in,
 )
-from rummy_env._kernel.multisets import A_MULTISET, Multiset
+from rummy_env._kernel.multisets import Multiset
 
 # The melds of an arrangement, each as a shape and its shifted mask, and the cards left out that are not wild.
 LAYOUT = struct(size=np.int64, shapes=(np.int64, MOST_MELDS), melds=(np.int64, MOST_MELDS), loose=np.int64)
@@ -32,7 +31,7 @@ def hand_value(wild_cards: Cards, hand: Multiset) -> int:
     return value(hand.once & ~wild_cards) + value(hand.twice & ~wild_cards)
 
 
-@linked_kernel(0, A_MULTISET, LAYOUT)
+@linked_kernel
 def arrange(wild_cards: Cards, hand: Multiset, layout: Struct) -> int:
     """Return the count, before the rules cap it, and write an arrangement that has it into `layout`."""
     best = hand_value(wild_cards, hand)

@@ -10,8 +10,7 @@ A hand with one card too many, as after a draw, has the distance that its best d
 import numpy as np
 
 from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, each, highest, lowest, rank_of
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.indian.melds import (
     FROM_PURE,
@@ -29,7 +28,7 @@ from rummy_env._kernel.indian.melds import (
     wilds_in,
     with_aces_low,
 )
-from rummy_env._kernel.multisets import A_MULTISET, Multiset
+from rummy_env._kernel.multisets import Multiset
 
 # An out is a card that would lower the distance, if it were added to the hand.
 SURVEY = struct(
@@ -80,7 +79,7 @@ def _note_outs(found: Struct, loose: Cards, outs: Cards) -> None:
     found.outs |= outs
 
 
-@linked_kernel(0, A_MULTISET, 0, 0, False, SURVEY)
+@linked_kernel
 def search(wild_cards: Cards, hand: Multiset, size: int, most: int, find_all: bool, found: Struct) -> int:
     """Return the distance from a valid hand of `size` cards, or `most + 1` if it is more than `most`.
 

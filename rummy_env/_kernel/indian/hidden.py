@@ -3,11 +3,10 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARDS
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import WORLD, deal_unseen, fitted_order, list_unseen
-from rummy_env._kernel.indian.state import DISCARDING, STATE, VIEW
+from rummy_env._kernel.indian.state import DISCARDING
 from rummy_env._kernel.indian.turn import ask
 from rummy_env._kernel.layout import NOBODY, State, ViewStruct
 
@@ -21,7 +20,7 @@ def write_view(state: State, seat: int, view: ViewStruct) -> None:
         view.discardable = view.declarable = NO_CARDS
 
 
-@linked_kernel(VIEW, np.empty(0, np.int8), STATE)
+@linked_kernel
 def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
     deal_unseen(view, fitted_order(view, order, state.rng, scratch(WORLD)), state, view.phase == DISCARDING)
     if view.mover != NOBODY:

@@ -1,13 +1,12 @@
 """The deal, the legal moves and their effects in Indian Rummy."""
 
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, card_of, each, has, including, without
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.concealed import deal_hands, draw_card, reshuffle, take_discard, throw, turn_up
 from rummy_env._kernel.indian.distance import is_within
 from rummy_env._kernel.indian.melds import wild_cards_for
 from rummy_env._kernel.indian.scoring import score
-from rummy_env._kernel.indian.state import DECLARE, DECLARED, DISCARDING, DRAWING, DROP, DROPPED, STATE, declare
+from rummy_env._kernel.indian.state import DECLARE, DECLARED, DISCARDING, DRAWING, DROP, DROPPED, declare
 from rummy_env._kernel.layout import (
     DRAW,
     NOBODY,
@@ -44,7 +43,7 @@ def next_in_play(view: ViewStruct, seat: int) -> int:
     return seat
 
 
-@linked_kernel(STATE)
+@linked_kernel
 def ask(state: State) -> None:
     """Ready the view for the player to move."""
     view, size = state.live_view, state.live_view.rules.hand_size
@@ -68,7 +67,7 @@ def ask(state: State) -> None:
             offer(view, declare(card))
 
 
-@linked_kernel(STATE)
+@linked_kernel
 def deal(state: State) -> None:
     view = state.live_view
     deal_hands(state)
@@ -80,7 +79,7 @@ def deal(state: State) -> None:
     ask(state)
 
 
-@linked_kernel(STATE, 0)
+@linked_kernel
 def apply(state: State, action: int) -> None:
     view = state.live_view
     if action <= TAKE:

@@ -20,7 +20,7 @@ from rummy_env._kernel.cards import (
     ranks_in,
     without,
 )
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 
 MAX_VALUE = 10
 WORST = 999
@@ -80,7 +80,7 @@ def next_sets(chosen: Cards, pool: Cards) -> Cards:
     return NO_CARDS
 
 
-@kernel
+@linked_kernel
 def best_sets(hand: Cards, tabled_runs: Cards, free: Cards) -> tuple[Cards, Cards]:
     """The sets that leave least deadwood, and the cards left, given runs to lay off on and cards that go on sets."""
     sets = in_sets(hand)
@@ -113,15 +113,22 @@ def deadwood(hand: Cards) -> int:
     return value(unmelded(hand))
 
 
-# A discard can lower deadwood by its own value at most, and an unmelded one does just that. So the next two functions
-# solve the hand once, and again only for melded cards that are high enough to matter.
+@kernel
+def _unmeldable(hand: Cards) -> int:
+    return value(hand & ~meldable(hand))
+
+
+# A discard can lower deadwood by its own value at most, and an unmelded one does just that. A melded one leaves at
+# least the cards that fit no meld. So the next two functions solve the hand once, and seldom again for a melded card.
 @kernel
 def knocking_discards(hand: Cards, discardable: Cards, limit: int) -> Cards:
     """The discards that leave at most `limit` deadwood."""
+    if _unmeldable(hand) > limit + MAX_VALUE:
+        return NO_CARDS
     loose = unmelded(hand)
     high_enough = discardable & worth_at_least(value(loose) - limit)
     found = high_enough & loose
-    for card in each(high_enough & ~loose):
+    for card in each(high_enough & ~loose if _unmeldable(hand) <= limit else NO_CARDS):
         if deadwood(without(hand, card)) <= limit:
             found = including(found, card)
     return found
@@ -135,6 +142,8 @@ def best_discards(hand: Cards, discardable: Cards) -> tuple[Cards, int]:
     if discardable & loose:
         gain = value_of(highest(ranks_in(discardable & loose)))
         best, least = discardable & loose & worth_at_least(gain), value(loose) - gain
+    if _unmeldable(hand) > least:
+        return best, least
     for card in each(discardable & ~loose & worth_at_least(gain)):
         left = deadwood(without(hand, card))
         if left < least:

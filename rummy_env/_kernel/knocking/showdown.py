@@ -3,7 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARDS, Cards, count
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.knocking.deadwood import WORST, deadwood, value
 from rummy_env._kernel.knocking.layoff import defend, lay_out
 from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, ViewStruct, end_hand, left_of
@@ -42,7 +42,7 @@ def _share_knock_rummy(view: ViewStruct, counts: np.ndarray, knocker: int, least
             view.wins[seat] = 1 / rivals
 
 
-@kernel
+@linked_kernel
 def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
     """Score the hands and end the deal. With NOBODY as knocker, Knock Rummy's stock has run out."""
     rules = view.rules

@@ -1,11 +1,12 @@
 """The deal, the legal moves and their effects in Gin and Knock Rummy."""
 
-from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, each, including, rank_of, without
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, including, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import deadwood, knocking_discards, value_of
 from rummy_env._kernel.knocking.showdown import show_down
-from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, DRAWING, KNOCK, OFFERING, STOCK_EMPTY, knock
+from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, DRAWING, KNOCK, OFFERING, STOCK_EMPTY
 from rummy_env._kernel.layout import (
+    DISCARD,
     DRAW,
     NOBODY,
     OFF,
@@ -15,12 +16,12 @@ from rummy_env._kernel.layout import (
     VOID,
     State,
     ViewStruct,
-    discard,
     discarded_by,
     end_hand,
     left_of,
     log_event,
     offer,
+    offer_each,
     out_of_turns,
     put_on_pile,
     take_from_stock,
@@ -51,10 +52,8 @@ def _offer_discards(view: ViewStruct) -> None:
     hand, rules = view.hand, view.rules
     view.discardable = hand if rules.rediscard or view.taken == NO_CARD else without(hand, view.taken)
     view.knockable = knocking_discards(hand, view.discardable, view.knock_limit)
-    for card in each(view.discardable):
-        offer(view, discard(card))
-    for card in each(view.knockable):
-        offer(view, knock(card))
+    offer_each(view, DISCARD, view.discardable)
+    offer_each(view, KNOCK, view.knockable)
     if rules.big_gin_bonus != OFF and deadwood(hand) == 0:
         offer(view, BIG_GIN)
 

@@ -1,15 +1,14 @@
 """Cards going from a hand to the table, and what everyone learns from that."""
 
 from rummy_env._kernel.cards import JOKER, NO_CARD, card_at
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.concealed import put_in, show_card
 from rummy_env._kernel.layout import State, log_event
 from rummy_env._kernel.melding.actions import ADD, END_MELD, SWAP_ON
 from rummy_env._kernel.melding.melds import LOW
 from rummy_env._kernel.melding.requirements import has_opened
-from rummy_env._kernel.melding.state import NEVER, OPENED, STATE
+from rummy_env._kernel.melding.state import NEVER, OPENED
 from rummy_env._kernel.melding.table import DRAFTING, card_in, end_in, make_step, target
 from rummy_env._kernel.multisets import load, store
 
@@ -21,7 +20,7 @@ def standing_for(meld: Struct, end: int) -> int:
     return card_at(place % 13, meld.suit) + 1 if meld.is_run else 0
 
 
-@linked_kernel(STATE, 0)
+@linked_kernel
 def play_step(state: State, step: int) -> None:
     """Make one step of melding for the mover."""
     view, table, seat = state.live_view, state.live_view.table, state.live_view.mover

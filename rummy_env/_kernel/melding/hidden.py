@@ -3,15 +3,14 @@
 import numpy as np
 
 from rummy_env._kernel.cards import NO_CARDS
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import WORLD, deal_unseen, fitted_order, list_unseen, unknown_in
 from rummy_env._kernel.layout import NOBODY, State, ViewStruct
 from rummy_env._kernel.melding.legal import ask, is_committed
 from rummy_env._kernel.melding.search import MAX_CARDS
 from rummy_env._kernel.melding.solver import can_finish
-from rummy_env._kernel.melding.state import DISCARDING, STATE, VIEW
+from rummy_env._kernel.melding.state import DISCARDING
 from rummy_env._kernel.multisets import (
     load,
     minus,
@@ -30,7 +29,7 @@ def write_view(state: State, seat: int, view: ViewStruct) -> None:
         view.discardable = NO_CARDS
 
 
-@linked_kernel(VIEW, np.empty(0, np.int8), STATE)
+@linked_kernel
 def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
     """Deal out `order`, or another order if that one does not fit a reshuffle or what the mover has undertaken."""
     cards = fitted_order(view, order, state.rng, scratch(WORLD))

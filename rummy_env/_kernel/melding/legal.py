@@ -1,10 +1,9 @@
 """The moves that are open to the mover."""
 
-from rummy_env._kernel.cards import NO_CARD, NO_CARDS, each, without
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, without
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
-from rummy_env._kernel.layout import DRAW, PASS, TAKE, State, ViewStruct, discard, offer, top_of_pile
+from rummy_env._kernel.layout import DISCARD, DRAW, PASS, TAKE, State, ViewStruct, offer, offer_each, top_of_pile
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
@@ -15,14 +14,13 @@ from rummy_env._kernel.melding.state import (
     KENTUCKY_ASKED,
     MAY_I_ASKED,
     NEVER,
-    STATE,
     TAKE_TO_MELD,
 )
 from rummy_env._kernel.melding.table import TABLE, make_step, step_fits
 from rummy_env._kernel.multisets import Multiset, distinct, load, plus
 
 
-@linked_kernel(STATE, False)
+@linked_kernel
 def ask(state: State, laid_down: bool) -> None:
     """Ready the view for the player to move. Just after `lay-down` there is no need to search for another."""
     view = state.live_view
@@ -68,8 +66,7 @@ def _offer_plays(view: ViewStruct, hand: Multiset, laid_down: bool) -> None:
         view.discardable = distinct(hand)
         if view.taken != NO_CARD and not rules.rediscard and without(distinct(hand), view.taken):
             view.discardable = without(distinct(hand), view.taken)
-        for card in each(view.discardable):
-            offer(view, discard(card))
+        offer_each(view, DISCARD, view.discardable)
     able = committed or (not laid_down and can_lay_down(rules, view.table, requirement, hand))
     if able and view.table.aim < LAYOFF_ON:
         offer(view, LAY_DOWN)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy_env._kernel.cards import NO_CARD
+from rummy_env._kernel.cards import NO_CARD, highest, lowest
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, points_of
@@ -28,10 +28,12 @@ def tallied(tally: int, length: int) -> int:
 @kernel
 def shortest_in(tally: int) -> int:
     """The least length in a tally that is not empty."""
-    length = SHORTEST_MELD
-    while not tallied(tally, length):
-        length += 1
-    return length
+    return lowest(tally) >> 2
+
+
+@kernel
+def longest_in(tally: int) -> int:
+    return highest(tally) >> 2
 
 
 @kernel

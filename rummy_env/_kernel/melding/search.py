@@ -26,9 +26,8 @@ from rummy_env._kernel.cards import (
     rank_of,
     without,
 )
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
-from rummy_env._kernel.compiler.structs import Struct, struct
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
+from rummy_env._kernel.compiler.structs import Struct, copy, struct
 from rummy_env._kernel.melding.actions import END_MELD, LAYOFF_ON, MAX_MELDS, NO_STEP, SWAP_ON, add_action, start_action
 from rummy_env._kernel.melding.melds import (
     HIGH,
@@ -60,12 +59,12 @@ from rummy_env._kernel.melding.requirements import (
     may_start,
     shortest_in,
 )
-from rummy_env._kernel.melding.state import RULES
 from rummy_env._kernel.multisets import MULTISET, Multiset, copies, load, minus, plus, size_of, store, within
 
 MAX_CARDS = 32
 MAX_STEPS = 64
 ALL_CARDS = -1
+_NO_NODE = -1
 
 OPENING, TABLE, FURTHER = range(3)  # stages
 CHOOSE, GROW, FILL = range(3)  # what a node has to decide
@@ -77,23 +76,24 @@ STAYING_IN = 1 << 40
 IMPOSSIBLE = 1 << 50
 
 # A step is one of manual melding's. If it adds to the table, `aim` is the step that names the meld.
-STEP = struct(aim=np.int32, action=np.int32)
+STEP = struct(aim=np.int16, action=np.int16)
 PLAN = struct(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
-NODE = struct(
-    stage=np.int64,
-    task=np.int64,
+NODE = struct(  # kept small, since copying nodes is much of the search's time
     hand=MULTISET,  # the cards not yet played or left
     requirement=REQUIREMENT,
-    cost=np.int64,
-    room=np.int64,  # how many more wild cards all melds could take
-    meld_count=np.int64,
-    spot=np.int64,
     meld=MELD,  # the meld being added to
-    end=np.int64,
-    ends_wild=np.int64,
+    cost=np.int64,
     eligible=np.int64,  # the cards not yet passed over for the opening
     choices=np.int64,  # the cards that this meld may take; a set takes them in ascending order
-    depth=np.int64,
+    stage=np.int16,
+    task=np.int16,
+    room=np.int16,  # how many more wild cards all melds could take
+    meld_count=np.int16,
+    spot=np.int16,
+    end=np.int16,
+    ends_wild=np.int16,
+    depth=np.int16,
+    next=np.int16,  # the node to try after this one and its descendants
     step=STEP,
 )
 # A spot is a table meld that the hand might add to. `usable` has the cards that it or anything later could take.
@@ -104,13 +104,13 @@ SEARCH = struct(
     best=np.int64,  # only a cheaper plan is of interest
     enough=np.int64,  # a plan this cheap ends the search
     plan=PLAN,
-    node=NODE,
     melds=(MELD, MAX_MELDS),
     spot_count=np.int64,
     spots=(SPOT, 2 * MAX_MELDS + 1),
     trail=(STEP, MAX_STEPS + 1),
-    pending=np.int64,
-    stack=(NODE, 256),  # each card played leaves at most five alternatives behind
+    pending=np.int64,  # the node to try next
+    height=np.int64,
+    stack=(NODE, 768),  # the path has at most three nodes for each spot and four for each card, with five alternatives
 )
 
 
@@ -132,44 +132,46 @@ def marked(search: Struct, cost: int) -> int:
     return cost + STAYING_IN if search.keeps_discard and cost % PER_POINT > 1 else cost
 
 
-@linked_kernel(RULES, SEARCH)
+@linked_kernel
 def explore(rules: Struct, search: Struct) -> None:
-    """Search from the nodes on the stack. Of a node's children, the last to be pushed is tried first."""
-    node = search.node
-    while search.pending and search.best > search.enough:
-        search.pending -= 1
-        search.node = search.stack[search.pending]
+    """Search from the first node of the stack. Of a node's children, the last to be pushed is tried first."""
+    search.pending, search.stack[0].next = 0, _NO_NODE
+    while search.pending != _NO_NODE and search.best > search.enough:
+        node = search.stack[search.pending]  # it stays in its place, under its children, which saves a copy
+        search.pending, search.height = node.next, search.pending + 1
         search.trail[node.depth] = node.step
         if marked(search, node.cost) >= search.best:
             continue
         if node.task == GROW:
-            _grow(rules, search)
+            _grow(rules, search, node)
         elif node.task == FILL:
-            _fill(rules, search)
+            _fill(rules, search, node)
         elif node.stage == OPENING:
-            _choose_opening_meld(rules, search)
+            _choose_opening_meld(rules, search, node)
         elif node.stage == TABLE:
-            _visit_spot(rules, search)
+            _visit_spot(rules, search, node)
         else:
-            _choose_further_meld(rules, search)
+            _choose_further_meld(rules, search, node)
 
 
 @kernel
-def branch(search: Struct) -> Struct:
-    """Push a copy of the current node, and give it to be changed."""
-    search.stack[search.pending] = search.node
-    search.pending += 1
-    return search.stack[search.pending - 1]
+def _branch(search: Struct, node: Struct) -> Struct:
+    """Push a copy of a node, and give it to be changed."""
+    child = search.stack[search.height]
+    copy(node, child)
+    child.next, search.pending = search.pending, search.height
+    search.height += 1
+    return child
 
 
 @kernel
-def _choose_opening_meld(rules: Struct, search: Struct) -> None:
-    node, requirement = search.node, search.node.requirement
+def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
+    requirement = node.requirement
     if node.meld.length:
         search.melds[node.meld_count - 1] = node.meld
     if has_opened(requirement):
-        _survey_table(rules, search)
-        _visit_spot(rules, search)
+        _survey_table(rules, search, node)
+        _visit_spot(rules, search, node)
         return
     cards = within(load(node.hand), node.eligible)
     wilds = min(cards.jokers, requirement.wilds)
@@ -190,8 +192,8 @@ def _choose_opening_meld(rules: Struct, search: Struct) -> None:
     ):
         return
     card = lowest(cards.once)
-    branch(search).eligible = without(node.eligible, card)
-    _start_melds(rules, search, card, for_sets, for_runs)
+    _branch(search, node).eligible = without(node.eligible, card)
+    _start_melds(rules, search, node, card, for_sets, for_runs)
 
 
 @kernel
@@ -203,8 +205,7 @@ def _points_at_most(cards: Multiset) -> int:
 
 
 @kernel
-def _choose_further_meld(rules: Struct, search: Struct) -> None:
-    node = search.node
+def _choose_further_meld(rules: Struct, search: Struct, node: Struct) -> None:
     cards = load(node.hand)
     for_sets = for_runs = NO_CARDS
     if search.makes_further_melds:
@@ -213,19 +214,20 @@ def _choose_further_meld(rules: Struct, search: Struct) -> None:
     if not _leave(rules, search, node, ~(for_sets | for_runs)):
         return
     if not node.hand.once:
-        _finish(rules, search)
+        _finish(rules, search, node)
         return
     card = lowest(node.hand.once)
-    if not _leave(rules, search, branch(search), only(card)):
-        search.pending -= 1
-    _start_melds(rules, search, card, for_sets, for_runs)
+    child = _branch(search, node)
+    if not _leave(rules, search, child, only(card)):
+        search.pending, search.height = child.next, search.height - 1
+    _start_melds(rules, search, node, card, for_sets, for_runs)
 
 
 @kernel
-def _start_melds(rules: Struct, search: Struct, card: Card, for_sets: Cards, for_runs: Cards) -> None:
+def _start_melds(rules: Struct, search: Struct, node: Struct, card: Card, for_sets: Cards, for_runs: Cards) -> None:
     for is_run in (False, True):
         if has(for_runs if is_run else for_sets, card):
-            child = branch(search)
+            child = _branch(search, node)
             start(rules, child.meld, card, is_run)
             child.task, child.end, child.choices = GROW, HIGH, child.eligible
             child.room += room_in(rules, child.meld)
@@ -233,31 +235,31 @@ def _start_melds(rules: Struct, search: Struct, card: Card, for_sets: Cards, for
 
 
 @kernel
-def _grow(rules: Struct, search: Struct) -> None:
+def _grow(rules: Struct, search: Struct, node: Struct) -> None:
     """Add a natural or a wild card at the current end of a meld, or be done with that end."""
-    node, meld = search.node, search.node.meld
+    meld = node.meld
     opening = node.stage == OPENING
     if opening or not node.ends_wild or meld.length <= SHORTEST_MELD:
-        _stop_growing(rules, search)
+        _stop_growing(rules, search, node)
     wanted = wanted_by(rules, meld, node.end)
     if not wanted or (opening and not may_lengthen(rules, node.requirement, meld)):
         return
     if node.hand.jokers and (may_add_wild(node.requirement, meld) if opening else _wild_is_needed(rules, node, wanted)):
-        _add(rules, search, JOKER)
+        _add(rules, search, node, JOKER)
     for card in each(wanted & node.hand.once & node.choices):
-        _add(rules, search, card)
+        _add(rules, search, node, card)
 
 
 @kernel
-def _stop_growing(rules: Struct, search: Struct) -> None:
-    node, meld = search.node, search.node.meld
-    if meld.is_run and node.end == HIGH:
-        child = branch(search)
+def _stop_growing(rules: Struct, search: Struct, node: Struct) -> None:
+    meld = node.meld
+    if meld.is_run and node.end == HIGH and (node.hand.jokers or wanted_by(rules, meld, LOW) & node.hand.once):
+        child = _branch(search, node)
         child.end, child.ends_wild = LOW, False
     elif node.stage == TABLE:
-        _to_next_spot(branch(search))
+        _to_next_spot(_branch(search, node))
     elif may_end(rules, node.requirement, meld) if node.stage == OPENING else meld.length >= SHORTEST_MELD:
-        child = branch(search)
+        child = _branch(search, node)
         child.task = CHOOSE
         _note(child, NO_STEP, END_MELD)
         if node.stage == OPENING:
@@ -275,8 +277,8 @@ def _wild_is_needed(rules: Struct, node: Struct, wanted: Cards) -> bool:
 
 
 @kernel
-def _add(rules: Struct, search: Struct, card: Card) -> None:
-    child = branch(search)
+def _add(rules: Struct, search: Struct, node: Struct, card: Card) -> None:
+    child = _branch(search, node)
     grow(rules, child.meld, card, child.end)
     child.room -= 1
     if not child.meld.is_run:
@@ -286,20 +288,19 @@ def _add(rules: Struct, search: Struct, card: Card) -> None:
 
 
 @kernel
-def _fill(rules: Struct, search: Struct) -> None:
+def _fill(rules: Struct, search: Struct, node: Struct) -> None:
     """Put a natural card in a table meld, short of lengthening a run. A swap beats a lay-off: the joker can go back."""
-    node = search.node
-    _to_next_spot(branch(search))
+    _to_next_spot(_branch(search, node))
     swaps = swappable(rules, node.meld)
     for card in each(_fillers(rules, node.meld) & node.hand.once & node.choices):
         if swaps:
-            child = branch(search)
+            child = _branch(search, node)
             replace_joker(child.meld, card)
             child.choices = -only(card)
             _play(child, card, SWAP_ON + search.spots[node.spot].meld, add_action(card, HIGH))
             store(child.hand, plus(load(child.hand), JOKER))
         else:
-            _add(rules, search, card)
+            _add(rules, search, node, card)
 
 
 @kernel
@@ -308,9 +309,9 @@ def _fillers(rules: Struct, meld: Struct) -> Cards:
 
 
 @kernel
-def _survey_table(rules: Struct, search: Struct) -> None:
+def _survey_table(rules: Struct, search: Struct, node: Struct) -> None:
     """List the spots for the hand that is left after the opening."""
-    node, spots = search.node, search.spots
+    spots = search.spots
     hand = load(node.hand)
     wilds, found, offered = hand.jokers, 0, NO_CARDS
     for at in range(node.meld_count):
@@ -347,10 +348,10 @@ def _in_reach(rules: Struct, run: Struct, end: int, cards: Cards, wilds: int) ->
 
 
 @kernel
-def _visit_spot(rules: Struct, search: Struct) -> None:
-    spot = search.spots[search.node.spot]
-    if _leave(rules, search, search.node, ~spot.usable):
-        child = branch(search)
+def _visit_spot(rules: Struct, search: Struct, node: Struct) -> None:
+    spot = search.spots[node.spot]
+    if _leave(rules, search, node, ~spot.usable):
+        child = _branch(search, node)
         if child.spot == search.spot_count:
             child.stage = FURTHER
         else:
@@ -392,9 +393,9 @@ def _leave(rules: Struct, search: Struct, node: Struct, cards: Cards) -> bool:
 
 
 @kernel
-def _finish(rules: Struct, search: Struct) -> None:
+def _finish(rules: Struct, search: Struct, node: Struct) -> None:
     """Lay off the wild cards that are left, and keep the plan if it is the best so far."""
-    node, plan = search.node, search.plan
+    plan = search.plan
     for_discard = 1 if search.keeps_discard and node.cost == 0 else 0
     spare = min(node.hand.jokers - for_discard, node.room)
     if spare < (1 if node.requirement.card == JOKER else 0):

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, lowest
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, has, lowest
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
-from rummy_env._kernel.melding.melds import HIGH, LOW, room_in, wanted_by
+from rummy_env._kernel.melding.melds import HIGH, LOW, meld_material, room_in, wanted_by
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.search import (
     ALL_CARDS,
@@ -16,16 +15,15 @@ from rummy_env._kernel.melding.search import (
     IMPOSSIBLE,
     MAX_STEPS,
     OPENING,
+    PER_POINT,
     SEARCH,
-    branch,
     card_cost,
     cost_of,
     explore,
     marked,
 )
-from rummy_env._kernel.melding.state import RULES
 from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
-from rummy_env._kernel.multisets import A_MULTISET, Multiset, distinct, size_of, store, wilds_as_jokers
+from rummy_env._kernel.multisets import Multiset, distinct, plus, size_of, store, wilds_as_jokers
 
 STEPS = struct(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
 ANY_PLAN = IMPOSSIBLE - 1
@@ -36,7 +34,7 @@ def _search(
     rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, below: int, enough: int
 ) -> bool:
     """Look for the cheapest plan that costs less than `below`, but stop at one that costs no more than `enough`."""
-    node = search.node
+    node = search.stack[0]
     node.stage, node.task, node.requirement = OPENING, CHOOSE, requirement
     store(node.hand, wilds_as_jokers(rules, hand))
     node.cost = node.room = node.depth = node.spot = node.ends_wild = node.meld.length = 0
@@ -47,8 +45,7 @@ def _search(
     if table.aim == DRAFTING:
         node.task, node.meld = GROW, table.melds[table.meld_count]
         node.room += room_in(rules, node.meld)
-    search.best, search.enough, search.pending = below, min(enough, below - 1), 0
-    branch(search)
+    search.best, search.enough = below, min(enough, below - 1)
     explore(rules, search)
     return search.best < below
 
@@ -77,12 +74,12 @@ def is_free(table: Struct, requirement: Struct) -> bool:
     return table.aim == NO_STEP and requirement.card == NO_CARD and has_opened(requirement)
 
 
-@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET)
+@linked_kernel
 def can_lay_down(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
     return _search_turn(rules, table, requirement, hand, scratch(SEARCH), ANY_PLAN)
 
 
-@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET)
+@linked_kernel
 def can_finish(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
     """Whether a player who has begun to put cards down, or must, can end the turn with a discard."""
     if table.aim < LAYOFF_ON:
@@ -102,7 +99,7 @@ def can_finish(rules: Struct, table: Struct, requirement: Struct, hand: Multiset
     return False
 
 
-@linked_kernel(RULES, TABLE, REQUIREMENT, A_MULTISET, STEPS)
+@linked_kernel
 def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset, steps: Struct) -> Multiset:
     """List the steps of `lay-down`, none if it is not possible, and return the hand that it leaves."""
     search = scratch(SEARCH)
@@ -118,15 +115,37 @@ def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset,
     return _carry_out(rules, later_table, later_requirement, hand, search.plan, steps)
 
 
-@linked_kernel(RULES, A_MULTISET, TABLE)
+@linked_kernel
 def arrange(rules: Struct, hand: Multiset, table: Struct) -> Multiset:
     """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
     search, requirement, steps = scratch(SEARCH), scratch(REQUIREMENT), scratch(STEPS)
-    search.keeps_discard, search.makes_further_melds, steps.length = False, True, 0
+    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
     clear(table)
     relieve(requirement)
-    _search(rules, table, requirement, hand, search, IMPOSSIBLE, 0)
+    steps.length = 0
     return _carry_out(rules, table, requirement, hand, search.plan, steps)
+
+
+@kernel
+def _search_own_melds(rules: Struct, hand: Multiset, search: Struct, below: int, enough: int) -> bool:
+    """Search as if the player had opened, on an empty table, and kept no discard."""
+    requirement, table = scratch(REQUIREMENT), scratch(TABLE)
+    search.keeps_discard, search.makes_further_melds = False, True
+    clear(table)
+    relieve(requirement)
+    return _search(rules, table, requirement, hand, search, below, enough)
+
+
+@linked_kernel
+def melds_in(rules: Struct, hand: Multiset, card: Card) -> bool:
+    """Whether, with this natural card added, the hand's own melds leave no more value than they did."""
+    taken, search = plus(hand, card), scratch(SEARCH)
+    naturals = wilds_as_jokers(rules, taken)
+    if not has(meld_material(rules, naturals, naturals.jokers), card):
+        return False
+    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
+    one_point_more = (search.best // PER_POINT + 1) * PER_POINT
+    return _search_own_melds(rules, taken, search, one_point_more, ANY_PLAN)
 
 
 @kernel

@@ -1,8 +1,7 @@
 """The deal and the effects of moves in Traditional Rummy, Kalooki and Kentucky Rummy."""
 
 from rummy_env._kernel.cards import NO_CARD, including
-from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.linking import linked_kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import deal_hands, draw_card, reshuffle, take_discard, throw, turn_up
 from rummy_env._kernel.layout import (
@@ -29,12 +28,12 @@ from rummy_env._kernel.melding.hands import play_step
 from rummy_env._kernel.melding.legal import ask
 from rummy_env._kernel.melding.scoring import score
 from rummy_env._kernel.melding.solver import STEPS, best_turn
-from rummy_env._kernel.melding.state import DISCARDING, DRAWING, NEVER, STATE, TAKE_NEVER, TAKE_TO_MELD
+from rummy_env._kernel.melding.state import DISCARDING, DRAWING, NEVER, TAKE_NEVER, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import clear
 from rummy_env._kernel.multisets import load
 
 
-@linked_kernel(STATE)
+@linked_kernel
 def deal(state: State) -> None:
     view, rules = state.live_view, state.live_view.rules
     deal_hands(state)
@@ -49,7 +48,7 @@ def deal(state: State) -> None:
     ask(state, False)
 
 
-@linked_kernel(STATE, 0)
+@linked_kernel
 def apply(state: State, action: int) -> None:
     view = state.live_view
     if action <= TAKE:

@@ -7,7 +7,15 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, ViewStruct, allows
 from rummy_env._kernel.rng import below
 from rummy_env.envs._encode import family
-from rummy_env.envs._encode.writing import borrowed
+from rummy_env.envs._encode.writing import borrowed, prefetch
+
+_BUSY_BYTES = 1280  # the start of a state, which in Gin is all but the log
+
+
+@kernel
+def _look_ahead(states: np.ndarray, rows: np.ndarray, at: int) -> None:
+    """A thousand games outgrow the processor's cache, so the next one is fetched while this one is worked on."""
+    prefetch(states, rows[min(at + 1, len(rows) - 1)], _BUSY_BYTES)
 
 
 @kernel
@@ -31,6 +39,8 @@ def observe(
     """The plain observations, and the legal moves in masks that start as zeros. `spare` is a view to work in."""
     out, masks = borrowed(out), borrowed(masks)
     for at in range(len(rows)):
+        _look_ahead(states, rows, at)
+        prefetch(out, at + 1, out.strides[0])
         view = _seen_by(states[rows[at]], seats[at], spare[0])
         family.write(view, out[at])
         _write_mask(view, masks[at])
@@ -42,6 +52,7 @@ def add_features(
 ) -> None:
     out = borrowed(out)
     for at in range(len(rows)):
+        _look_ahead(states, rows, at)
         family.write_features(_seen_by(states[rows[at]], seats[at], spare[0]), out[at], start)
 
 
@@ -82,6 +93,7 @@ def step(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ended: np.nd
     """Make legal moves. List in `ended` the rows whose hand is now over, and return their number."""
     found = 0
     for at in range(len(rows)):
+        _look_ahead(states, rows, at)
         state = states[rows[at]]
         play.step(state, actions[at])
         ended[found] = rows[at]

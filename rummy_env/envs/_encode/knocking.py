@@ -19,7 +19,15 @@ from rummy_env._kernel.cards import (
     without,
 )
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value, value_of
+from rummy_env._kernel.knocking.deadwood import (
+    best_discards,
+    deadwood,
+    meldable,
+    unmelded,
+    value,
+    value_of,
+    worth_at_least,
+)
 from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, PHASES
 from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
@@ -133,14 +141,17 @@ def _write_neighbours(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int)
 
 
 @kernel
-def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> float:
+def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> int:
     """What drawing each of these cards would take off the deadwood, and the sum."""
-    now, melding, total = deadwood(kept), outs_of(kept), 0.0
+    now, melding, total = deadwood(kept), outs_of(kept), 0
     shed = now - best_discards(kept, kept)[1]
-    for card in each(cards):
-        gain = now - best_discards(including(kept, card), kept)[1] if has(melding, card) else shed - value_of(card)
-        out[at + index_of(card)] = max(gain, 0) / 10
-        total += max(gain, 0)
+    for card in each(cards & ~melding & ~worth_at_least(shed)):
+        out[at + index_of(card)] = (shed - value_of(card)) / 10
+        total += shed - value_of(card)
+    for card in each(cards & melding):
+        gain = max(now - best_discards(including(kept, card), kept)[1], 0)
+        out[at + index_of(card)] = gain / 10
+        total += gain
     return total
 
 

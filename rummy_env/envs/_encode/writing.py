@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rummy_env._kernel.cards import LANE, NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, RANKS, SUITS, Card, Cards, only, packed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, OFF, ViewStruct
 
 BOUND = 10.0  # no entry is further from zero
 PLANE = RANKS * SUITS
+_CACHE_LINE = 64
 
 
 @intrinsic
@@ -42,6 +44,24 @@ def borrowed(typing_context: Any, array: Any) -> Any:
     return array(array), emit
 
 
+@intrinsic
+def prefetch(typing_context: Any, array: Any, row: Any, size: Any) -> Any:
+    """Ask the processor for the first `size` bytes of a row that will soon be wanted. The row need not exist."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        rows, byte = context.make_array(array)(context, builder, args[0]), ir.IntType(8).as_pointer()
+        start = builder.gep(
+            builder.bitcast(rows.data, byte), [builder.mul(args[1], builder.extract_value(rows.strides, 0))]
+        )
+        hints = [cgutils.int32_t(hint) for hint in (1, 3, 1)]  # for writing, into every cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [byte, *(hint.type for hint in hints)])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, args[2].type(0), args[2], args[2].type(_CACHE_LINE)) as (offset, _):
+            builder.call(fetch, [builder.gep(start, [offset]), *hints])
+
+    return types.void(array, types.int64, types.int64), emit
+
+
 @kernel
 def alone(card: Card) -> Cards:
     return NO_CARDS if card == NO_CARD else only(card)
@@ -50,10 +70,7 @@ def alone(card: Card) -> Cards:
 @kernel
 def put_cards(out: np.ndarray, at: int, cards: Cards) -> int:
     """The 52 natural cards, as 0 or 1."""
-    packed = 0
-    for suit in range(SUITS):
-        packed |= (cards >> 16 * suit & LANE) << RANKS * suit
-    _spread(out, at, packed)
+    _spread(out, at, packed(cards))
     return at + PLANE
 
 
@@ -66,8 +83,9 @@ def put(out: np.ndarray, at: int, number: float) -> int:
 @kernel
 def put_choice(out: np.ndarray, at: int, chosen: int, choices: int) -> int:
     """One-hot, or all zero if `chosen` is none of the choices."""
-    for choice in range(choices):
-        out[at + choice] = choice == chosen
+    out[at : at + choices] = 0
+    if 0 <= chosen < choices:
+        out[at + chosen] = 1
     return at + choices
 
 

@@ -9,6 +9,7 @@ from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, to
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.melding.melds import SHORTEST_MELD, is_wild
 from rummy_env._kernel.melding.requirements import has_opened
+from rummy_env._kernel.melding.solver import melds_in
 from rummy_env._kernel.melding.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._kernel.melding.table import layoffs
 from rummy_env._kernel.multisets import copies, load, minus, plus, value_of
@@ -32,7 +33,7 @@ def _fits(view: ViewStruct, card: Card) -> bool:
         return copies(left_once_open(view, plus(hand, card)), card) == 0
     if rules.by_contract:
         return quick_fit(rules, requirement, plus(hand, card))[0] < quick_fit(rules, requirement, hand)[0]
-    return value_of(rules, own_melds(rules, plus(hand, card))[0]) <= value_of(rules, own_melds(rules, hand)[0])
+    return melds_in(rules, hand, card)
 
 
 @kernel
