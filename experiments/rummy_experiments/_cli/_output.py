@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rummy_experiments._studies.findings import Findings
 
 _PIPED_WIDTH = 200
+_LONGEST_FIGURE = 40  # characters, with its interval
 
 
 def print_json(value: Any) -> None:
@@ -33,10 +34,12 @@ def print_json(value: Any) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, numbers: bool = False) -> None:
-    """With `numbers`, every column but the first is set to the right."""
+    """With `numbers`, every column but the first is set to the right, unless it holds sentences."""
+    rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if numbers and place else "left", overflow="fold")
+        is_figures = numbers and place and all(len(str(row[place])) <= _LONGEST_FIGURE for row in rows)
+        table.add_column(Text(heading), justify="right" if is_figures else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)

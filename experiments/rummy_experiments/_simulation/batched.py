@@ -27,7 +27,7 @@ def _write_rows(
         write_row(state.live_view, deal, seatings[game], hand_columns, player_columns, ends, first + at)
 
 
-def play_batched(
+def play_in_lockstep(
     table: Table,
     samples: range,
     hand_columns: np.ndarray,

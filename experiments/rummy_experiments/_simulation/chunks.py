@@ -13,7 +13,7 @@ from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._envs.lockstep import plays_in_lockstep
 from rummy_env._game.game import Game
 from rummy_env._game.setup import has_kitty
-from rummy_experiments._simulation.batched import play_batched
+from rummy_experiments._simulation.batched import play_in_lockstep
 from rummy_experiments._simulation.journal import Journal
 from rummy_experiments._simulation.loop import (
     HAND_COLUMNS,
@@ -108,7 +108,7 @@ class ChunkPlayer(Job[Chunk]):
         if (rest := samples[len(slow) :]) and compiled:
             self._play_compiled(compiled, rest)
         elif rest:
-            play_batched(self.table, rest, *self._rows, self._status, play_game)
+            play_in_lockstep(self.table, rest, *self._rows, self._status, play_game)
         chunk = self._chunk("".join(records))
         del self._hand_columns, self._player_columns, self._ends
         return chunk
