@@ -143,18 +143,17 @@ def test_a_replayed_hand_must_take_as_long_as_the_stored_one(column, tmp_path):
         result.record(3)
 
 
-def test_an_interrupted_training_run_ends_with_the_weights_that_its_release_gave(later_release, rummy, tmp_path):
-    name = "training-1-td"
-    folder = copy_of(f"{name}-half", tmp_path)
-    assert "Reusing the" in rummy.run(*command_of(folder))[2]
-    found, expected = (safetensors.numpy.load_file(run / "resume.safetensors") for run in (folder, STORED / name))
-    half = safetensors.numpy.load_file(STORED / f"{name}-half" / "resume.safetensors")
-
-    def distance(weights):
-        return sum(abs(weights[key] - tensor).sum() for key, tensor in expected.items())
-
-    assert distance(found) < 0.1 * distance(half), "processors round differently, so the weights are not the same bytes"
-    assert load(folder).curve["steps"].tolist() == load(STORED / name).curve["steps"].tolist()
+def test_an_interrupted_training_run_goes_on_from_its_checkpoint(later_release, rummy, tmp_path):
+    """The optimiser is no longer that of the release, so the second stage cannot end with the same weights."""
+    folder = copy_of("training-1-td-half", tmp_path)
+    assert "Reusing the 4,078 steps" in rummy.run(*command_of(folder))[2]
+    found, half = (safetensors.numpy.load_file(run / "resume.safetensors") for run in (folder, STORED / folder.name))
+    assert found["rounds"].tolist() == [2]
+    assert found["selves"].reshape(4, -1)[1].tobytes() == half["brain"].tobytes(), "the stored network is a past self"
+    assert 0 < abs(found["brain"] - half["brain"]).sum() < 0.5 * abs(half["brain"]).sum()
+    curve = load(folder).curve
+    pd.testing.assert_frame_equal(curve[:1], load(STORED / "training-1-td").curve[:1])
+    assert curve["checkpoint"].tolist() == [1, 2]
 
 
 def test_a_finished_training_run_opens_and_learns_no_more(later_release, rummy, tmp_path):
