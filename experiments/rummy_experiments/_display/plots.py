@@ -74,7 +74,7 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
         colour = COLOURS[row % len(COLOURS)]
         text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
         if side:
-            place = {"x": float(side > 0), "y": row, "transform": axes.get_yaxis_transform()}
+            place: dict[str, Any] = {"x": float(side > 0), "y": row, "transform": axes.get_yaxis_transform()}
             text, edge = (f"{text} ►", "right") if side > 0 else (f"◄ {text}", "left")
             axes.text(s=text, ha=edge, va="center", color=colour, fontsize=9, bbox=_BACKING, **place)
             continue
