@@ -29,7 +29,7 @@ class Caps:
     matches: int = 0
 
     def add(self, chunk: Chunk, rules: Rules) -> None:
-        self.hands += np.count_nonzero(chunk.hands.get("ending") == TRUNCATED)
+        self.hands += int(np.count_nonzero(chunk.hands.get("ending") == TRUNCATED))
         self.matches += _matches_short_of_target(chunk, rules)
 
     def notes(self) -> list[str]:

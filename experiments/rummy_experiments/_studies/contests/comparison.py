@@ -120,8 +120,8 @@ class Comparison(Contest):
         games, unit = looks[-1]["games"], self.game_unit
         facts = {"verdict": verdict, "difference": interval.mean, "low": interval.low, "high": interval.high}
         facts |= {"games": games, "unit": unit, "measure": self.measured, "margin": margin, "alpha": self.alpha}
-        table = f"{self.played._title()}, {self.played.players} players"
-        title = f"{table}: {' against '.join(self.names)}, {games:,} {unit}"
+        game = f"{self.played._title()}, {self.played.players} players"
+        title = f"{game}: {' against '.join(self.names)}, {games:,} {unit}"
         tables = {"summary": result.summary, "looks": pd.DataFrame(looks)}
         return ComparisonFindings(title, tables, self._notes(verdict, interval, margin), facts)
 
