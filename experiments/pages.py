@@ -15,6 +15,8 @@ from rummy_experiments._studies.report import csv_bytes
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 MOST_ROWS = 40
+_ANSWER = 2  # a page's first sentences answer its question
+_TOPICS = ("knocking-gin", "knocking", "dropping", "tournament", "")
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,18 @@ class Page:
             (folder / f"{stem}.csv").write_bytes(csv_bytes(table.round(5)))
         for stem, figure in self.figures.items():
             saved(figure, folder / f"{stem}.png")
+        asked, _, method = self.question.partition("?")
+        stems = sorted(self.figures, key=lambda stem: stem != "chart")
+        pictures = [f"![{stem.replace('_', ' ')}]({stem}.png)" for stem in stems]
         parts = [
             f"# {self.title}",
-            self.question,
-            " ".join(self.notes),
+            f"{asked}?",
+            " ".join(self.notes[:_ANSWER]),
+            *pictures[:1],
+            "## Method and details",
+            " ".join([method.strip(), *self.notes[_ANSWER:]]).strip(),
             *(f"## {heading}\n\n{markdown(rows)}" for heading, rows in self.shown.items() if len(rows) <= MOST_ROWS),
-            "## Plots",
-            *(f"![{stem.replace('_', ' ')}]({stem}.png)" for stem in self.figures),
+            *pictures[1:],
             self.remaking,
         ]
         (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
@@ -57,9 +64,17 @@ def markdown(frame: pd.DataFrame) -> str:
 
 
 def write_index() -> None:
-    about = "`make results` writes these folders, most of them from [study files](../experiments/studies)."
-    lines = ["# Results", "", about, "", "| result | question |", "|---|---|"]
-    for page in sorted(RESULTS.glob("*/README.md")):
-        name, question = page.parent.name, page.read_text(encoding="utf-8").split("\n\n")[1]
-        lines.append(f"| [{name}]({name}/README.md) | {question} |")
-    (RESULTS / "README.md").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    """Each page's question, answer and first picture."""
+    parts = [
+        "# Results",
+        "Each question is answered from simulated play, and links to its method and tables. `champion` is the "
+        "strongest fast player that ships with Rummy Lab. A figure after ± is half the width of a 95% interval. "
+        "`make results` plays it all again.",
+    ]
+    names = sorted(page.parent.name for page in RESULTS.glob("*/README.md"))
+    for name in dict.fromkeys(name for topic in _TOPICS for name in names if name.startswith(topic)):
+        page = (RESULTS / name / "README.md").read_text(encoding="utf-8")
+        _, question, answer, *_ = page.split("\n\n")
+        caption, picture = re.findall(r"!\[(.*)\]\((.*)\)", page)[0]
+        parts += [f"## {question}", f"{answer} [Details]({name}/README.md)", f"![{caption}]({name}/{picture})"]
+    (RESULTS / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")

@@ -32,8 +32,8 @@ PROMISED = {
         vec_env
     """,
     "rummy_experiments": """
-        Estimate Findings Result advise compare exploit knock_study load report run simulate stakes sweep tournament
-        train review
+        Estimate Findings Result advise compare drop_study exploit knock_study load report run simulate stakes
+        sweep tournament train review
     """,
 }
 

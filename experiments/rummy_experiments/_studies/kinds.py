@@ -19,7 +19,8 @@ KINDS = {
     "tournament": Kind("_studies.contests.tournaments", "Tournament", "TournamentFindings"),
     "compare": Kind("_studies.contests.comparison", "Comparison", "ComparisonFindings"),
     "stakes": Kind("_studies.contests.stakes", "Stakes", "StakesFindings"),
-    "knock-study": Kind("_studies.knock", "KnockStudy", "KnockFindings"),
     "sweep": Kind("_studies.sweep.study", "Sweep", "SweepFindings"),
+    "knock-study": Kind("_studies.knock.study", "KnockStudy", "KnockFindings"),
+    "drop-study": Kind("_studies.drop.study", "DropStudy", "DropFindings"),
 }
 TRAINING = Kind("_training.findings", "", "TrainingFindings")  # stored as a study is, but has no study file

@@ -108,4 +108,4 @@ def test_a_file_that_cannot_be_read(saved, rummy, tmp_path):
 
 @pytest.mark.parametrize("file", PUBLISHED, ids=lambda file: file.stem)
 def test_each_published_study_passes_its_checks(file):
-    assert read_study(file).kind in ("tournament", "knock-study", "sweep", "compare", "stakes")
+    assert read_study(file).kind in ("tournament", "knock-study", "drop-study", "sweep", "compare", "stakes")

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from rummy_experiments._display.charts import LOSING_TO_WINNING, heat_map, titled
-from rummy_experiments._display.plots import GREY, label
+from rummy_experiments._display.plots import label
 from rummy_experiments._display.tables import HEADINGS
 
 _MOST_TURNS = 15
@@ -31,19 +31,20 @@ def matrix_figure(title: str, matrix: pd.DataFrame, measure: str, players: int) 
     return figure
 
 
-def chart_figure(title: str, chart: pd.DataFrame) -> Figure:
+def chart_figure(title: str, chart: pd.DataFrame, by_wins: bool) -> Figure:
     """A panel for each opponent, all on one scale."""
     chart = chart[chart["turn"] <= _MOST_TURNS]
     opponents, bands = chart["opponent"].unique(), chart["least_deadwood"].nunique()
     across = min(len(opponents), _MOST_ACROSS)
     down, turns = math.ceil(len(opponents) / across), max(8, chart["turn"].nunique())
-    figure = titled(title, max(8, across * (1.1 + 0.42 * turns)), 1 + down * (1 + 0.27 * max(6, bands)))
+    figure = titled(title, max(8, across * (1.7 + 0.42 * turns)), 1.2 + down * (1 + 0.27 * max(6, bands)))
     reach = float(chart["gain"].abs().quantile(0.95)) or 1
     for number, opponent in enumerate(opponents):
         axes = figure.add_subplot(down, across, number + 1)
         _chart_panel(axes, chart[chart["opponent"] == opponent], chart, reach)
         axes.set_title(label(f"Against {opponent}", 60), loc="left", fontsize=11)
-    legend = "Points gained by knocking now. Blue: knock. Orange: wait. A grey number has 0 in its 95% interval."
+    gained = "Percentage points added to the chance of winning the match" if by_wins else "Points gained"
+    legend = f"{gained} by knocking now.\nBlue: knock. Orange: wait. A faint number has 0 in its 95% interval."
     figure.supxlabel(legend, x=0.01, ha="left", fontsize=10)
     return figure
 
@@ -56,5 +57,5 @@ def _chart_panel(axes: Axes, cells: pd.DataFrame, chart: pd.DataFrame, reach: fl
     gains.index = [f"{least}–{most}" if most > least else least for least, most in bands]
     heat_map(axes, gains, "{:+z.0f}".format, LOSING_TO_WINNING, -reach, reach)
     for text, is_unclear in zip(axes.texts, cells["gain_low"] * cells["gain_high"] <= 0, strict=True):
-        text.set_color(GREY if is_unclear else "black")
+        text.set_alpha(0.45 if is_unclear else 1)
     axes.set(xlabel="the player's turn", ylabel="deadwood")

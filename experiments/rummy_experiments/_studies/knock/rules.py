@@ -1,6 +1,6 @@
 """Knock rules as users write them, and as the parameters of a heuristic."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +13,7 @@ KnockLike: TypeAlias = Any  # whatever `_parameters` takes
 Knocks: TypeAlias = dict[str, dict[str, Any]]  # each rule's parameters, by its name
 
 MAX_KNOCKS = 40
+OWN = "its own"  # the rule with no parameters, which leaves knocking to the base agent
 KNOCKING_PARAMETERS = ("knock", "early", "early_limit", "knock_rule")
 _OKLAHOMA_LIMIT = 10
 
@@ -24,18 +25,37 @@ def highest_knock(rules: Rules) -> int:
     return 10 * rules.hand_size if rules.knock_limit is None else min(rules.knock_limit, 10 * rules.hand_size)
 
 
-def usual_knocks(rules: Rules) -> Knocks:
-    """Limits from the most patient to knocking at once; in Gin, also patience after three turns."""
-    most = highest_knock(rules)
+def usual_knocks(rules: Rules, judges: bool) -> Knocks:
+    """Limits from the most patient to knocking at once; in Gin, also patience after the first turns.
+
+    A base that `judges` for itself has its own judgement compared too.
+    """
+    most, own = highest_knock(rules), [{}] if judges else []
     if rules.game != "gin":
-        return named_knocks([round(most * share) for share in (0.1, 0.2, 0.3, 0.45, 0.6, 1)])
-    limits = sorted({0, most // 4, most // 2, most})
-    early = {"knock": 0, "early": 3} | ({"early_limit": most} if most > 10 else {})
-    return named_knocks([limits[0], early, *limits[1:]])
+        return named_knocks([*own, *(round(most * share) for share in (0.1, 0.2, 0.3, 0.45, 0.6, 1))])
+    limits, any_knock = sorted({0, most // 4, most // 2, most}), {"early_limit": most} if most > 10 else {}
+    early = [{"knock": 0, "early": turns} | any_knock for turns in ((3, 6, 9) if judges else (3,))]
+    return named_knocks([*own, limits[0], *early, *limits[1:]])
+
+
+def edges(name: str, knocks: Knocks, rules: Rules) -> Iterator[str]:
+    """Where a rule is the last of those that differ from it in one number, though that number could go further."""
+    own, highest = knocks[name], highest_knock(rules)
+    for key, most in (("knock", highest), ("early", rules.turn_limit), ("early_limit", highest)):
+        if key not in own:
+            continue
+        alike = [other for other in knocks.values() if other | {key: 0} == own | {key: 0}]
+        tried = {other.get(key, 0) for other in alike if key in other or key == "early"}
+        if min(tried) < own[key] == max(tried) < most:
+            yield f"{key} above {own[key]}"
+        if 0 < own[key] == min(tried) < max(tried):
+            yield f"{key} below {own[key]}"
 
 
 def _parameters(knock: KnockLike) -> dict[str, Any]:
     if isinstance(knock, str):
+        if knock.strip().lower() in ("own", OWN):
+            return {}
         if "=" in knock.partition("::")[0]:
             return parse(f"rule:{knock.strip()}").params
         if "::" in knock:
@@ -49,12 +69,12 @@ def _parameters(knock: KnockLike) -> dict[str, Any]:
         return {"knock_rule": knock}
     raise RummyError(
         f"{quoted(knock)} is not a knock rule: give a limit such as 5, parameters such as knock=0,early=3, "
-        "or a function as file.py::name"
+        "a function as file.py::name, or own"
     )
 
 
 def _name(parameters: dict[str, Any]) -> str:
-    text = spelled("", parameters).removeprefix(":") or "its own"
+    text = spelled("", parameters).removeprefix(":") or OWN
     return text.removeprefix("knock_rule=") if len(parameters) == 1 else text
 
 

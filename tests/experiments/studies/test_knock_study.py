@@ -9,9 +9,12 @@ from rummy_env._game.setup import Setup
 from rummy_experiments import knock_study, load, run, simulate
 from rummy_experiments._stats.equilibrium import equilibrium, support_rates
 from rummy_experiments._studies.knock.chart import solve
-from rummy_experiments._studies.knock.positions import Waiting
+from rummy_experiments._studies.knock.rule_of_thumb import Condition, compiled, fit, in_words
+from rummy_experiments._studies.knock.rules import edges, named_knocks
+from rummy_experiments._studies.stopping.positions import Waiting
 
 QUICK = {"base": "greedy", "panel": ["simple"], "workers": 1}
+TWO_OUTS_OR_AHEAD = compiled([(Condition("gin_outs", True, 2),), (Condition("score", True, 80),)])
 
 
 class PlainGreedy:
@@ -22,8 +25,8 @@ class PlainGreedy:
         return self.player.act(view)
 
 
-def positions(rules, opponent, hands, seed=3):
-    waiting = Waiting(rules, (rummy_agents.make("greedy:knock=0"), rummy_agents.make(opponent)), seed)
+def positions(rules, opponent, hands, *score):
+    waiting = Waiting(rules, (rummy_agents.make("greedy:knock=0"), rummy_agents.make(opponent)), 3, *score)
     return pd.concat([job() for job in waiting.jobs(hands)], ignore_index=True)
 
 
@@ -117,6 +120,78 @@ def test_the_chart_knows_what_other_rules_would_score():
         assert worth[name] == pytest.approx(hands["score_0"][hands["seat_0"] == 0].mean())
 
 
+def test_at_a_score_the_chart_is_in_the_chance_of_winning_the_match():
+    rules = rummy_env.rules("gin")
+    points, chances = (positions(rules, "greedy", 60, (85, 60), by_chance) for by_chance in (False, True))
+    assert chances.equals(positions(rules, PlainGreedy, 60, (85, 60), True))
+    points, chances = points["points"], chances["points"]
+    assert ((chances == 100) == (points >= 15)).all()
+    assert ((chances == 0) == (points <= -40)).all()
+    assert chances[points.sort_values().index].is_monotonic_increasing
+    assert set(chances[points == -25]) <= {50}
+
+
+def test_the_chart_says_what_it_is_of(tmp_path):
+    rules = rummy_env.rules("knock", knock_bonus=5)
+    found = knock_study(rules, knocks=[30], matches=2, chart_hands=900, totals="40,-40", out=tmp_path, **QUICK)
+    figure = load(tmp_path).plot(name="chart")
+    title = " ".join(figure.get_suptitle().split())
+    assert all(part in title for part in ("Knock Rummy", "knock_bonus=5", "40 to -40", "900 hands"))
+    assert "matches" not in title and "chance of winning the match" in figure.get_supxlabel()
+    assert "with gin" not in " ".join(found.notes)
+    assert 50 < found.chart_scores["by_the_chart"][0] < 100
+
+
+@pytest.mark.parametrize(
+    ("knocks", "best", "beyond"),
+    [
+        ([0, "knock=0,early=3", "knock=0,early=6", 9], "knock=0,early=6", ["early above 6"]),
+        ([0, "knock=0,early=3", "knock=0,early=6", 9], "knock=0,early=3", []),
+        ([0, 5, 9], "knock=0", []),
+        ([0, 5, 9], "knock=9", []),
+        (["own", 3, 5], "knock=3", ["knock below 3"]),
+        (["own", 3, 5], "knock=5", ["knock above 5"]),
+    ],
+)
+def test_the_edges_of_a_grid(knocks, best, beyond):
+    assert list(edges(best, named_knocks(knocks), rummy_env.rules("gin"))) == beyond
+
+
+def test_a_study_warns_of_a_best_rule_on_the_edge():
+    notes = knock_study("knock", knocks=[2, 10], hands=200, chart_hands=0, **QUICK).notes
+    assert "Warning: knock=10 is on the edge of the grid, so a rule with knock above 10 may do better." in notes
+
+
+def test_a_planted_rule_of_thumb_is_found_again():
+    chance = np.random.default_rng(0)
+    facts = pd.DataFrame({name: chance.integers(1, 11, 3000) for name in ("turn", "deadwood", "outs")})
+    knocks = (facts["turn"] <= 4) | ((facts["deadwood"] >= 7) & (facts["outs"] <= 3))
+    assert [in_words(line) for line in fit(facts, np.where(knocks, 1, -1) + chance.normal(size=3000))] == [
+        "it is your turn 4 or earlier",
+        "your deadwood is 7 or more and at most 3 unseen cards would meld",
+    ]
+    assert (fit(facts, np.ones(3000)), fit(facts, -np.ones(3000)), fit(facts[:0], np.ones(0))) == ([()], [], [])
+
+
+@pytest.mark.parametrize(
+    ("totals", "pile", "move"), [("0,0", "KC", "knock"), ("0,0", "6S", "discard"), ("85,0", "6S", "knock")]
+)
+def test_a_rule_of_thumb_is_played_as_it_reads(totals, pile, move):
+    """With 7S and TD gone, only 2S and 6S would make gin; the rule wants two such outs."""
+    agent = rummy_agents.make("greedy", knock_rule=TWO_OUTS_OR_AHEAD)
+    view = rummy_env.Position("gin", "3S 4S 5S 7C 7D 7H JD QD KD AC KH", pile=f"7S TD {pile}", totals=totals).view()
+    assert agent.bind("gin").act(view) == f"{move} KH"
+
+
+def test_by_default_the_champion_plays_judges_and_is_summed_up_in_a_rule(tmp_path):
+    found = knock_study("knock-standard", hands=60, chart_hands=0, thumb_games=600, workers=1, out=tmp_path)
+    assert list(found.matrix.columns[-3:]) == ["simple", "expert", "champion"]
+    assert found.matrix.loc["its own", "champion"] == 0
+    assert found.notes[0].startswith("Knock if ") and "deadwood" in found.notes[0]
+    assert found.thumb_scores["agreement_rate"][0] > 0.7
+    assert found.thumb_scores["mean_score"][0] == load(tmp_path / "rule_of_thumb" / "0000").summary["mean_score"][0]
+
+
 def test_waiting_is_worth_the_best_later_knock():
     hands = [[(1, 9, 5), (2, 7, 8), (3, 2, 1), -4], [(1, 3, 6), (2, 2, -1), 2]]
     chart, worth = solve(rows(*hands * 4), players=2, band=5)
@@ -201,6 +276,9 @@ def test_the_smallest_study_has_no_intervals_and_no_faults(tmp_path):
         ({"hands": 10, "matches": 10}, "hands: .*not both"),
         ({"chart_hands": 10**7}, "chart_hands: "),
         ({"measure": "style"}, "measure: "),
+        ({"totals": "85"}, "totals: .*must be 2 numbers"),
+        ({"totals": "100,0"}, "totals: the match is won at 100"),
+        ({"base": "greedy", "thumb_games": 10}, "thumb_games: .*the champion"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_written(keys, message, tmp_path):
@@ -210,7 +288,7 @@ def test_a_mistake_is_named_before_anything_is_written(keys, message, tmp_path):
 
 
 def test_the_command(rummy):
-    words = ("knock-study", "gin", "--hands", 40, "--chart-hands", 200, "--workers", 1)
+    words = ("knock-study", "gin", "--base", "expert", "--hands", 40, "--chart-hands", 200, "--workers", 1)
     assert "Best replies, by points a hand" in rummy(*words)
     found = rummy.json(*words, "--rule", "knock_limit=20", "--panel", "them=greedy", "--measure", "wins")
     assert list(found["matrix"]) == ["knock=0", "knock=0,early=3,early_limit=20", "knock=5", "knock=10", "knock=20"]

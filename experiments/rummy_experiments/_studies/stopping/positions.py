@@ -1,9 +1,11 @@
-"""Playing hands in which seat 0 waits for gin, and scoring on the side each knock that it passes up.
+"""Playing hands in which seat 0 never stops, and scoring on the side each stop that it passes up.
 
-A heuristic's card play does not depend on its knock rule, so one such hand tells what every rule would have scored.
+An agent's card play is taken not to depend on its rule for stopping, so one such hand tells what every rule would
+have scored.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,51 +13,58 @@ import pandas as pd
 
 from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide, refresh, stream_key
-from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, play_hand
+from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
 from rummy_agents._core.seating import play_out
+from rummy_env._base.errors import IllegalAction
+from rummy_env._families import family_module
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
-from rummy_env._kernel.cards import highest_ranked
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.knocking.deadwood import best_discards
-from rummy_env._kernel.knocking.state import knock
-from rummy_env._kernel.layout import allows
-from rummy_env._kernel.play import copy_view, start, step
+from rummy_env._kernel.play import start
+from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env.envs._encode.writing import borrowed
+from rummy_experiments._studies.stopping.family import is_time_to_choose, playing_on, try_stopping, worth
 from rummy_experiments._workers.pool import Job
 
-# Each row is one knock that seat 0 passed up: its turn (counted from 1), the deadwood that it would have shown, and the
-# points that it would have scored. The last row of a deal has the turn END, and the points that waiting really scored.
-COLUMNS = ("deal", "turn", "deadwood", "points")
+# Each row is one stop that seat 0 passed up: its turn (counted from 1), the kind of position, and the points that it
+# would have scored. The last row of a deal has the turn END, and the points that playing on really scored.
+_COLUMNS = 4
 END = 0
 
-_ROWS, _STOP = range(2)  # indexes into `status`: the rows written so far, and a request to stop
+# Indexes into `status`: the rows written so far, a request to stop, and whether chances stand in place of points.
+_ROWS, _STOP, _BY_CHANCE = range(3)
 _JOB_MICROSECONDS = 130_000
 _MOST_DEALS_A_JOB = 2_000
 
 
 @kernel
-def _write_row(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, deadwood: int, points: float) -> None:
+def _write_row(rows: np.ndarray, status: np.ndarray, deal: int, turn: int, cell: int, points: float) -> None:
     row = rows[status[_ROWS]]
-    row[0], row[1], row[2], row[3] = deal, turn, deadwood, points
+    row[0], row[1], row[2], row[3] = deal, turn, cell, points
     status[_ROWS] += 1
 
 
 @kernel
-def _try_knock(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarray, status: np.ndarray) -> None:
-    """If seat 0 could knock short of gin, do so in a copy of the game, and note the score."""
-    state, spare = states[0], spares[0]
-    if not state.live_view.knockable:
-        return
-    best, left = best_discards(state.live_view.hand, state.live_view.discardable)
-    if left:
-        copy_view(state.live_view, spare.live_view)
-        for seat in range(state.live_view.rules.players):
-            spare.hands[seat] = state.hands[seat]
-        step(spare, knock(highest_ranked(best)))
-        _write_row(rows, status, state.deal_number, turn, left, spare.live_view.scores[0])
+def _note_stop(states: np.ndarray, spares: np.ndarray, turn: int, rows: np.ndarray, status: np.ndarray) -> int:
+    """If seat 0 could stop now, note what that would score. Return its turns so far, given those before this move."""
+    if not is_time_to_choose(states[0].live_view):
+        return turn
+    cell, points = try_stopping(states[0], spares[0], status[_BY_CHANCE] != 0)
+    if cell:
+        _write_row(rows, status, states[0].deal_number, turn + 1, cell, points)
+    return turn + 1
+
+
+@kernel
+def _note_end(states: np.ndarray, rows: np.ndarray, status: np.ndarray) -> None:
+    _write_row(rows, status, states[0].deal_number, END, 0, worth(states[0].live_view, status[_BY_CHANCE] != 0))
+
+
+@kernel
+def _overruled(states: np.ndarray, action: int) -> int:
+    return playing_on(states[0].live_view, action)
 
 
 @kernel
@@ -66,10 +75,11 @@ def _play_deals(
     seating: np.ndarray,
     key: int,
     deals: tuple[int, int],
+    totals: np.ndarray,
     rows: np.ndarray,
     status: np.ndarray,
 ) -> bool:
-    """Play a range of deals, trying seat 0's knock before each of its discards. Returns False if a move was illegal."""
+    """Play a range of deals, trying a stop in each of seat 0's turns. Returns False if a move was illegal."""
     state, view = states[0], states[0].live_view
     handles, seating = borrowed(handles), borrowed(seating)
     for deal in range(*deals):
@@ -77,32 +87,41 @@ def _play_deals(
             break
         start(state, 0, deal)
         for seat in range(len(handles)):
+            view.totals[seat] = totals[seat]
             refresh(handles[seat], stream_key(key, 0, deal, seat))
         turn = 0
         while True:
             stopped, _ = play_hand(state, handles, seating)
             if stopped != PAUSED:
                 break
-            if view.discardable:
-                turn += 1
-                _try_knock(states, spares, turn, rows, status)
-            action = decide(handles[0], view)
-            if not allows(view, action):
+            turn = _note_stop(states, spares, turn, rows, status)
+            action = playing_on(view, decide(handles[0], view))
+            if not make_move(state, action):
                 return False
-            step(state, action)
         if stopped != HAND_OVER:
             return False
-        _write_row(rows, status, deal, END, 0, view.scores[0])
+        _note_end(states, rows, status)
     return True
 
 
 @dataclass(frozen=True)
 class Waiting:
-    """A player who knocks only with gin, and the opponent whose copies fill the other seats."""
+    """A player who never stops, and the opponent whose copies fill the other seats.
+
+    Attributes:
+        totals: the score of the match in which every hand is played; or none, for a lone hand.
+        by_chance: whether results are chances of winning that match, and not points.
+    """
 
     rules: Rules
     agents: tuple[Agent, Agent]
     seed: int
+    totals: tuple[float, ...] = ()
+    by_chance: bool = False
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.rules, match=bool(self.totals))
 
     def jobs(self, hands: int) -> list["PositionsJob"]:
         waiter, opponent = (agent._microseconds(self.rules) for agent in self.agents)
@@ -114,7 +133,7 @@ class PositionsJob(Job[pd.DataFrame]):
     """Plays some deals and returns their rows: in compiled code if both agents are compiled, or else through `Game`."""
 
     def __init__(self, waiting: Waiting, deals: range) -> None:
-        self._waiting, self._deals, self._status = waiting, deals, np.zeros(2, np.int64)
+        self._waiting, self._deals, self._status = waiting, deals, np.array([0, 0, waiting.by_chance], np.int64)
 
     @property
     def agents(self) -> Sequence[Agent]:
@@ -130,27 +149,29 @@ class PositionsJob(Job[pd.DataFrame]):
 
     def warm_up(self) -> bool:
         if policies := self._policies():
-            self._play_compiled(policies, range(0), np.empty((0, len(COLUMNS))))
+            self._play_compiled(policies, range(0), np.empty((0, _COLUMNS)))
         return policies is not None
 
     def __call__(self) -> pd.DataFrame:
         rules = self._waiting.rules
-        rows = np.empty((len(self._deals) * (rules.turn_limit * rules.players + 1), len(COLUMNS)))
+        rows = np.empty((len(self._deals) * (rules.turn_limit * rules.players + 1), _COLUMNS))
         self._status[_ROWS] = 0
         if policies := self._policies():
             self._play_compiled(policies, self._deals, rows)
         else:
             for deal in self._deals:
                 self._play_slowly(deal, rows)
-        frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=list(COLUMNS), copy=True)
-        return frame.astype({"deal": np.int32, "turn": np.int16, "deadwood": np.int16})
+        cell = family_module("rummy_experiments._studies.stopping.{family}", rules).CELL
+        frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=["deal", "turn", cell, "points"], copy=True)
+        return frame.astype({"deal": np.int32, "turn": np.int16, cell: np.int16})
 
     def _play_compiled(self, policies: list[CompiledPolicy], deals: range, rows: np.ndarray) -> None:
-        setup, seed, seated = Setup(self._waiting.rules), self._waiting.seed, PolicyHandles(policies)
+        setup, seed, seated = self._waiting.setup, self._waiting.seed, PolicyHandles(policies)
         states, spares, span = setup.states(1, seed), setup.states(1, seed), (deals.start, deals.stop)
         seating = np.array([CALLER, *range(1, len(policies))])
+        totals = np.array(self._waiting.totals or [0.0] * len(policies))
         try:
-            if _play_deals(states, spares, seated.handles, seating, agents_key(seed), span, rows, self._status):
+            if _play_deals(states, spares, seated.handles, seating, agents_key(seed), span, totals, rows, self._status):
                 return
         except Exception:
             if not states[0]["live_view"]["legal_count"]:
@@ -162,15 +183,16 @@ class PositionsJob(Job[pd.DataFrame]):
 
     def _play_slowly(self, deal: int, rows: np.ndarray) -> None:
         rules, (waiter, opponent), seed = self._waiting.rules, self._waiting.agents, self._waiting.seed
-        game = Game._at(Setup(rules), seed, 0, deal)
+        game = Game._at(self._waiting.setup, seed, 0, deal, self._waiting.totals)
+        game._deals_on = False
         play_out(
             game, [_Watched(waiter, game, rows, self._status), *[opponent] * (rules.players - 1)], agents_key(seed)
         )
-        _write_row(rows, self._status, deal, END, 0, game.hand_scores[0][0])
+        _note_end(game._state, rows, self._status)
 
 
 class _Watched(Agent, Player):
-    """Wraps the agent in seat 0 of one game, to try a knock before each of its discards."""
+    """Wraps the agent in seat 0 of one game, to try a stop in each of its turns, and to keep it from stopping."""
 
     def __init__(self, agent: Agent, game: Game, rows: np.ndarray, status: np.ndarray) -> None:
         self.name, self._agent, self._game, self._rows, self._status = agent.name, agent, game, rows, status
@@ -181,10 +203,14 @@ class _Watched(Agent, Player):
         return self
 
     def act(self, view: View) -> ActionLike:
-        if view.phase == "discard":
-            self._turn += 1
-            _try_knock(self._game._state, self._spares, self._turn, self._rows, self._status)
-        return self._player.act(view)
+        self._turn = _note_stop(self._game._state, self._spares, self._turn, self._rows, self._status)
+        answer = self._player.act(view)
+        with suppress(IllegalAction):  # the game refuses it later, and blames the agent
+            move = Action(answer) if isinstance(answer, str) else answer
+            for action in view.legal_actions():
+                if move in (action, action.id):
+                    return _overruled(self._game._state, action.id)
+        return answer
 
     def close(self) -> None:
         self._player.close()

@@ -1,0 +1,1 @@
+"""The dropping study: which hands should a player of Indian Rummy drop?"""
