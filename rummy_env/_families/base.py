@@ -20,6 +20,7 @@ Struct: TypeAlias = Any  # one kernel record: a state, a view, or a view's rules
 SHARED_ACTIONS = tuple(
     Action(text, id) for id, text in enumerate(["draw", "take", "pass", *(f"discard {card}" for card in CODES)])
 )
+SHARED_IDS = {str(action): id for id, action in enumerate(SHARED_ACTIONS)}
 
 
 class Family(ABC):
@@ -40,6 +41,9 @@ class Family(ABC):
     @abstractmethod
     def action(self, view: "View", id: int) -> Action:
         """What an id below `action_count` means at this moment, legal or not."""
+
+    def actions(self, view: "View", ids: list[int]) -> list[Action]:
+        return [self.action(view, id) for id in ids]
 
     def unlisted_action(self, number: int) -> Action | None:
         """The move that a compiled agent means by a number past the action ids, if the family has any such."""

@@ -29,12 +29,14 @@ _IDS = {action: id for id, action in enumerate(_ACTIONS)}
 
 def _arrangement(sets: int, runs: int, unmelded: int, laid_off: int = 0) -> Arrangement:
     """Name the cards of a layout. A long run stays in one piece."""
-    melds = [names_in(sets & ACES << rank) for rank in range(13) if sets & ACES << rank]
+    melds = [names_in(sets & ACES << rank) for rank in range(13) if sets & ACES << rank] if sets else []
     while runs:
         run = runs & ~(runs + (runs & -runs))
         melds.append(names_in(run))
         runs &= ~run
-    return Arrangement(tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off))
+    return Arrangement(
+        tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off) if laid_off else ()
+    )
 
 
 def _laid_out(hand: int) -> Arrangement:
@@ -89,6 +91,9 @@ class Knocking(Family):
 
     def action(self, view: "View", id: int) -> Action:
         return _ACTIONS[id]
+
+    def actions(self, view: "View", ids: list[int]) -> list[Action]:
+        return [_ACTIONS[id] for id in ids]
 
     def play(self, state: np.ndarray, view: "View", action: Action) -> None:
         if action not in _IDS or not entry.try_step(state, _IDS[action]):

@@ -42,7 +42,7 @@ class WholeDeal(BaseModel):
 
 def cut_card(rules: Rules, typed: str | None) -> str:
     """The clean name of a typed cut card, which a game that has one must be given; or "" in any other game."""
-    cards = parse_cards(typed or "")
+    cards = parse_cards(typed) if typed else []
     if cards and not rules.spec.has_cut:
         raise CardError(f"{rules.name} has no cut card")
     if rules.spec.has_cut and len(cards) != 1:
@@ -65,7 +65,7 @@ def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> li
         ("up-card", deal.upcard, rules.spec.has_upcard),
         ("cut card", deal.cut, rules.spec.has_cut),
     ):
-        shown = parse_cards(typed or "")
+        shown = parse_cards(typed) if typed else []
         if len(shown) > wanted:
             raise CardError(f"{rules.name} has {'one' if wanted else 'no'} {name}")
         places += shown or [None] * wanted

@@ -8,6 +8,7 @@ import numpy as np
 
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted, unknown
+from rummy_env._families.base import SHARED_IDS
 from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.record import HandRecord, MatchPosition, Record
@@ -153,6 +154,13 @@ class Game:
         Raises:
             IllegalAction: with the reason. The game is unchanged.
         """
+        id = SHARED_IDS.get(action) if isinstance(action, str) else action
+        if type(id) is not int or not 0 <= id < 2**15 or not entry.try_step(self._state, id):
+            self._read_and_play(action)
+        self._note_move()
+
+    def _read_and_play(self, action: ActionLike) -> None:
+        """The slow way, for a move that is not a legal id or its exact text."""
         if self.is_over:
             raise IllegalAction(f"cannot play {quoted(action)}: the game is over")
         family = self._setup.family
@@ -164,7 +172,6 @@ class Game:
             raise IllegalAction(f"there is no action {action}: ids run from 0 to {self._setup.action_count - 1}")
         elif not entry.try_step(self._state, int(action)):
             raise IllegalAction(self._why_not(int(action)))
-        self._note_move()
 
     def _read(self, text: str) -> Action:
         try:
@@ -253,10 +260,10 @@ class Game:
 
     def _note_move(self) -> None:
         hand = self._hands[-1]
-        if self._from_the_deal and self._live["reshuffles"] > len(hand.reshuffled):
+        if self._from_the_deal and int(self._live["reshuffles"]) > len(hand.reshuffled):
             stock = " ".join(NAMES[card] for card in self._stock.tolist())
             self._hands[-1] = replace(hand, reshuffled=(*hand.reshuffled, stock))
-        if self._live["mover"] == NOBODY:
+        if int(self._live["mover"]) == NOBODY:
             self._note_outcome()
             if self._deals_on and not self._live["match_over"]:
                 entry.next_hand(self._state)

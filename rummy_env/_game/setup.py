@@ -44,7 +44,7 @@ class Setup:
     def family(self) -> Family:
         return family_of(self.rules)
 
-    @property
+    @cached_property
     def action_count(self) -> int:
         return self.family.action_count(self.melding)
 

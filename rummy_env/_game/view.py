@@ -57,7 +57,7 @@ class View:
     @property
     def phase(self) -> str:
         """What the mover is being asked, such as `draw` or `discard`; or `over`."""
-        return "over" if self.mover is None else self._setup.family.phases[self._record["phase"]]
+        return "over" if self._record["mover"] == NOBODY else self._setup.family.phases[self._record["phase"]]
 
     @cached_property
     def hand(self) -> Hand:
@@ -71,8 +71,7 @@ class View:
 
     def legal_actions(self) -> list[Action]:
         """The seat's moves in order of id; none when it is not to move."""
-        action = self._setup.family.action
-        return [action(self, id) for id in self._record["legal"][: self._record["legal_count"]].tolist()]
+        return self._setup.family.actions(self, self._record["legal"][: self._record["legal_count"]].tolist())
 
     @cached_property
     def discard_pile(self) -> Hand:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 from rummy_env._base.errors import CardError, quoted
@@ -18,6 +19,7 @@ MAX_TEXT = 10_000
 CODES = {rank + suit: 16 * s + r for s, suit in enumerate(SUIT_LETTERS) for r, rank in enumerate(RANK_LETTERS)}
 CODES[JOKER_NAME] = 61
 NAMES = {code: name for name, code in CODES.items()}
+_BITS = {name: 1 << code for name, code in CODES.items()}
 
 # Emoji suits come with a variation selector, saved text with a byte-order mark, and printed melds in brackets.
 _PLAIN = str.maketrans("♣♦♥♠♧♢♡♤,;[]", "CDHSCDHS    ", "\ufe0e\ufe0f\ufeff")
@@ -51,11 +53,16 @@ def card_words(cards: CardsLike) -> list[str]:
 
 
 def parse_cards(cards: CardsLike) -> list[str]:
+    if isinstance(cards, tuple) and set(map(type, cards)) == {str} and CODES.keys() >= set(cards):
+        return list(cards)  # as a view gives them
     return [card_name(word) for word in card_words(cards)]
 
 
 def check_supply(cards: Iterable[str], pack: Iterable[str]) -> None:
     """Refuse cards that `pack` could not have supplied all at once."""
+    cards, pack = list(cards), tuple(pack)
+    if len(set(cards).intersection(pack)) == len(cards):
+        return
     supply = Counter(pack)
     for card, wanted in Counter(cards).items():
         if not supply[card]:
@@ -65,14 +72,17 @@ def check_supply(cards: Iterable[str], pack: Iterable[str]) -> None:
 
 
 def mask_of(cards: Iterable[str]) -> int:
-    return sum(1 << CODES[card] for card in set(cards))
+    return sum(map(_BITS.__getitem__, set(cards)))
 
 
 def names_in(mask: int) -> tuple[str, ...]:
     """The cards of a mask, by suit and then rank."""
-    names = []
     mask = int(mask)
-    while mask:
-        names.append(NAMES[(mask & -mask).bit_length() - 1])
-        mask &= mask - 1
-    return tuple(names)
+    return _named(mask & 0xFFFF) + _named(mask & 0xFFFF << 16) + _named(mask & 0xFFFF << 32) + _named(mask >> 48 << 48)
+
+
+@cache
+def _named(suit: int) -> tuple[str, ...]:
+    """The cards of a mask that lies in one suit. There are few enough such masks to keep them all."""
+    first = max(suit.bit_length() - 16, 0)
+    return tuple(NAMES[code] for code in range(first, suit.bit_length()) if suit >> code & 1)

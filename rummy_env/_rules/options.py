@@ -204,8 +204,7 @@ def rules(game: GameLike, /, **options: Any) -> Rules:
     if isinstance(game, Rules):
         if "_checked" not in vars(game):  # the kernel would take its sizes on trust
             raise RulesError("make rules with rules(game, option=value), not with Rules() or dataclasses.replace")
-        kept = {name: getattr(game, name) for name in game.chosen}
-        return _make(game.name, kept | options) if options else game
+        return _make(game.name, {name: getattr(game, name) for name in game.chosen} | options) if options else game
     name = game.strip().lower().replace("_", "-") if isinstance(game, str) else game
     if not isinstance(name, str) or name not in PRESETS:
         raise RulesError(unknown("game", game, PRESETS))

@@ -18,7 +18,7 @@ import cloudpickle
 from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RummyError
-from rummy_env._game.game import ActionLike
+from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.record import Record
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
@@ -119,6 +119,10 @@ class Player(ABC):
     @abstractmethod
     def act(self, view: View) -> ActionLike:
         """The move for a view in which its seat is to move."""
+
+    def _act_in(self, game: Game, seat: int) -> ActionLike:
+        """`act`, in a game in which its seat is to move."""
+        return self.act(View._of(game._setup, game._state, seat))
 
     def values(self, view: View) -> dict[Action, float]:
         """The points that it expects from each legal move."""

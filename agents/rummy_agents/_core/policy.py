@@ -17,7 +17,7 @@ from rummy_agents._core.agent import Agent, AgentError, Player
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide_first
 from rummy_env._base.errors import quoted, unknown
 from rummy_env._families import family_of
-from rummy_env._game.game import ActionLike
+from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.view import View
 from rummy_env._kernel.compiler.jit import Kernel, address_of, users_kernel
 from rummy_env._kernel.rng import RNG
@@ -223,7 +223,10 @@ class CompiledPlayer(Player):
             raise AgentError(f"this player is bound to {self._rules!r}, and needs a view of that game")
         if view.mover != view.seat:
             raise AgentError(f"seat {view.seat} is not to move")
-        hand, events = view.hand_number, int(view._record["log_size"])
+        self._forget_earlier_hands(view._record)
+
+    def _forget_earlier_hands(self, view: Any) -> None:
+        hand, events = int(view["hand_number"]), int(view["log_size"])
         if hand != self._moment[0] or events < self._moment[1]:
             self._handles.memories[0].view(np.uint8)[:] = 0
         self._moment = hand, events
@@ -234,3 +237,11 @@ class CompiledPlayer(Player):
         if id in view._record["legal"][: view._record["legal_count"]]:
             return setup.family.action(view, id)
         return setup.family.unlisted_action(id) or id
+
+    def _act_in(self, game: Game, seat: int) -> ActionLike:
+        """The policy reads the game's own view, as in the compiled loop, which saves making a `View`."""
+        if type(self).act is not CompiledPlayer.act:
+            return super()._act_in(game, seat)
+        self._forget_earlier_hands(game._live)
+        id = decide_first(self._handles.handles, game._state["live_view"])
+        return id if id < game._setup.action_count else game._setup.family.unlisted_action(id) or id

@@ -71,10 +71,10 @@ class Seat:
     def _move(self) -> None:
         """Ask for a move and play it, settling an illegal one as the agent's `_on_illegal` says."""
         game, player, usage, on_illegal = self._game, self._player, self.usage, self._agent._on_illegal
-        view, seconds, retries = game.view(self._number), 0.0, RETRIES if on_illegal == "retry" else 0
+        seconds, retries = 0.0, RETRIES if on_illegal == "retry" else 0
         while True:
             start = perf_counter()
-            action = player.act(view)
+            action = player._act_in(game, self._number)
             seconds += perf_counter() - start
             usage.prompt_tokens, usage.completion_tokens = player._tokens
             try:
@@ -82,6 +82,7 @@ class Seat:
                 break
             except IllegalAction as error:
                 usage.illegal += 1
+                view = game.view(self._number)
                 if on_illegal == "stop":
                     raise illegal_move(action, error, view) from error
                 if not retries:

@@ -8,7 +8,7 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -115,7 +115,9 @@ class Schedule(BaseModel):
 
     def seating(self, sample: int, rotation: int) -> list[int]:
         """The place that sits in each seat."""
-        return self.seatings(np.array([sample]), np.array([rotation]))[0].tolist()
+        orders = self.orders
+        order = orders[sample // self.samples_an_order % len(orders)].tolist()
+        return order[-rotation:] + order[:-rotation]
 
     @property
     def head_starts(self) -> np.ndarray:
@@ -127,6 +129,7 @@ class Schedule(BaseModel):
         return orders[samples[:, None] // self.samples_an_order % len(orders), seats - rotations[:, None]]
 
 
+@cache
 def _orders(players: int, agents: int) -> np.ndarray:
     others = itertools.permutations(range(1, players)) if agents == players else [range(1, players)]
     return np.array([(0, *order) for order in others], np.int64)

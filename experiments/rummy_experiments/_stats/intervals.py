@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
 CONFIDENCE = 0.95
 _NO_SPREAD = 1e-7  # less than this is rounding error
 
@@ -25,6 +23,8 @@ def with_interval(name: str, estimate: Estimate) -> dict[str, float]:
 
 
 def _t(samples: int) -> float:
+    from scipy.special import stdtrit  # slow to import, and a worker never needs it
+
     return float(stdtrit(samples - 1, (1 + CONFIDENCE) / 2))
 
 
