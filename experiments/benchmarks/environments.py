@@ -28,7 +28,7 @@ def batch_steps(seed: int, game: str = "gin", steps: int = 3_000_000, **options:
     return steps // batch.num_envs * batch.num_envs
 
 
-def open_spiel_steps(seed: int, steps: int = 25_000) -> int:
+def open_spiel_steps(seed: int, steps: int = 6_000) -> int:
     """Random moves, each with the mover's observation and mask."""
     rng, state, made = random.Random(seed), BLANK.clone(), 0
     while made < steps:
@@ -42,7 +42,7 @@ def open_spiel_steps(seed: int, steps: int = 25_000) -> int:
     return made
 
 
-def aec_steps(seed: int, steps: int = 20_000) -> int:
+def aec_steps(seed: int, steps: int = 10_000) -> int:
     rng, env, made = random.Random(seed), rummy_env.env("gin-standard"), 0
     env.reset(seed=seed)
     while made < steps:
@@ -65,7 +65,7 @@ class Cloning:
         return getattr(GAME, name)
 
 
-def rl_environment_steps(seed: int, steps: int = 5_000) -> int:
+def rl_environment_steps(seed: int, steps: int = 3_000) -> int:
     rng, env = random.Random(seed), rl_environment.Environment(Cloning())
     step = env.reset()
     for _ in range(steps):
@@ -81,9 +81,9 @@ def speed() -> Iterator[Row]:
     `BatchEnv` holds 1,024 games, and stands beside a loop over OpenSpiel's states. The PettingZoo environment stands
     beside OpenSpiel's `rl_environment`.
     """
-    for game, steps in (("gin", 3_000_000), ("kalooki-51", 400_000), ("kentucky", 400_000)):
+    for game, steps in (("gin", 1_000_000), ("kalooki-51", 240_000), ("kentucky", 240_000)):
         yield beside(f"`BatchEnv`, `{game}`", partial(batch_steps, game=game, steps=steps), open_spiel_steps, 3)
-        with_features = partial(batch_steps, game=game, steps=steps // 8, features=True)
+        with_features = partial(batch_steps, game=game, steps=steps // 4, features=True)
         yield beside(f"`BatchEnv`, `{game}`, with `features=True`", with_features, open_spiel_steps, 3)
     yield beside("PettingZoo, `gin-standard`", aec_steps, rl_environment_steps, 3)
 

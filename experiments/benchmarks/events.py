@@ -17,7 +17,7 @@ import rummy_experiments
 
 GAME = "gin-standard"
 FIELD = ["greedy"] * 4  # six tables, each of which costs what the simulation's does
-HANDS = 100_000
+HANDS = 30_000
 
 
 def speed() -> Iterator[Row]:

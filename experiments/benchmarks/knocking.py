@@ -21,7 +21,7 @@ from rummy_env import BatchEnv
 from rummy_experiments import simulate
 
 GAME = "gin-standard"
-HANDS = 400_000
+HANDS = 160_000
 
 
 def hands_of(agent: object, seed: int) -> int:
@@ -72,7 +72,7 @@ def scaling() -> Iterator[Row]:
         yield {"work": what, "seconds on one": one, "seconds on two": two, "times": one / two}
 
 
-def memory(hands: int = 20_000_000) -> Iterator[Row]:
+def memory(hands: int = 5_000_000) -> Iterator[Row]:
     """Memory of a long run.
 
     The command is `rummy simulate` with `--out`.

@@ -27,7 +27,7 @@ def table_sizes(game: str) -> tuple[int, ...]:
 
 
 def greedy_hands(game: str, seed: int) -> int:
-    return int(simulate(game, ["greedy"] * 4, hands=12_000, seed=seed, workers=1).endings.sum())
+    return int(simulate(game, ["greedy"] * 4, hands=6_000, seed=seed, workers=1).endings.sum())
 
 
 @numba.njit

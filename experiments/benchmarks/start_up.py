@@ -6,30 +6,29 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
-import numpy as np
 from figures import Row, run_parts
 
 
-def seconds_of(cache: str, *words: str) -> np.ndarray:
-    """A command's time by the clock, and its CPU time."""
+def seconds_of(cache: str, *words: str) -> float:
     before, command = os.times(), [sys.executable, "-m", "rummy_experiments._cli", *words]
     subprocess.run(command, env=os.environ | {"RUMMY_CACHE_DIR": cache}, check=True, capture_output=True)
-    _, _, user, system, clock = np.subtract(os.times(), before)
-    return np.array([clock, user + system])
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def first_run() -> Iterator[Row]:
     """Time to a first result.
 
-    Each figure is the seconds that `rummy simulate GAME AGENT greedy --hands 2` takes, from its start to its printed
-    summary. A first run has an empty [compile cache](agents.md#the-compile-cache). A later run is the best of three.
+    Each figure is the CPU seconds of `rummy simulate GAME AGENT greedy --hands 2 --workers 1`, from its start to its
+    printed summary. A first run has an empty [compile cache](agents.md#the-compile-cache). With more workers, a second
+    core shares that work. A later run's time is nearly all spent in importing libraries.
     """
     for game in ("gin", "kalooki-51"):
         for agent in ("greedy", "champion"):
+            words = ("simulate", game, agent, "greedy", "--hands", "2", "--workers", "1")
             with tempfile.TemporaryDirectory() as cache:
-                first, *later = (seconds_of(cache, "simulate", game, agent, "greedy", "--hands", "2") for _ in range(4))
-            times = {"first run": first[0], "its CPU time": first[1], "later run": min(clock for clock, _ in later)}
-            yield {"game": f"`{game}`", "agent": f"`{agent}`", **times}
+                first, later = seconds_of(cache, *words), seconds_of(cache, *words)
+            yield {"game": f"`{game}`", "agent": f"`{agent}`", "first run": first, "later run": later}
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def beside(
     return {"work": what, "a second": our_rate, name: their_rate, "times": our_rate / their_rate}
 
 
-def simple_bot_hands(seed: int, hands: int = 1_000) -> int:
+def simple_bot_hands(seed: int, hands: int = 400) -> int:
     """OpenSpiel's simple bot against itself, in its C++ loop."""
     bots = [pyspiel.make_simple_gin_rummy_bot(GAME.get_parameters(), seat) for seat in range(2)]
     for hand in range(hands):
@@ -50,7 +50,7 @@ def simple_bot_hands(seed: int, hands: int = 1_000) -> int:
     return hands
 
 
-def random_decisions(seed: int, hands: int = 500) -> int:
+def random_decisions(seed: int, hands: int = 250) -> int:
     """Random play in OpenSpiel's C++ loop, counting the players' decisions."""
     bots = [pyspiel.make_uniform_random_bot(seat, seed + seat) for seat in range(2)]
     states = [BLANK.clone() for _ in range(hands)]

@@ -34,9 +34,7 @@ def _arrangement(sets: int, runs: int, unmelded: int, laid_off: int = 0) -> Arra
         run = runs & ~(runs + (runs & -runs))
         melds.append(names_in(run))
         runs &= ~run
-    return Arrangement(
-        tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off) if laid_off else ()
-    )
+    return Arrangement(tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off))
 
 
 def _laid_out(hand: int) -> Arrangement:
