@@ -40,7 +40,7 @@ class Rewards:
             raise RummyError(f"gamma must be above 0 and at most 1, not {quoted(gamma)}")
         self._setup, self.reward, self._shaping, self._gamma = setup, reward, shaping, gamma
         self.is_shaped = callable(shaping) or shaping != 0
-        self.options = {"reward": reward, "shaping": shaping, "gamma": gamma}
+        self.options: dict[str, Any] = {"reward": reward, "shaping": shaping, "gamma": gamma}
         self._spare = np.zeros(1, setup.family.view_record)
 
     def __reduce__(self) -> tuple[Callable[..., "Rewards"], tuple[bytes]]:

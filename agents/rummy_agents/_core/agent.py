@@ -84,7 +84,7 @@ class Usage:
 
     def __add__(self, other: "Usage") -> "Usage":
         sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        return Usage(**sums | {"worst_seconds": max(self.worst_seconds, other.worst_seconds)})
+        return replace(Usage(**sums), worst_seconds=max(self.worst_seconds, other.worst_seconds))
 
 
 def is_users_code(file: str, module: str | None) -> bool:

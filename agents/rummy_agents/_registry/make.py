@@ -147,7 +147,7 @@ def _checked_version(version: Any, latest: int) -> int:
 def _default_base(version: Version) -> str | None:
     first = located(version.import_paths[0])
     base = None if isinstance(first, Policy) else inspect.signature(first).parameters.get("base")
-    return base and base.default
+    return None if base is None else base.default
 
 
 def _pinned_base(named: AgentLike, version: Version, built_in_only: bool) -> Agent:
