@@ -32,7 +32,7 @@ PROMISED = {
         vec_env
     """,
     "rummy_experiments": """
-        Estimate Findings Result advise compare drop_study exploit knock_study load report run simulate stakes
+        Estimate Findings Result advise compare dataset drop_study exploit knock_study load report run simulate stakes
         sweep tournament train review
     """,
 }

@@ -12,6 +12,7 @@ _IMPORT_PATHS = {
     "Result": "_simulation.result",
     "advise": "_play.advice",
     "compare": "_studies.contests.comparison",
+    "dataset": "_simulation.dataset",
     "drop_study": "_studies.drop.study",
     "exploit": "_training.exploit",
     "knock_study": "_studies.knock.study",

@@ -4,15 +4,18 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rummy_experiments._simulation.dataset import DATASET, Dataset
 from rummy_experiments._simulation.folder import read_manifest
 from rummy_experiments._simulation.stored import stored_result, stored_schedule
 from rummy_experiments._studies.findings import stored_findings
 
 
 def load(folder: str | os.PathLike[str]) -> Any:
-    """Open a result folder, as the `Result` or `Findings` that its run returned. No agent is built, and no code run."""
+    """Open a result folder, as the `Result`, `Findings` or dataset that its run returned. No agent is built or run."""
     folder = Path(folder).expanduser()
     manifest = read_manifest(folder)
+    if manifest.kind == DATASET:
+        return Dataset(folder)
     if manifest.kind != "simulate":
         return stored_findings(folder, manifest.kind)
     return stored_result(stored_schedule(folder), folder)

@@ -1,0 +1,177 @@
+"""`dataset`: a row for each decision in many hands, written to Parquet and read back as NumPy arrays."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from pydantic import ValidationError
+
+from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_env._rules.options import GameLike
+from rummy_env.envs._layout import checked_flag, layout_of
+from rummy_experiments._simulation.chunks import compiled_policies
+from rummy_experiments._simulation.decisions import DatasetPlan, PartPlayer
+from rummy_experiments._simulation.folder import (
+    MANIFEST,
+    ResultError,
+    announce_reuse,
+    as_begun,
+    read_manifest,
+    write_bytes,
+)
+from rummy_experiments._simulation.runner import Runner, progress_bar, running
+from rummy_experiments._simulation.schedule import AgentsLike, Table, made_agents, plan
+from rummy_experiments._simulation.staleness import stale
+
+DATASET = "dataset"
+_PART_MICROSECONDS = 1_000_000
+_GROUPS_IN_A_PART = 8
+
+
+def _files(folder: Path, planned: DatasetPlan) -> list[Path]:
+    return [folder / "decisions" / f"{number:06}.parquet" for number in range(planned.chunks)]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield file
+    except (pa.ArrowException, OSError) as error:
+        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
+
+
+def _array(column: pa.ChunkedArray) -> np.ndarray:
+    values, shape = column.combine_chunks(), [len(column)]
+    while pa.types.is_fixed_size_list(values.type):
+        shape.append(values.type.list_size)
+        values = values.flatten()
+    return np.array(values).reshape(shape)
+
+
+class Dataset:
+    """A folder of decisions, as `dataset` returns it and `load` opens it. `len` gives their number.
+
+    Attributes:
+        files: the Parquet files, in the order of their deals.
+        layout: the named slices of its observations.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            planned = DatasetPlan.model_validate(read_manifest(folder).run)
+        except ValidationError as error:
+            raise ResultError(f"{folder / MANIFEST} is damaged: {first_problem(error)}") from None
+        self.folder, self.files, self.hands = folder, _files(folder, planned), planned.samples
+        self.rules, self.layout = planned.setup.rules, layout_of(planned.setup.rules, planned.features)
+        self.agents = tuple(dict.fromkeys(agent.name for agent in planned.agents))
+        if not all(file.exists() for file in self.files):
+            raise ResultError(f"{folder} holds a dataset that is not finished: give its command again to go on")
+
+    def batches(self, *columns: str, agent: str | None = None) -> Iterator[dict[str, np.ndarray]]:
+        """The rows in order, a few hundred whole hands at a time, so that memory stays flat.
+
+        Args:
+            columns: the ones to read; by default, all.
+            agent: the name of the agent whose decisions to read; by default, everyone's.
+        """
+        if agent is not None and agent not in self.agents:
+            raise RummyError(unknown("agent", agent, self.agents))
+        with _opened(self.files[0]) as file:
+            known = file.schema_arrow.names
+        for name in (name for name in columns if name not in known):
+            raise RummyError(unknown("column", name, known))
+        for path in self.files:
+            with _opened(path) as file:
+                for group in range(file.num_row_groups):
+                    table = file.read_row_group(group, list({*(columns or known), "agent"}), use_threads=False)
+                    table = table if agent is None else table.filter(pc.equal(table["agent"], agent))
+                    yield {name: _array(table[name]) for name in columns or known}
+
+    def arrays(self, *columns: str, agent: str | None = None) -> dict[str, np.ndarray]:
+        """All that `batches` gives, as one array for each column."""
+        batches = list(self.batches(*columns, agent=agent))
+        return {name: np.concatenate([batch.pop(name) for batch in batches]) for name in list(batches[0])}
+
+    def __len__(self) -> int:
+        rows = 0
+        for path in self.files:
+            with _opened(path) as file:
+                rows += file.metadata.num_rows
+        return rows
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self):,} decisions in {self.hands:,} hands of {self.rules.name}, in {self.folder}>"
+
+
+def _planned(table: Table, hands: int, features: bool, hidden: bool) -> DatasetPlan:
+    flags = {"features": checked_flag("features", features), "hidden": checked_flag("hidden", hidden)}
+    planned = DatasetPlan(**table.schedule.model_dump() | flags | {"samples": hands})
+    hand_cost = sum(table.agents[agent]._microseconds(planned.setup.rules) for agent in planned.agent_at)
+    size = min(int(_PART_MICROSECONDS / hand_cost) or 1, _GROUPS_IN_A_PART * planned.group)
+    return planned.model_copy(update={"chunk_samples": 1 if table.is_slow else size, "records": 0})
+
+
+def _write_parts(runner: Runner, folder: Path, planned: DatasetPlan, table: Table, verify: bool) -> None:
+    files = _files(folder, planned)
+    missing = [number for number, file in enumerate(files) if not file.exists()]
+    if files[0].exists():
+        if verify and not table.is_slow:
+            [again] = runner.workers.in_order([PartPlayer(planned, table.agents, 0)], alone=True)
+            with _opened(files[0]) as stored:
+                if stored.read(["action"]) != pq.ParquetFile(pa.py_buffer(again)).read(["action"]):
+                    raise stale(folder, table.agents)
+        announce_reuse(folder, "the decisions stored")
+    jobs = (PartPlayer(planned, table.agents, number) for number in missing)
+    parts = runner.workers.in_order(jobs, alone=len(missing) == 1)
+    total = sum(len(planned.chunk(number)) for number in missing)
+    with progress_bar(total, "hands", bool(missing) and runner.progress) as advance, closing(parts):
+        for number, part in zip(missing, parts, strict=True):
+            write_bytes(files[number], part)
+            advance(len(planned.chunk(number)))
+
+
+def dataset(
+    game: GameLike,
+    agents: AgentsLike,
+    *,
+    hands: int,
+    out: str | os.PathLike[str],
+    players: int | None = None,
+    features: bool = False,
+    hidden: bool = False,
+    seed: int | None = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: bool | None = None,
+    verify: bool = True,
+) -> Dataset:
+    """Play hands, each from a deal of its own, and write a row for each decision to Parquet files.
+
+    The other arguments are those of `simulate`.
+
+    Args:
+        agents: as for `simulate`, or a list of one agent, which then plays every seat.
+        out: the folder to write. A run that was interrupted there goes on from where it stopped.
+        features: whether the observations have the meld-aware features.
+        hidden: whether to add the columns `hidden_hands` and `stock`, which the player could not see.
+    """
+    if out is None:
+        raise RummyError("a dataset needs a folder: give it one with out=")
+    with as_begun(out) as stored:
+        made = made_agents(agents)
+        table = plan(game, made * 2 if len(made) == 1 else made, hands=hands, players=players, seed=seed)
+        table.schedule = _planned(table, int(hands), features, hidden)
+        table.cut_as(stored)
+        compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
+        planned = table.schedule
+        assert isinstance(planned, DatasetPlan)
+        with running(DATASET, planned, planned.setup.rules, out, workers, cluster, progress) as runner:
+            assert runner.folder
+            _write_parts(runner, runner.folder, planned, table, verify)
+            return Dataset(runner.folder)

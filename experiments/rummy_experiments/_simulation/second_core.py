@@ -1,0 +1,32 @@
+"""On a first run, compiling the rules on a second core while the first compiles the agents."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rummy_env._kernel.compiler.cache import folder_of
+from rummy_env._rules.options import Rules
+
+# The two processes meet in the cache: each takes what the other has made, and waits for what the other is making.
+_COMPILE_THE_RULES = """
+import numba, rummy_env
+from rummy_env._kernel import play
+state = numba.from_dtype(rummy_env._families.family_of(rummy_env.rules({game!r})).state_record)
+play.step.build_for_callers((state, numba.int64))
+play.start.build_for_callers((state, numba.int64, numba.int64))
+play.next_hand.build_for_callers((state,))
+"""
+
+
+@contextmanager
+def compiling_alongside(rules: Rules, cores: int) -> Iterator[None]:
+    if cores == 1 or any(folder_of("rummy_env._kernel.play", rules.family).glob("step-*.nbc")):
+        yield
+        return
+    command = [sys.executable, "-P", "-c", _COMPILE_THE_RULES.format(game=rules.name)]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as helper:
+        try:
+            yield
+        finally:
+            helper.kill()
