@@ -32,8 +32,8 @@ PROMISED = {
         vec_env
     """,
     "rummy_experiments": """
-        Estimate Findings Result advise compare dataset drop_study exploit knock_study load report run simulate stakes
-        sweep tournament train review
+        Estimate Findings Result advise compare dataset drop_study exploit knock_study load report review run simulate
+        stakes sweep tournament train
     """,
 }
 
@@ -149,8 +149,8 @@ def test_a_gin_user_loads_neither_the_melding_engine_nor_any_extra():
     loaded = set(
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     )
-    assert "rummy_env._kernel.knocking.turn" in loaded
-    assert not loaded & {"rummy_env._kernel.melding.turn", "torch", "distributed", "fastapi", "matplotlib"}
+    assert "rummy_env._families.knocking" in loaded
+    assert not loaded & {"rummy_env._kernel.melding.search", "torch", "distributed", "fastapi", "matplotlib"}
 
 
 @pytest.mark.parametrize("package", LAYERS)

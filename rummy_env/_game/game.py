@@ -61,7 +61,7 @@ class Game:
         contract: int | None = None,
         totals: TotalsLike | None = None,
     ) -> None:
-        setup = Setup(make_rules(game, players=players), match and totals is None, melding, contract)
+        setup = Setup(make_rules(game, players=players), match if totals is None else False, melding, contract)
         first_hand = 0
         if totals is not None:
             setup, first_hand = replace(setup, match=True, contract=None), (contract or 1) - 1
