@@ -1,4 +1,4 @@
-"""Rebuild the champion's shipped networks: `python experiments/champions.py [FAMILY...]`, by default all three.
+"""Rebuild version 2's shipped networks: `python experiments/champions.py [FAMILY...]`, by default all.
 
 Each is trained from nothing under runs/, and an interrupted run goes on from its last checkpoint.
 """
@@ -23,18 +23,6 @@ RECIPES: dict[str, dict[str, Any]] = {
         "exploiter_rounds": 12,
         "against": FIRST,
         "eval_hands": 20_000,
-    },
-    "melding": {
-        "game": "kalooki-51",
-        "steps": 500_000,
-        "checkpoints": 3,
-        "opponents": {"greedy": 1, "planner": 5, FIRST: 2},
-        "mirror": 0.8,
-        "other_rules": 1,
-        "teacher": 0.35,
-        "exploiter_rounds": 2,
-        "against": FIRST,
-        "eval_hands": 4_000,
     },
     "indian": {
         "game": "indian",

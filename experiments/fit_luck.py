@@ -60,14 +60,14 @@ RECIPES = {
     "knock": Recipe(
         1_500, [("knock", 2)] * 3 + [("knock-standard", 2), ("knock", 3), ("knock", 4), ("knock", 5)], _KNOCKERS
     ),
-    "traditional": Recipe(1_500, [("traditional", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
+    "traditional": Recipe(600, [("traditional", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
     "kalooki": Recipe(
-        1_500,
+        600,
         [("kalooki-51", 2), ("kalooki-40", 2)] * 2 + [("kalooki-40-standard", 2), ("kalooki-51", 3), ("kalooki-40", 5)],
         _MELDERS,
     ),
-    "kentucky": Recipe(1_000, [("kentucky", players) for players in (4, 4, 3, 4, 4, 6)], _MELDERS),
-    "indian": Recipe(2_000, [("indian", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
+    "kentucky": Recipe(400, [("kentucky", players) for players in (4, 4, 3, 4, 4, 6)], _MELDERS),
+    "indian": Recipe(600, [("indian", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
 }
 
 

@@ -30,7 +30,7 @@ def study_page(study: Path) -> Page:
 
 
 PAGES = {study.stem: partial(study_page, study) for study in sorted(STUDIES.glob("*.toml"))}
-PAGES |= {"ppo": trainings.ppo_page, "exploit": trainings.exploit_page}
+PAGES |= {"ppo": trainings.ppo_page, "champion": trainings.champion_page, "exploit": trainings.exploit_page}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or PAGES

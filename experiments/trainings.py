@@ -3,14 +3,16 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+import champions
 from pages import Page
 from rummy_experiments import exploit, simulate, train
+from rummy_experiments._display.plots import COLOURS, GREY, plain
 from rummy_experiments._training.findings import TrainingFindings, draw_curves, measured
 
 GIN, SEEDS = "gin-standard", (1, 2, 3)
 OTHERS = ("knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
 FRESH_SEED = 2026  # no run learns from its deals, or is watched on them
-TARGETS = ("simple", "expert", "champion")
+HANDS_AGAINST = {"simple": 200_000, "expert": 200_000, "champion": 2_000_000}
 
 
 def remaking(name: str) -> str:
@@ -63,10 +65,35 @@ def ppo_page() -> Page:
     )
 
 
+def champion_page() -> Page:
+    curves = {family: champions.trained(family).curve for family in champions.RECIPES}
+    figure = Figure(figsize=(9, 3.8), layout="constrained")
+    for axes, (family, curve) in zip(figure.subplots(1, len(curves)), curves.items(), strict=True):
+        score, recipe = curve["mean_score"], champions.RECIPES[family]
+        axes.errorbar(curve["minutes"], score, curve["mean_score_high"] - score, color=COLOURS[0], marker="o")
+        axes.axhline(0, color=GREY, linewidth=0.8)
+        plain(axes, f"{recipe['game']}: points a hand\nagainst {recipe['against']}")
+        axes.set(xlabel=f"CPU minutes of the {family} network", xlim=(0, None))
+    rows = pd.concat(curves, names=["family"]).reset_index("family").filter(regex="family|steps|minutes|against|score")
+    ends = (
+        f"{row.mean_score:+.1f} points a hand from `{row.against}` in `{champions.RECIPES[row.family]['game']}`"
+        for row in rows.groupby("family", sort=False).tail(1).itertuples()
+    )
+    return Page(
+        "Training the champion",
+        "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
+        [f"At the end it takes {', '.join(ends)}.", "A curve that still rises means that more training would help."],
+        {"Checkpoints": rows},
+        {"curves": rows},
+        {"curves": figure},
+        remaking("champion"),
+    )
+
+
 def exploit_page() -> Page:
     runs = {
-        name: exploit(GIN, name, steps=1_000_000, matches=20_000, seed=1, out=f"runs/exploit-{name}")
-        for name in TARGETS
+        name: exploit(GIN, name, steps=steps, matches=10_000, seed=1, out=f"runs/exploit-{name}")
+        for name, steps in HANDS_AGAINST.items()
     }
     bounds = pd.concat([run.bound for run in runs.values()], ignore_index=True).filter(regex="^(?!mean_kitty)")
     figure = Figure(figsize=(6.5, 4), layout="constrained")
@@ -78,9 +105,9 @@ def exploit_page() -> Page:
         f"Responses to the {GIN} agents",
         "How much can be won from `simple`, `expert` and `champion` by training against that agent alone?",
         [
-            f"Of 20,000 matches on fresh deals, the responses win {', '.join(shares)}.",
-            "Each starts from the champion and learns for a million hands.",
-            "These are lower bounds on exploitability: another kind of learner may find more. Intervals are 95%.",
+            f"Of 10,000 matches on fresh deals, the responses win {', '.join(shares)}.",
+            "These are lower bounds on exploitability: another kind of learner may find more.",
+            "Each starts from the champion. It learns for 2,000,000 hands against `champion`, or else for 200,000.",
         ],
         {"Bounds": bounds},
         {"bounds": bounds},

@@ -20,7 +20,6 @@ from rummy_experiments._stats.batch_means import Measured
 
 SEED = 6_000_000
 GIN, FIRST = "gin-standard", "champion:version=1"
-OTHER_GAMES = {"knock": 100_000, "traditional": 6_000, "kalooki-51": 6_000, "kalooki-40": 6_000, "kentucky": 4_800}
 
 
 def lead(rules: rummy_env.Rules, first: str, second: str, hands: int, luck: bool = False) -> Estimate:
@@ -57,13 +56,9 @@ def master_at_gin() -> Iterator[Row]:
     yield gin_matches("master", FIRST, 4_000) | {"ms a move": milliseconds}
 
 
-def other_games() -> Iterator[Row]:
-    """Against version 1 in the other games.
-
-    Each game has its usual table size.
-    """
-    for game, hands in OTHER_GAMES.items():
-        yield {"game": f"`{game}`", "hands": hands, "lead": lead(rummy_env.rules(game), "champion", FIRST, hands)}
+def knock() -> Iterator[Row]:
+    """Against version 1 in Knock Rummy."""
+    yield {"hands": 100_000, "lead": lead(rummy_env.rules("knock"), "champion", FIRST, 100_000)}
 
 
 def master() -> Iterator[Row]:
@@ -143,4 +138,4 @@ def speed() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    run_parts(gin, master_at_gin, other_games, master, table_sizes, house_rules, calibration, speed)
+    run_parts(gin, master_at_gin, knock, master, table_sizes, house_rules, calibration, speed)

@@ -11,6 +11,8 @@ from rummy_agents._core.nn import linear_product, rectified_product
 from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.features.table import feature_names
 from rummy_agents._td.match_equity import race_chances
+from rummy_agents._td.network import new_network
+from rummy_agents._td.player import value_policy
 from rummy_agents._td.shipped import _warn_once
 from rummy_experiments import simulate
 
@@ -20,7 +22,7 @@ KNOCKABLE = "7H 8H 9H KS KD KC 2C 3C AD 2S QD"
 
 def test_weights_are_small_and_carry_their_recipes_and_ranges():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10e6
-    for family in FAMILIES:
+    for family in ("knocking", "indian"):
         weights = read_weights(SHIPPED / f"champion-2-{family}.safetensors")
         assert weights.rules.family == family
         assert weights.about.recipe["steps_made"] >= weights.about.recipe["steps"]
@@ -41,9 +43,9 @@ def test_no_two_features_share_a_name(family):
         ("gin", {"players": 3, "knock_limit": 5, "big_gin_bonus": 31}, "expert", 900),
         ("knock", {"players": 4}, "greedy", 400),
         ("traditional", {}, "planner", 600),
-        ("kalooki-51", {"players": 4}, "planner", 400),
-        ("kalooki-40", {"opening": 25, "hand_size": 11}, "planner", 800),
-        ("kentucky", {"players": 3}, "planner", 1_200),
+        ("kalooki-51", {}, "planner", 600),
+        ("kalooki-40", {"players": 3, "joker_penalty": 30}, "planner", 2_400),
+        ("kentucky", {"players": 3}, "greedy", 360),
         ("indian", {}, "planner", 1_200),
     ],
 )
@@ -112,16 +114,17 @@ def test_its_values_are_the_points_that_follow_in_self_play():
         assert abs(errors["error"].mean()) < 1 + 3 * by_deal.std() * len(by_deal) ** 0.5 / len(errors)
 
 
-def test_it_sometimes_lays_down_a_part_and_the_record_replays(tmp_path):
-    result = simulate("traditional", ["champion", "planner"], hands=60, seed=3, records="all")
+def test_a_version_2_network_may_lay_down_a_part_and_the_record_replays(tmp_path):
+    untrained = new_network(2, np.random.default_rng(1))
+    table = [value_policy("melding", lambda rules: untrained), "planner"]
+    result = simulate("traditional", table, hands=60, seed=3, records="all")
     records = [result.record(hand) for hand in range(60)]
     partial = [record for record in records if "lay-down keeping" in str(record)]
     assert partial
     for record in partial:
         record.save(tmp_path / "hand.jsonl")
         assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().is_over
-    compiled = simulate("traditional", ["champion", "planner"], hands=60, seed=3)
-    assert compiled.hands.equals(result.hands)
+    assert simulate("traditional", table, hands=60, seed=3).hands.equals(result.hands)
 
 
 @pytest.mark.parametrize("name", ["kalooki-51", "kentucky"])

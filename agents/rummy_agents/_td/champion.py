@@ -1,4 +1,4 @@
-"""`champion`: one shipped network for each family of games, for every table size and house rule."""
+"""`champion`: shipped networks that play every game, at every table size and under any house rules."""
 
 import numpy as np
 

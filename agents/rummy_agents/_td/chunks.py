@@ -16,7 +16,6 @@ from rummy_agents._td.network import version_of
 from rummy_agents._td.player import network_policy
 from rummy_agents._td.python_opponents import PythonOpponents
 from rummy_agents._td.self_play import SESSION, play_on
-from rummy_agents._td.teacher import blend_in_teacher
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.rng import branch
 from rummy_env._rules.options import Rules
@@ -33,7 +32,6 @@ class Style(NamedTuple):
     trace: float
     temperature: float
     mirror: float
-    teacher: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def play_chunk(
     states, sessions, studied = setup.states(2, key), np.zeros(1, SESSION), np.empty(_BELIEF_ROOM, EXAMPLE)
     session = sessions[0]
     session["rng"]["state"] = branch(key, 0)
-    session["trace"], session["temperature"], session["mirror"] = style.trace, style.temperature, style.mirror
+    session["trace"], session["temperature"], session["mirror"] = style
     arguments = (states, sessions, learner.params, seated.handles, np.cumsum(shares) / np.cumsum(shares)[-1], studied)
     python_opponents = PythonOpponents(setup, members, states[:1], session)
     try:
@@ -79,9 +77,7 @@ def play_chunk(
     finally:
         python_opponents.leave()
     inputs, heads, targets = (session[name][: session["examples"]] for name in ("features", "heads", "targets"))
-    old_inputs = inputs[:, session["moves"]["version_1_start"] :][:, :VERSION_1_INPUTS]
-    if style.teacher:
-        blend_in_teacher(rules, old_inputs, heads, targets, session["moves"]["scale"], style.teacher)
-    inputs = old_inputs if version_of(network) == 1 else inputs
+    if version_of(network) == 1:
+        inputs = inputs[:, session["moves"]["version_1_start"] :][:, :VERSION_1_INPUTS]
     hands, points = int(session["hands"]), float(session["points"])
     return Chunk((inputs, heads, targets), studied[: session["belief_examples"]], hands, points)

@@ -80,7 +80,8 @@ class Fitter:
         self._optimisers = [Soap(layer.shape) for layer in self._layers]
         self._steps = np.zeros(1, np.int64)
         inputs = np.empty((_REPLAY_ROOM, len(self._layers[0]) - 1), np.float32)
-        self._replay = inputs, np.empty(_REPLAY_ROOM, np.int64), np.empty((_REPLAY_ROOM, RESULTS), np.float32)
+        heads, targets = np.empty(_REPLAY_ROOM, np.int64), np.empty((_REPLAY_ROOM, RESULTS), np.float32)
+        self._replay: tuple[np.ndarray, ...] = inputs, heads, targets
         self._received = 0
 
     def state(self) -> dict[str, np.ndarray]:

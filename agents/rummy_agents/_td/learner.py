@@ -38,7 +38,6 @@ class Recipe:
     mirror: float
     other_rules: float
     exploiter_rounds: int
-    teacher: float
     learning_rate: float
     trace: float
     temperature: float
@@ -51,8 +50,8 @@ class TdLearner:
 
     def __init__(self, rules: Rules, recipe: Recipe, seed: int, workers: int) -> None:
         self._rules, self._recipe, self._seed = rules, recipe, seed
-        fresh = recipe.start is None
-        self._network = new_network(recipe.version, np.random.default_rng(seed)) if fresh else copied(recipe.start)
+        rng = np.random.default_rng(seed)
+        self._network = new_network(recipe.version, rng) if recipe.start is None else copied(recipe.start)
         self._fitter = Fitter(self._network)
         self._selves = np.repeat(self._network, PAST_SELVES)
         self._exploiters = np.repeat(self._network, EXPLOITERS if recipe.exploiter_rounds else 0)
@@ -97,7 +96,7 @@ class TdLearner:
         rng, charted = np.random.default_rng([self._seed, number]), {}
         if self._exploiter_is_due:
             self._exploiter_is_due, charted = False, {"td/exploiter's points a hand": self._train_an_exploiter(rng)}
-        style, hands, points = Style(recipe.trace, recipe.temperature, recipe.mirror, recipe.teacher), 0, 0.0
+        style, hands, points = Style(recipe.trace, recipe.temperature, recipe.mirror), 0, 0.0
         tables = [self._any_rules(rng) for _ in range(CHUNKS_A_ROUND)]
         for chunk in self._play(self._network, self._league(), tables, style, rng):
             self._fitter.learn(chunk.examples, recipe.learning_rate * fading, rng)

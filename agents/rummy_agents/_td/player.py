@@ -30,7 +30,7 @@ class ValuePlayer(CompiledPlayer):
     def win_chances(self, view: View) -> dict[Action, float]:
         """The seat's chance of winning the match after each move. A lone hand's winner wins its match."""
         if self._version == 1:
-            raise AgentError("a version 1 network does not know its chance of winning")
+            raise AgentError("this network gives no chance of winning the match: only version 2 networks do")
         gains, (chance, slope, _) = self._expected(view, EQUITY_GAIN)
         return {action: min(max(chance + slope * gain, 0.0), 1.0) for action, gain in gains.items()}
 
@@ -64,7 +64,8 @@ def value_policy(family: str, network_for: Callable[[Rules], np.ndarray], **more
         network, judges = network_for(rules), params.get("knock") is None and not params.get("knock_rule")
         return params | {"judges": judges, "version": version_of(network), "network": network.ctypes.data}
 
-    fields = {"prepare": prepare, "memory": MOVES, "player": ValuePlayer, "microseconds": MICROSECONDS[family]} | more
+    fields: dict[str, Any] = {"prepare": prepare, "memory": MOVES, "player": ValuePlayer}
+    fields |= {"microseconds": MICROSECONDS[family], **more}
     function = fields.pop("function", play)
     return heuristic(function, **fields) if family == "knocking" else Policy(function, (family,), **fields)
 

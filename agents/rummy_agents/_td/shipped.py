@@ -31,8 +31,8 @@ def shipped(version: int, name: str) -> Shipped | None:
 
 
 def champion_for(played: Rules) -> Shipped:
-    """Version 2 has a network for each family."""
-    if found := shipped(2, played.family):
+    """The family's network or, in the melding games, version 1's for that game, which no wider one has yet beaten."""
+    if found := shipped(2, played.family) or shipped(1, played.name.removesuffix("-standard")):
         return found
     raise AgentError(f"the champion's weights for {played.name} are missing from {SHIPPED}")
 
@@ -55,7 +55,7 @@ def network_to_borrow(played: Rules, path: str | os.PathLike[str] | None = None)
 
 def warn_if_beyond(weights: Weights, played: Rules, name: str) -> None:
     """Warn if a network for a whole family has never met one of these options' values."""
-    if phrases := beyond(weights.about.recipe["rule_ranges"], played):
+    if phrases := beyond(weights.about.recipe.get("rule_ranges", {}), played):
         _warn_once(f"{name} plays, but perhaps less well, since it was not trained on {', '.join(phrases)}")
 
 

@@ -82,8 +82,8 @@ def _print_review(found: "Review") -> None:
         "points less luck": ("adjusted_score", "+z.1f"),
     }
     players = found.players.to_dict("records")
-    rows = [(heading, *(_figure(player, *line) for player in players)) for heading, line in lines.items()]
-    print_table(["", *found.players["player"]], rows, numbers=True)
+    figures = [(heading, *(_figure(player, *line) for player in players)) for heading, line in lines.items()]
+    print_table(["", *found.players["player"]], figures, numbers=True)
     print("", *found.notes, sep="\n")
 
 

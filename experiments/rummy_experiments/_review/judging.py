@@ -51,7 +51,7 @@ def judge_for(rules: Rules, chosen: Agent | None) -> Agent:
 
 def judged(hand: HandRecord, judge: Agent, seats: Collection[int]) -> tuple[list[Verdict], Game]:
     """A verdict on each move of these seats that had an alternative, and the game as the record leaves it."""
-    game, verdicts = begin(hand), []
+    game, verdicts = begin(hand), list[Verdict]()
     with ExitStack() as stack:
         players = {seat: stack.enter_context(closing(judge.bind(game.rules, seat, seed=0))) for seat in seats}
         for decisions in _grouped(game, hand, seats):

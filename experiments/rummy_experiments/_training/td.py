@@ -31,7 +31,6 @@ class Settings(learning.Settings):
     mirror: float = Field(0, ge=0, le=1)
     other_rules: float = Field(0, ge=0, le=1)
     exploiter_rounds: int = Field(0, ge=0, le=10_000)
-    teacher: float = Field(0, ge=0, le=1)
     start: str | None = None  # a weights file from td, or "champion"
     version: Annotated[int | None, Formerly(1)] = Field(None, ge=1, le=max(STRUCTS))  # None: the start's, or the latest
     learning_rate: float = Field(1e-3, gt=0, le=0.1)

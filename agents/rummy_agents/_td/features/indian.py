@@ -35,7 +35,7 @@ from rummy_env._kernel.multisets import Multiset, distinct, load, size_of
 from rummy_env._metrics.indian import dearest
 from rummy_env._metrics.knocking import neighbours
 
-*_, _TABLE, _, _DRAWS, _LOOSE, _DISCARD, _RANKS = block_starts("indian")
+_TABLE, _, _DRAWS, _LOOSE, _DISCARD, _RANKS = block_starts("indian")[3:]
 _SITUATION_END = feature_names("indian").index("")
 _LOOSE_CARDS = 6  # have features of their own, dearest first
 

@@ -25,7 +25,7 @@ from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, KNOCK, OFFERING
 from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, read_event
 
-_, _, _, _OPPONENTS, _LAST_MOVES, _STOCK, _SHARED, *_ = block_starts("knocking")
+_OPPONENTS, _LAST_MOVES, _STOCK, _SHARED = block_starts("knocking")[3:7]
 _TURNS_RECALLED = 3
 
 

@@ -17,7 +17,7 @@ from rummy_env._kernel.melding.state import ANSWERING, MAY_I_ASKED, NEVER, TAKE_
 from rummy_env._kernel.melding.table import layoffs
 from rummy_env._kernel.multisets import distinct, load, size_of, value_of, within
 
-_, _, _, _CONTRACT, _OPPONENTS, _TABLE, _SHARED, *_ = block_starts("melding")
+_CONTRACT, _OPPONENTS, _TABLE, _SHARED = block_starts("melding")[3:7]
 
 
 @kernel

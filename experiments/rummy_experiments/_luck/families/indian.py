@@ -23,7 +23,8 @@ _NEAR = 3  # from this distance down, it pays to ask the solver what a draw woul
 
 @kernel
 def redo(state: State, entry: int) -> None:
-    if (action := read_event(entry)[1]) != RESHUFFLE:
+    _, action, _, _ = read_event(entry)
+    if action != RESHUFFLE:
         step(state, action)
 
 
