@@ -1,17 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test results chromium jdk
+.PHONY: demo test docs results chromium jdk
 
 demo: .venv/core
 	$(BIN)/rummy simulate gin-standard "knock at once=greedy" "wait for gin=greedy:knock=0" \
 		--hands 1000000 --out runs/demo
 
-test: .venv/dev chromium jdk
+test: .venv/dev chromium jdk docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadfile
+
+docs: .venv/dev
+	$(BIN)/mkdocs build
 
 results: .venv/dev
 	$(BIN)/python experiments/publish.py

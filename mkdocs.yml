@@ -3,12 +3,11 @@ strict: true
 use_directory_urls: false # so that the site opens from a folder
 hooks: [docs/site.py]
 theme:
-  name: material
-  font: false
-  features: [navigation.sections, content.code.copy]
+  name: readthedocs
+  highlightjs: false # it would be fetched from the internet
 markdown_extensions:
   - pymdownx.superfences
-  - pymdownx.highlight
+  - pymdownx.highlight: { noclasses: true }
   - toc: { permalink: true }
 validation:
   anchors: warn
@@ -45,6 +44,7 @@ nav:
       - docs/games/kalooki-40.md
       - docs/games/kentucky.md
       - docs/games/indian.md
+      - docs/melding.md
   - Playing:
       - docs/playing.md
       - docs/cli.md
@@ -53,6 +53,7 @@ nav:
   - Agents:
       - docs/agents.md
       - docs/external-bots.md
+      - docs/language-models.md
       - docs/champion.md
       - docs/search.md
       - docs/beliefs.md

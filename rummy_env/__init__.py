@@ -1,4 +1,4 @@
-"""Six rummy games, played exactly by a compiled engine."""
+"""Seven rummy games, played exactly by a compiled engine."""
 
 from rummy_env._base.errors import CardError, IllegalAction, RecordError, RulesError, RummyError
 from rummy_env._game.deal import Deal
