@@ -111,7 +111,7 @@ class Dataset:
 
 def _planned(table: Table, hands: int, features: bool, hidden: bool) -> DatasetPlan:
     flags = {"features": checked_flag("features", features), "hidden": checked_flag("hidden", hidden)}
-    planned = DatasetPlan(**table.schedule.model_dump() | flags | {"samples": hands})
+    planned = DatasetPlan.model_validate(table.schedule.model_dump() | flags | {"samples": hands})
     hand_cost = sum(table.agents[agent]._microseconds(planned.setup.rules) for agent in planned.agent_at)
     size = min(int(_PART_MICROSECONDS / hand_cost) or 1, _GROUPS_IN_A_PART * planned.group)
     return planned.model_copy(update={"chunk_samples": 1 if table.is_slow else size, "records": 0})

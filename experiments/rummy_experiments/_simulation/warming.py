@@ -81,7 +81,8 @@ def warm(games: Sequence[str], workers: int | None = None) -> list[str]:
         cache_root().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RummyError(f"cannot make the cache {cache_root()}: {error.strerror}. Set RUMMY_CACHE_DIR") from None
-    uses = [_simulation, *(partial(_agent, name) for name in BUILT_IN), _environments, _python_api]
+    agents = (partial(_agent, name) for name in BUILT_IN)
+    uses: list[Callable[[str], None]] = [_simulation, *agents, _environments, _python_api]
     jobs = [_Warming(use, game) for use in uses for game in ready]
     with Workers(worker_count(workers)) as pool, progress_bar(len(jobs), "parts compiled", None) as advance:
         for _ in pool.in_order(jobs):
