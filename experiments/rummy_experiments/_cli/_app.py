@@ -99,7 +99,7 @@ OnIllegal = Annotated[
 ]
 RecordCount = Annotated[str, typer.Option("--records", metavar="N|all", help="Store the first games' records.")]
 AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
-AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, the strongest.")]
+AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, champion.")]
 HintSamples = Annotated[int, typer.Option("--samples", min=2, max=100_000, help="How many worlds a hint plays out.")]
 
 HINT_SAMPLES = 200

@@ -51,7 +51,7 @@ def advise(
     move: Annotated[
         int | None, typer.Option(help="After how many of its actions; by default, all.", rich_help_panel=_RECORDED)
     ] = None,
-    agent: Annotated[str | None, typer.Option(help="Who plays on in every seat; by default, the strongest.")] = None,
+    agent: Annotated[str | None, typer.Option(help="Who plays on in every seat; by default, champion.")] = None,
     samples: Annotated[int | None, typer.Option(help="In how many sampled worlds each move is tried.")] = None,
     seed: Seed = 0,
     as_json: AsJson = False,

@@ -23,7 +23,7 @@ def play(
     game: GameName,
     agents: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[AGENT]...", help="Your opponents; by default, the strongest shipped agent."),
+        typer.Argument(metavar="[AGENT]...", help="Your opponents; by default, champion."),
     ] = None,
     match: Annotated[bool, typer.Option("--match", help="Play a whole match, not one hand.")] = False,
     contract: Annotated[int | None, typer.Option(help="Which Kentucky hand to play, from 1.")] = None,

@@ -17,7 +17,7 @@ def legal_moves(view: View) -> list[Action]:
 
 @dataclass(frozen=True)
 class Adviser:
-    """Who plays the hand out for a hint, and in how many worlds. With no agent, it is the strongest for the game."""
+    """Who plays the hand out for a hint, and in how many worlds. With no agent, it is the champion."""
 
     agent: Agent | None
     samples: int
