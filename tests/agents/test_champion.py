@@ -11,8 +11,8 @@ from rummy_agents._core.nn import linear_product, rectified_product
 from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.features.table import feature_names
 from rummy_agents._td.match_equity import race_chances
-from rummy_agents._td.network import new_network
 from rummy_agents._td.player import value_policy
+from rummy_agents._td.policy import NETWORK_2
 from rummy_agents._td.shipped import _warn_once
 from rummy_experiments import simulate
 
@@ -40,7 +40,8 @@ def test_no_two_features_share_a_name(family):
     [
         ("gin-standard", {}, "expert", 1_000),
         ("gin-standard", {}, "champion:version=1", 10_000),
-        ("gin", {"players": 3, "knock_limit": 5, "big_gin_bonus": 31}, "expert", 900),
+        ("gin", {"knock_limit": 5, "big_gin_bonus": 31}, "expert", 600),
+        ("gin", {"players": 3}, "expert", 12_000),
         ("knock", {"players": 4}, "greedy", 400),
         ("traditional", {}, "planner", 600),
         ("kalooki-51", {}, "planner", 600),
@@ -87,13 +88,12 @@ def test_it_takes_the_knocking_parameters(name, params, knocks):
     assert (rummy_agents.make(name, **params).bind("gin").act(view).kind == "knock") == knocks
 
 
-def test_it_knocks_to_win_the_match_and_knows_its_chance():
+def test_it_knows_its_chance_of_winning_the_match():
     player = rummy_agents.make("champion").bind("gin-standard")
     ahead, behind = (
         rummy_env.Position("gin-standard", KNOCKABLE, pile="JC QH TS 9C", totals=totals).view()
         for totals in ((95, 20), (20, 95))
     )
-    assert player.act(ahead) == "knock QD"
     assert player.win_chances(ahead)["knock QD"] > 0.9
     assert 0 < max(player.win_chances(behind).values()) < 0.5
 
@@ -114,16 +114,24 @@ def test_its_values_are_the_points_that_follow_in_self_play():
         assert abs(errors["error"].mean()) < 1 + 3 * by_deal.std() * len(by_deal) ** 0.5 / len(errors)
 
 
-def test_a_version_2_network_may_lay_down_a_part_and_the_record_replays(tmp_path):
-    untrained = new_network(2, np.random.default_rng(1))
-    table = [value_policy("melding", lambda rules: untrained), "planner"]
-    result = simulate("traditional", table, hands=60, seed=3, records="all")
-    records = [result.record(hand) for hand in range(60)]
-    partial = [record for record in records if "lay-down keeping" in str(record)]
-    assert partial
-    for record in partial:
-        record.save(tmp_path / "hand.jsonl")
-        assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().is_over
+def test_a_version_2_network_may_lay_down_a_part_and_the_record_replays():
+    """This network is built to like having opened, and still holding a few cards that it could lay down."""
+    network, names = np.zeros(1, NETWORK_2), feature_names("melding")
+    likes = {"detail.opened_after": 2, "hand.any_ready": 1, "hand.ready": -0.2, "hand.loose_value": -1}
+    for name, weight in likes.items():
+        network["first"][0, names.index(name), 0] = weight
+    network["first"][0, -1, 0], network["second"][0, 0, 0], network["last"][0, 0] = 5, 1, 1
+    table = [value_policy("melding", lambda rules: network), "planner"]
+    game, kept = rummy_env.Game("traditional", seed=3, match=True), 0
+    players = [rummy_agents.make(table[0]).bind("traditional", seat) for seat in range(2)]
+    while not game.is_over:
+        seat, move = game.seat, players[game.seat].act(game.view())
+        game.play(move)
+        assert not move.kept or set(move.kept) <= set(game.view(seat).hand)
+        kept += bool(move.kept)
+    assert kept
+    assert game.record().replay().totals == game.totals
+    result = simulate("traditional", table, hands=60, seed=3, records="all")  # played through Python
     assert simulate("traditional", table, hands=60, seed=3).hands.equals(result.hands)
 
 

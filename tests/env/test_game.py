@@ -31,6 +31,7 @@ def test_a_seed_deals_the_same_cards_in_every_release():
         "hands": ("3S 2D AD 4S QH 5C JC 3C 6H 7C", "5D 9S 7H 3D AC 7D 9C 8C AH KH"),
         "upcard": "JS",
         "stock": "9D 8D 2H JH 8H 5S JD AS 9H 7S 2C QD QS 6S 3H 4C KC TS 4H 5H 6C 2S KD TD 8S 6D TH QC KS 4D TC",
+        "cut": None,
     }
 
 

@@ -32,7 +32,7 @@ def test_error_rates_rank_agents_as_their_results_do():
 
     rates = [error_rate(agent) for agent in ("champion", "expert", "greedy", "random")]
     assert rates == sorted(set(rates))
-    assert rates[0] < 0.02
+    assert rates[0] < rates[1] / 3
 
 
 @pytest.mark.parametrize("name", ["knock", "traditional", "kalooki-51", "kalooki-40", "kentucky", "indian"])

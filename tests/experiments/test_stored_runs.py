@@ -116,7 +116,7 @@ def test_a_changed_default_does_not_reach_a_run_that_relied_on_the_old_one(tmp_p
             Later.of(**keys, **{key: value}).run(out=folder)
     Later.of(**keys).run(out=folder, workers=1)
     assert_same_rows(folder, STORED / "knock-study-1")
-    assert "with greedy's card play" in Later.of(**keys).run(out=tmp_path / "new", workers=1).title
+    assert "greedy's card play" in Later.of(**keys).run(out=tmp_path / "new", workers=1).title
 
 
 @pytest.mark.parametrize("name", RUNS[:2])

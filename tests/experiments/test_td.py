@@ -30,7 +30,7 @@ def test_it_learns_gin_from_nothing(tmp_path):
 
 
 def test_it_learns_what_a_changed_rule_rewards(tmp_path):
-    """Two runs differ only in the bonuses: one pays for a knock, and the other for gin."""
+    """Two runs differ only in the bonuses: one has none, and the other pays well for gin."""
 
     def share_of_gins(**bonuses):
         rules = rummy_env.rules("gin", **bonuses)
@@ -38,7 +38,7 @@ def test_it_learns_what_a_changed_rule_rewards(tmp_path):
         hands = rummy_experiments.simulate(rules, [run.agent, "greedy:knock=0"], hands=400, seed=9).hands
         return (hands[hands["knocker"] == 0]["ending"] == "gin").mean()
 
-    assert share_of_gins(gin_bonus=0, knock_bonus=60) + 0.3 < share_of_gins(gin_bonus=200, knock_bonus=0)
+    assert share_of_gins(gin_bonus=0, undercut_bonus=0) + 0.3 < share_of_gins(gin_bonus=200)
 
 
 def test_a_league_with_other_rules_makes_one_network_for_the_family(tmp_path):

@@ -37,7 +37,7 @@ def test_intervals_cover_the_truth():
 
 def test_the_default_agent_can_play_any_rules():
     view = Position(rules("gin", knock_limit=8), HAND, pile="4S").view()
-    assert advise(view, samples=20).equals(advise(view, "expert", samples=20))
+    assert advise(view, samples=20).equals(advise(view, "champion", samples=20))
 
 
 def test_only_the_mover_is_advised():

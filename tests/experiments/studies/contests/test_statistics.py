@@ -60,7 +60,7 @@ def invented_ratings(strengths, seats, deals, rng):
         hands = {"deal": np.repeat(np.arange(deals), seats)}
         for place, score in enumerate(scores):
             hands |= {f"score_{place}": score, f"win_{place}": 1.0 * (score == scores.max(0)), f"kitty_{place}": score}
-        sums = TableSums(SimpleNamespace(match=False), table, first=0)
+        sums = TableSums(SimpleNamespace(match=False, luck=False), table, first=0)
         sums.add(Chunk(hands, {}))
         totals.add(sums)
     return Ratings(len(strengths), totals.choices)
