@@ -53,7 +53,7 @@ def master_at_gin() -> Iterator[Row]:
     start = time.process_time()
     simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", FIRST, 4_000) | {"ms a move": milliseconds}
+    yield gin_matches("master", FIRST, 2_000) | {"ms a move": milliseconds}
 
 
 def knock() -> Iterator[Row]:
@@ -66,7 +66,7 @@ def master() -> Iterator[Row]:
 
     The leads are adjusted for luck.
     """
-    sizes = dict.fromkeys(("traditional", "kalooki-51", "kalooki-40", "kentucky", "indian"), 1_200)
+    sizes = dict.fromkeys(("traditional", "kalooki-51", "kalooki-40", "kentucky", "indian"), 600)
     for game, hands in ({GIN: 10_000, "knock": 10_000} | sizes).items():
         found = lead(rummy_env.rules(game), "master", "champion", hands, luck=True)
         yield {"game": f"`{game}`", "hands": hands, "lead": found}

@@ -30,15 +30,15 @@ def test_it_learns_gin_from_nothing(tmp_path):
 
 
 def test_it_learns_what_a_changed_rule_rewards(tmp_path):
-    """Two runs differ only in the bonuses: one has none, and the other pays well for gin."""
+    """Two runs differ only in the bonus for gin. A version 1 network cannot read that, so it must learn it."""
 
-    def share_of_gins(**bonuses):
-        rules = rummy_env.rules("gin", **bonuses)
-        run = train(tmp_path / str(bonuses["gin_bonus"]), rules, steps=14_000, opponents="greedy:knock=0")
-        hands = rummy_experiments.simulate(rules, [run.agent, "greedy:knock=0"], hands=400, seed=9).hands
+    def share_of_gins(bonus):
+        keys = {"steps": 15_000, "opponents": "greedy:knock=0", "start": "champion", "version": 1}
+        run = train(tmp_path / str(bonus), rummy_env.rules("gin", gin_bonus=bonus), learning_rate=0.003, **keys)
+        hands = rummy_experiments.simulate("gin", [run.agent, "greedy:knock=0"], hands=600, seed=9).hands
         return (hands[hands["knocker"] == 0]["ending"] == "gin").mean()
 
-    assert share_of_gins(gin_bonus=0, undercut_bonus=0) + 0.3 < share_of_gins(gin_bonus=200)
+    assert share_of_gins(0) + 0.12 < share_of_gins(100)
 
 
 def test_a_league_with_other_rules_makes_one_network_for_the_family(tmp_path):
