@@ -30,7 +30,7 @@ def usual_knocks(rules: Rules, judges: bool) -> Knocks:
 
     A base that `judges` for itself has its own judgement compared too.
     """
-    most, own = highest_knock(rules), [{}] if judges else []
+    most, own = highest_knock(rules), ["own"] if judges else []
     if rules.game != "gin":
         return named_knocks([*own, *(round(most * share) for share in (0.1, 0.2, 0.3, 0.45, 0.6, 1))])
     limits, any_knock = sorted({0, most // 4, most // 2, most}), {"early_limit": most} if most > 10 else {}

@@ -208,7 +208,7 @@ class _Watched(Agent, Player):
         with suppress(IllegalAction):  # the game refuses it later, and blames the agent
             move = Action(answer) if isinstance(answer, str) else answer
             for action in view.legal_actions():
-                if move in (action, action.id):
+                if action.id is not None and move in (action, action.id):
                     return _overruled(self._game._state, action.id)
         return answer
 
