@@ -76,5 +76,6 @@ def write_index() -> None:
         page = (RESULTS / name / "README.md").read_text(encoding="utf-8")
         _, question, answer, *_ = page.split("\n\n")
         caption, picture = re.findall(r"!\[(.*)\]\((.*)\)", page)[0]
-        parts += [f"## {question}", f"{answer} [Details]({name}/README.md)", f"![{caption}]({name}/{picture})"]
+        question, answer = question.partition("?")[0], " ".join(re.split(r"(?<=\.) ", answer)[:_ANSWER])
+        parts += [f"## {question}?", f"{answer} [Details]({name}/README.md)", f"![{caption}]({name}/{picture})"]
     (RESULTS / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
