@@ -74,7 +74,7 @@ class Peeking:
 
     @staticmethod
     def act(view):
-        return view.legal_actions()[view.other_hand % len(view.legal_actions())]
+        return view.legal_actions()[getattr(view, "other_hand", 0) % len(view.legal_actions())]
 
 
 def test_a_good_agent_passes():

@@ -60,7 +60,7 @@ def test_an_unknown_version_is_refused(version):
 
 def test_a_fingerprint_covers_the_weights_in_play():
     def marks(spec):
-        return [make(spec)._fingerprint_for(rules(game)) for game in ("gin", "knock")]
+        return [make(spec)._fingerprint_for(rules(game)) for game in ("gin", "traditional")]
 
     assert len({*marks("champion"), *marks("search"), *marks("search:base=champion")}) == 6
     assert marks("greedy") == ["", ""]

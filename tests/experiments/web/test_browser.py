@@ -233,7 +233,7 @@ def test_keys_have_help_and_say_why_they_do_nothing(visitor, stack):
     page, alert = visitor.page, visitor.page.get_by_role("alert")
     visitor.deal("gin", "idle", seed=1)
     page.keyboard.press("?")
-    expect(page.locator("dialog dt")).to_have_text(["← →", "Space", *"DTXKHRN?", "Esc"])
+    expect(page.locator("dialog dt")).to_have_text(["← →", "Space", *"DTXKHRVN?", "Esc"])
     page.keyboard.press("d")  # which is not for the table while a dialog is open
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_have_count(0)

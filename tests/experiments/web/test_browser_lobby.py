@@ -62,12 +62,13 @@ def test_each_house_rule_has_a_label_help_and_a_fitting_control(visitor):
     expect(page.locator(".problem")).to_contain_text("Knock limit: ")
 
 
-def test_only_agents_that_can_play_the_house_rules_are_offered(visitor):
+def test_only_agents_that_can_play_the_rules_are_offered(visitor):
     page = enter(visitor)
-    page.select_option("[name=opponent]", "champion")
-    visitor.set_rule("hand_size", 7)
-    expect(page.locator(".problem")).to_have_text("champion cannot play these rules, so another agent is seated.")
-    assert "champion" not in page.locator("[name=opponent] option").all_inner_texts()
+    page.select_option("[name=variant]", "gin-standard")
+    page.select_option("[name=opponent]", "ppo")
+    page.select_option("[name=players]", "3")
+    expect(page.locator(".problem")).to_have_text("ppo cannot play these rules, so another agent is seated.")
+    assert "ppo" not in page.locator("[name=opponent] option").all_inner_texts()
 
 
 def test_an_open_game_shows_its_state_and_closing_it_asks_first(visitor, stack):
