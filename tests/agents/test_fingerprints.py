@@ -38,7 +38,7 @@ def mark(tmp_path):
     def of(code, **params):
         file = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
         file.write_text(code)
-        return make(runpy.run_path(str(file), run_name="__main__")["Bot"], **params)._fingerprint
+        return make(runpy.run_path(str(file))["Bot"], **params)._fingerprint
 
     return of
 
