@@ -76,6 +76,7 @@ nav:
   - Reference:
       - reference/rummy_env.md
       - reference/rummy_env.compiled.md
+      - reference/rummy_env.open_spiel.md
       - reference/rummy_agents.md
       - reference/rummy_experiments.md
       - docs/glossary.md

@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 ROOT = Path(__file__).parents[1]
-MODULES = ("rummy_env", "rummy_env.compiled", "rummy_agents", "rummy_experiments")
+MODULES = ("rummy_env", "rummy_env.compiled", "rummy_env.open_spiel", "rummy_agents", "rummy_experiments")
 PATTERNS = (
     *("*.md", "LICENSE", "CITATION.cff", "docs/**/*.md", "docs/**/*.png", "results/**/*.*"),
     *("notebooks/*.ipynb", "examples/*.*", "experiments/*.py", "experiments/*/*.toml", "experiments/benchmarks/*.py"),

@@ -32,11 +32,13 @@ def card_at(rank: int, suit: int) -> Card:
 
 @kernel
 def rank_of(card: Card) -> int:
+    """A card's rank, from 0 for the ace to 12 for the king."""
     return card & 15
 
 
 @kernel
 def suit_of(card: Card) -> int:
+    """A card's suit, from 0 to 3: clubs, diamonds, hearts, spades."""
     return card >> 4
 
 
@@ -64,21 +66,25 @@ def only(card: Card) -> Cards:
 
 @kernel
 def has(cards: Cards, card: Card) -> bool:
+    """Whether a mask holds a card."""
     return (cards >> card) & 1 == 1
 
 
 @kernel
 def including(cards: Cards, card: Card) -> Cards:
+    """A mask with a card added."""
     return cards | (1 << card)
 
 
 @kernel
 def without(cards: Cards, card: Card) -> Cards:
+    """A mask with a card taken out."""
     return cards & ~(1 << card)
 
 
 @kernel
 def count(cards: Cards) -> int:
+    """How many cards are in a mask."""
     return ones(cards)
 
 

@@ -67,11 +67,13 @@ def legal(view: ViewStruct) -> np.ndarray:
 
 @kernel
 def seat(view: ViewStruct) -> int:
+    """The seat whose view this is."""
     return view.seat
 
 
 @kernel
 def players(view: ViewStruct) -> int:
+    """How many seats are at the table."""
     return view.rules.players
 
 
@@ -89,6 +91,7 @@ def pile(view: ViewStruct) -> np.ndarray:
 
 @kernel
 def stock_size(view: ViewStruct) -> int:
+    """How many cards are left to draw."""
     return view.stock_size
 
 
@@ -100,6 +103,7 @@ def turns(view: ViewStruct) -> int:
 
 @kernel
 def hand_size(view: ViewStruct, seat: int) -> int:
+    """How many cards a seat holds."""
     return view.sizes[at_table(view, seat)]
 
 

@@ -1,7 +1,6 @@
 """`rummy_env.compiled` tells a policy what `View` tells a Python agent."""
 
-import re
-from pathlib import Path
+import inspect
 
 import numpy as np
 import pytest
@@ -77,6 +76,6 @@ def test_a_policy_sees_what_a_view_shows(preset):
         game.play(greedy.act(view))
 
 
-def test_every_name_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "agents.md").read_text(encoding="utf-8")
-    assert set(compiled.__all__) <= set(re.findall(r"`(\w+)[`(]", page))
+def test_every_function_has_a_docstring_for_the_reference():
+    found = {name: getattr(compiled, name) for name in compiled.__all__}
+    assert [name for name, each in found.items() if callable(each) and not inspect.unwrap(each).__doc__] == []

@@ -93,7 +93,8 @@ def _class_parts(kind: type) -> list[Any]:
     own = {
         name: value
         for name, value in vars(kind).items()
-        if _is_users_function(value) or not name.startswith(("__", "_abc", "_is_protocol"))
+        if (_is_users_function(value) or not name.startswith(("__", "_abc", "_is_protocol")))
+        and not name.startswith("__annotate")  # the function that Python 3.14 makes of the annotations
     }
     return [own, kind.__bases__]
 

@@ -33,6 +33,7 @@ _ONES, _TWOS, _FOURS, _EIGHTS = (
 
 @kernel
 def value_of(card: Card) -> int:
+    """What a card counts as deadwood."""
     return min(rank_of(card) + 1, MAX_VALUE)
 
 

@@ -66,6 +66,7 @@ def declarable(view: ViewStruct) -> Cards:
 
 @kernel
 def has_dropped(view: ViewStruct, seat: int) -> bool:
+    """Whether a seat has dropped out of this hand."""
     return view.dropped[at_table(view, seat)] != 0
 
 

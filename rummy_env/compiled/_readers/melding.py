@@ -73,11 +73,13 @@ def has_opened(view: ViewStruct, seat: int) -> bool:
 
 @kernel
 def calls_left(view: ViewStruct, seat: int) -> int:
+    """The calls of May I that a seat still has."""
     return view.rules.may_i_limit - view.calls[at_table(view, seat)]
 
 
 @kernel
 def meld_count(view: ViewStruct) -> int:
+    """How many melds are on the table."""
     return view.table.meld_count
 
 
