@@ -3,6 +3,7 @@
 from rummy_env._kernel.cards import JOKER, Card, Cards, count, has, highest_ranked, of_rank
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.indian.distance import distance, is_within
+from rummy_env._kernel.indian.melds import with_aces_low, with_high_aces
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.multisets import Multiset, load, plus
 
@@ -18,6 +19,13 @@ def is_out(view: ViewStruct, card: Card) -> bool:
 def live(unseen: Multiset, cards: Cards) -> int:
     """How many copies of these cards are still to be had."""
     return count(unseen.once & cards) + count(unseen.twice & cards) + unseen.jokers * has(cards, JOKER)
+
+
+@kernel
+def run_makers(cards: Cards) -> Cards:
+    """The cards, held or not, that would make a pure run of three with two of these."""
+    held = with_high_aces(cards)
+    return with_aces_low(held >> 1 & held >> 2 | held << 1 & held >> 1 | held << 1 & held << 2)
 
 
 @kernel

@@ -44,7 +44,7 @@ class Soap:
         return row_basis @ (correction * mean / (np.sqrt(square) + 1e-6)) @ column_basis.T
 
 
-def activities(layers: list[np.ndarray], inputs: np.ndarray) -> list[np.ndarray]:
+def _activities(layers: list[np.ndarray], inputs: np.ndarray) -> list[np.ndarray]:
     """The inputs, and then each layer's outputs."""
     activity = [inputs]
     for layer in layers:
@@ -56,7 +56,7 @@ def activities(layers: list[np.ndarray], inputs: np.ndarray) -> list[np.ndarray]
 
 def gradients(layers: list[np.ndarray], inputs: np.ndarray, heads: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
     """Each layer's gradient for a batch. An example has a target for each result of its head; NaN teaches nothing."""
-    activity = activities(layers, inputs)
+    activity = _activities(layers, inputs)
     results = min(RESULTS, activity[-1].shape[1] // HEADS)
     taught = np.arange(len(inputs))[:, None], heads[:, None] + HEADS * np.arange(results)
     error = np.zeros_like(activity[-1])

@@ -28,14 +28,6 @@ EVENTS = np.dtype(
 
 
 @kernel
-def write(row: np.ndarray, at: int, features: tuple[float, ...]) -> int:
-    """Write features from `at`, and return the next free place."""
-    for place, feature in enumerate(features):
-        row[at + place] = feature
-    return at + len(features)
-
-
-@kernel
 def flag(condition: bool) -> float:
     return 1.0 if condition else 0.0
 

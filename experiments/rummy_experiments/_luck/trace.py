@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._td.features.table import write_features
 from rummy_env._kernel.cards import Card, Cards, each, has, lowest, only
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
@@ -15,7 +16,7 @@ from rummy_env._kernel.layout import NOBODY, State, ViewStruct, read_event
 from rummy_env._kernel.multisets import Multiset, copies, distinct, empty_multiset, with_cards
 from rummy_env._kernel.play import copy_view, deal_pack
 from rummy_env._kernel.rng import branch, reseed, shuffle
-from rummy_experiments._luck.events import MAX_EVENTS, OUTCOME_FEATURES, SITUATION_FEATURES, flag, write
+from rummy_experiments._luck.events import MAX_EVENTS, OUTCOME_FEATURES, SITUATION_FEATURES, flag
 
 _OTHER_DEALS = 12  # about so many stand for all those that could have been dealt
 
@@ -65,7 +66,7 @@ def _begin_event(state: State, stock: Multiset, seat: int, is_deal: bool, events
     events.starts[events.count] = events.starts[events.count - 1]
     for feature in range(SITUATION_FEATURES):
         row[feature] = 0
-    write(row, 0, (flag(is_deal), (view.rules.players - 2) / 2))
+    write_features(row, 0, (flag(is_deal), (view.rules.players - 2) / 2))
     return describe_situation(view, state.hands, stock, seat, events.notes, row)
 
 

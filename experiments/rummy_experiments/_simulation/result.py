@@ -16,6 +16,7 @@ from rummy_env._game.setup import has_kitty
 from rummy_env._game.totals import totals_text
 from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
+from rummy_experiments._luck.meter import is_zero_sum
 from rummy_experiments._simulation.caps import Caps
 from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._simulation.folder import ResultError
@@ -172,7 +173,7 @@ class Result:
         """Draw the summary, and save it if a path is given."""
         from rummy_experiments._display.plots import saved, summary_figure
 
-        zero_sum = not self.rules.contracts
+        zero_sum = is_zero_sum(self.rules)
         return saved(summary_figure(self._title, self.summary, self.endings, self.rules.players, zero_sum), path)
 
     @property

@@ -18,11 +18,12 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._core.referee import refereed
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed, whole_number
-from rummy_env._base.errors import RulesError, RummyError, quoted
+from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
+from rummy_env.envs._layout import checked_flag
 from rummy_experiments._simulation.folder import STORED_FINGERPRINTS
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
@@ -222,8 +223,7 @@ def plan(
     check_size(hands, matches)
     setup = Setup(played, match=hands is None)
     games = _count("matches" if setup.match else "hands", matches if setup.match else hands, 1)
-    if not isinstance(luck, bool | np.bool_):
-        raise RummyError(f"luck must be True or False, not {quoted(luck)}")
+    luck = checked_flag("luck", luck)
     if totals is not None and not setup.match:
         raise RummyError("totals are a match's score, so give the number of matches and not of hands")
     for agent in made:
@@ -249,7 +249,7 @@ def plan(
         chunk_samples=max(1, int(chunk_games / played.players)),
         records=recorded,
         on_illegal=on_illegal,
-        luck=bool(luck),
+        luck=luck,
         totals=() if totals is None else checked_totals(totals, played),
     )
     return Table(schedule, tuple(made))

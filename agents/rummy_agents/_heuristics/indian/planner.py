@@ -10,22 +10,15 @@ from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.indian.count import least_count
 from rummy_env._kernel.indian.distance import SURVEY, distance, survey
-from rummy_env._kernel.indian.melds import has_pure_run, with_aces_low, with_high_aces
+from rummy_env._kernel.indian.melds import has_pure_run
 from rummy_env._kernel.indian.state import DRAWING, DROP, declare
 from rummy_env._kernel.indian.turn import may_take
 from rummy_env._kernel.layout import DRAW, TAKE, ViewStruct, discard, top_of_pile
 from rummy_env._kernel.multisets import Multiset, load, minus, plus
 from rummy_env._kernel.rng import Rng
-from rummy_env._metrics.indian import live
+from rummy_env._metrics.indian import live, run_makers
 from rummy_env._rules.limits import MAX_HELD_INDIAN
 from rummy_env._rules.options import Rules
-
-
-@kernel
-def _run_makers(hand: Multiset) -> int:
-    """The cards that would make a pure run of three with two of the hand's."""
-    held = with_high_aces(hand.once)
-    return with_aces_low(held >> 1 & held >> 2 | held << 1 & held >> 1 | held << 1 & held << 2)
 
 
 @kernel
@@ -36,7 +29,7 @@ def _best_discard(view: ViewStruct, params: Any, hand: Multiset, choices: int) -
     for card in each(found.spare & choices):
         rest = minus(hand, card)
         merit = live(unseen, found.outs_without[card]) - params.caution * least_count(view.wild_cards, rest)
-        merit += params.pure * (30 if has_pure_run(rest) else live(unseen, _run_makers(rest)))
+        merit += params.pure * (30 if has_pure_run(rest) else live(unseen, run_makers(rest.once)))
         if merit > most:
             best, most = card, merit
     return best, most

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from rummy_agents._td.features.indian import encode, encode_situation, run_makers, run_mates
+from rummy_agents._td.features.indian import encode, encode_situation, run_mates, run_outs
 from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_certain_move, add_move
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, each, has, lowest, only, without
 from rummy_env._kernel.compiler.jit import kernel
@@ -56,7 +56,7 @@ def _list_discards(view: ViewStruct, moves: Any, hand: Multiset, allowed: Cards,
 @kernel
 def _is_promising(view: ViewStruct, hand: Multiset, outs: Cards) -> bool:
     """Whether the top discard is an out, lowers the count, or comes near to a first pure run."""
-    top, near = top_of_pile(view), run_makers(hand.once) if has_pure_run(hand) else run_mates(hand.once)
+    top, near = top_of_pile(view), run_outs(hand.once) if has_pure_run(hand) else run_mates(hand.once)
     if has(outs | near | view.wild_cards, top):
         return True
     return least_count(view.wild_cards, plus(hand, top)) <= least_count(view.wild_cards, hand)

@@ -32,7 +32,7 @@ from rummy_env._kernel.indian.scoring import drop_cost
 from rummy_env._kernel.indian.turn import next_in_play
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.multisets import Multiset, distinct, load, size_of
-from rummy_env._metrics.indian import dearest
+from rummy_env._metrics.indian import dearest, run_makers
 from rummy_env._metrics.knocking import neighbours
 
 _TABLE, _, _DRAWS, _LOOSE, _DISCARD, _RANKS = block_starts("indian")[3:]
@@ -41,10 +41,9 @@ _LOOSE_CARDS = 6  # have features of their own, dearest first
 
 
 @kernel
-def run_makers(cards: Cards) -> Cards:
-    """The cards that would make a pure run of three with two of these."""
-    held = with_high_aces(cards)
-    return with_aces_low(held >> 1 & held >> 2 | held << 1 & held >> 1 | held << 1 & held << 2) & ~cards
+def run_outs(cards: Cards) -> Cards:
+    """The `run_makers` that are not among these cards."""
+    return run_makers(cards) & ~cards
 
 
 @kernel
@@ -124,7 +123,7 @@ def _encode_draws(
     view: ViewStruct, moves: Any, hand: Multiset, loose: Cards, to_replace: int, outs: Cards, row: np.ndarray
 ) -> None:
     chances, natural = moves.chances, hand.once & ~view.wild_cards
-    out, makers, needs_pure = sum_over(chances, outs), sum_over(chances, run_makers(hand.once)), not has_pure_run(hand)
+    out, makers, needs_pure = sum_over(chances, outs), sum_over(chances, run_outs(hand.once)), not has_pure_run(hand)
     held = sum_over(moves.beliefs.holds[next_in_play(view, view.seat)], outs)
     at = write_features(
         row, _DRAWS, (3 * out, 2 * math.sqrt(out), count(outs) / 15, held / 2, 5 * out * (to_replace == 1))
@@ -135,9 +134,9 @@ def _encode_draws(
     sets, loose_sets = ACES * _ranks_held(natural)[0] & ~natural, ACES * _ranks_held(loose)[0] & ~loose
     at = write_features(row, at, (3 * sum_over(chances, run_mates(natural)) * needs_pure, 8 * sum_over(chances, sets)))
     worth = 0.0
-    for card in each(run_makers(loose) | loose_sets):
+    for card in each(run_outs(loose) | loose_sets):
         worth += chances[card] * value(only(card))
-    at = write_features(row, at, (10 * sum_over(chances, run_makers(loose)), 10 * sum_over(chances, loose_sets), worth))
+    at = write_features(row, at, (10 * sum_over(chances, run_outs(loose)), 10 * sum_over(chances, loose_sets), worth))
     end_block(write_features(row, at, (2 * sum_over(chances, neighbours(loose) | run_mates(loose)),)), _LOOSE)
 
 
@@ -149,7 +148,7 @@ def _encode_loose_cards(moves: Any, hand: Multiset, loose: Cards, row: np.ndarra
     for place in range(min(count(loose), _LOOSE_CARDS)):
         card = dearest(left)
         left, mates, rank = without(left, card), run_mates(only(card)), ACES << rank_of(card)
-        outs = run_makers(hand.once & mates | only(card)) & mates | (
+        outs = run_outs(hand.once & mates | only(card)) & mates | (
             rank & ~loose if count(rank & loose) > 1 else NO_CARDS
         )
         company = sum_over(moves.chances, mates | without(rank, card))

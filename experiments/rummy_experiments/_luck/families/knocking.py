@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummy_agents._td.features.table import write_features
 from rummy_env._kernel.cards import (
     NO_CARDS,
     PACK,
@@ -24,7 +25,7 @@ from rummy_env._kernel.layout import DRAW, NOBODY, OFF, State, ViewStruct, left_
 from rummy_env._kernel.multisets import Multiset
 from rummy_env._kernel.play import step
 from rummy_env._metrics.knocking import neighbours, outs_of
-from rummy_experiments._luck.events import flag, seat_block, write
+from rummy_experiments._luck.events import flag, seat_block
 
 # The notes: the cards that would give the next player gin or a knock, their deadwood, and the others' loose cards.
 _GIVES_GIN, _GIVES_KNOCK, _THEIR_DEADWOOD, _THEIR_LOOSE = range(4)
@@ -68,10 +69,12 @@ def _describe_hand(
     lonely, draws = 0, max(count(stock), 1)
     for card in each(loose):
         lonely += not has(_near(without(loose, card)), card)
-    at = write(row, at, (points / 25, min(points, 16) / 8, flag(points <= limit), worst / 10, lonely / 3))
-    at = write(row, at, (cards / 4, flag(cards <= 1), flag(cards <= 2), flag(cards <= 4), gains / draws / 2))
+    at = write_features(row, at, (points / 25, min(points, 16) / 8, flag(points <= limit), worst / 10, lonely / 3))
+    at = write_features(row, at, (cards / 4, flag(cards <= 1), flag(cards <= 2), flag(cards <= 4), gains / draws / 2))
     chances = (4 * count(outs & stock) / draws, 3 * count(knocks & stock) / draws, 8 * count(gins & stock) / draws)
-    write(row, write(row, at, chances), (count(outs & their_loose) / 2, 1.0 * count(gins & their_loose)))
+    write_features(
+        row, write_features(row, at, chances), (count(outs & their_loose) / 2, 1.0 * count(gins & their_loose))
+    )
     return gins, knocks
 
 
@@ -97,9 +100,11 @@ def describe_situation(
     view: ViewStruct, hands: np.ndarray, stock: Multiset, seat: int, notes: np.ndarray, row: np.ndarray
 ) -> tuple[Cards, Cards]:
     rules, draws = view.rules, view.stock_size - max(view.rules.wall, 0)
-    at = write(row, 2, (draws / 15, flag(draws <= 1), flag(draws <= 2), max(1 - draws / 8, 0.0), view.turns / 15))
-    at = write(row, at, (flag(view.turns < rules.players), min(view.turns / rules.players, 4) / 2))
-    write(row, at, (min(view.knock_limit, 10) / 5, flag(rules.tie_undercuts), rules.knock_bonus / 25))
+    at = write_features(
+        row, 2, (draws / 15, flag(draws <= 1), flag(draws <= 2), max(1 - draws / 8, 0.0), view.turns / 15)
+    )
+    at = write_features(row, at, (flag(view.turns < rules.players), min(view.turns / rules.players, 4) / 2))
+    write_features(row, at, (min(view.knock_limit, 10) / 5, flag(rules.tie_undercuts), rules.knock_bonus / 25))
     all_loose = NO_CARDS
     for other in range(rules.players):
         all_loose |= unmelded(hands[other])
@@ -107,8 +112,8 @@ def describe_situation(
         other, at = (seat + offset) % rules.players, seat_block(offset)
         hand = hands[other]
         gins, knocks = _describe_hand(view, hand, stock.once, all_loose & ~hand, row, at)
-        at = write(row, at + 15, (1.0, _after_taking(hand, top_of_pile(view)) / 25))
-        write(row, at, _knock_scores(view, hands, other, hand))
+        at = write_features(row, at + 15, (1.0, _after_taking(hand, top_of_pile(view)) / 25))
+        write_features(row, at, _knock_scores(view, hands, other, hand))
         if offset == 1:
             notes[_GIVES_GIN], notes[_GIVES_KNOCK], notes[_THEIR_DEADWOOD] = gins, knocks, deadwood(hand)
     notes[_THEIR_LOOSE] = all_loose & ~hands[seat]
@@ -144,11 +149,11 @@ def describe_outcome(
     greedy, loose = highest_ranked(best), unmelded(hand)
     thrifty = _thrifty_discard(loose, ~view.piled) if loose and least else greedy
     _describe_hand(view, without(hand, thrifty), without(stock.once, card), notes[_THEIR_LOOSE], row, 0)
-    at = write(row, 15, (least / 25, flag(least <= limit), flag(least == 0)))
-    at = write(row, at, _feeding(theirs, notes[_THEIR_DEADWOOD], limit, greedy))
-    at = write(row, at, _feeding(theirs, notes[_THEIR_DEADWOOD], limit, thrifty))
-    at = write(row, at, (flag(has(notes[_GIVES_GIN], card)), flag(has(outs_of(theirs), card))))
-    at = write(row, at, (flag(not loose and view.rules.big_gin_bonus != OFF), flag(not has(loose, card))))
+    at = write_features(row, 15, (least / 25, flag(least <= limit), flag(least == 0)))
+    at = write_features(row, at, _feeding(theirs, notes[_THEIR_DEADWOOD], limit, greedy))
+    at = write_features(row, at, _feeding(theirs, notes[_THEIR_DEADWOOD], limit, thrifty))
+    at = write_features(row, at, (flag(has(notes[_GIVES_GIN], card)), flag(has(outs_of(theirs), card))))
+    at = write_features(row, at, (flag(not loose and view.rules.big_gin_bonus != OFF), flag(not has(loose, card))))
     if least <= view.knock_limit:
         score, undercut, next_score = _knock_scores(view, hands, seat, without(hand, greedy))
-        write(row, at, (score, undercut, next_score, score * (least == 0)))
+        write_features(row, at, (score, undercut, next_score, score * (least == 0)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummy_agents._td.features.table import write_features
 from rummy_env._kernel.cards import (
     ACES,
     JOKER,
@@ -39,7 +40,7 @@ from rummy_env._kernel.multisets import (
 from rummy_env._kernel.play import step
 from rummy_env._metrics.contracts import quick_fit
 from rummy_env._metrics.melding import dearest, live, outs
-from rummy_experiments._luck.events import flag, seat_block, write
+from rummy_experiments._luck.events import flag, seat_block
 from rummy_experiments._luck.families.rough_melds import partners, roughly_loose
 
 # The notes: the cards that fit the table or free a joker there, and the next player's outs and distance from going out.
@@ -117,10 +118,12 @@ def _describe_hand(
     wanted = fitting if rules.by_contract and opened else _outs(rules, naturals) & ~naturals.once | _outs(rules, loose)
     short = lacking / 3 if rules.by_contract else max(requirement.points - points, 0) / 25
     chance = 4 / max(size_of(stock), 1)
-    at = write(row, at, (left / 4, flag(left == 0), flag(left <= 1), flag(left <= 2), flag(left <= 4), 1.0 * wilds))
-    at = write(row, at, (value_of(rules, loose) / 30, value_of(rules, hand) / 60, count(paired) / 4))
-    at = write(row, at, (short, flag(short == 0), flag(short < 0.4), flag(short < 0.7)))
-    write(row, at, (chance * live(stock, wanted | fitting), chance * live(stock, _outs(rules, loose))))
+    at = write_features(
+        row, at, (left / 4, flag(left == 0), flag(left <= 1), flag(left <= 2), flag(left <= 4), 1.0 * wilds)
+    )
+    at = write_features(row, at, (value_of(rules, loose) / 30, value_of(rules, hand) / 60, count(paired) / 4))
+    at = write_features(row, at, (short, flag(short == 0), flag(short < 0.4), flag(short < 0.7)))
+    write_features(row, at, (chance * live(stock, wanted | fitting), chance * live(stock, _outs(rules, loose))))
     return left, not opened and short < (0.1 if rules.by_contract else 0.4), loose.once, wanted, thrown
 
 
@@ -130,14 +133,14 @@ def describe_situation(
 ) -> tuple[Cards, Cards]:
     rules, contract = view.rules, view.rules.requirements[view.contract]
     turns_left = view.stock_size / rules.players if view.reshuffles == rules.reshuffles else 30.0
-    at = write(
+    at = write_features(
         row, 2, (min(turns_left, 30) / 15, max(1 - turns_left / 4, 0.0), min(view.turns / rules.players / 10, 3))
     )
-    at = write(row, at, (flag(rules.take_discard == TAKE_NEVER), flag(rules.take_discard == TAKE_FREELY)))
-    at = write(row, at, (contract.points / 50, cards_in(contract.sets) / 6, cards_in(contract.runs) / 6))
+    at = write_features(row, at, (flag(rules.take_discard == TAKE_NEVER), flag(rules.take_discard == TAKE_FREELY)))
+    at = write_features(row, at, (contract.points / 50, cards_in(contract.sets) / 6, cards_in(contract.runs) / 6))
     fitting, top = layoffs(rules, view.table) & PACK, top_of_pile(view)
-    at = write(row, at, (min(contract.wilds, 4) / 2, flag(seat != view.mover), count(fitting) / 8))
-    write(row, at, (min(view.table.meld_count / 4, 3), 10 * stock.jokers / max(view.stock_size, 1)))
+    at = write_features(row, at, (min(contract.wilds, 4) / 2, flag(seat != view.mover), count(fitting) / 8))
+    write_features(row, at, (min(view.table.meld_count / 4, 3), 10 * stock.jokers / max(view.stock_size, 1)))
     notes[_FITTING], notes[_SWAPPING] = fitting, swaps(rules, view.table)
     of_use, company = fitting | notes[_SWAPPING] | rules.wild_cards, NO_CARDS
     for offset in range(rules.players):
@@ -146,7 +149,7 @@ def describe_situation(
         left, _, loose, wanted, _ = _describe_hand(view, other, hand, stock, fitting, False, row, at)
         extra = view.laid[other] / 60 if rules.by_contract else flag(top != NO_CARD and has(wanted | fitting, top))
         calls_left = (rules.may_i_limit - view.calls[other]) / 3
-        write(row, at + 15, (1.0, flag(opened), view.sizes[other] / 8, extra, calls_left))
+        write_features(row, at + 15, (1.0, flag(opened), view.sizes[other] / 8, extra, calls_left))
         if offset == 0:
             company = NO_CARDS if rules.by_contract else partners(loose, _places(rules))
             of_use |= wanted | (partners(hand.once, _places(rules)) if rules.by_contract and not opened else NO_CARDS)
@@ -165,12 +168,16 @@ def describe_outcome(
     described = plus(load(hands[seat]), JOKER) if frees_a_joker else hand
     left, may_open, loose, _, thrown = _describe_hand(view, seat, described, stock, notes[_FITTING], True, row, 0)
     feeds = thrown != NO_CARD and has(notes[_THEIR_OUTS], thrown)
-    at = write(row, 15, (flag(feeds), flag(feeds and notes[_THEIR_DISTANCE] <= 3), flag(thrown == card)))
-    at = write(row, at, (flag(has(rules.wild_cards, card)), flag(has(notes[_FITTING], card)), flag(has(loose, card))))
-    at = write(row, at, (flag(has(notes[_SWAPPING], card)), rules.values[card] / 10))
+    at = write_features(row, 15, (flag(feeds), flag(feeds and notes[_THEIR_DISTANCE] <= 3), flag(thrown == card)))
+    at = write_features(
+        row, at, (flag(has(rules.wild_cards, card)), flag(has(notes[_FITTING], card)), flag(has(loose, card)))
+    )
+    at = write_features(row, at, (flag(has(notes[_SWAPPING], card)), rules.values[card] / 10))
     if may_open or (left <= 1 and has_opened(requirement)):  # here a guess will not do
         kept = best_turn(rules, view.table, requirement, hand, scratch(STEPS))
         lays, goes_out = size_of(kept) < size_of(hand), size_of(kept) <= 1
         theirs = value_of(rules, load(hands[left_of(view, seat)])) / 60
-        at = write(row, at, (flag(lays and may_open), flag(goes_out), goes_out * theirs, flag(goes_out and may_open)))
-        write(row, at, (lays * size_of(kept) / 4, (value_of(rules, hand) - value_of(rules, kept)) / 60))
+        at = write_features(
+            row, at, (flag(lays and may_open), flag(goes_out), goes_out * theirs, flag(goes_out and may_open))
+        )
+        write_features(row, at, (lays * size_of(kept) / 4, (value_of(rules, hand) - value_of(rules, kept)) / 60))
