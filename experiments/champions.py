@@ -15,20 +15,40 @@ FIRST = "champion:version=1"
 RECIPES: dict[str, dict[str, Any]] = {
     "knocking": {
         "game": "gin-standard",
-        "steps": 4_000_000,
-        "checkpoints": 4,
-        "opponents": {"simple": 5, "expert": 2.5, "simple:knock=0": 0.5, FIRST: 2},
-        "mirror": 0.6,
-        "other_rules": 0.5,
+        "start": FIRST,
+        "version": 2,
+        "minutes": 72,
+        "checkpoints": 8,
+        "opponents": {"simple": 4, "expert": 3.5, "simple:knock=0": 0.3, FIRST: 1.5},
+        "self_play": 0.15,
+        "mirror": 0.35,
+        "other_rules": 0.35,
         "exploiter_rounds": 12,
         "against": FIRST,
         "eval_hands": 20_000,
+    },
+    "melding": {
+        "game": "kalooki-51",
+        "start": FIRST,
+        "version": 2,
+        "minutes": 75,
+        "checkpoints": 8,
+        "opponents": {"greedy": 1, "planner": 8, FIRST: 2},
+        "self_play": 0.1,
+        "mirror": 0.4,
+        "other_rules": 1,
+        "temperature": 0.6,
+        "learning_rate": 7e-4,
+        "exploiter_rounds": 4,
+        "against": FIRST,
+        "eval_hands": 6_000,
     },
     "indian": {
         "game": "indian",
         "steps": 250_000,
         "checkpoints": 5,
         "opponents": {"greedy": 1, "planner": 3},
+        "self_play": 0.3,
         "mirror": 0.6,
         "other_rules": 0.7,
         "exploiter_rounds": 2,
@@ -39,7 +59,7 @@ RECIPES: dict[str, dict[str, Any]] = {
 
 
 def trained(family: str, workers: int | None = None) -> TrainingFindings:
-    shared: dict[str, Any] = {"algo": "td", "seed": 1, "self_play": 0.3, "workers": workers}
+    shared: dict[str, Any] = {"algo": "td", "seed": 1, "workers": workers}
     return train(**RECIPES[family], **shared, out=f"runs/champion-{family}")
 
 

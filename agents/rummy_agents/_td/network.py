@@ -5,6 +5,7 @@ import numpy as np
 from rummy_agents._beliefs.learning import new_model
 from rummy_agents._core.agent import AgentError
 from rummy_agents._core.weights import Weights
+from rummy_agents._td.moves import HEADS
 from rummy_agents._td.policy import LAYERS, NETWORK_1, NETWORK_2
 
 # A network is a one-element array of its version's struct. A weights file gives the version as `observation_version`.
@@ -34,6 +35,23 @@ def new_network(version: int, rng: np.random.Generator) -> np.ndarray:
         weights = network[0][name][:-1]
         weights[:] = rng.normal(0, (0.1 if name == LAYERS[-1] else 1.2) / len(weights) ** 0.5, weights.shape)
     network["beliefs"] = new_model(rng)
+    return network
+
+
+def widened(old: np.ndarray, first_input: int, scale: float, rng: np.random.Generator) -> np.ndarray:
+    """A version 2 network that plays as a version 1 network does, since nothing yet listens to its new parts.
+
+    Args:
+        first_input: where the old network's inputs start in a row of features.
+        scale: the old network's unit of output, in the new one's.
+    """
+    network = new_network(2, rng)
+    network["beliefs"] = old["beliefs"]
+    heard = np.tile(old[0]["last"] * scale, network[0]["last"].shape[1] // HEADS)  # every result starts as the one
+    for name, weights, top in zip(LAYERS, (old[0]["first"], old[0]["second"], heard), (first_input, 0, 0), strict=True):
+        old_units = network[0][name][:, : weights.shape[1]]
+        old_units[:] = 0
+        old_units[top : top + len(weights) - 1], old_units[-1] = weights[:-1], weights[-1]
     return network
 
 

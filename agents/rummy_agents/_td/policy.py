@@ -15,7 +15,7 @@ from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng
 
 LAYERS = ("first", "second", "last")
-_VERSION_1_SCALE = 25.0
+VERSION_1_SCALE = 25.0
 
 
 def _network_struct(inputs: int, widths: tuple[int, ...]) -> np.dtype:
@@ -86,7 +86,12 @@ def _value_moves(params: Any, moves: Any, first_position: int) -> None:
 @kernel
 def score_scale(view: ViewStruct, params: Any) -> float:
     """The points that one unit of the network's output stands for."""
-    return _VERSION_1_SCALE if params.version == 1 else typical_score(view)
+    return VERSION_1_SCALE if params.version == 1 else typical_score(view)
+
+
+@kernel
+def typical_score_of_first(views: np.ndarray) -> float:
+    return typical_score(views[0])
 
 
 @kernel

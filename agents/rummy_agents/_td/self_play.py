@@ -25,7 +25,7 @@ EXAMPLES = 4_096  # a session ends with the hand that passes so many
 _ROOM = 3 * EXAMPLES
 
 # The shares of games that are matches and not lone hands: where a match is a race to a target, and where it is not.
-_RACES, _OTHER_MATCHES = 0.25, 0.02
+_RACES, _OTHER_MATCHES = 0.4, 0.02
 _STUDIED_OBVIOUS = 0.3  # the share of obvious moves that are valued all the same, to be examples
 _STUDIED_VIEWS = 0.03  # the share of views that teach beliefs
 

@@ -5,6 +5,7 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARDS, Cards, count
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.knocking.deadwood import WORST, deadwood, value
+from rummy_env._kernel.knocking.habits import note_habits
 from rummy_env._kernel.knocking.layoff import defend, lay_out
 from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, ViewStruct, end_hand, left_of
 
@@ -78,4 +79,6 @@ def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
     for seat in range(rules.players):
         view.scores[seat] += pot * view.wins[seat]
     view.knocker = knocker
+    if rules.is_match:
+        note_habits(view)
     end_hand(view, ending)

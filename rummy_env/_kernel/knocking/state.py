@@ -17,6 +17,20 @@ ACTIONS = BIG_GIN + 1
 PHASES = ("offer", "draw", "discard", "take-or-pass")
 OFFERING, DRAWING, DISCARDING, STOCK_EMPTY = range(len(PHASES))
 
+HABITS = (
+    "showdowns",
+    "gins",
+    "knocks",  # with deadwood
+    "late_knocks",  # those after the early turns
+    "knock_deadwood",
+    "waits",  # showdowns that found it within the knock limit, where it had chosen to play on
+    "deadwood_caught",  # with which other players' knocks found it
+    "idle_takes",  # cards that it took from the pile, and then threw away or never melded
+    "early_discards",
+    "early_discard_value",
+    "early_echoes",  # early discards of a rank that another player had thrown
+)
+
 VIEW, STATE = records(
     family="knocking",
     rules=[
@@ -30,6 +44,7 @@ VIEW, STATE = records(
         *integers("passes"),  # on the card now on top
         *integers("piled"),  # the pile as a mask
         *per_seat("known", np.int64),  # taken from the pile and still held, or shown down
+        ("habits", np.int32, (MOST_PLAYERS, len(HABITS))),  # totals over the match so far
     ],
     state=per_seat("hands", np.int64),
     pack=52,

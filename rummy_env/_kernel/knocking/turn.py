@@ -3,6 +3,7 @@
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, including, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import deadwood, knocking_discards, value_of
+from rummy_env._kernel.knocking.habits import forget_habits
 from rummy_env._kernel.knocking.showdown import show_down
 from rummy_env._kernel.knocking.state import BIG_GIN, DISCARDING, DRAWING, KNOCK, OFFERING, STOCK_EMPTY
 from rummy_env._kernel.layout import (
@@ -37,6 +38,8 @@ def deal(state: State) -> None:
         for place in range(seat * rules.hand_size, (seat + 1) * rules.hand_size):
             hand |= 1 << state.pack[place]
         state.hands[seat], view.known[seat] = hand, NO_CARDS
+    if rules.is_match and not view.hand_number:
+        forget_habits(view)
     upcard = take_from_stock(state)
     put_on_pile(view, upcard)
     view.piled, view.passes = 1 << upcard, 0

@@ -14,6 +14,7 @@ from rummy_env._kernel.cards import (
     ranks_in,
 )
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.knocking import habits
 from rummy_env._kernel.knocking.deadwood import (
     MAX_VALUE,
     meldable,
@@ -25,7 +26,7 @@ from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.knocking.state import DISCARDING, KNOCK, OFFERING
 from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, read_event
 
-_OPPONENTS, _LAST_MOVES, _STOCK, _SHARED = block_starts("knocking")[3:7]
+_OPPONENTS, _LAST_MOVES, _STOCK, _HABITS, _SHARED = block_starts("knocking")[3:8]
 _TURNS_RECALLED = 3
 
 
@@ -116,6 +117,28 @@ def _encode_last_moves(view: ViewStruct, row: np.ndarray) -> None:
 
 
 @kernel
+def _encode_habits(seen: np.ndarray, row: np.ndarray) -> None:
+    """How the next player has differed from a usual one in this match. Each is shrunk to 0 while little is known."""
+    hands, gins, knocks = seen[habits.SHOWDOWNS], seen[habits.GINS], seen[habits.KNOCKS]
+    caught, discards, weight = hands - gins - knocks, seen[habits.EARLY_DISCARDS], 3 / (hands + 2)
+    at = write_features(row, _HABITS, (hands / (hands + 2), weight * (gins - hands / 5), weight * (knocks - hands / 4)))
+    at = write_features(
+        row,
+        at,
+        (
+            weight * (seen[habits.LATE_KNOCKS] - hands / 5),
+            (seen[habits.KNOCK_DEADWOOD] - 5 * knocks) / (knocks + 1) / 3,
+            3 * (seen[habits.WAITS] - caught / 4) / (caught + 2),
+            (seen[habits.DEADWOOD_CAUGHT] - 16 * caught) / (caught + 2) / 8,
+            weight * (seen[habits.IDLE_TAKES] - hands / 5),
+            (seen[habits.EARLY_DISCARD_VALUE] - 8.5 * discards) / (discards + 4),
+            5 * (seen[habits.EARLY_ECHOES] - discards / 5) / (discards + 8),
+        ),
+    )
+    end_block(at, _SHARED)
+
+
+@kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     moves.version_1_start, row = _SHARED, moves.situation
     _encode_shared(view, moves)
@@ -126,5 +149,5 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
     _encode_last_moves(view, row)
     draws_by_all = view.stock_size - max(view.rules.wall, 0) + (view.phase == DISCARDING)
     row[_STOCK] = draws_by_all % view.rules.players == 1 and draws_by_all < 12
-    for card in each(unseen_cards(view)):
-        row[_STOCK + value_of(card)] += 4 * moves.chances[card]
+    if view.rules.is_match:
+        _encode_habits(view.habits[left_of(view, view.seat)], row)

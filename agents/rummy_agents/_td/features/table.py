@@ -43,7 +43,11 @@ _BLOCKS = {
             "rules": "no_layoffs gin_bonus knock_bonus undercut_bonus has_big_gin big_gin_bonus tie_is_safe high_limit",
             "opponents": _for_opponents("took known_value thrown_value thrown_low believed_value"),
             "last_moves": _numbered("discard_#_value discard_#_rank_thrown_before turn_#_took", 3),
-            "stock": f"last_draw_is_mine {_numbered('draw_chance_value_#', 10)}",
+            "stock": "last_draw_is_mine",
+            "habits": """
+                familiar gins knocks late_knocks knock_deadwood waits deadwood_caught idle_takes early_discard_value
+                early_echoes
+            """,
             "shared": """
                 turn early_turn draws_left few_draws_left last_draw racing my_total their_total my_total_late
                 their_total_late most_taken any_taken known_cards known_value known_melded mean_draw_value held_value
