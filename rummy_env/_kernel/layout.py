@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_env._kernel.cards import NO_CARD, Card, Cards, card_of, each, index_of, packed
+from rummy_env._kernel.cards import NO_CARD, Card, Cards, card_of, each, has, index_of, packed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import RNG
 
@@ -38,7 +38,7 @@ def per_seat(names: str, kind: type) -> Fields:
 
 
 def records(
-    *, family: str, rules: Fields, view: Fields, state: Fields, pack: int, legal: int, log: int
+    *, family: str, rules: Fields, view: Fields, state: Fields, pack: int, actions: int, legal: int, log: int
 ) -> tuple[np.dtype, ...]:
     """A family's view and state records: the common fields, then its own, with room for so many of each thing."""
     rules_fields = [
@@ -54,7 +54,8 @@ def records(
         ("rules", np.dtype(rules_fields, align=True)),
         # Private to `seat`, as is the family's `hand`:
         *integers("seat drawn legal_count"),  # drawn: the card that the seat picked up in this turn, or NO_CARD
-        ("legal", np.int16, (legal,)),  # ascending
+        ("allowed", np.int64, (actions // 64 + 1,)),  # a bit for each legal action
+        ("legal", np.int16, (legal,)),  # the same as a list, ascending
         # The hand:
         *integers("mover"),  # NOBODY once the hand is over
         *integers("phase dealer contract turns decisions stock_size reshuffles pile_size"),
@@ -97,30 +98,34 @@ def discarded_by(action: int) -> Card:
 
 
 @kernel
+def withdraw_offers(view: ViewStruct) -> None:
+    view.legal_count = 0
+    for word in range(len(view.allowed)):
+        view.allowed[word] = 0
+
+
+@kernel
 def offer(view: ViewStruct, action: int) -> None:
+    view.allowed[action >> 6] |= 1 << (action & 63)
     view.legal[view.legal_count] = action
     view.legal_count += 1
 
 
 @kernel
 def offer_each(view: ViewStruct, first: int, cards: Cards) -> None:
-    """Offer an action for each card, of a kind whose ids count up from `first`."""
-    place = view.legal_count
-    for index in each(packed(cards)):
-        view.legal[place] = first + index
+    """Offer an action for each card, of a kind whose ids count up from `first`, which is from 1 to 63."""
+    indexes, place = packed(cards), view.legal_count
+    view.allowed[0] |= indexes << first
+    view.allowed[1] |= indexes >> 64 - first
+    for index in each(indexes):
+        view.legal[np.uint64(place)] = first + index  # an unsigned index is not checked for counting from the end
         place += 1
     view.legal_count = place
 
 
 @kernel
 def allows(view: ViewStruct, action: int) -> bool:
-    """Whether an action is legal, by binary search."""
-    place, size = 0, view.legal_count
-    while size > 1:
-        half = size >> 1
-        place += half * (view.legal[place + half] <= action)
-        size -= half
-    return size > 0 and view.legal[place] == action
+    return 0 <= action < 64 * len(view.allowed) and has(view.allowed[action >> 6], action & 63)
 
 
 @kernel
@@ -156,7 +161,7 @@ def out_of_turns(view: ViewStruct) -> bool:
 def end_hand(view: ViewStruct, ending: int) -> None:
     view.ending = ending
     view.mover = NOBODY
-    view.legal_count = 0
+    withdraw_offers(view)
 
 
 # A log entry, from its low bit: 9 bits of action id, 3 of seat, 6 of card + 1, and 13 that are the family's own.

@@ -19,6 +19,7 @@ class Multiset(NamedTuple):
 
 
 MULTISET = struct(once=np.int64, twice=np.int64, thrice=np.int64, jokers=np.int64)
+VALUE_DIGITS = 6  # enough for any card but the joker
 
 
 @kernel
@@ -127,7 +128,13 @@ def wilds_as_jokers(rules: Struct, multiset: Multiset) -> Multiset:
 @kernel
 def value_of(rules: Struct, multiset: Multiset) -> int:
     """What these cards count in the hand."""
-    total = multiset.jokers * rules.values[JOKER]
-    for card in each(multiset.once):
-        total += rules.values[card] * copies(multiset, card)
+    return multiset.jokers * rules.values[JOKER] + total_of(multiset, rules.value_digits)
+
+
+@kernel
+def total_of(multiset: Multiset, digits: np.ndarray) -> int:
+    """Add up the cards but jokers, given for each binary digit the cards whose amount has it. It takes no branch."""
+    odd, total = multiset.once ^ multiset.twice ^ multiset.thrice, 0
+    for digit in range(len(digits)):
+        total += count(odd & digits[digit]) + 2 * count(multiset.twice & digits[digit]) << digit
     return total

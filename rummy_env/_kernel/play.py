@@ -6,7 +6,17 @@ from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
 from rummy_env._kernel.compiler.intrinsics import copy_up_to_log
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, UNFINISHED, VOID, State, ViewStruct, left_of
+from rummy_env._kernel.layout import (
+    MAX_PLAYERS,
+    NOBODY,
+    OFF,
+    UNFINISHED,
+    VOID,
+    State,
+    ViewStruct,
+    left_of,
+    withdraw_offers,
+)
 from rummy_env._kernel.match import settle
 from rummy_env._kernel.rng import Rng, below, branch, random_bits, reseed, shuffle
 
@@ -17,7 +27,7 @@ _DEALER_STREAM = -1
 def shuffle_pack(state: State) -> None:
     """Order the pack as a pure function of the seed, the match and the deal's number."""
     rules = state.live_view.rules
-    for place in range(rules.pack_size):
+    for place in range(len(rules.pack)):
         state.pack[place] = rules.pack[place]
     reseed(state.rng, branch(branch(state.seed, state.match), state.deal_number))
     shuffle(state.rng, state.pack[: rules.pack_size])
@@ -86,7 +96,8 @@ def show(state: State, seat: int, view: ViewStruct) -> None:
     """Copy into `view` what `seat` may see, and no trace of what it may not."""
     copy_view(state.live_view, view)
     if seat != view.mover:
-        view.drawn, view.legal_count = NO_CARD, 0
+        view.drawn = NO_CARD
+        withdraw_offers(view)
     view.seat = seat
     for place in range(view.legal_count, len(view.legal)):
         view.legal[place] = 0

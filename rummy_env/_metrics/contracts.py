@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rummy_env._kernel.cards import ACES, Cards, count, lowest, lowest_ranked, only, rank_of, suit_of
+from rummy_env._kernel.cards import ACES, LANE, Cards, count, lowest, lowest_ranked, only, rank_of, ranks_in, suit_of
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.melding.melds import run_starts, span
+from rummy_env._kernel.melding.melds import fullest_run_starts, span
 from rummy_env._kernel.melding.requirements import cards_in, longest_in, tally_of
 from rummy_env._kernel.multisets import Multiset, minus_each, wilds_as_jokers
 from rummy_env._metrics.melding import live
@@ -68,16 +68,14 @@ def set_aside(part: Struct, cards: Cards, naturals: Multiset) -> Multiset:
 def _fullest_site(rules: Struct, part: Struct, naturals: Multiset) -> Cards:
     """The first site at which the hand has the most cards for a part."""
     if part.is_run:
-        for gaps in range(part.length):
-            starts = run_starts(rules, naturals.once, part.length, gaps)
-            if starts:
-                first = lowest_ranked(starts)
-                return span(suit_of(first), rank_of(first), rank_of(first) + part.length - 1)
-        return site(rules, part, 0)
-    best = 0  # the cards held and then the rank reversed, so that `max` picks the lowest of equals
-    for rank in range(13):
-        best = max(best, 16 * min(live(naturals, ACES << rank), part.length) + 15 - rank)
-    return ACES << 15 - best % 16
+        first = lowest_ranked(fullest_run_starts(rules, naturals.once, part.length))
+        return span(suit_of(first), rank_of(first), rank_of(first) + part.length - 1)
+    fullest = LANE
+    for _ in range(part.length):  # take away a card of every rank, and see which ranks last longest
+        cards = naturals.once
+        fullest = ranks_in(cards) or fullest
+        naturals = minus_each(naturals, cards & ~(cards << 16 | cards << 32 | cards << 48))
+    return ACES << lowest(fullest)
 
 
 @linked_kernel

@@ -8,8 +8,8 @@ import numpy as np
 
 from rummy_agents._core.function_pointers import refresh, stream_key
 from rummy_agents._core.play_loop import CALLER, ILLEGAL_MOVE, play_hand
+from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env.envs._encode.writing import borrowed
 
 LEARNER = CALLER
 

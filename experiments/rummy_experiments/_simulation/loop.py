@@ -4,8 +4,10 @@ import numpy as np
 
 from rummy_agents._core.function_pointers import refresh, stream_key
 from rummy_agents._core.play_loop import HAND_OVER, play_hand
+from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, ViewStruct
+from rummy_env._kernel.compiler.structs import scratch, struct
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, ViewStruct
 from rummy_env._kernel.play import copy_view, next_hand, start
 
 # Results go into two arrays: `hand_columns[column, row]` describes the hand, and `player_columns[column, place, row]`
@@ -16,6 +18,8 @@ PLAYER_COLUMNS = ("score", "win", "seat", "kitty", "total", "match_win")
 # Indexes into `status`, an array shared with the caller. Another thread sets STOP to end the loop early. The loop keeps
 # the game in play and the number of rows written in the rest, so that they can be read even if an agent raises.
 STOP, SAMPLE, ROTATION, ROWS = range(4)
+
+_SEATING = struct(places=(np.int64, MAX_PLAYERS))
 
 
 @kernel
@@ -74,7 +78,8 @@ def play_samples(
     state = states[0]
     view, players = state.live_view, len(handles)
     first, stop, samples_an_order = samples
-    seating = np.empty(players, np.int64)
+    seating, handles, ends = scratch(_SEATING).places[:players], borrowed(handles), borrowed(ends)
+    hand_columns, player_columns = borrowed(hand_columns), borrowed(player_columns)
     for sample in range(first, stop):
         order = sample // samples_an_order % len(orders)
         for rotation in range(players):

@@ -38,6 +38,10 @@ def configure(rules: Rules, melding: str, options: Struct) -> None:
     options["wild_cards"] = mask_of(card for card in CODES if is_wild(rules, card))
     options["take_discard"] = TAKE_RULES.index(rules.take_discard)
     options["values"][list(CODES.values())] = [card_value(rules, card) for card in CODES]
+    options["value_digits"] = [
+        mask_of(card for card in CODES if card != JOKER_NAME and card_value(rules, card) >> digit & 1)
+        for digit in range(len(options["value_digits"]))
+    ]
     for requirement, contract in zip(options["requirements"], rules.contracts or [Contract(wilds=13)], strict=False):
         requirement["points"], requirement["card"] = rules.opening, NO_CARD
         requirement["sets"], requirement["runs"] = _tally(contract.sets), _tally(contract.runs)

@@ -134,10 +134,10 @@ class Dispatcher(registry.CPUDispatcher):
         return self._callees[tuple(args)]
 
 
-def with_machine_code(build: Build) -> Build:
+def with_machine_code(build: Build, vectorise: bool) -> Build:
     names = build.descriptor
     symbols = [names.llvm_cpython_wrapper_name, names.env_name] if build.environment else [names.mangled_name]
-    return Build(build.signature, compiled(build.code, symbols, _MACHINE), names, build.environment)
+    return Build(build.signature, compiled(build.code, symbols, _MACHINE, vectorise), names, build.environment)
 
 
 def address_in(build: Build) -> int:

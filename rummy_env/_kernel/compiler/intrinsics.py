@@ -2,9 +2,13 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+_PLANE = 52
+_CACHE_LINE = 64
 
 
 def _bit_counter(emit: Any) -> Any:
@@ -30,3 +34,48 @@ def copy_up_to_log(typing_context: Any, source: Any, target: Any, events: Any) -
         cgutils.raw_memmove(builder, args[1], args[0], size, 1)
 
     return (types.void(source, target, types.int64), emit) if source == target else None
+
+
+@intrinsic
+def spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
+    """Store a plane's 52 bits as 52 floats, in a few vector instructions."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        flags = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
+        floats = builder.uitofp(flags, ir.VectorType(ir.FloatType(), 64))
+        first = ir.Constant(ir.VectorType(ir.IntType(32), _PLANE), list(range(_PLANE)))
+        plane = builder.shuffle_vector(floats, floats, first)
+        place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
+        builder.store(plane, builder.bitcast(place, plane.type.as_pointer()), align=4)
+
+    return (types.void(out, types.int64, types.int64), emit) if out == types.float32[::1] else None
+
+
+@intrinsic
+def borrowed(typing_context: Any, array: Any) -> Any:
+    """An array that the caller keeps alive, without its reference count, whose atomic updates wait for every store."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        copy = context.make_array(array)(context, builder, args[0])
+        copy.meminfo = copy.meminfo.type(None)
+        return copy._getvalue()
+
+    return array(array), emit
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, row: Any, size: Any) -> Any:
+    """Ask the processor for the first `size` bytes of a row that will soon be wanted. The row need not exist."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        rows, byte = context.make_array(array)(context, builder, args[0]), ir.IntType(8).as_pointer()
+        start = builder.gep(
+            builder.bitcast(rows.data, byte), [builder.mul(args[1], builder.extract_value(rows.strides, 0))]
+        )
+        hints = [cgutils.int32_t(hint) for hint in (1, 3, 1)]  # for writing, into every cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [byte, *(hint.type for hint in hints)])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, args[2].type(0), args[2], args[2].type(_CACHE_LINE)) as (offset, _):
+            builder.call(fetch, [builder.gep(start, [offset]), *hints])
+
+    return types.void(array, types.int64, types.int64), emit

@@ -33,7 +33,7 @@ class Kernel(internals.Dispatcher):
         def make() -> Build:
             with _no_garbage_collection():
                 build = self.translate(args, returns, for_python=form == "python")
-            return build if form == "bitcode" else internals.with_machine_code(build)
+            return build if form == "bitcode" else internals.with_machine_code(build, not self._is_linked)
 
         return cache.kept(cache.file_for(self.py_func, args, form, returns), make)
 
@@ -67,7 +67,10 @@ def kernel(function: Function) -> Function:
 
 
 def linked_kernel(function: Function) -> Function:
-    """As `kernel`, for a large function. Its machine code is made once and shared by its callers, never inlined."""
+    """As `kernel`, for a large function. Its machine code is made once and shared by its callers, never inlined.
+
+    Its loops are taken to be short, and are not vectorised: setting up the vectors would cost more than it saved.
+    """
     return cast(Function, Kernel(function, is_linked=True))
 
 

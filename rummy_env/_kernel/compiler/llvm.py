@@ -35,9 +35,9 @@ def _definitions(module: binding.ModuleRef) -> list[binding.ValueRef]:
     return [value for value in values if not value.is_declaration and value.linkage not in _PRIVATE]
 
 
-def _passes(machine: binding.TargetMachine, level: int) -> binding.PassBuilder:
+def _passes(machine: binding.TargetMachine, level: int, vectorise: bool = False) -> binding.PassBuilder:
     options = binding.create_pipeline_tuning_options(level)
-    options.loop_vectorization, options.slp_vectorization = level == 3, False
+    options.loop_vectorization, options.slp_vectorization = vectorise, False
     return binding.create_pass_builder(machine, options)
 
 
@@ -66,7 +66,7 @@ def linked(code: Code) -> binding.ModuleRef:
     return module
 
 
-def compiled(code: Code, symbols: Collection[str], machine: binding.TargetMachine) -> Code:
+def compiled(code: Code, symbols: Collection[str], machine: binding.TargetMachine, vectorise: bool) -> Code:
     """The bitcode as one more object, which exports these symbols and is named for the first."""
     module = linked(code)
     for value in _definitions(module):
@@ -75,7 +75,7 @@ def compiled(code: Code, symbols: Collection[str], machine: binding.TargetMachin
         elif value.linkage != binding.Linkage.common:
             value.linkage = "external"
     for level in (1, 3):  # the first round inlines, so that the second meets loops that no longer count references
-        passes = _passes(machine, level)
+        passes = _passes(machine, level, vectorise and level == 3)
         manager = passes.getModulePassManager()
         manager.add_refprune_pass()  # drops needless counting of references to arrays
         manager.run(module, passes)

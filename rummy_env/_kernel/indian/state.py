@@ -30,6 +30,7 @@ VIEW, STATE = records(
     ],
     state=[("hands", MULTISET, (MAX_PLAYERS,))],
     pack=2 * 52 + 2,
+    actions=ACTIONS,
     legal=2 * MAX_HELD_INDIAN,
     log=2 * MAX_TURN_LIMIT * MAX_PLAYERS + 16,  # two entries a turn, and room for the drops and reshuffles
 )

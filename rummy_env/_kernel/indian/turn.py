@@ -24,6 +24,7 @@ from rummy_env._kernel.layout import (
     out_of_turns,
     put_on_pile,
     top_of_pile,
+    withdraw_offers,
 )
 from rummy_env._kernel.multisets import distinct, load, minus
 
@@ -48,7 +49,7 @@ def ask(state: State) -> None:
     """Ready the view for the player to move."""
     view, size = state.live_view, state.live_view.rules.hand_size
     view.seat, view.hand = view.mover, state.hands[view.mover]
-    view.legal_count = 0
+    withdraw_offers(view)
     view.discardable = view.declarable = NO_CARDS
     if view.phase == DRAWING:
         offer(view, DRAW)

@@ -48,6 +48,7 @@ VIEW, STATE = records(
     ],
     state=per_seat("hands", np.int64),
     pack=52,
+    actions=ACTIONS,
     legal=2 * MAX_HELD_KNOCKING + 1,
     # At worst a turn is a take, a discard, and a pass by all but two players.
     log=(MAX_TURN_LIMIT * MOST_PLAYERS + 1) * MOST_PLAYERS,

@@ -27,6 +27,7 @@ from rummy_env._kernel.layout import (
     put_on_pile,
     take_from_stock,
     top_of_pile,
+    withdraw_offers,
 )
 
 
@@ -66,7 +67,7 @@ def ask(state: State) -> None:
     """Ready the view for the player to move."""
     view = state.live_view
     view.seat, view.hand = view.mover, state.hands[view.mover]
-    view.legal_count = 0
+    withdraw_offers(view)
     view.discardable = view.knockable = NO_CARDS
     if view.phase == DISCARDING:
         _offer_discards(view)

@@ -3,7 +3,18 @@
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
-from rummy_env._kernel.layout import DISCARD, DRAW, PASS, TAKE, State, ViewStruct, offer, offer_each, top_of_pile
+from rummy_env._kernel.layout import (
+    DISCARD,
+    DRAW,
+    PASS,
+    TAKE,
+    State,
+    ViewStruct,
+    offer,
+    offer_each,
+    top_of_pile,
+    withdraw_offers,
+)
 from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, LAYOFF_ON, MANUAL_ACTIONS, MAY_I, NO_STEP, START_SET
 from rummy_env._kernel.melding.claims import offer_kentucky_calls
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened
@@ -25,7 +36,8 @@ def ask(state: State, laid_down: bool) -> None:
     """Ready the view for the player to move. Just after `lay-down` there is no need to search for another."""
     view = state.live_view
     view.seat, view.hand = view.mover, state.hands[view.mover]
-    view.legal_count, view.discardable = 0, NO_CARDS
+    view.discardable = NO_CARDS
+    withdraw_offers(view)
     if view.phase == DISCARDING:
         _offer_plays(view, load(view.hand), laid_down)
     elif view.phase == DRAWING:

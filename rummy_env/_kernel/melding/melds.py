@@ -15,6 +15,9 @@ LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
 LOW_ACE, HIGH_ACE = 0, 13
 SHORTEST_MELD, LONGEST_RUN, LONGEST_SET = 3, 13, 30
 POINTS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 11])  # toward an opening, by place
+TOP_POINTS_DIGITS = np.array(  # `top_points` in the form that `total_of` takes
+    [ACES * sum(1 << place % 13 for place in range(1, 14) if POINTS[place] >> digit & 1) for digit in range(4)]
+)
 
 # `low` is a run's lowest place, or a set's rank.
 MELD = struct(is_run=np.int64, suit=np.int64, low=np.int64, length=np.int64, wilds=np.int64, naturals=np.int64)
@@ -150,10 +153,29 @@ def set_material(rules: Struct, naturals: Multiset, wilds: int) -> Cards:
 
 
 @kernel
+def _all_starts(rules: Struct, length: int) -> int:
+    return ((1 << rules.highest_place + 2 - length) - (1 << rules.lowest_place)) * ACES
+
+
+@kernel
+def fullest_run_starts(rules: Struct, naturals: Cards, length: int) -> int:
+    """The places from which a run of this length would have the most of these cards."""
+    ones = twos = fours = eights = 0  # every start counts its own cards, in binary, with a mask for each digit
+    for step in range(length):
+        carry = places_of(naturals) >> step
+        ones, carry = ones ^ carry, carry & ones
+        twos, carry = twos ^ carry, carry & twos
+        fours, eights = fours ^ carry, eights | carry & fours
+    starts = _all_starts(rules, length)
+    for digit in (eights, fours, twos, ones):
+        starts = starts & digit or starts
+    return starts
+
+
+@kernel
 def run_starts(rules: Struct, naturals: Cards, length: int, wilds: int) -> int:
     """The places from which these cards make a run of this length, with at most so many wild cards."""
-    gaps = ~places_of(naturals)
-    starts = ((1 << rules.highest_place + 2 - length) - (1 << rules.lowest_place)) * ACES
+    gaps, starts = ~places_of(naturals), _all_starts(rules, length)
     # Every start counts down its own wild cards, in binary, with a mask for each digit.
     wilds = min(wilds, length - 1)
     ones, twos, fours, eights = -(wilds & 1), -(wilds >> 1 & 1), -(wilds >> 2 & 1), -(wilds >> 3 & 1)

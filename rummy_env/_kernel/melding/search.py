@@ -23,7 +23,6 @@ from rummy_env._kernel.cards import (
     has,
     lowest,
     only,
-    rank_of,
     without,
 )
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
@@ -36,6 +35,7 @@ from rummy_env._kernel.melding.melds import (
     MELD,
     POINTS,
     SHORTEST_MELD,
+    TOP_POINTS_DIGITS,
     beyond,
     grow,
     meld_material,
@@ -45,7 +45,6 @@ from rummy_env._kernel.melding.melds import (
     set_material,
     start,
     swappable,
-    top_points,
     wanted_by,
 )
 from rummy_env._kernel.melding.requirements import (
@@ -59,7 +58,18 @@ from rummy_env._kernel.melding.requirements import (
     may_start,
     shortest_in,
 )
-from rummy_env._kernel.multisets import MULTISET, Multiset, copies, load, minus, plus, size_of, store, within
+from rummy_env._kernel.multisets import (
+    MULTISET,
+    Multiset,
+    load,
+    minus,
+    plus,
+    size_of,
+    store,
+    total_of,
+    value_of,
+    within,
+)
 
 MAX_CARDS = 32
 MAX_STEPS = 64
@@ -75,8 +85,8 @@ PER_POINT = 64
 STAYING_IN = 1 << 40
 IMPOSSIBLE = 1 << 50
 
-# A step is one of manual melding's. If it adds to the table, `aim` is the step that names the meld.
-STEP = struct(aim=np.int16, action=np.int16)
+# A step is one of manual melding's, in the low half. If it adds to the table, the high half names the meld.
+STEP = np.int32
 PLAN = struct(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
 NODE = struct(  # kept small, since copying nodes is much of the search's time
     hand=MULTISET,  # the cards not yet played or left
@@ -116,10 +126,7 @@ SEARCH = struct(
 
 @kernel
 def cost_of(rules: Struct, cards: Multiset) -> int:
-    cost = cards.jokers * card_cost(rules, JOKER)
-    for card in each(cards.once):
-        cost += copies(cards, card) * card_cost(rules, card)
-    return cost
+    return PER_POINT * value_of(rules, cards) + size_of(cards)
 
 
 @kernel
@@ -198,10 +205,7 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
 
 @kernel
 def _points_at_most(cards: Multiset) -> int:
-    points = cards.jokers * POINTS[HIGH_ACE]
-    for card in each(cards.once):
-        points += copies(cards, card) * top_points(rank_of(card))
-    return points
+    return cards.jokers * POINTS[HIGH_ACE] + total_of(cards, TOP_POINTS_DIGITS)
 
 
 @kernel
@@ -376,8 +380,14 @@ def _play(node: Struct, card: Card, aim: int, action: int) -> None:
 
 @kernel
 def _note(node: Struct, aim: int, action: int) -> None:
-    node.step.aim, node.step.action = aim, action
+    node.step = aim << 16 | action
     node.depth += 1
+
+
+@kernel
+def read_step(step: int) -> tuple[int, int]:
+    """A plan's step as the action that names a meld, or NO_STEP, and the action that follows."""
+    return step >> 16, step & 0xFFFF
 
 
 @kernel

@@ -21,6 +21,7 @@ from rummy_env._kernel.melding.search import (
     cost_of,
     explore,
     marked,
+    read_step,
 )
 from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
 from rummy_env._kernel.multisets import Multiset, distinct, plus, size_of, store, wilds_as_jokers
@@ -64,6 +65,8 @@ def _search_turn(
         if not _search(rules, table, opened, hand, search, IMPOSSIBLE, enough):
             return False
         enough = max(enough, search.best)
+        if enough != ANY_PLAN and _search(rules, table, requirement, hand, search, enough + 1, enough):
+            return True
     below = marked(search, cost_of(rules, hand)) if is_free(table, requirement) else IMPOSSIBLE
     return _search(rules, table, requirement, hand, search, below, enough)
 
@@ -168,7 +171,7 @@ def _carry_out(
     """Make a plan's steps with the wild cards that are really held, and add them to `steps`."""
     for at in range(plan.length + plan.spare_wilds):
         if at < plan.length:
-            aim, step = plan.steps[at].aim, plan.steps[at].action
+            aim, step = read_step(plan.steps[at])
         else:
             aim, step = _home_for_wild(rules, table)
         if card_in(step) == JOKER:

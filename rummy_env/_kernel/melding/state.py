@@ -4,10 +4,10 @@ import numpy as np
 
 from rummy_env._kernel.concealed import CONCEALED_FIELDS, MAX_PACK
 from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
-from rummy_env._kernel.melding.actions import MAX_MELDS
+from rummy_env._kernel.melding.actions import MANUAL_ACTIONS, MAX_MELDS
 from rummy_env._kernel.melding.requirements import REQUIREMENT
 from rummy_env._kernel.melding.table import TABLE
-from rummy_env._kernel.multisets import MULTISET
+from rummy_env._kernel.multisets import MULTISET, VALUE_DIGITS
 from rummy_env._rules.limits import MAX_CONTRACTS, MAX_HELD_MELDING, MAX_TURN_LIMIT
 
 NEVER = -1
@@ -31,6 +31,7 @@ VIEW, STATE = records(
         *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
         *integers("lowest_place highest_place wild_cards take_discard one_turn_bonus reshuffles may_i_limit"),
         ("values", np.int64, (64,)),  # in the hand, by card
+        ("value_digits", np.int64, (VALUE_DIGITS,)),  # for each binary digit, the cards but jokers whose value has it
         ("requirements", REQUIREMENT, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
     ],
     view=[
@@ -46,6 +47,7 @@ VIEW, STATE = records(
     ],
     state=[("hands", MULTISET, (MAX_PLAYERS,))],
     pack=MAX_PACK,
+    actions=MANUAL_ACTIONS,
     legal=3 * MAX_HELD_MELDING + 2 * MAX_MELDS + 1,
     # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.
     log=MAX_TURN_LIMIT * MAX_PLAYERS * (2 * MAX_PLAYERS) + 4 * MAX_PACK,

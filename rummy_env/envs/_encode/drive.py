@@ -3,11 +3,11 @@
 import numpy as np
 
 from rummy_env._kernel import play
+from rummy_env._kernel.compiler.intrinsics import borrowed, prefetch
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, ViewStruct, allows
 from rummy_env._kernel.rng import below
 from rummy_env.envs._encode import family
-from rummy_env.envs._encode.writing import borrowed, prefetch
 
 _BUSY_BYTES = 1280  # the start of a state, which in Gin is all but the log
 

@@ -20,11 +20,11 @@ from rummy_env._families import family_module
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
+from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.play import start
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
-from rummy_env.envs._encode.writing import borrowed
 from rummy_experiments._studies.stopping.family import is_time_to_choose, playing_on, try_stopping, worth
 from rummy_experiments._workers.pool import Job
 
