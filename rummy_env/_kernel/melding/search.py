@@ -28,14 +28,12 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, struct
 from rummy_env._kernel.melding.actions import END_MELD, LAYOFF_ON, MAX_MELDS, NO_STEP, SWAP_ON, add_action, start_action
+from rummy_env._kernel.melding.bounds import left_at_least, points_at_most
 from rummy_env._kernel.melding.melds import (
     HIGH,
-    HIGH_ACE,
     LOW,
     MELD,
-    POINTS,
     SHORTEST_MELD,
-    TOP_POINTS_DIGITS,
     beyond,
     grow,
     meld_material,
@@ -66,7 +64,6 @@ from rummy_env._kernel.multisets import (
     plus,
     size_of,
     store,
-    total_of,
     value_of,
     within,
 )
@@ -195,17 +192,13 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
         return
     if (
         size_of(cards) < cards_in(requirement.sets) + cards_in(requirement.runs)
-        or _points_at_most(cards) < requirement.points
+        if rules.by_contract
+        else points_at_most(rules, cards) < requirement.points
     ):
         return
     card = lowest(cards.once)
     _branch(search, node).eligible = without(node.eligible, card)
     _start_melds(rules, search, node, card, for_sets, for_runs)
-
-
-@kernel
-def _points_at_most(cards: Multiset) -> int:
-    return cards.jokers * POINTS[HIGH_ACE] + total_of(cards, TOP_POINTS_DIGITS)
 
 
 @kernel
@@ -220,6 +213,10 @@ def _choose_further_meld(rules: Struct, search: Struct, node: Struct) -> None:
     if not node.hand.once:
         _finish(rules, search, node)
         return
+    if node.hand.jokers == 1:
+        value, number = left_at_least(rules, load(node.hand))
+        if marked(search, node.cost + PER_POINT * value + number) >= search.best:
+            return
     card = lowest(node.hand.once)
     child = _branch(search, node)
     if not _leave(rules, search, child, only(card)):
