@@ -42,7 +42,8 @@ def spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         flags = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
-        floats = builder.uitofp(flags, ir.VectorType(ir.FloatType(), 64))
+        vector = ir.VectorType(ir.FloatType(), 64)
+        floats = builder.select(flags, vector([1.0] * 64), vector(None))
         first = ir.Constant(ir.VectorType(ir.IntType(32), _PLANE), list(range(_PLANE)))
         plane = builder.shuffle_vector(floats, floats, first)
         place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])

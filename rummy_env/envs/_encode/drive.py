@@ -9,7 +9,7 @@ from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, ViewStruct, allow
 from rummy_env._kernel.rng import below
 from rummy_env.envs._encode import family
 
-_BUSY_BYTES = 1280  # the start of a state, which in Gin is all but the log
+_BUSY_BYTES = 1536  # the start of a state, which in Gin is all but the log
 
 
 @kernel

@@ -4,6 +4,7 @@ import numpy as np
 
 from rummy_env._kernel.cards import (
     NO_CARD,
+    NO_CARDS,
     PACK,
     Card,
     Cards,
@@ -20,6 +21,8 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.knocking.deadwood import (
+    MAX_VALUE,
+    WORST,
     best_discards,
     deadwood,
     meldable,
@@ -92,17 +95,52 @@ def _melds_with(cards: Cards, card: Card) -> int:
 
 
 @kernel
-def _prospects(kept: Cards, unseen: Cards) -> tuple[int, int, int]:
-    """Of the unseen cards that would meld: how many lower the deadwood, by how much in all, and how many make gin."""
-    now, outs, promise, gins = deadwood(kept), 0, 0, 0
+def _melded_by(kept: Cards, card: Card) -> bool:
+    """Whether the best arrangement would meld a card that is added. It must be one of `outs_of(kept)`."""
+    return not has(unmelded(including(kept, card)), card)
+
+
+@kernel
+def _left_after(kept: Cards, card: Card) -> int:
+    """The deadwood after drawing a card and making the best discard."""
+    return best_discards(including(kept, card), kept)[1]
+
+
+@kernel
+def _outs(kept: Cards, unseen: Cards) -> int:
+    """How many unseen cards would meld, and lower the deadwood."""
+    now, outs = deadwood(kept), 0
     for card in each(outs_of(kept) & unseen):
-        drawn = including(kept, card)
-        if not has(unmelded(drawn), card):
-            left = best_discards(drawn, kept)[1]
-            outs += left < now
-            promise += max(now - left, 0)
-            gins += left == 0
-    return outs, promise, gins
+        outs += (_left_after(kept, card) < now) & _melded_by(kept, card)
+    return outs
+
+
+@kernel
+def _write_prospects_lost(hand: Cards, spare: Cards, unseen: Cards, out: np.ndarray, at: int) -> None:
+    """What each spare card's discard would do to the outs, their promise (their gains in all) and the outs for gin.
+
+    An out gains as much after most discards as it would for the whole hand. So only the exceptions are solved: a card
+    that could be melded once the out came, the one card that would then be thrown, and any that might leave gin.
+    """
+    now = deadwood(hand)
+    for card in each(outs_of(hand) & unseen):
+        best, left = best_discards(including(hand, card), hand)
+        usual = max(now - left, 0) * _melded_by(hand, card)
+        exceptions = meldable(including(hand, card)) | (best if count(best) == 1 else NO_CARDS)
+        for thrown in each(spare if left <= MAX_VALUE else spare & exceptions):
+            kept, column, gain = without(hand, thrown), at + index_of(thrown), 0
+            if has(outs_of(kept), card) and _melded_by(kept, card):
+                left = _left_after(kept, card)
+                gain = max(deadwood(kept) - left, 0)
+                out[column + _GIN_OUTS_LEFT] += (left == 0) / 4
+            out[column + _OUTS_LOST] += (usual > 0) - (gain > 0)
+            out[column + _PROMISE_LOST] += usual - gain
+    for plane, unit in ((_OUTS_LOST, 2), (_PROMISE_LOST, 40)):
+        least = float(WORST)
+        for card in each(spare):
+            least = min(least, out[at + plane + index_of(card)])
+        for card in each(spare):
+            put(out, at + plane + index_of(card), (out[at + plane + index_of(card)] - least) / unit)
 
 
 @kernel
@@ -110,18 +148,11 @@ def _write_discards(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -
     hand, loose = view.hand, unmelded(view.hand)
     best, least = best_discards(hand, view.discardable)
     put_cards(out, at + _BEST_DISCARD, best)
-    for card in each(view.discardable):
+    for card in each(view.discardable & loose):
+        out[at + _DISCARD_COST + index_of(card)] = min(value(loose) - value_of(card) - least, 30) / 10
+    for card in each(view.discardable & ~loose):
         out[at + _DISCARD_COST + index_of(card)] = min(deadwood(without(hand, card)) - least, 30) / 10
-    spare, most_outs, most_promise = view.discardable & loose | best, 0, 0
-    for card in each(spare):
-        outs, promise, gins = _prospects(without(hand, card), unseen)
-        most_outs, most_promise = max(most_outs, outs), max(most_promise, promise)
-        column = at + index_of(card)
-        out[column + _OUTS_LOST], out[column + _PROMISE_LOST], out[column + _GIN_OUTS_LEFT] = outs, promise, gins / 4
-    for card in each(spare):
-        column = at + index_of(card)
-        put(out, column + _OUTS_LOST, (most_outs - out[column + _OUTS_LOST]) / 2)
-        put(out, column + _PROMISE_LOST, (most_promise - out[column + _PROMISE_LOST]) / 40)
+    _write_prospects_lost(hand, view.discardable & loose | best, unseen, out, at)
 
 
 @kernel
@@ -141,22 +172,29 @@ def _write_neighbours(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int)
 
 
 @kernel
-def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> int:
-    """What drawing each of these cards would take off the deadwood, and the sum."""
-    now, melding, total = deadwood(kept), outs_of(kept), 0
+def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> tuple[int, int, int, int]:
+    """Write what drawing each of these cards would take off the deadwood.
+
+    Returns:
+        The sum; and of the cards that would meld, how many gain anything, how much in all, and how many make gin.
+    """
+    now, melding = deadwood(kept), outs_of(kept)
+    total = outs = promise = gins = 0
     shed = now - best_discards(kept, kept)[1]
     for card in each(cards & ~melding & ~worth_at_least(shed)):
         out[at + index_of(card)] = (shed - value_of(card)) / 10
         total += shed - value_of(card)
     for card in each(cards & melding):
-        gain = max(now - best_discards(including(kept, card), kept)[1], 0)
+        left, melds = _left_after(kept, card), _melded_by(kept, card)
+        gain = max(now - left, 0)
         out[at + index_of(card)] = gain / 10
         total += gain
-    return total
+        outs, promise, gins = outs + melds * (gain > 0), promise + melds * gain, gins + melds * (left == 0)
+    return total, outs, promise, gins
 
 
 @kernel
-def _write_take(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> int:
+def _write_take(view: ViewStruct, unseen: Cards, outs: int, out: np.ndarray, at: int) -> int:
     """What taking the top discard, and then making the best discard, would change."""
     hand, top = view.hand, top_of_pile(view)
     if view.mover == view.seat and view.phase != DISCARDING and top != NO_CARD:
@@ -166,7 +204,7 @@ def _write_take(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> in
         out[at] = has(meldable(after), top) and not has(unmelded(after), top)
         out[at + 1] = (deadwood(hand) - left) / 10
         out[at + 2] = (count(unmelded(hand)) - count(unmelded(after))) / 2
-        out[at + 3] = (_prospects(after, unseen)[0] - _prospects(hand, unseen)[0]) / 2
+        out[at + 3] = (_outs(after, unseen) - outs) / 2
         out[at + 4], out[at + 5] = left == 0, left <= view.knock_limit
     return at + 6
 
@@ -178,11 +216,10 @@ def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     loose = unmelded(kept)
     put_cards(out, at + _MELDED, view.hand & ~unmelded(view.hand))
     _write_draws(kept, alone(top_of_pile(view)) & ~kept, out, at + _DRAW_GAIN)
-    gains = _write_draws(kept, unseen, out, at + _DRAW_GAIN)
+    gains, outs, promise, gins = _write_draws(kept, unseen, out, at + _DRAW_GAIN)
     _write_neighbours(view, unseen, out, at)
     if view.discardable:
         _write_discards(view, unseen, out, at)
-    outs, promise, gins = _prospects(kept, unseen)
     at += _NUMBERS
     for number in (
         value(loose) / 25,
@@ -198,4 +235,4 @@ def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
         value(view.thrown[rival]) / max(count(view.thrown[rival]), 1) / 5,
     ):
         at = put(out, at, number)
-    return _write_take(view, unseen, out, at)
+    return _write_take(view, unseen, outs, out, at)
