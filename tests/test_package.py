@@ -151,6 +151,7 @@ def test_a_gin_user_loads_neither_the_melding_engine_nor_any_extra():
     )
     assert "rummy_env._families.knocking" in loaded
     assert not loaded & {"rummy_env._kernel.melding.search", "torch", "distributed", "fastapi", "matplotlib"}
+    assert not loaded & {"pandas", "pyarrow", "scipy.special"}, "the hands are played before these slow imports"
 
 
 @pytest.mark.parametrize("package", LAYERS)

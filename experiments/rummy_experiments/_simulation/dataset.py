@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ from rummy_experiments._simulation.folder import (
     read_manifest,
     write_bytes,
 )
+from rummy_experiments._simulation.parquet import opened
 from rummy_experiments._simulation.runner import Runner, progress_bar, running
 from rummy_experiments._simulation.schedule import AgentsLike, Table, made_agents, plan
 from rummy_experiments._simulation.staleness import stale
@@ -35,15 +36,6 @@ _GROUPS_IN_A_PART = 8
 
 def _files(folder: Path, planned: DatasetPlan) -> list[Path]:
     return [folder / "decisions" / f"{number:06}.parquet" for number in range(planned.chunks)]
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[pq.ParquetFile]:
-    try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            yield file
-    except (pa.ArrowException, OSError) as error:
-        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
 
 
 def _array(column: pa.ChunkedArray) -> np.ndarray:
@@ -82,12 +74,12 @@ class Dataset:
         """
         if agent is not None and agent not in self.agents:
             raise RummyError(unknown("agent", agent, self.agents))
-        with _opened(self.files[0]) as file:
+        with opened(self.files[0]) as file:
             known = file.schema_arrow.names
         for name in (name for name in columns if name not in known):
             raise RummyError(unknown("column", name, known))
         for path in self.files:
-            with _opened(path) as file:
+            with opened(path) as file:
                 for group in range(file.num_row_groups):
                     table = file.read_row_group(group, list({*(columns or known), "agent"}), use_threads=False)
                     table = table if agent is None else table.filter(pc.equal(table["agent"], agent))
@@ -101,7 +93,7 @@ class Dataset:
     def __len__(self) -> int:
         rows = 0
         for path in self.files:
-            with _opened(path) as file:
+            with opened(path) as file:
                 rows += file.metadata.num_rows
         return rows
 
@@ -123,7 +115,7 @@ def _write_parts(runner: Runner, folder: Path, planned: DatasetPlan, table: Tabl
     if files[0].exists():
         if verify and not table.is_slow:
             [again] = runner.workers.in_order([PartPlayer(planned, table.agents, 0)], alone=True)
-            with _opened(files[0]) as stored:
+            with opened(files[0]) as stored:
                 if stored.read(["action"]) != pq.ParquetFile(pa.py_buffer(again)).read(["action"]):
                     raise stale(folder, table.agents)
         announce_reuse(folder, "the decisions stored")

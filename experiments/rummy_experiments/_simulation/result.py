@@ -2,10 +2,10 @@
 
 import os
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from rummy_agents._core.agent import Agent, Usage
 from rummy_env._base.checks import whole_number
@@ -30,7 +30,13 @@ from rummy_experiments._simulation.usage import usage_columns, usage_notes
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
 
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.figure import Figure
+
+
+def _pandas() -> Any:
+    """It is slow to load, and the first hand should not wait for it."""
+    return import_module("pandas")
 
 
 class Result:
@@ -76,9 +82,9 @@ class Result:
         return places / places.sum()
 
     @cached_property
-    def summary(self) -> pd.DataFrame:
+    def summary(self) -> "pd.DataFrame":
         """A row for each agent, in the order given."""
-        return pd.DataFrame([self._summary_row(agent) for agent in range(len(self._names))])
+        return _pandas().DataFrame([self._summary_row(agent) for agent in range(len(self._names))])
 
     def _summary_row(self, agent: int) -> dict[str, Any]:
         tally, weights, match = self._tally, self._weights(agent), self._schedule.match
@@ -101,9 +107,9 @@ class Result:
         return row | {"capped": self._caps.matches, "illegal_moves": self._usage[agent].illegal}
 
     @property
-    def usage(self) -> pd.DataFrame:
+    def usage(self) -> "pd.DataFrame":
         """A row for each agent: its moves, their time by the clock, its illegal answers and its tokens."""
-        return pd.DataFrame(
+        return _pandas().DataFrame(
             {"agent": name, "moves": usage.moves, **usage_columns(usage)}
             | {"prompt_tokens": usage.prompt_tokens, "completion_tokens": usage.completion_tokens}
             for name, usage in zip(self._names, self._usage, strict=True)
@@ -118,9 +124,11 @@ class Result:
         return ["forfeit"] if self._schedule.on_illegal == "forfeit" else []
 
     @property
-    def endings(self) -> pd.Series:
+    def endings(self) -> "pd.Series":
         """The number of hands that ended in each way."""
-        counts = pd.Series(self._tally.endings.sum(axis=1), pd.Index(ROW_ENDINGS, name="ending"), name="hands")
+        counts = _pandas().Series(
+            self._tally.endings.sum(axis=1), _pandas().Index(ROW_ENDINGS, name="ending"), name="hands"
+        )
         return counts[[*ending_names(self.rules), *self._forfeit_ending]]
 
     def difference(self, first: int | str = 0, second: int | str = 1, *, adjusted: bool = False) -> Estimate:
@@ -137,26 +145,28 @@ class Result:
             raise RummyError("this run did not measure luck: play it with luck=True")
         return self._tally.interval(*self._adjusted.ratio(weights))
 
-    def _frame(self, part: str) -> pd.DataFrame:
+    def _frame(self, part: str) -> "pd.DataFrame":
         pieces = [getattr(self._store[number], part) for number in range(len(self._chunk_ends))]
         names = [name for name in pieces[0] if not name.startswith(STYLE)]
-        return pd.DataFrame({name: np.concatenate([piece[name] for piece in pieces]) for name in names}, copy=False)
+        return _pandas().DataFrame(
+            {name: np.concatenate([piece[name] for piece in pieces]) for name in names}, copy=False
+        )
 
     @cached_property
-    def hands(self) -> pd.DataFrame:
+    def hands(self) -> "pd.DataFrame":
         """A row for each hand, loaded when first asked for."""
         frame = self._frame("hands")
-        endings = pd.Categorical.from_codes(frame["ending"], ROW_ENDINGS)
+        endings = _pandas().Categorical.from_codes(frame["ending"], ROW_ENDINGS)
         frame["ending"] = endings.set_categories(list(self.endings.index))
         return frame
 
     @cached_property
-    def matches(self) -> pd.DataFrame:
+    def matches(self) -> "pd.DataFrame":
         """A row for each match; none in a run of single hands."""
         if self._schedule.match:
             return self._frame("matches")
         shares = [f"{name}_{place}" for name in ("total", "win", "seat") for place in range(self.rules.players)]
-        return pd.DataFrame(columns=["match", "rotation", "hands", *shares])
+        return _pandas().DataFrame(columns=["match", "rotation", "hands", *shares])
 
     def record(self, hand: int, agents: AgentsLike | None = None) -> Record:
         """The record of a row of `hands`. One that was not stored is played again, and checked against its row.

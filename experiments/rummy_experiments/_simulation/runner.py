@@ -7,8 +7,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
@@ -29,8 +29,11 @@ from rummy_experiments._simulation.folder import (
 from rummy_experiments._simulation.result import Result
 from rummy_experiments._simulation.schedule import Schedule, Table
 from rummy_experiments._simulation.staleness import StalenessCheck, stale
-from rummy_experiments._simulation.store import FolderStore, NoStore, Store, folder_of, read_frame, write_frame
+from rummy_experiments._simulation.store import FolderStore, NoStore, Store, folder_of
 from rummy_experiments._workers.pool import Job, Workers, worker_count
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @contextmanager
@@ -131,8 +134,10 @@ class Runner:
         """Play tables to their end. Their `hands` can be read only if the run has a folder."""
         return self.results(tables, self.stores(tables, name))
 
-    def frames(self, jobs: Sequence[Job[pd.DataFrame]], name: str) -> Generator[pd.DataFrame, None, None]:
+    def frames(self, jobs: Sequence[Job["pd.DataFrame"]], name: str) -> Generator["pd.DataFrame", None, None]:
         """The product of each job, in order."""
+        from rummy_experiments._simulation.parquet import read_frame, write_frame
+
         paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
         kept = [path if path and path.exists() else None for path in paths]
         if kept and kept[0]:

@@ -1,21 +1,12 @@
 """Where a table's chunks are kept: in memory, or as Parquet files."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from rummy_env._game.outcome import endings_up_to
-from rummy_experiments._simulation.chunks import Chunk, Columns
+from rummy_experiments._simulation.chunks import Chunk
 from rummy_experiments._simulation.folder import ResultError, write_bytes
 from rummy_experiments._simulation.journal import UNFINISHED, USAGE_JSON, read_usage
-from rummy_experiments._simulation.python_play import FORFEIT, ROW_ENDINGS
 from rummy_experiments._simulation.schedule import Schedule, longest_game
 
 _SUFFIXES = {"records": "jsonl", "usage": "json"}
@@ -48,13 +39,15 @@ class FolderStore:
         return self._path("hands", number).exists()
 
     def __setitem__(self, number: int, chunk: Chunk) -> None:
+        from rummy_experiments._simulation.parquet import encoded
+
         if chunk.records:
             self._write("records", number, chunk.records.encode())
         if len(chunk.matches["match"]):
-            self._write("matches", number, _encoded(chunk.matches))
+            self._write("matches", number, encoded(chunk.matches))
         if chunk.usage:
             self._write("usage", number, USAGE_JSON.dump_json(list(chunk.usage)))
-        self._write("hands", number, _encoded(chunk.hands))
+        self._write("hands", number, encoded(chunk.hands))
         for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
             path.unlink()
 
@@ -62,10 +55,12 @@ class FolderStore:
         write_bytes(self._path(part, number), content)
 
     def __getitem__(self, number: int) -> Chunk:
+        from rummy_experiments._simulation.parquet import decoded
+
         matches, records = self._path("matches", number), self._path("records", number)
         return Chunk(
-            _decoded(self._path("hands", number)),
-            _decoded(matches) if matches.exists() else {},
+            decoded(self._path("hands", number)),
+            decoded(matches) if matches.exists() else {},
             records.read_text(encoding="utf-8-sig", errors="replace") if records.exists() else "",
             read_usage(self._path("usage", number)),
         )
@@ -99,45 +94,3 @@ def scratch_store(schedule: Schedule) -> Store:
         return _ScratchStore()
     chunks: dict[int, Chunk] = {}
     return chunks
-
-
-def _encoded(columns: Columns) -> bytes:
-    arrays = dict(columns)
-    if "ending" in arrays:
-        last = arrays["ending"].max(initial=0)
-        names = ROW_ENDINGS if last == FORFEIT else endings_up_to(last)
-        arrays["ending"] = pa.DictionaryArray.from_arrays(arrays["ending"], names)
-    sink = pa.BufferOutputStream()
-    options = {"use_dictionary": ["ending"], "write_statistics": False, "write_page_checksum": True}
-    pq.write_table(pa.table(arrays), sink, compression="zstd", **options)
-    return sink.getvalue().to_pybytes()
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[pa.Table]:
-    """A Parquet file's table. The file is closed at once, since Windows cannot replace or delete an open one."""
-    try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            table = file.read(use_threads=False)
-        yield table
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
-
-
-def _decoded(path: Path) -> Columns:
-    with _opened(path) as table:
-        columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
-        if "ending" in table.column_names:
-            endings = table["ending"].combine_chunks()
-            codes = np.array([ROW_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
-            columns["ending"] = codes[endings.indices.to_numpy()]
-    return {name: columns[name] for name in table.column_names}
-
-
-def write_frame(path: Path, frame: pd.DataFrame) -> None:
-    write_bytes(path, frame.to_parquet(compression="zstd", write_page_checksum=True))
-
-
-def read_frame(path: Path) -> pd.DataFrame:
-    with _opened(path) as table:
-        return table.to_pandas()
