@@ -6,6 +6,8 @@ import rummy_agents
 import rummy_env
 import rummy_experiments
 from rummy_agents._td.learner import TdLearner
+from rummy_agents._td.player import value_policy
+from rummy_agents._td.starts import starting_network
 
 SMALL = {"eval_hands": 2, "checkpoints": 1, "progress": False}
 
@@ -109,6 +111,27 @@ def test_a_start_from_the_other_family_is_refused_before_the_folder_is_made(tmp_
     with pytest.raises(rummy_agents.AgentError, match="of another family"):
         train(tmp_path / "run", "traditional", start=str(weights))
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("name", ["gin-standard", "kalooki-40"])
+def test_a_widened_network_starts_with_the_values_of_version_1(name):
+    rules = rummy_env.rules(name)
+    network = starting_network(rules, "champion:version=1", 2, seed=0)
+    agents = value_policy(rules.family, lambda rules: network), "champion:version=1"
+    wide, first = (rummy_agents.make(agent).bind(rules) for agent in agents)
+    for seed in range(20):
+        game = rummy_env.Game(rules, seed=seed)
+        while game.view().phase != "discard":
+            game.play(game.legal_actions()[0])
+        assert wide.values(game.view()) == pytest.approx(first.values(game.view()), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "version"), [("kentucky", "champion:version=1", 2), ("indian", "champion", 1)]
+)
+def test_a_start_that_cannot_become_the_version_asked_for_is_refused(tmp_path, name, start, version):
+    with pytest.raises(rummy_agents.AgentError, match=f"version={version} cannot start from {start}"):
+        train(tmp_path / "run", name, start=start, version=version)
 
 
 def test_exploit_finds_a_response_that_is_an_agent(rummy, tmp_path):

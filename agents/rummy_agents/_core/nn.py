@@ -8,7 +8,8 @@ from functools import reduce
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 TILE_ROWS = 3  # a layer does its rows in threes, so their arrays need room for a whole number of tiles

@@ -38,17 +38,18 @@ def new_network(version: int, rng: np.random.Generator) -> np.ndarray:
     return network
 
 
-def widened(old: np.ndarray, first_input: int, scale: float, rng: np.random.Generator) -> np.ndarray:
+def widened(old: np.ndarray, inputs: range, scale: float, rng: np.random.Generator) -> np.ndarray:
     """A version 2 network that plays as a version 1 network does, since nothing yet listens to its new parts.
 
     Args:
-        first_input: where the old network's inputs start in a row of features.
+        inputs: the features that the old network read. Any inputs that it had beyond them were always zero.
         scale: the old network's unit of output, in the new one's.
     """
     network = new_network(2, rng)
     network["beliefs"] = old["beliefs"]
     heard = np.tile(old[0]["last"] * scale, network[0]["last"].shape[1] // HEADS)  # every result starts as the one
-    for name, weights, top in zip(LAYERS, (old[0]["first"], old[0]["second"], heard), (first_input, 0, 0), strict=True):
+    first = np.vstack([old[0]["first"][:-1][: len(inputs)], old[0]["first"][-1]])
+    for name, weights, top in zip(LAYERS, (first, old[0]["second"], heard), (inputs.start, 0, 0), strict=True):
         old_units = network[0][name][:, : weights.shape[1]]
         old_units[:] = 0
         old_units[top : top + len(weights) - 1], old_units[-1] = weights[:-1], weights[-1]

@@ -17,7 +17,7 @@ from rummy_agents._td.match_equity import equity_at_deal, hand_results
 from rummy_agents._td.moves import CERTAIN, ENDING, MOVES, NO_MOVE, RESULTS, UTILITY, WAITING, expected
 from rummy_agents._td.policy import evaluate, obvious_move, score_scale
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, State, integers
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, TAKE, State, integers
 from rummy_env._kernel.play import copy_view, next_hand, start, step
 from rummy_env._kernel.rng import RNG, below, random_bits, uniform
 
@@ -131,7 +131,9 @@ def _learners_move(states: np.ndarray, params: Any, session: Any, belief_example
     choice = _noisy_choice(session, noise, explores and uniform(rng) < _SKIPPED_ENDINGS)
     _try_an_ending(state, states[1], session, choice)
     is_known = moves.heads[choice] == CERTAIN or (moves.count == 1 and moves.heads[choice] == WAITING)
-    if (at_random or not moves.provisional[choice]) and not is_known:
+    # The position after a take recurs as the next move's. That after a lay-down does not quite, so it is learnt too.
+    recurs = moves.provisional[choice] and (moves.actions[choice] == TAKE or params.version == 1)
+    if (at_random or not recurs) and not is_known:
         _add_example(session, view.seat, choice, best)
     if uniform(rng) < _STUDIED_VIEWS and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(belief_examples):
         seat = (view.seat + 1 + below(rng, view.rules.players - 1)) % view.rules.players

@@ -22,4 +22,5 @@ def starting_network(rules: Rules, start: str, version: int | None, seed: int) -
     if found > 1 or rules.contracts:  # the two versions are told of a contract in different ways
         raise AgentError(f"version={version} cannot start from {start}, a version {found} network for {rules.name}")
     scale = VERSION_1_SCALE / typical_score_of_first(Game(rules, seed=0).view(0)._records)
-    return widened(network, feature_names(rules.family).index("shared.turn"), scale, np.random.default_rng(seed))
+    inputs = range(*map(feature_names(rules.family).index, ("shared.turn", "ranks.loose_rank_0")))
+    return widened(network, inputs, scale, np.random.default_rng(seed))

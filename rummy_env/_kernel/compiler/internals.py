@@ -1,6 +1,7 @@
 """All that the project takes from Numba's private interfaces. If a new Numba breaks it, mend it here.
 
-tests/env/test_numba.py says which use of them broke.
+tests/env/test_numba.py says which use of them broke. Other modules use only what Numba documents for extensions, which
+includes `numba.core.cgutils` and `numba.core.errors`.
 """
 
 import itertools

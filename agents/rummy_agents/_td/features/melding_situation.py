@@ -1,4 +1,7 @@
-"""The situation in the games with a table: the features that are the same for all of a decision's moves."""
+"""The situation in the games with a table: the features that are the same for all of a decision's moves.
+
+None may depend on whether the seat has laid down, since the same situation is used to value doing so.
+"""
 
 from typing import Any
 
@@ -120,8 +123,7 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
     if rules.by_contract:
         _encode_contract(rules.requirements[view.contract], row)
     _encode_opponents(view, row)
-    at = write_features(row, _TABLE, (view.table.meld_count / 6, 1.0 * has_opened(view.requirements[view.seat])))
     if view.phase == MAY_I_ASKED or view.phase == ANSWERING:
         top = top_of_pile(view)
-        write_features(row, at, (rules.values[top] / 10, 1.0 * has(layoffs(rules, view.table), top)))
-    end_block(write_features(row, at + 2, (size_of(within(unseen_cards(view), rules.wild_cards)) / 4,)), _SHARED)
+        write_features(row, _TABLE, (rules.values[top] / 10, 1.0 * has(layoffs(rules, view.table), top)))
+    end_block(write_features(row, _TABLE + 2, (size_of(within(unseen_cards(view), rules.wild_cards)) / 4,)), _SHARED)
