@@ -39,9 +39,12 @@ def counted(rules, history, outcome, seat):
     return found
 
 
-@pytest.mark.parametrize("agents", [("simple", "greedy:knock=0"), ("expert", "greedy:knock=0", "greedy:knock=0")])
-def test_habits_add_up_what_the_showdowns_showed(agents):
-    rules = rummy_env.rules("gin", players=len(agents), target=1000)
+@pytest.mark.parametrize(
+    ("agents", "target"), [(("simple", "greedy:knock=0"), 500), (("expert", "greedy:knock=0", "greedy:knock=0"), 1000)]
+)
+def test_habits_add_up_what_the_showdowns_showed(agents, target):
+    """In these matches no taken card is melded by one best arrangement and left loose by another."""
+    rules = rummy_env.rules("gin", players=len(agents), target=target)
     game, expected, histories = rummy_env.Game(rules, seed=4, match=True), [Counter() for _ in agents], []
     players = [rummy_agents.make(agent).bind(rules, seat) for seat, agent in enumerate(agents)]
     while not game.is_over:

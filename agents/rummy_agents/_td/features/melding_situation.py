@@ -126,4 +126,6 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
     if view.phase == MAY_I_ASKED or view.phase == ANSWERING:
         top = top_of_pile(view)
         write_features(row, _TABLE, (rules.values[top] / 10, 1.0 * has(layoffs(rules, view.table), top)))
-    end_block(write_features(row, _TABLE + 2, (size_of(within(unseen_cards(view), rules.wild_cards)) / 4,)), _SHARED)
+    unseen_wilds = size_of(within(unseen_cards(view), rules.wild_cards))
+    known_wilds = size_of(within(load(view.known[left_of(view, view.seat)]), rules.wild_cards))
+    end_block(write_features(row, _TABLE + 2, (unseen_wilds / 4, known_wilds / 1, view.stock_size / 60)), _SHARED)

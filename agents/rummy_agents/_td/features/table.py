@@ -92,7 +92,7 @@ _BLOCKS = {
             """,
             "contract": "sets runs set_cards run_cards longest_set longest_run wilds_in_all wilds_in_each",
             "opponents": _for_opponents("size one_over_size opened laying laid known calls"),
-            "table": "top_value top_fits unseen_wilds",
+            "table": "top_value top_fits unseen_wilds next_known_wilds stock",
             "shared": """
                 turn early_turn draws_left few_draws_left wild_chance fewest one_over_fewest fewest_is_2 fewest_is_3
                 opened laying laid held_value calls next_size one_over_next_size next_known next_took next_opened
