@@ -46,7 +46,7 @@ def test_habits_add_up_what_the_showdowns_showed(agents, target):
     """In these matches no taken card is melded by one best arrangement and left loose by another."""
     rules = rummy_env.rules("gin", players=len(agents), target=target)
     game, expected, histories = rummy_env.Game(rules, seed=4, match=True), [Counter() for _ in agents], []
-    players = [rummy_agents.make(agent).bind(rules, seat) for seat, agent in enumerate(agents)]
+    players = [rummy_agents.make(agent).bind(rules, seat, seed=1) for seat, agent in enumerate(agents)]
     while not game.is_over:
         view = game.view()
         game.play(move := players[view.seat].act(view))
