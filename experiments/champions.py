@@ -45,8 +45,8 @@ RECIPES: dict[str, dict[str, Any]] = {
     },
     "indian": {
         "game": "indian",
-        "steps": 250_000,
-        "checkpoints": 5,
+        "steps": 800_000,
+        "checkpoints": 8,
         "opponents": {"greedy": 1, "planner": 3},
         "self_play": 0.3,
         "mirror": 0.6,
