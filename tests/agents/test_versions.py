@@ -14,7 +14,7 @@ def later_release(monkeypatch):
     """As if `simple` had a second version, which plays as `expert` does, and `search` had moved on to it."""
     later = {"simple": BUILT_IN["expert"].versions[0], "search": Version("_search.agent:Search", bases={"simple": 2})}
     for name, version in later.items():
-        monkeypatch.setitem(BUILT_IN, name, BuiltIn("gin", "", BUILT_IN[name].versions[0], version))
+        monkeypatch.setitem(BUILT_IN, name, BuiltIn("", BUILT_IN[name].versions[0], version))
 
 
 def test_the_latest_version_is_the_default_and_an_earlier_one_keeps_its_label(later_release):

@@ -7,6 +7,8 @@ add a version at the end of its list, and pin it with `python tests/agents/pins.
 from collections.abc import Mapping
 from contextvars import ContextVar
 
+from rummy_env._rules.options import Rules
+
 # While a stored run is resumed, the version that each plain name meant when the run began; 1 for a name not listed.
 STORED_VERSIONS: ContextVar[dict[str, int] | None] = ContextVar("stored_versions", default=None)
 
@@ -24,10 +26,23 @@ class Version:
 
 
 class BuiltIn:
-    """A shipped agent. `versions` starts with version 1, and the last one is the default."""
+    """A shipped agent.
 
-    def __init__(self, games: str, about: str, *versions: Version) -> None:
-        self.games, self.about, self.versions = games, about, versions
+    Attributes:
+        versions: they start with version 1, and the last one is the default.
+        games: the games or presets that it plays, or none if it plays them all.
+        players: the one table size that it plays, if there is only one.
+    """
+
+    def __init__(self, about: str, *versions: Version, games: tuple[str, ...] = (), players: int | None = None) -> None:
+        self.about, self.versions, self.games, self.players = about, versions, games, players
+
+    def may_play(self, rules: Rules) -> bool:
+        """Whether these are among its games. Asking the agent itself could compile another family's code."""
+        return not self.games or rules.name in self.games or rules.game in self.games
+
+    def games_text(self) -> str:
+        return (", ".join(self.games) or "all") + (f" for {self.players}" if self.players else "")
 
 
 def default_versions() -> dict[str, int]:
@@ -37,9 +52,8 @@ def default_versions() -> dict[str, int]:
 
 
 BUILT_IN = {
-    "random": BuiltIn("all", "Any legal move, evenly", Version("_heuristics.random:RANDOM")),
+    "random": BuiltIn("Any legal move, evenly", Version("_heuristics.random:RANDOM")),
     "greedy": BuiltIn(
-        "all",
         "The least deadwood now",
         Version(
             "_heuristics.knocking.greedy:GREEDY",
@@ -48,38 +62,36 @@ BUILT_IN = {
         ),
     ),
     "planner": BuiltIn(
-        "traditional, kalooki, kentucky, indian",
         "Steers by its distance from the opening, the contract or going out",
         Version("_heuristics.melding.planner:PLANNER", "_heuristics.indian.planner:PLANNER"),
+        games=("traditional", "kalooki", "kentucky", "indian"),
     ),
     "simple": BuiltIn(
-        "gin, knock",
         "The baseline of the EAAI-21 Gin Rummy challenge",
         Version("_heuristics.knocking.simple:SIMPLE"),
+        games=("gin", "knock"),
     ),
     "expert": BuiltIn(
-        "gin, knock",
         "Looks ahead, discards safely and knocks patiently",
         Version("_heuristics.knocking.expert:EXPERT"),
+        games=("gin", "knock"),
     ),
     "ppo": BuiltIn(
-        "gin-standard for 2",
         "A network trained by `rummy train --algo ppo`",
         Version("_ppo.agent:ShippedAgent"),
+        games=("gin-standard",),
+        players=2,
     ),
     "champion": BuiltIn(
-        "all",
         "A value network trained by `rummy train --algo td`",
         Version("_td.agent:FirstChampion"),
         Version("_td.champion:KNOCKING", "_td.champion:MELDING", "_td.champion:INDIAN"),
     ),
     "master": BuiltIn(
-        "all",
         "`champion`, with a search that looks one draw ahead",
         Version("_search.master:KNOCKING", "_search.master:MELDING", "_search.master:INDIAN"),
     ),
     "search": BuiltIn(
-        "all",
         "Monte Carlo search over sampled worlds, on top of `base`",
         Version("_search.agent:Search"),
         Version("_search.agent:Search", bases={"champion": 2}),

@@ -1,4 +1,4 @@
-"""On a first run, compiling the rules on a second core while the first compiles the agents."""
+"""On a first run, compiling the rules and the play loop on a second core while the first compiles the agents."""
 
 import subprocess
 import sys
@@ -10,12 +10,13 @@ from rummy_env._rules.options import Rules
 
 # The two processes meet in the cache: each takes what the other has made, and waits for what the other is making.
 _COMPILE_THE_RULES = """
-import numba, rummy_env
+import numba, rummy_env, rummy_experiments
 from rummy_env._kernel import play
-state = numba.from_dtype(rummy_env._families.family_of(rummy_env.rules({game!r})).state_record)
+rules = rummy_env.rules({game!r})
+state = numba.from_dtype(rummy_env._families.family_of(rules).state_record)
 play.step.build_for_callers((state, numba.int64))
 play.start.build_for_callers((state, numba.int64, numba.int64))
-play.next_hand.build_for_callers((state,))
+rummy_experiments.simulate(rules, ["random"] * rules.players, hands=1, workers=1)
 """
 
 

@@ -43,9 +43,8 @@ class AllowedAgents:
         return [{"name": name, "about": about[name]} for name in self._names if self._plays(name, rules)]
 
     def _plays(self, name: str, rules: Rules) -> bool:
-        games = ["all"] if name in self._own else BUILT_IN[name].games.partition(" for ")[0].split(", ")
-        if {"all", rules.name, rules.game}.isdisjoint(games):
-            return False  # without loading it, which could compile the other family
+        if name not in self._own and not BUILT_IN[name].may_play(rules):
+            return False
         try:
             self[name]._check(rules)
         except AgentError:
