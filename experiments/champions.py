@@ -1,6 +1,7 @@
 """Rebuild version 2's shipped networks: `python experiments/champions.py [FAMILY...]`, by default all.
 
-Each is trained from nothing under runs/, and an interrupted run goes on from its last checkpoint.
+Each is trained under runs/, from version 1's network where there is one. An interrupted run goes on from its last
+checkpoint.
 """
 
 import shutil

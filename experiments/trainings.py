@@ -12,7 +12,7 @@ from rummy_experiments._training.findings import TrainingFindings, draw_curves, 
 GIN, SEEDS = "gin-standard", (1, 2, 3)
 OTHERS = ("knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
 FRESH_SEED = 2026  # no run learns from its deals, or is watched on them
-HANDS_AGAINST = {"simple": 200_000, "expert": 200_000, "champion": 500_000}
+HANDS_AGAINST = {"simple": 200_000, "expert": 200_000, "champion": 2_000_000}
 
 
 def remaking(name: str) -> str:
@@ -107,7 +107,7 @@ def exploit_page() -> Page:
         [
             f"Of 10,000 matches on fresh deals, the responses win {', '.join(shares)}.",
             "These are lower bounds on exploitability: another kind of learner may find more.",
-            "Each starts from the champion. It learns for 500,000 hands against `champion`, or else for 200,000.",
+            "Each starts from the champion. It learns for 2,000,000 hands against `champion`, or else for 200,000.",
         ],
         {"Bounds": bounds},
         {"bounds": bounds},

@@ -20,6 +20,7 @@ from rummy_experiments._stats.batch_means import Measured
 
 SEED = 6_000_000
 GIN, FIRST = "gin-standard", "champion:version=1"
+MELDING = ("traditional", "kalooki-51", "kalooki-40", "kentucky")
 
 
 def lead(rules: rummy_env.Rules, first: str, second: str, hands: int, luck: bool = False) -> Estimate:
@@ -53,12 +54,13 @@ def master_at_gin() -> Iterator[Row]:
     start = time.process_time()
     simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", FIRST, 2_000) | {"ms a move": milliseconds}
+    yield gin_matches("master", FIRST, 6_000) | {"ms a move": milliseconds}
 
 
-def knock() -> Iterator[Row]:
-    """Against version 1 in Knock Rummy."""
-    yield {"hands": 100_000, "lead": lead(rummy_env.rules("knock"), "champion", FIRST, 100_000)}
+def version_1() -> Iterator[Row]:
+    """Against version 1 in the other games."""
+    for game, hands in ({"knock": 100_000} | dict.fromkeys(MELDING, 24_000)).items():
+        yield {"game": f"`{game}`", "hands": hands, "lead": lead(rummy_env.rules(game), "champion", FIRST, hands)}
 
 
 def master() -> Iterator[Row]:
@@ -66,14 +68,13 @@ def master() -> Iterator[Row]:
 
     The leads are adjusted for luck.
     """
-    sizes = dict.fromkeys(("traditional", "kalooki-51", "kalooki-40", "kentucky", "indian"), 600)
-    for game, hands in ({GIN: 10_000, "knock": 10_000} | sizes).items():
+    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 8_000)).items():
         found = lead(rummy_env.rules(game), "master", "champion", hands, luck=True)
         yield {"game": f"`{game}`", "hands": hands, "lead": found}
 
 
 def _hands(rules: rummy_env.Rules) -> int:
-    return {"gin": 2_400, "knock": 24_000}.get(rules.game, 1_200)
+    return {"gin": 24_000, "knock": 48_000}.get(rules.game, 6_000)
 
 
 def table_sizes() -> Iterator[Row]:
@@ -138,4 +139,4 @@ def speed() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    run_parts(gin, master_at_gin, knock, master, table_sizes, house_rules, calibration, speed)
+    run_parts(gin, master_at_gin, version_1, master, table_sizes, house_rules, calibration, speed)

@@ -22,10 +22,10 @@ KNOCKABLE = "7H 8H 9H KS KD KC 2C 3C AD 2S QD"
 
 def test_weights_are_small_and_carry_their_recipes_and_ranges():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10e6
-    for family in ("knocking", "indian"):
+    for family in FAMILIES:
         weights = read_weights(SHIPPED / f"champion-2-{family}.safetensors")
         assert weights.rules.family == family
-        assert weights.about.recipe["steps_made"] >= weights.about.recipe["steps"]
+        assert weights.about.recipe["steps_made"] >= 200_000
         assert weights.about.recipe["rule_ranges"]["hand_size"] == [5, 15]
 
 

@@ -31,8 +31,7 @@ def shipped(version: int, name: str) -> Shipped | None:
 
 
 def champion_for(played: Rules) -> Shipped:
-    """The family's network or, in the melding games, version 1's for that game, which no wider one has yet beaten."""
-    if found := shipped(2, played.family) or shipped(1, played.name.removesuffix("-standard")):
+    if found := shipped(2, played.family):
         return found
     raise AgentError(f"the champion's weights for {played.name} are missing from {SHIPPED}")
 
