@@ -1,7 +1,7 @@
-"""Rebuild version 2's shipped networks: `python experiments/champions.py [FAMILY...]`, by default all.
+"""Rebuild version 2's shipped networks: `python experiments/champions.py [NAME...]`, by default all.
 
-Each is trained under runs/, from version 1's network where there is one. An interrupted run goes on from its last
-checkpoint.
+Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A Kalooki specialist needs the
+finished run of `melding`.
 """
 
 import shutil
@@ -57,16 +57,23 @@ RECIPES: dict[str, dict[str, Any]] = {
         "eval_hands": 8_000,
     },
 }
+# A specialist goes on from its family's network, under one preset's usual rules alone.
+RECIPES |= {
+    preset: RECIPES["melding"]
+    | {"game": preset, "start": "runs/champion-melding/weights.safetensors", "other_rules": 0, "learning_rate": 4e-4}
+    | {"minutes": 14, "checkpoints": 4, "opponents": {"planner": 3, FIRST: 5}, "eval_hands": 12_000}
+    for preset in ("kalooki-51", "kalooki-40")
+}
 
 
-def trained(family: str, workers: int | None = None) -> TrainingFindings:
+def trained(name: str, workers: int | None = None) -> TrainingFindings:
     shared: dict[str, Any] = {"algo": "td", "seed": 1, "workers": workers}
-    return train(**RECIPES[family], **shared, out=f"runs/champion-{family}")
+    return train(**RECIPES[name], **shared, out=f"runs/champion-{name}")
 
 
 if __name__ == "__main__":
-    families = sys.argv[1:] or RECIPES
-    if unknown := [name for name in families if name not in RECIPES]:
-        sys.exit(f"there is no family {unknown[0]!r}; the choices are {', '.join(RECIPES)}")
-    for name in families:
+    names = sys.argv[1:] or RECIPES
+    if unknown := [name for name in names if name not in RECIPES]:
+        sys.exit(f"there is no network {unknown[0]!r}; the choices are {', '.join(RECIPES)}")
+    for name in names:
         shutil.copyfile(trained(name).weights, SHIPPED / f"champion-2-{name}.safetensors")

@@ -66,23 +66,27 @@ def ppo_page() -> Page:
 
 
 def champion_page() -> Page:
-    curves = {family: champions.trained(family).curve for family in champions.RECIPES}
-    figure = Figure(figsize=(9, 3.8), layout="constrained")
-    for axes, (family, curve) in zip(figure.subplots(1, len(curves)), curves.items(), strict=True):
-        score, recipe = curve["mean_score"], champions.RECIPES[family]
+    curves = {name: champions.trained(name).curve for name in champions.RECIPES}
+    figure = Figure(figsize=(11, 7), layout="constrained")
+    for place, (name, curve) in enumerate(curves.items(), 1):
+        axes, score, recipe = figure.add_subplot(2, 3, place), curve["mean_score"], champions.RECIPES[name]
         axes.errorbar(curve["minutes"], score, curve["mean_score_high"] - score, color=COLOURS[0], marker="o")
         axes.axhline(0, color=GREY, linewidth=0.8)
         plain(axes, f"{recipe['game']}: points a hand\nagainst {recipe['against']}")
-        axes.set(xlabel=f"CPU minutes of the {family} network", xlim=(0, None))
-    rows = pd.concat(curves, names=["family"]).reset_index("family").filter(regex="family|steps|minutes|against|score")
+        axes.set(xlabel=f"CPU minutes of the {name} network", xlim=(0, None))
+    rows = (
+        pd.concat(curves, names=["network"]).reset_index("network")
+    rows = rows.filter(regex="network|steps|minutes|against|score")
+    )
     ends = (
-        f"{row.mean_score:+.1f} points a hand from `{row.against}` in `{champions.RECIPES[row.family]['game']}`"
-        for row in rows.groupby("family", sort=False).tail(1).itertuples()
+        f"The {row.network} network ends at {row.mean_score:+.1f} points a hand"
+        f" against `{row.against}` in `{champions.RECIPES[row.network]['game']}`."
+        for row in rows.groupby("network", sort=False).tail(1).itertuples()
     )
     return Page(
         "Training the champion",
         "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [f"At the end it takes {', '.join(ends)}.", "A curve that still rises means that more training would help."],
+        [*ends, "The Kalooki specialists go on from the melding network. The learning rate falls to the end of each run."],
         {"Checkpoints": rows},
         {"curves": rows},
         {"curves": figure},

@@ -13,7 +13,7 @@ from rummy_agents._td.features.table import feature_names
 from rummy_agents._td.match_equity import race_chances
 from rummy_agents._td.player import value_policy
 from rummy_agents._td.policy import NETWORK_2
-from rummy_agents._td.shipped import _warn_once
+from rummy_agents._td.shipped import _warn_once, champion_for
 from rummy_experiments import simulate
 
 FAMILIES = ["knocking", "melding", "indian"]
@@ -27,6 +27,20 @@ def test_weights_are_small_and_carry_their_recipes_and_ranges():
         assert weights.rules.family == family
         assert weights.about.recipe["steps_made"] >= 200_000
         assert weights.about.recipe["rule_ranges"]["hand_size"] == [5, 15]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "file"),
+    [
+        ("kalooki-51", {}, "kalooki-51"),
+        ("kalooki-40", {"rounds": 3}, "kalooki-40"),
+        ("kalooki-51", {"players": 3}, "melding"),
+        ("kalooki-40", {"joker_penalty": 30}, "melding"),
+        ("kalooki-40-standard", {}, "melding"),
+    ],
+)
+def test_a_specialist_plays_only_the_rules_that_it_learned(name, options, file):
+    assert champion_for(rummy_env.rules(name, **options)).weights.source.endswith(f"champion-2-{file}.safetensors")
 
 
 @pytest.mark.parametrize("family", FAMILIES)

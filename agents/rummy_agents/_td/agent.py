@@ -7,11 +7,8 @@ from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.weights import Weights
 from rummy_agents._td.network import network_from
 from rummy_agents._td.player import MICROSECONDS, ValuePlayer, network_policy
-from rummy_agents._td.shipped import shipped, warn_if_beyond
+from rummy_agents._td.shipped import shipped, specialist, warn_if_beyond
 from rummy_env._rules.options import Rules
-
-# Options that do not change how a hand is best played, or that the network is told of.
-_NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
 
 
 class _ByValue(Agent):
@@ -65,8 +62,6 @@ class FirstChampion(_ByValue):
         return found.weights.digest() if (found := shipped(1, rules.name)) else ""
 
     def _network(self, rules: Rules) -> np.ndarray:
-        found = shipped(1, rules.name)
-        trained_on = found.weights.rules.options if found else {}
-        if found and all(rules.options[name] == value for name, value in trained_on.items() if name not in _NO_MATTER):
+        if found := specialist(1, rules):
             return found.network
         raise AgentError(f"version 1 of champion has no weights for {rules!r}; the latest version plays any rules")

@@ -3,7 +3,8 @@
 import os
 import warnings
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,12 +16,18 @@ from rummy_env._rules.options import Rules, rules
 from rummy_env._rules.presets import PRESETS
 
 _FILES = {1: "champion-{}.safetensors", 2: "champion-2-{}.safetensors"}
+# Options that do not change how a hand is best played, or that the network is told of.
+_NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
 
 
 @dataclass(frozen=True, eq=False)
 class Shipped:
     weights: Weights
     network: np.ndarray
+
+    @cached_property
+    def options_that_matter(self) -> dict[str, Any]:
+        return {name: value for name, value in self.weights.rules.options.items() if name not in _NO_MATTER}
 
 
 @cache
@@ -30,8 +37,14 @@ def shipped(version: int, name: str) -> Shipped | None:
     return Shipped(weights := read_weights(path), network_from(weights)) if path.exists() else None
 
 
+def specialist(version: int, played: Rules) -> Shipped | None:
+    """The preset's own network, if it has one and these are the rules and the table size that it learned."""
+    found = shipped(version, played.name)
+    return found if found and found.options_that_matter.items() <= played.options.items() else None
+
+
 def champion_for(played: Rules) -> Shipped:
-    if found := shipped(2, played.family):
+    if found := specialist(2, played) or shipped(2, played.family):
         return found
     raise AgentError(f"the champion's weights for {played.name} are missing from {SHIPPED}")
 
