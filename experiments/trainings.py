@@ -74,10 +74,8 @@ def champion_page() -> Page:
         axes.axhline(0, color=GREY, linewidth=0.8)
         plain(axes, f"{recipe['game']}: points a hand\nagainst {recipe['against']}")
         axes.set(xlabel=f"CPU minutes of the {name} network", xlim=(0, None))
-    rows = (
-        pd.concat(curves, names=["network"]).reset_index("network")
+    rows = pd.concat(curves, names=["network"]).reset_index("network")
     rows = rows.filter(regex="network|steps|minutes|against|score")
-    )
     ends = (
         f"The {row.network} network ends at {row.mean_score:+.1f} points a hand"
         f" against `{row.against}` in `{champions.RECIPES[row.network]['game']}`."
@@ -86,7 +84,7 @@ def champion_page() -> Page:
     return Page(
         "Training the champion",
         "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [*ends, "The Kalooki specialists go on from the melding network. The learning rate falls to the end of each run."],
+        [*ends, "A specialist, named for its preset, goes on from its family's network."],
         {"Checkpoints": rows},
         {"curves": rows},
         {"curves": figure},
