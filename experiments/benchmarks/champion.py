@@ -59,7 +59,7 @@ def master_at_gin() -> Iterator[Row]:
 
 def version_1() -> Iterator[Row]:
     """Against version 1 in the other games."""
-    for game, hands in ({"knock": 100_000} | dict.fromkeys(MELDING, 24_000)).items():
+    for game, hands in ({"knock": 100_000} | dict.fromkeys(MELDING, 72_000) | {"kentucky": 24_000}).items():
         yield {"game": f"`{game}`", "hands": hands, "lead": lead(rummy_env.rules(game), "champion", FIRST, hands)}
 
 
