@@ -1,7 +1,7 @@
 """Rebuild version 2's shipped networks: `python experiments/champions.py [NAME...]`, by default all.
 
-Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A specialist needs its family's
-finished run.
+Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A Kalooki specialist needs the
+finished run of `melding`.
 """
 
 import shutil
@@ -57,21 +57,17 @@ RECIPES: dict[str, dict[str, Any]] = {
         "eval_hands": 8_000,
     },
 }
-
-
-def specialist(preset: str, family: str, **changes: Any) -> dict[str, Any]:
-    """The recipe that goes on from a family's network, under one preset's usual rules alone."""
-    start = f"runs/champion-{family}/weights.safetensors"
-    return RECIPES[family] | {"game": preset, "start": start, "other_rules": 0, "checkpoints": 4} | changes
-
-
-RECIPES["gin-standard"] = specialist(
-    "gin-standard", "knocking", minutes=16, learning_rate=2e-4, opponents={"simple": 6.5, "expert": 2, FIRST: 1.5}
-)
-for preset in ("kalooki-51", "kalooki-40"):
-    RECIPES[preset] = specialist(
-        preset, "melding", minutes=14, learning_rate=4e-4, opponents={"planner": 3, FIRST: 5}, eval_hands=12_000
-    )
+# A specialist goes on from the melding network, under one preset's usual rules alone.
+SPECIALIST = RECIPES["melding"] | {
+    "start": "runs/champion-melding/weights.safetensors",
+    "minutes": 14,
+    "checkpoints": 4,
+    "opponents": {"planner": 3, FIRST: 5},
+    "other_rules": 0,
+    "learning_rate": 4e-4,
+    "eval_hands": 12_000,
+}
+RECIPES |= {preset: SPECIALIST | {"game": preset} for preset in ("kalooki-51", "kalooki-40")}
 
 
 def trained(name: str, workers: int | None = None) -> TrainingFindings:

@@ -18,7 +18,7 @@ from rummy_agents._td.rule_ranges import any_rules
 from rummy_experiments import Estimate, simulate
 from rummy_experiments._stats.batch_means import Measured
 
-SEED = 6_500_000
+SEED = 6_000_000
 GIN, FIRST = "gin-standard", "champion:version=1"
 MELDING = ("traditional", "kalooki-51", "kalooki-40", "kentucky")
 
