@@ -28,11 +28,14 @@ def lead(rules: rummy_env.Rules, first: str, second: str, hands: int, luck: bool
     return result.difference(adjusted=luck)
 
 
-def gin_matches(first: str, second: str, matches: int) -> Row:
-    row = simulate(GIN, [first, second], matches=matches, seed=SEED).summary.iloc[0]
+def matches(rules: rummy_env.Rules, first: str, second: str, count: int) -> Row:
+    row = simulate(rules, [first, second], players=rules.players, matches=count, seed=SEED).summary.iloc[0]
     won, points = ([row[f"{name}{end}"] for end in ("", "_low", "_high")] for name in ("match_win_rate", "mean_score"))
-    names = {"agent": f"`{first}`", "against": f"`{second}`", "matches": matches}
-    return names | {"% won": [100 * share for share in won], "points a hand": points}
+    return {"matches": count, "% won": [100 * share for share in won], "points a hand": points}
+
+
+def gin_matches(first: str, second: str, count: int) -> Row:
+    return {"agent": f"`{first}`", "against": f"`{second}`"} | matches(rummy_env.rules(GIN), first, second, count)
 
 
 def gin() -> Iterator[Row]:
@@ -54,13 +57,19 @@ def master_at_gin() -> Iterator[Row]:
     start = time.process_time()
     simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", FIRST, 6_000) | {"ms a move": milliseconds}
+    yield gin_matches("master", FIRST, 4_000) | {"ms a move": milliseconds}
 
 
 def version_1() -> Iterator[Row]:
-    """Against version 1 in the other games."""
-    for game, hands in ({"knock": 100_000} | dict.fromkeys(MELDING, 72_000) | {"kentucky": 24_000}).items():
-        yield {"game": f"`{game}`", "hands": hands, "lead": lead(rummy_env.rules(game), "champion", FIRST, hands)}
+    """Against version 1 in the other games.
+
+    The lead is from lone hands, which it plays for points. In a match it plays to win, at a cost in points. Par is half
+    of the matches, or in Kentucky, with its four players, a quarter.
+    """
+    for game, hands in ({"knock": 96_000} | dict.fromkeys(MELDING, 72_000) | {"kentucky": 24_000}).items():
+        rules = rummy_env.rules(game)
+        lone = {"game": f"`{game}`", "hands": hands, "lead": lead(rules, "champion", FIRST, hands)}
+        yield lone | matches(rules, "champion", FIRST, hands // 24)
 
 
 def master() -> Iterator[Row]:
@@ -68,13 +77,13 @@ def master() -> Iterator[Row]:
 
     The leads are adjusted for luck.
     """
-    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 8_000)).items():
+    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 4_000)).items():
         found = lead(rummy_env.rules(game), "master", "champion", hands, luck=True)
         yield {"game": f"`{game}`", "hands": hands, "lead": found}
 
 
 def _hands(rules: rummy_env.Rules) -> int:
-    return {"gin": 24_000, "knock": 48_000}.get(rules.game, 6_000)
+    return {"gin": 12_000, "knock": 24_000}.get(rules.game, 3_600)
 
 
 def table_sizes() -> Iterator[Row]:

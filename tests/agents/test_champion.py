@@ -58,7 +58,7 @@ def test_no_two_features_share_a_name(family):
         ("gin", {"players": 3}, "expert", 12_000),
         ("knock", {"players": 4}, "greedy", 400),
         ("traditional", {}, "planner", 600),
-        ("kalooki-51", {}, "planner", 600),
+        ("kalooki-51", {}, "planner", 2_400),
         ("kalooki-40", {"players": 3, "joker_penalty": 30}, "planner", 2_400),
         ("kentucky", {"players": 3}, "greedy", 360),
         ("indian", {}, "planner", 1_200),
