@@ -57,7 +57,7 @@ def master_at_gin() -> Iterator[Row]:
     start = time.process_time()
     simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", FIRST, 4_000) | {"ms a move": milliseconds}
+    yield gin_matches("master", FIRST, 10_000) | {"ms a move": milliseconds}
 
 
 def version_1() -> Iterator[Row]:
@@ -69,7 +69,7 @@ def version_1() -> Iterator[Row]:
     for game, hands in ({"knock": 96_000} | dict.fromkeys(MELDING, 72_000) | {"kentucky": 24_000}).items():
         rules = rummy_env.rules(game)
         lone = {"game": f"`{game}`", "hands": hands, "lead": lead(rules, "champion", FIRST, hands)}
-        yield lone | matches(rules, "champion", FIRST, hands // 24)
+        yield lone | matches(rules, "champion", FIRST, hands // 12)
 
 
 def master() -> Iterator[Row]:
@@ -77,13 +77,13 @@ def master() -> Iterator[Row]:
 
     The leads are adjusted for luck.
     """
-    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 4_000)).items():
+    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 8_000)).items():
         found = lead(rummy_env.rules(game), "master", "champion", hands, luck=True)
         yield {"game": f"`{game}`", "hands": hands, "lead": found}
 
 
 def _hands(rules: rummy_env.Rules) -> int:
-    return {"gin": 12_000, "knock": 24_000}.get(rules.game, 3_600)
+    return {"gin": 24_000, "knock": 48_000}.get(rules.game, 6_000)
 
 
 def table_sizes() -> Iterator[Row]:

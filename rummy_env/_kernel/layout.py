@@ -125,6 +125,7 @@ def offer_each(view: ViewStruct, first: int, cards: Cards) -> None:
 
 @kernel
 def allows(view: ViewStruct, action: int) -> bool:
+    """Whether an action is legal."""
     return 0 <= action < 64 * len(view.allowed) and has(view.allowed[action >> 6], action & 63)
 
 
