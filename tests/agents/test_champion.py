@@ -112,6 +112,12 @@ def test_it_knows_its_chance_of_winning_the_match():
     assert 0 < max(player.win_chances(behind).values()) < 0.5
 
 
+@pytest.mark.parametrize("totals", [(95, 85), (95, 95), (85, 60)])
+def test_it_knocks_for_the_match_from_a_head_start(totals):
+    view = rummy_env.Position("gin-standard", KNOCKABLE, pile="JC QH TS 9C", totals=totals).view()
+    assert rummy_agents.make("champion").bind("gin-standard").act(view) == "knock QD"
+
+
 def test_its_values_are_the_points_that_follow_in_self_play():
     seats, rows = [rummy_agents.make("champion").bind("gin-standard", seat) for seat in range(2)], []
     for seed in range(1_200):

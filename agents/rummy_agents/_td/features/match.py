@@ -20,19 +20,26 @@ def _encode_need(row: np.ndarray, at: int, need: float) -> int:
 
 
 @kernel
+def _hands_won(view: ViewStruct, seat: int, scale: float) -> float:
+    """Training never shows points that no hand has won, so a head start is read as so many typical wins."""
+    return 1.0 * view.hands_won[seat] if view.hand_number else max(view.totals[seat], 0.0) / scale
+
+
+@kernel
 def _encode_match(view: ViewStruct, scale: float, row: np.ndarray) -> None:
     rules, me, best, others, others_won = view.rules, view.seat, -math.inf, 0.0, 0.0
     for seat in range(rules.players):
         if seat != me:
             best = max(best, view.totals[seat])
-            others, others_won = others + view.totals[seat], others_won + view.hands_won[seat]
+            others, others_won = others + view.totals[seat], others_won + _hands_won(view, seat, scale)
     chance, slope, _ = equity_at_deal(view, me, scale)
     lead, left = math.tanh((view.totals[me] - best) / (4 * scale)), max(rules.match_hands - view.hand_number, 1)
     at = write_features(
         row, 0, (1.0, 1.0 * is_race(view), 4 * chance - 2, math.log(8 * slope * scale) / 2, lead, 1 / left)
     )
     if is_race(view):  # how often a player wins, and by how much, tells a hasty one from a patient one
-        played, unit, won = view.hand_number + 2, race_unit(view), view.hands_won[me]
+        unit, won = race_unit(view), _hands_won(view, me, scale)
+        played = (view.hand_number if view.hand_number else won + others_won) + 2
         my_mean, their_mean = (view.totals[me] + scale) / (won + 1), (others + scale) / (others_won + 1)
         at = write_features(row, at, (2 * won / played, 2 * others_won / played))
         at = write_features(row, at, (min(my_mean / scale - 1, 2.0), min(their_mean / scale - 1, 2.0)))
