@@ -1,7 +1,7 @@
 """Rebuild version 2's shipped networks: `python experiments/champions.py [NAME...]`, by default all.
 
-Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A Kalooki specialist needs the
-finished run of `melding`.
+Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A specialist needs its
+family's finished run.
 """
 
 import shutil
@@ -57,8 +57,8 @@ RECIPES: dict[str, dict[str, Any]] = {
         "eval_hands": 8_000,
     },
 }
-# A specialist goes on from the melding network, under one preset's usual rules alone.
-SPECIALIST = RECIPES["melding"] | {
+# A specialist goes on from its family's network, under one preset's usual rules alone.
+KALOOKI = RECIPES["melding"] | {
     "start": "runs/champion-melding/weights.safetensors",
     "minutes": 14,
     "checkpoints": 4,
@@ -67,7 +67,17 @@ SPECIALIST = RECIPES["melding"] | {
     "learning_rate": 4e-4,
     "eval_hands": 12_000,
 }
-RECIPES |= {preset: SPECIALIST | {"game": preset} for preset in ("kalooki-51", "kalooki-40")}
+RECIPES |= {preset: KALOOKI | {"game": preset} for preset in ("kalooki-51", "kalooki-40")}
+RECIPES["gin-standard"] = RECIPES["knocking"] | {
+    "start": "runs/champion-knocking/weights.safetensors",
+    "minutes": 70,
+    "checkpoints": 10,
+    "opponents": {"simple": 5, "expert": 3, "simple:knock=0": 0.2, FIRST: 1.3},
+    "mirror": 0.3,
+    "other_rules": 0,
+    "learning_rate": 5e-4,
+    "exploiter_rounds": 8,
+}
 
 
 def trained(name: str, workers: int | None = None) -> TrainingFindings:

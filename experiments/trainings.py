@@ -84,7 +84,7 @@ def champion_page() -> Page:
     return Page(
         "Training the champion",
         "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [*ends, "The two Kalooki specialists go on from the melding network."],
+        [*ends, "A specialist, named for its preset, goes on from its family's network."],
         {"Checkpoints": rows},
         {"curves": rows},
         {"curves": figure},

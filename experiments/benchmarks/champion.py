@@ -83,7 +83,7 @@ def master() -> Iterator[Row]:
 
 
 def _hands(rules: rummy_env.Rules) -> int:
-    return {"gin": 24_000, "knock": 48_000}.get(rules.game, 6_000)
+    return {"gin": 24_000, "knock": 96_000, "traditional": 120_000, "kalooki": 60_000}.get(rules.game, 12_000)
 
 
 def table_sizes() -> Iterator[Row]:

@@ -32,6 +32,8 @@ def test_weights_are_small_and_carry_their_recipes_and_ranges():
 @pytest.mark.parametrize(
     ("name", "options", "file"),
     [
+        ("gin-standard", {}, "gin-standard"),
+        ("gin-standard", {"target": 50}, "knocking"),
         ("kalooki-51", {}, "kalooki-51"),
         ("kalooki-40", {"rounds": 3}, "kalooki-40"),
         ("kalooki-51", {"players": 3}, "melding"),
