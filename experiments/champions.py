@@ -1,9 +1,10 @@
 """Rebuild version 2's shipped networks: `python experiments/champions.py [NAME...]`, by default all.
 
-Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A specialist needs its
-family's finished run.
+Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A run that goes on from
+another makes that one first.
 """
 
+import re
 import shutil
 import sys
 from typing import Any
@@ -57,7 +58,18 @@ RECIPES: dict[str, dict[str, Any]] = {
         "eval_hands": 8_000,
     },
 }
-# A specialist goes on from its family's network, under one preset's usual rules alone.
+# `simple` is so slow to knock in Knock Rummy that it teaches waiting, so the family's network ends in a sounder league.
+RECIPES["knocking-final"] = RECIPES["knocking"] | {
+    "start": "runs/champion-knocking/weights.safetensors",
+    "minutes": 24,
+    "checkpoints": 4,
+    "opponents": {"simple": 1, "expert": 5, FIRST: 2},
+    "mirror": 0.5,
+    "other_rules": 1,
+    "learning_rate": 5e-4,
+    "exploiter_rounds": 4,
+}
+# A specialist goes on from its family's first run, under one preset's usual rules alone.
 KALOOKI = RECIPES["melding"] | {
     "start": "runs/champion-melding/weights.safetensors",
     "minutes": 14,
@@ -78,16 +90,20 @@ RECIPES["gin-standard"] = RECIPES["knocking"] | {
     "learning_rate": 5e-4,
     "exploiter_rounds": 8,
 }
+# The run that makes each shipped network.
+RUNS = {name: name for name in RECIPES if name != "knocking-final"} | {"knocking": "knocking-final"}
 
 
 def trained(name: str, workers: int | None = None) -> TrainingFindings:
+    if earlier := re.match(r"runs/champion-(.*)/", RECIPES[name].get("start", "")):
+        trained(earlier[1], workers)
     shared: dict[str, Any] = {"algo": "td", "seed": 1, "workers": workers}
     return train(**RECIPES[name], **shared, out=f"runs/champion-{name}")
 
 
 if __name__ == "__main__":
-    names = sys.argv[1:] or RECIPES
-    if unknown := [name for name in names if name not in RECIPES]:
-        sys.exit(f"there is no network {unknown[0]!r}; the choices are {', '.join(RECIPES)}")
+    names = sys.argv[1:] or RUNS
+    if unknown := [name for name in names if name not in RUNS]:
+        sys.exit(f"there is no network {unknown[0]!r}; the choices are {', '.join(RUNS)}")
     for name in names:
-        shutil.copyfile(trained(name).weights, SHIPPED / f"champion-2-{name}.safetensors")
+        shutil.copyfile(trained(RUNS[name]).weights, SHIPPED / f"champion-2-{name}.safetensors")

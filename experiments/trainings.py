@@ -67,24 +67,24 @@ def ppo_page() -> Page:
 
 def champion_page() -> Page:
     curves = {name: champions.trained(name).curve for name in champions.RECIPES}
-    figure = Figure(figsize=(11, 7), layout="constrained")
+    figure = Figure(figsize=(13, 7), layout="constrained")
     for place, (name, curve) in enumerate(curves.items(), 1):
-        axes, score, recipe = figure.add_subplot(2, 3, place), curve["mean_score"], champions.RECIPES[name]
+        axes, score, recipe = figure.add_subplot(2, 4, place), curve["mean_score"], champions.RECIPES[name]
         axes.errorbar(curve["minutes"], score, curve["mean_score_high"] - score, color=COLOURS[0], marker="o")
         axes.axhline(0, color=GREY, linewidth=0.8)
         plain(axes, f"{recipe['game']}: points a hand\nagainst {recipe['against']}")
-        axes.set(xlabel=f"CPU minutes of the {name} network", xlim=(0, None))
-    rows = pd.concat(curves, names=["network"]).reset_index("network")
-    rows = rows.filter(regex="network|steps|minutes|against|score")
+        axes.set(xlabel=f"CPU minutes of the {name} run", xlim=(0, None))
+    rows = pd.concat(curves, names=["run"]).reset_index("run")
+    rows = rows.filter(regex="^run$|steps|minutes|against|score")
     ends = (
-        f"The {row.network} network ends at {row.mean_score:+.1f} points a hand"
-        f" against `{row.against}` in `{champions.RECIPES[row.network]['game']}`."
-        for row in rows.groupby("network", sort=False).tail(1).itertuples()
+        f"The {row.run} run ends at {row.mean_score:+.1f} points a hand"
+        f" against `{row.against}` in `{champions.RECIPES[row.run]['game']}`."
+        for row in rows.groupby("run", sort=False).tail(1).itertuples()
     )
     return Page(
         "Training the champion",
         "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [*ends, "A specialist, named for its preset, goes on from its family's network."],
+        [*ends, "The knocking-final run, and each specialist, goes on from its family's first run."],
         {"Checkpoints": rows},
         {"curves": rows},
         {"curves": figure},

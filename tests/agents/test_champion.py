@@ -71,6 +71,11 @@ def test_it_is_ahead_under_any_rules(name, options, rival, hands):
     assert simulate(rules, ["champion", rival], hands=hands, players=rules.players, seed=11).difference().low > 0
 
 
+def test_it_does_not_wait_in_knock_rummy_when_the_bonuses_are_high():
+    rules = rummy_env.rules("knock", knock_bonus=49, undercut_bonus=38)
+    assert simulate(rules, ["champion", "expert"], hands=12_000, seed=11).difference().low > -1
+
+
 def test_beyond_its_training_it_plays_and_warns_once():
     _warn_once.cache_clear()
     rules = rummy_env.rules("gin", gin_bonus=200)
