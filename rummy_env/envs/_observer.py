@@ -33,7 +33,6 @@ class Observer:
         self._setup = setup
         self.layout = layout_of(setup.rules, checked_flag("features", features))
         self.action_count = setup.action_count
-        self._plain_size = layout_of(setup.rules, False).size
         self._spare = np.zeros(1, setup.family.view_record)
 
     def __reduce__(self) -> tuple[type, tuple[Setup, bool]]:
@@ -43,7 +42,6 @@ class Observer:
         """What each seat sees of its game, and its legal moves as int8."""
         out = np.empty((len(rows), self.layout.size), np.float32)
         masks = np.zeros((len(rows), self.action_count), np.int8)
-        drive.observe(states, rows, seats, self._spare, out, masks)
-        if self.layout.features:
-            drive.add_features(states, rows, seats, self._spare, out, self._plain_size)
+        write = drive.observe_with_features if self.layout.features else drive.observe
+        write(states, rows, seats, self._spare, out, masks)
         return out, masks

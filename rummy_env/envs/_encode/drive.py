@@ -33,27 +33,36 @@ def _write_mask(view: ViewStruct, mask: np.ndarray) -> None:
 
 
 @kernel
+def _next_view(
+    states: np.ndarray, rows: np.ndarray, at: int, seat: int, spare: np.ndarray, out: np.ndarray
+) -> ViewStruct:
+    _look_ahead(states, rows, at)
+    prefetch(out, at + 1, out.strides[0])
+    return _seen_by(states[rows[at]], seat, spare[0])
+
+
+@kernel
 def observe(
     states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
 ) -> None:
     """The plain observations, and the legal moves in masks that start as zeros. `spare` is a view to work in."""
     out, masks = borrowed(out), borrowed(masks)
     for at in range(len(rows)):
-        _look_ahead(states, rows, at)
-        prefetch(out, at + 1, out.strides[0])
-        view = _seen_by(states[rows[at]], seats[at], spare[0])
+        view = _next_view(states, rows, at, seats[at], spare, out)
         family.write(view, out[at])
         _write_mask(view, masks[at])
 
 
 @kernel
-def add_features(
-    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, start: int
+def observe_with_features(
+    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
 ) -> None:
-    out = borrowed(out)
+    """As `observe`. It is a loop of its own so that only those who want the features wait for them to compile."""
+    out, masks = borrowed(out), borrowed(masks)
     for at in range(len(rows)):
-        _look_ahead(states, rows, at)
-        family.write_features(_seen_by(states[rows[at]], seats[at], spare[0]), out[at], start)
+        view = _next_view(states, rows, at, seats[at], spare, out)
+        family.write_features(view, out[at], family.write(view, out[at]))
+        _write_mask(view, masks[at])
 
 
 @kernel
