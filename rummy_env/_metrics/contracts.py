@@ -8,7 +8,7 @@ from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.melding.melds import fullest_run_starts, span
 from rummy_env._kernel.melding.requirements import cards_in, longest_in, tally_of
-from rummy_env._kernel.multisets import Multiset, minus_each, wilds_as_jokers
+from rummy_env._kernel.multisets import Multiset, minus_each, wilds_as_jokers, within
 from rummy_env._metrics.melding import live
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 
@@ -59,7 +59,9 @@ def set_aside(part: Struct, cards: Cards, naturals: Multiset) -> Multiset:
     """The hand without its cards for a part at a site."""
     if part.is_run:
         return minus_each(naturals, cards)
-    for _ in range(held_for(part, cards, naturals)):
+    if live(naturals, cards) <= part.length:
+        return within(naturals, ~cards)
+    for _ in range(part.length):
         naturals = minus_each(naturals, only(lowest(naturals.once & cards)))
     return naturals
 

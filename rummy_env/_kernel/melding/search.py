@@ -4,7 +4,7 @@ It is depth first, a card at a time, and goes through a turn in three stages:
 
 1. the melds of the opening or contract, which then count as part of the table;
 2. the table's melds: first swaps and lay-offs on sets, which can free jokers, then both ends of each run;
-3. further melds, by deciding where the lowest card goes.
+3. further melds, by deciding where the lowest card goes, until no two melds want the same card.
 
 After the first stage a wild card is used only to bridge a gap or to fill out a meld of three. Those left over are laid
 off at the end, wherever there is room. All wild cards count as jokers here.
@@ -45,6 +45,7 @@ from rummy_env._kernel.melding.melds import (
     swappable,
     wanted_by,
 )
+from rummy_env._kernel.melding.plans import MAX_STEPS, PLAN, STEP, are_uncontested, step_of
 from rummy_env._kernel.melding.requirements import (
     REQUIREMENT,
     cards_in,
@@ -69,7 +70,6 @@ from rummy_env._kernel.multisets import (
 )
 
 MAX_CARDS = 32
-MAX_STEPS = 64
 ALL_CARDS = -1
 _NO_NODE = -1
 
@@ -82,9 +82,6 @@ PER_POINT = 64
 STAYING_IN = 1 << 40
 IMPOSSIBLE = 1 << 50
 
-# A step is one of manual melding's, in the low half. If it adds to the table, the high half names the meld.
-STEP = np.int32
-PLAN = struct(length=np.int64, steps=(STEP, MAX_STEPS), spare_wilds=np.int64, surplus=np.int64)
 NODE = struct(  # kept small, since copying nodes is much of the search's time
     hand=MULTISET,  # the cards not yet played or left
     requirement=REQUIREMENT,
@@ -210,7 +207,8 @@ def _choose_further_meld(rules: Struct, search: Struct, node: Struct) -> None:
         for_runs = run_material(rules, cards.once, SHORTEST_MELD, cards.jokers)
     if not _leave(rules, search, node, ~(for_sets | for_runs)):
         return
-    if not node.hand.once:
+    has_discard = node.cost > 0 or not search.keeps_discard
+    if not node.hand.once or (has_discard and are_uncontested(load(node.hand), for_sets, for_runs)):
         _finish(rules, search, node)
         return
     if node.hand.jokers == 1:
@@ -331,9 +329,9 @@ def _survey_table(rules: Struct, search: Struct, node: Struct) -> None:
             if cards:
                 spots[found].meld, spots[found].task, spots[found].usable = at, GROW, cards
                 found += 1
-    spots[found].usable = meld_material(rules, hand, wilds) if search.makes_further_melds else NO_CARDS
+    usable = meld_material(rules, hand, wilds) if found and search.makes_further_melds else NO_CARDS
     for at in range(found - 1, -1, -1):
-        spots[at].usable |= spots[at + 1].usable
+        spots[at].usable = usable = usable | spots[at].usable
     search.spot_count = found
     node.stage, node.spot, node.eligible = TABLE, 0, ALL_CARDS
 
@@ -351,13 +349,14 @@ def _in_reach(rules: Struct, run: Struct, end: int, cards: Cards, wilds: int) ->
 @kernel
 def _visit_spot(rules: Struct, search: Struct, node: Struct) -> None:
     spot = search.spots[node.spot]
-    if _leave(rules, search, node, ~spot.usable):
-        child = _branch(search, node)
-        if child.spot == search.spot_count:
-            child.stage = FURTHER
-        else:
-            child.meld = search.melds[spot.meld]
-            child.task, child.end, child.ends_wild, child.choices = spot.task, HIGH, False, ALL_CARDS
+    if node.spot == search.spot_count:
+        node.stage = FURTHER
+    elif _leave(rules, search, node, ~spot.usable):
+        node.meld = search.melds[spot.meld]
+        node.task, node.end, node.ends_wild, node.choices = spot.task, HIGH, False, ALL_CARDS
+    else:
+        return
+    search.pending = search.height - 1  # the node is its own only child
 
 
 @kernel
@@ -377,14 +376,8 @@ def _play(node: Struct, card: Card, aim: int, action: int) -> None:
 
 @kernel
 def _note(node: Struct, aim: int, action: int) -> None:
-    node.step = aim << 16 | action
+    node.step = step_of(aim, action)
     node.depth += 1
-
-
-@kernel
-def read_step(step: int) -> tuple[int, int]:
-    """A plan's step as the action that names a meld, or NO_STEP, and the action that follows."""
-    return step >> 16, step & 0xFFFF
 
 
 @kernel
@@ -401,7 +394,7 @@ def _leave(rules: Struct, search: Struct, node: Struct, cards: Cards) -> bool:
 
 @kernel
 def _finish(rules: Struct, search: Struct, node: Struct) -> None:
-    """Lay off the wild cards that are left, and keep the plan if it is the best so far."""
+    """Put down the cards that are left, and keep the plan if it is the best so far."""
     plan = search.plan
     for_discard = 1 if search.keeps_discard and node.cost == 0 else 0
     spare = min(node.hand.jokers - for_discard, node.room)
@@ -411,5 +404,6 @@ def _finish(rules: Struct, search: Struct, node: Struct) -> None:
     if cost < search.best:
         search.best = cost
         plan.length, plan.spare_wilds, plan.surplus = node.depth, spare, -node.requirement.points
+        plan.uncontested = node.hand.once
         for at in range(node.depth):
             plan.steps[at] = search.trail[at + 1]

@@ -7,13 +7,13 @@ from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.melding.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
 from rummy_env._kernel.melding.melds import HIGH, LOW, meld_material, room_in, wanted_by
+from rummy_env._kernel.melding.plans import MAX_STEPS, meld_uncontested, read_step
 from rummy_env._kernel.melding.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._kernel.melding.search import (
     ALL_CARDS,
     CHOOSE,
     GROW,
     IMPOSSIBLE,
-    MAX_STEPS,
     OPENING,
     PER_POINT,
     SEARCH,
@@ -21,7 +21,6 @@ from rummy_env._kernel.melding.search import (
     cost_of,
     explore,
     marked,
-    read_step,
 )
 from rummy_env._kernel.melding.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
 from rummy_env._kernel.multisets import Multiset, distinct, plus, size_of, store, wilds_as_jokers
@@ -169,6 +168,7 @@ def _carry_out(
     rules: Struct, table: Struct, requirement: Struct, hand: Multiset, plan: Struct, steps: Struct
 ) -> Multiset:
     """Make a plan's steps with the wild cards that are really held, and add them to `steps`."""
+    meld_uncontested(rules, plan)
     for at in range(plan.length + plan.spare_wilds):
         if at < plan.length:
             aim, step = read_step(plan.steps[at])

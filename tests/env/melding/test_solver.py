@@ -89,6 +89,8 @@ def test_lay_down_is_the_best_turn(variant):
         (Position("kalooki-51", "KH 2C 3C 9D", ("KS KD KC JK",)), "9D"),
         # A run takes an ace at one end only.
         (Position("traditional", "AH AH 9C", ("2H 3H 4H 5H 6H 7H 8H 9H TH JH QH KH",)), "9C AH"),
+        # An ace goes above its king, though the two beside it is melded too.
+        (Position("kalooki-40", "AH KH QH 2H 2S 2C 9D"), "9D"),
         # Wild cards beyond the contract's limit are laid off on it.
         (Position("kentucky", "5H 6H 7H 8H JK JK JH 3C", opened=False, contract={"runs": (4,)}), "3C"),
     ],
