@@ -3,8 +3,8 @@
 Speeds differ severalfold between machines, so each is given beside OpenSpiel's `gin_rummy`, measured in the same run.
 
 - The two sides are timed by turns for several rounds, after a warm-up, and the medians are compared.
-- Rates are for one core. They are taken by the process's CPU time, so work on other threads counts. The stored
-  figures were taken on a busy machine, where a rate varied by up to half between runs.
+- Rates are for one core. They are taken by the process's CPU time, so work on other threads counts. The ratios
+  too depend on the processor, by up to a factor of two.
 - Our side of a simulation is the whole of `simulate`: dealing, checking each action, lay-offs, scoring, a row for each
   hand and the summary.
 - OpenSpiel's side is its own C++ loop, `evaluate_bots`, with its own C++ bots: its simple bot where hands are counted,
