@@ -69,7 +69,7 @@ RECIPES["knocking-final"] = RECIPES["knocking"] | {
     "learning_rate": 5e-4,
     "exploiter_rounds": 4,
 }
-# A specialist goes on from its family's first run, under one preset's usual rules alone.
+# A specialist goes on from one of its family's runs, under one preset's usual rules alone.
 KALOOKI = RECIPES["melding"] | {
     "start": "runs/champion-melding/weights.safetensors",
     "minutes": 14,
@@ -89,6 +89,15 @@ RECIPES["gin-standard"] = RECIPES["knocking"] | {
     "other_rules": 0,
     "learning_rate": 5e-4,
     "exploiter_rounds": 8,
+}
+RECIPES["knock"] = RECIPES["knocking-final"] | {
+    "game": "knock",
+    "start": "runs/champion-knocking-final/weights.safetensors",
+    "minutes": 12,
+    "opponents": {"expert": 2, FIRST: 5},
+    "other_rules": 0,
+    "learning_rate": 3e-4,
+    "exploiter_rounds": 2,
 }
 # The run that makes each shipped network.
 RUNS = {name: name for name in RECIPES if name != "knocking-final"} | {"knocking": "knocking-final"}

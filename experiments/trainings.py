@@ -84,7 +84,7 @@ def champion_page() -> Page:
     return Page(
         "Training the champion",
         "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [*ends, "The knocking-final run, and each specialist, goes on from its family's first run."],
+        [*ends, "The knocking-final run, and each specialist, goes on from an earlier run of its family."],
         {"Checkpoints": rows},
         {"curves": rows},
         {"curves": figure},

@@ -34,6 +34,8 @@ def test_weights_are_small_and_carry_their_recipes_and_ranges():
     [
         ("gin-standard", {}, "gin-standard"),
         ("gin-standard", {"target": 50}, "knocking"),
+        ("knock", {}, "knock"),
+        ("knock", {"players": 3}, "knocking"),
         ("kalooki-51", {}, "kalooki-51"),
         ("kalooki-40", {"rounds": 3}, "kalooki-40"),
         ("kalooki-51", {"players": 3}, "melding"),
