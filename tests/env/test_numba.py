@@ -38,6 +38,14 @@ print("calling a kernel from a user's function", flush=True)
 users = users_kernel(lambda number: checked(number) + 1)
 assert users(5) == 11
 
+print("calling a kernel that is too long to inline, from a kernel and then from a user's function", flush=True)
+exec("def long(unused, number):\\n" + "    number = (number * number + 1) % 1009\\n" * 200 + "    return number")
+wanted = long(0, 2) + long(0, 3)
+long = kernel(long)
+def twice(number):
+    return long(number, number) + long(number, number + 1)
+assert kernel(twice)(2) == users_kernel(twice)(2) == wanted
+
 print("choosing a kernel by its arguments' types", flush=True)
 def declared(number): ...
 internals.redirect_calls(declared, lambda kinds: double)

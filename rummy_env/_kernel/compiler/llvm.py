@@ -71,7 +71,8 @@ def compiled(code: Code, symbols: Collection[str], machine: binding.TargetMachin
     module = linked(code)
     for value in _definitions(module):
         if value.name not in symbols:
-            value.linkage = "internal"
+            # An "internal" copy would keep its name, and be taken for the function by a user's code that calls it.
+            value.linkage = "private"
         elif value.linkage != binding.Linkage.common:
             value.linkage = "external"
     for level in (1, 3):  # the first round inlines, so that the second meets loops that no longer count references
