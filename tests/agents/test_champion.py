@@ -178,7 +178,17 @@ def test_master_differs_from_the_champion_only_by_its_search():
     def scores(agent):
         return simulate("gin", [agent, "expert"], hands=40, seed=5).hands["score_0"].tolist()
 
-    assert scores("master:moves=1") == scores("champion") != scores("master")
+    assert scores("master:moves=1") == scores("master:trust=0") == scores("champion")
+    assert scores("champion") != scores("master:worlds=0") != scores("master")
+
+
+@pytest.mark.parametrize(("name", "players"), [("gin", 3), ("knock", 5), ("kentucky", 4), ("indian", 3)])
+def test_master_rolls_out_in_every_family_and_repeats(name, players):
+    def scores(workers):
+        result = simulate(name, ["master:worlds=6", "greedy"], players=players, hands=12, seed=5, workers=workers)
+        return result.hands["score_0"].tolist()
+
+    assert scores(1) == scores(2)
 
 
 def test_layers_agree_with_numpy():

@@ -88,7 +88,7 @@ BUILT_IN = {
         Version("_td.champion:KNOCKING", "_td.champion:MELDING", "_td.champion:INDIAN"),
     ),
     "master": BuiltIn(
-        "`champion`, with a search that looks one draw ahead",
+        "`champion`, with a short search",
         Version("_search.master:KNOCKING", "_search.master:MELDING", "_search.master:INDIAN"),
     ),
     "search": BuiltIn(

@@ -1,8 +1,9 @@
-"""How `master` chooses a move: the champion's best few are each judged again, one draw further on.
+"""How `master` chooses a move: the champion's best few are each judged again, in two ways.
 
-The network's value of a hand that is about to draw should equal the mean, over the cards that could come, of its value
-after the best reply to each. The amount by which it does not, its *residual*, is an error that the network also makes
-when it values the move that left that hand. So the residual corrects that value, with none of a rollout's noise.
+A move's residual corrects what the network thinks of the hand that it leaves. Short rollouts, which end in the network,
+correct what it thinks that the others will do. Their mean is noisy, so it counts for more as the worlds add up.
+
+The constants come from a regression of full rollouts against the true hidden hand on these corrections, in Gin.
 """
 
 import math
@@ -11,72 +12,44 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._core.function_pointers import decide
 from rummy_agents._core.play_loop import make_move
-from rummy_agents._search.families import give_turn
-from rummy_agents._search.worlds import copy_world
+from rummy_agents._search.residuals import residual_of
+from rummy_agents._search.rollouts import keep_draws_in_step, seat_base, work_record
+from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_agents._td import policy
-from rummy_agents._td.moves import DRAWING, MOVES, NO_MOVE, PLAYING_ON, WAITING
-from rummy_env._kernel import family
+from rummy_agents._td.match_equity import equity_at_deal, hand_results
+from rummy_agents._td.moves import DRAWING, ENDING, MOVES, NO_MOVE, PLAYING_ON, UTILITY, WAITING
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import DRAW, NOBODY, ViewStruct
-from rummy_env._kernel.play import arrange_world, copy_view, show, step
+from rummy_env._kernel.layout import NOBODY, ViewStruct
 from rummy_env._kernel.rng import Rng, uniform
 
-KINDS_OF_CARD = 53
 MOST_RIVALS = 8
+_WORTH_IN_WORLDS = 32  # the network's own value weighs as much as the rollouts in so many worlds
+# Before so many turns each, rollouts tell little unless the hand can be ended. They get a share of the work and trust.
+_EARLY_TURNS, _EARLY_SHARE = 6, 1 / 3
+
+_RIVAL = np.dtype(
+    [
+        ("move", np.int64),  # its place in `moves`
+        ("prior", np.float64),  # its value before any rollout
+        ("surprise", np.float64),  # the sum of its rollouts' results, each less the network's value
+        ("value", np.float64),
+    ],
+    align=True,
+)
 
 
 @cache
 def work_struct(state: np.dtype) -> np.dtype:
     fields = [
+        ("sampling", work_record(state)),
+        ("replies", MOVES),  # as it follows `sampling`, it is the memory of the champion in every seat too
         ("moves", MOVES),
-        ("replies", MOVES),
-        ("rivals", np.int64, (MOST_RIVALS,)),  # the places in `moves` of those that are judged again
-        ("order", np.int8, state["pack"].shape),
+        ("rivals", _RIVAL, (MOST_RIVALS,)),
         ("scene", state["live_view"]),
-        ("world", state),
-        ("trial", state),
     ]
     return np.dtype(fields, align=True)
-
-
-@kernel
-def _enter(view: ViewStruct, work: Any, rng: Rng) -> None:
-    """Make `work.world` any world that fits a view. Nothing that is valued in it depends on the hidden cards."""
-    arrange_world(view, work.order[: family.unseen(view, work.order)], rng, work.world)
-
-
-@kernel
-def _residual(view: ViewStruct, params: Any, work: Any, move: int, offset: float, rng: Rng) -> float:
-    """The residual of the hand that a move leaves, or 0 if it leaves no draw to come.
-
-    With fewer samples than kinds of card, the draws are a systematic sample that starts at `offset`, from 0 to 1.
-    """
-    moves, world, live = work.moves, work.world, work.world.live_view
-    if moves.heads[move] == DRAWING:
-        copy_view(view, work.scene)
-    else:
-        _enter(view, work, rng)
-        make_move(world, moves.actions[move])
-        while live.mover == view.seat:
-            make_move(world, policy.play(live, params, work.replies, rng))
-        if live.mover == NOBODY or live.reshuffles != view.reshuffles:
-            return 0.0
-        show(world, view.seat, work.scene)
-    give_turn(work.scene, view.seat)
-    _enter(work.scene, work, rng)
-    policy.evaluate(live, params, work.replies, False)
-    residual, passed = -work.replies.values[0], offset  # the draw is the first move listed
-    for card in range(len(moves.chances)):
-        weight, reached = moves.chances[card] * 1.0, passed + moves.chances[card] * params.samples
-        if params.samples < KINDS_OF_CARD:
-            weight, passed = (math.floor(reached) - math.floor(passed)) / params.samples, reached
-        if weight > 0:
-            copy_world(world, work.trial)
-            work.trial.pack[live.rules.pack_size - live.stock_size] = card
-            step(work.trial, DRAW)
-            residual += weight * work.replies.values[policy.evaluate(work.trial.live_view, params, work.replies, False)]
-    return residual
 
 
 @kernel
@@ -88,12 +61,69 @@ def _list_rivals(params: Any, work: Any, least: float) -> int:
         for move in range(moves.count):
             is_open = moves.values[move] >= least and (best == NO_MOVE or moves.values[move] > moves.values[best])
             for rival in work.rivals[:found]:
-                is_open &= moves.actions[rival] != moves.actions[move]
+                is_open &= moves.actions[rival.move] != moves.actions[move]
             best = move if is_open else best
         if best == NO_MOVE:
             return found
-        work.rivals[found] = best
+        work.rivals[found].move = best
     return params.moves
+
+
+@kernel
+def _roll_out(view: ViewStruct, params: Any, work: Any, action: int, turns: int, rng: Rng) -> float:
+    """What a move is worth in the present world, once the others have each had so many turns or the hand has ended."""
+    state, live = work.sampling.trial, work.sampling.trial.live_view
+    copy_world(work.sampling.world, state)
+    while True:
+        mover = live.mover
+        keep_draws_in_step(state, action)
+        make_move(state, action)
+        if live.mover == NOBODY:
+            scale = work.moves.scale
+            return hand_results(live, view.seat, scale, equity_at_deal(view, view.seat, scale))[UTILITY]
+        turns -= mover != view.seat and live.mover == view.seat
+        if not turns:
+            return work.replies.values[policy.evaluate(live, params, work.replies, False)]
+        if live.mover == view.seat:
+            action = policy.play(live, params, work.replies, rng)
+        else:
+            action = decide(work.sampling.handles[live.mover], live)
+
+
+@kernel
+def _keep_close(work: Any, rivals: int, margin: float) -> int:
+    """Drop the rivals that are more than a margin behind the best, and return the number left."""
+    most, kept = -math.inf, 0
+    for rival in work.rivals[:rivals]:
+        most = max(most, rival.value)
+    for at in range(rivals):
+        if work.rivals[at].value >= most - margin:
+            work.rivals[kept] = work.rivals[at]
+            kept += 1
+    return kept
+
+
+@kernel
+def _race(view: ViewStruct, params: Any, work: Any, rivals: int, rng: Rng) -> int:
+    """The move that wins over the worlds. The margin within which a rival stays in the race narrows to nothing."""
+    moves, is_early = work.moves, view.turns < _EARLY_TURNS * view.rules.players
+    for rival in work.rivals[:rivals]:
+        is_early &= moves.heads[rival.move] != ENDING
+    share, turns = (_EARLY_SHARE, 1) if is_early else (1.0, 2)
+    most = math.ceil(share * params.worlds)
+    work.sampling.beliefs = moves.beliefs
+    seat_base(view, params, work.sampling)
+    for worlds in range(1, most + 1):
+        draw_world(view, work.sampling, rng)
+        for rival in work.rivals[:rivals]:
+            result = _roll_out(view, params, work, moves.actions[rival.move], turns, rng)
+            rival.surprise += result - moves.values[rival.move]
+            rival.value = rival.prior + share * params.trust * rival.surprise / (worlds + _WORTH_IN_WORLDS)
+        rivals = _keep_close(work, rivals, share * params.margin * moves.scale * math.sqrt(1 - worlds / most))
+        if rivals == 1:
+            break
+    _keep_close(work, rivals, 0.0)
+    return work.rivals[0].move
 
 
 @kernel
@@ -104,10 +134,11 @@ def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
     moves, best = work.moves, policy.evaluate(view, params, work.moves, False)
     rivals = _list_rivals(params, work, moves.values[best] - params.margin * moves.scale)
     if rivals > 1 and moves.heads[best] != WAITING and view.stock_size > view.rules.players + 2:
-        offset, most = uniform(rng), -math.inf
-        for move in work.rivals[:rivals]:
-            if moves.heads[move] in (PLAYING_ON, DRAWING):
-                moves.values[move] += params.trust * _residual(view, params, work, move, offset, rng)
-            if moves.values[move] > most:
-                best, most = move, moves.values[move]
+        offset = uniform(rng)
+        for rival in work.rivals[:rivals]:
+            rival.prior, rival.surprise = moves.values[rival.move], 0.0
+            if moves.heads[rival.move] in (PLAYING_ON, DRAWING):
+                rival.prior += params.trust * residual_of(view, params, work, rival.move, offset, rng)
+            rival.value = rival.prior
+        best = _race(view, params, work, rivals, rng)
     return policy.chosen_action(view, params, moves, best)

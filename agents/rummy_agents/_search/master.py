@@ -1,32 +1,61 @@
-"""`master`: the champion, with a search that looks one draw ahead."""
+"""`master`: the champion, with a short search."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 
+from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.policy import Policy
-from rummy_agents._search.lookahead import KINDS_OF_CARD, MOST_RIVALS, play, work_struct
-from rummy_agents._td.champion import champions_digest, champions_network
+from rummy_agents._search.lookahead import MOST_RIVALS, play, work_struct
+from rummy_agents._search.residuals import KINDS_OF_CARD
+from rummy_agents._td import champion
 from rummy_agents._td.player import MICROSECONDS, value_policy
 from rummy_env._kernel.indian import state as indian
 from rummy_env._kernel.knocking import state as knocking
 from rummy_env._kernel.melding import state as melding
+from rummy_env._rules.options import Rules
 
-_COST = 40  # in moves of the champion
+_MOST_WORLDS = 100_000
+_COST, _COST_A_WORLD = 40, 2  # in moves of the champion
 
 
-def _policy(family: str, state: np.dtype) -> Policy:
-    return value_policy(
+@cache
+def _compiled(base: Policy, rules: Rules) -> CompiledPolicy:
+    """It is kept, as the master's parameters hold its addresses."""
+    return base._compiled(rules, {})
+
+
+def _policy(family: str, base: Policy, state: np.dtype, worlds: int, margin: float) -> Policy:
+    plain = value_policy(
         family,
-        champions_network,
+        champion.champions_network,
         function=play,
-        params={"samples": KINDS_OF_CARD, "moves": 3, "margin": 0.04, "trust": 0.8},
-        limits={"samples": (1, KINDS_OF_CARD), "moves": (1, MOST_RIVALS), "margin": (0, 10), "trust": (0, 1)},
+        params={"samples": KINDS_OF_CARD, "worlds": worlds, "moves": 3, "margin": margin, "trust": 0.8},
+        limits={
+            "samples": (1, KINDS_OF_CARD),
+            "worlds": (0, _MOST_WORLDS),
+            "moves": (1, MOST_RIVALS),
+            "margin": (0, 10),
+            "trust": (0, 1),
+        },
         memory=work_struct(state),
         player=None,
-        fingerprint=champions_digest,
-        microseconds=_COST * MICROSECONDS[family],
+        fingerprint=champion.champions_digest,
+        microseconds=(_COST + _COST_A_WORLD * worlds) * MICROSECONDS[family],
     )
 
+    def prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
+        assert plain.prepare
+        seated = _compiled(base, rules)
+        # The champion remembers nothing between moves, so it has no memory to clear.
+        addresses = {"base_code": seated.code, "base_params": seated.params.ctypes.data, "base_memory_size": 0}
+        return plain.prepare(rules, params) | addresses
 
-KNOCKING = _policy("knocking", knocking.STATE)
-MELDING = _policy("melding", melding.STATE)
-INDIAN = _policy("indian", indian.STATE)
+    return replace(plain, prepare=prepare)
+
+
+KNOCKING = _policy("knocking", champion.KNOCKING, knocking.STATE, worlds=192, margin=0.1)
+MELDING = _policy("melding", champion.MELDING, melding.STATE, worlds=0, margin=0.04)
+INDIAN = _policy("indian", champion.INDIAN, indian.STATE, worlds=0, margin=0.04)

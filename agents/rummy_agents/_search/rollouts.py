@@ -65,13 +65,18 @@ def _address_after(typing_context: Any, record: Any) -> Any:
 
 
 @kernel
-def get_ready(view: ViewStruct, params: Any, work: Work) -> None:
-    """Form beliefs, and put the base in every seat."""
-    believe(view, params.model, work.beliefs)
+def seat_base(view: ViewStruct, params: Any, work: Work) -> None:
+    """Put the base in every seat."""
     for seat in range(view.rules.players):
         handle = work.handles[seat]
         handle.code, handle.params, handle.memory_size = params.base_code, params.base_params, params.base_memory_size
         handle.memory = _address_after(work) + seat * handle.memory_size
+
+
+@kernel
+def get_ready(view: ViewStruct, params: Any, work: Work) -> None:
+    believe(view, params.model, work.beliefs)
+    seat_base(view, params, work)
 
 
 @kernel
@@ -83,7 +88,7 @@ def enter_world(view: ViewStruct, work: Work, key: int, number: int) -> None:
 
 
 @kernel
-def _keep_draws_in_step(state: State, action: int) -> None:
+def keep_draws_in_step(state: State, action: int) -> None:
     """Reorder the stock so that each turn draws the same card, whoever took a discard before it.
 
     Nobody has seen the stock, so no odds change, but one move's rollout stays far more like another's.
@@ -106,7 +111,7 @@ def roll_out(work: Work, action: int) -> ViewStruct:
     for seat in range(view.rules.players):
         refresh(work.handles[seat], branch(work.players_key, seat))
     while True:
-        _keep_draws_in_step(state, action)
+        keep_draws_in_step(state, action)
         if not make_move(state, action):
             raise ValueError("the base of the search moved illegally")
         if view.mover == NOBODY:
