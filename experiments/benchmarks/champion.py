@@ -28,14 +28,14 @@ def lead(rules: rummy_env.Rules, first: str, second: str, hands: int, luck: bool
     return result.difference(adjusted=luck)
 
 
-def matches(rules: rummy_env.Rules, first: str, second: str, count: int) -> Row:
-    row = simulate(rules, [first, second], players=rules.players, matches=count, seed=SEED).summary.iloc[0]
+def matches(rules: rummy_env.Rules, first: str, second: str, count: int, seed: int = SEED) -> Row:
+    row = simulate(rules, [first, second], players=rules.players, matches=count, seed=seed).summary.iloc[0]
     won, points = ([row[f"{name}{end}"] for end in ("", "_low", "_high")] for name in ("match_win_rate", "mean_score"))
     return {"matches": count, "% won": [100 * share for share in won], "points a hand": points}
 
 
-def gin_matches(first: str, second: str, count: int) -> Row:
-    return {"agent": f"`{first}`", "against": f"`{second}`"} | matches(rummy_env.rules(GIN), first, second, count)
+def gin_matches(first: str, second: str, count: int, seed: int = SEED) -> Row:
+    return {"agent": f"`{first}`", "against": f"`{second}`"} | matches(rummy_env.rules(GIN), first, second, count, seed)
 
 
 def gin() -> Iterator[Row]:
@@ -51,13 +51,14 @@ def gin() -> Iterator[Row]:
 def master_at_gin() -> Iterator[Row]:
     """The master at Gin.
 
-    The time is the CPU's for both players, over the master's moves.
+    Each row is another seed. The time is the CPU's for both players, over the master's moves.
     """
     moves = simulate(GIN, ["master", FIRST], hands=200, seed=SEED).hands["decisions"].sum() / 2
     start = time.process_time()
     simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
     yield gin_matches("master", FIRST, 10_000) | {"ms a move": milliseconds}
+    yield gin_matches("master", FIRST, 10_000, SEED + 1_000_000)
 
 
 def version_1() -> Iterator[Row]:
