@@ -13,9 +13,8 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._core.function_pointers import decide
-from rummy_agents._core.play_loop import make_move
 from rummy_agents._search.residuals import residual_of
-from rummy_agents._search.rollouts import keep_draws_in_step, seat_base, work_record
+from rummy_agents._search.rollouts import move_in_rollout, seat_base, work_record
 from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_agents._td import policy
 from rummy_agents._td.match_equity import equity_at_deal, hand_results
@@ -76,8 +75,7 @@ def _roll_out(view: ViewStruct, params: Any, work: Any, action: int, turns: int,
     copy_world(work.sampling.world, state)
     while True:
         mover = live.mover
-        keep_draws_in_step(state, action)
-        make_move(state, action)
+        move_in_rollout(state, action)
         if live.mover == NOBODY:
             scale = work.moves.scale
             return hand_results(live, view.seat, scale, equity_at_deal(view, view.seat, scale))[UTILITY]

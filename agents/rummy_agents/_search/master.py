@@ -1,8 +1,6 @@
 """`master`: the champion, with a short search."""
 
-from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -28,9 +26,15 @@ def _compiled(base: Policy, rules: Rules) -> CompiledPolicy:
 
 
 def _policy(family: str, base: Policy, state: np.dtype, worlds: int, margin: float) -> Policy:
-    plain = value_policy(
+    def seated(rules: Rules) -> dict[str, int]:
+        """The champion, for the other seats. It remembers nothing between moves, so it has no memory to clear."""
+        compiled = _compiled(base, rules)
+        return {"base_code": compiled.code, "base_params": compiled.params.ctypes.data, "base_memory_size": 0}
+
+    return value_policy(
         family,
         champion.champions_network,
+        seated,
         function=play,
         params={"samples": KINDS_OF_CARD, "worlds": worlds, "moves": 3, "margin": margin, "trust": 0.8},
         limits={
@@ -45,15 +49,6 @@ def _policy(family: str, base: Policy, state: np.dtype, worlds: int, margin: flo
         fingerprint=champion.champions_digest,
         microseconds=(_COST + _COST_A_WORLD * worlds) * MICROSECONDS[family],
     )
-
-    def prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
-        assert plain.prepare
-        seated = _compiled(base, rules)
-        # The champion remembers nothing between moves, so it has no memory to clear.
-        addresses = {"base_code": seated.code, "base_params": seated.params.ctypes.data, "base_memory_size": 0}
-        return plain.prepare(rules, params) | addresses
-
-    return replace(plain, prepare=prepare)
 
 
 KNOCKING = _policy("knocking", champion.KNOCKING, knocking.STATE, worlds=192, margin=0.1)

@@ -88,7 +88,7 @@ def enter_world(view: ViewStruct, work: Work, key: int, number: int) -> None:
 
 
 @kernel
-def keep_draws_in_step(state: State, action: int) -> None:
+def _keep_draws_in_step(state: State, action: int) -> None:
     """Reorder the stock so that each turn draws the same card, whoever took a discard before it.
 
     Nobody has seen the stock, so no odds change, but one move's rollout stays far more like another's.
@@ -104,6 +104,13 @@ def keep_draws_in_step(state: State, action: int) -> None:
 
 
 @kernel
+def move_in_rollout(state: State, action: int) -> None:
+    _keep_draws_in_step(state, action)
+    if not make_move(state, action):
+        raise ValueError("the base of the search moved illegally")
+
+
+@kernel
 def roll_out(work: Work, action: int) -> ViewStruct:
     """The end of the hand, if the move is made in the present world and the base then plays every seat."""
     state, view = work.trial, work.trial.live_view
@@ -111,9 +118,7 @@ def roll_out(work: Work, action: int) -> ViewStruct:
     for seat in range(view.rules.players):
         refresh(work.handles[seat], branch(work.players_key, seat))
     while True:
-        keep_draws_in_step(state, action)
-        if not make_move(state, action):
-            raise ValueError("the base of the search moved illegally")
+        move_in_rollout(state, action)
         if view.mover == NOBODY:
             return view
         action = decide(work.handles[view.mover], view)

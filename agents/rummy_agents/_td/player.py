@@ -52,17 +52,24 @@ class ValuePlayer(CompiledPlayer):
         return {action: found[action.id] for action in view.legal_actions() if action.id in found}, equity
 
 
-def value_policy(family: str, network_for: Callable[[Rules], np.ndarray], **more: Any) -> Policy:
+def value_policy(
+    family: str,
+    network_for: Callable[[Rules], np.ndarray],
+    prepared_for: Callable[[Rules], dict[str, Any]] = lambda rules: {},
+    **more: Any,
+) -> Policy:
     """A family's policy. In the games with a knock, it takes a heuristic's knocking parameters.
 
     Args:
         network_for: gives the network for some rules, and must keep it for as long as the policy plays.
+        prepared_for: gives any further numbers that the code reads from its parameters.
         more: any other fields of the `Policy`.
     """
 
     def prepare(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
         network, judges = network_for(rules), params.get("knock") is None and not params.get("knock_rule")
-        return params | {"judges": judges, "version": version_of(network), "network": network.ctypes.data}
+        own = {"judges": judges, "version": version_of(network), "network": network.ctypes.data}
+        return params | own | prepared_for(rules)
 
     fields: dict[str, Any] = {"prepare": prepare, "memory": MOVES, "player": ValuePlayer}
     fields |= {"microseconds": MICROSECONDS[family], **more}
