@@ -41,11 +41,11 @@ PROMISED = {
 # Each package's folders, lowest layer first. A folder imports only those in lower layers. A star marks the ones that
 # other packages may import.
 FOLDERS = {
-    "rummy_env": "_base* | _rules* | _kernel* | _metrics* _families* | _game* | _position render* compiled* | envs*"
+    "rummy_env": "_base* | _rules* | _kernel* | _games* _families* | _game* | _position render* compiled* | envs*"
     " | open_spiel",
-    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
-    "rummy_experiments": "_stats _display _workers _luck | _simulation | _studies _play | _review | _training _web"
-    " | _cli",
+    "rummy_agents": "_core* | _registry* | _games* _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
+    "rummy_experiments": "_games _stats _display _workers _luck | _simulation | _studies _play | _review"
+    " | _training _web | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer
@@ -112,6 +112,8 @@ def test_a_folder_imports_only_lower_layers(graph):
         here, there = tuple(importer.split(".")[:2]), tuple(imported.split(".")[:2])
         if here[0] != there[0]:
             return len(there) == 1 or f"{there[1]}*" in FOLDERS[there[0]].split()
+        if "_games" in (here[-1], there[-1]):  # a family's folder has a part for each layer
+            return True
         return len(here) == 1 or here == there or LAYER_OF.get(there, 99) < LAYER_OF[here]
 
     assert {tuple(module.split(".")[:2]) for module in graph if "." in module} == LAYER_OF.keys()
@@ -149,8 +151,8 @@ def test_a_gin_user_loads_neither_the_melding_engine_nor_any_extra():
     loaded = set(
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     )
-    assert "rummy_env._families.knocking" in loaded
-    assert not loaded & {"rummy_env._kernel.melding.search", "torch", "distributed", "fastapi", "matplotlib"}
+    assert "rummy_env._games.knocking.family" in loaded
+    assert not loaded & {"rummy_env._games.melding.kernel.search", "torch", "distributed", "fastapi", "matplotlib"}
     assert not loaded & {"pandas", "pyarrow", "scipy.special"}, "the hands are played before these slow imports"
 
 

@@ -16,7 +16,7 @@ from functools import partial
 from figures import Row, run_parts
 from yardstick import beside, random_decisions, simple_bot_hands
 
-from rummy_agents._heuristics.knocking import greedy
+from rummy_agents._games.knocking import greedy
 from rummy_env import BatchEnv
 from rummy_experiments import simulate
 

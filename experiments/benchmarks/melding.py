@@ -13,9 +13,9 @@ import rummy_agents
 import rummy_env
 from rummy_agents._core.function_pointers import PolicyHandles, decide
 from rummy_env._game.setup import Setup
+from rummy_env._games.melding.kernel.state import NEVER
 from rummy_env._kernel import play
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, TRUNCATED
-from rummy_env._kernel.melding.state import NEVER
 from rummy_experiments import Estimate, simulate
 
 GAMES = ("traditional", "kalooki-51", "kalooki-40", "kalooki-40-standard", "kentucky")

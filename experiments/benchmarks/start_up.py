@@ -15,7 +15,7 @@ import os
 from rummy_experiments import _cli
 start = _cli.commands
 def commands():
-    from rummy_experiments._simulation.result import Result
+    from rummy_experiments._simulation.reading.result import Result
     Result._add = lambda result, chunk: os._exit(0)
     return start()
 _cli.commands = commands

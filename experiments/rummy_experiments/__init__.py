@@ -9,7 +9,7 @@ from typing import Any
 _IMPORT_PATHS = {
     "Estimate": "_stats.intervals",
     "Findings": "_studies.findings",
-    "Result": "_simulation.result",
+    "Result": "_simulation.reading.result",
     "advise": "_play.advice",
     "compare": "_studies.contests.comparison",
     "dataset": "_simulation.dataset",

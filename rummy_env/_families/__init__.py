@@ -19,4 +19,4 @@ def family_module(modules: str, rules: Rules) -> Any:
 
 
 def family_of(rules: Rules) -> "Family":
-    return family_module("rummy_env._families.{family}", rules).FAMILY
+    return family_module("rummy_env._games.{family}.family", rules).FAMILY

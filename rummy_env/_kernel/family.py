@@ -5,8 +5,8 @@ import numpy as np
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import State, ViewStruct
 
-_in_turn = by_family("rummy_env._kernel.{family}.turn")
-_in_hidden = by_family("rummy_env._kernel.{family}.hidden")
+_in_turn = by_family("rummy_env._games.{family}.kernel.turn")
+_in_hidden = by_family("rummy_env._games.{family}.kernel.hidden")
 
 
 @_in_turn

@@ -4,7 +4,7 @@ from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import State
 
 
-@by_family("rummy_env._kernel.{family}.partial")
+@by_family("rummy_env._games.{family}.kernel.partial")
 def try_unlisted(state: State, action: int) -> bool:
     """Make the move if it is one of these and is legal, and say whether it was. It never ends the hand."""
     raise NotImplementedError

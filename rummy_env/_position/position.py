@@ -65,4 +65,4 @@ class Position:
             RummyError: with the reason, if the position is impossible.
         """
         parsed = ParsedPosition(self)
-        return family_module("rummy_env._position.{family}", parsed.rules).build_view(parsed)
+        return family_module("rummy_env._games.{family}.position", parsed.rules).build_view(parsed)

@@ -15,7 +15,7 @@ class Preset(NamedTuple):
     about: str
 
 
-SPECS = [import_module(f"rummy_env._rules.specs.{family}") for family in FAMILIES]
+SPECS = [import_module(f"rummy_env._games.{family}.presets") for family in FAMILIES]
 GAMES: dict[str, GameSpec] = {spec.name: spec for family in SPECS for spec in family.GAMES}
 PRESETS = {
     name: Preset(game, options, about)

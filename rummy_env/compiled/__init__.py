@@ -1,5 +1,29 @@
 """What a compiled agent may call. A card is a number, a collection of cards is a bit mask, and an action is an id."""
 
+from rummy_env._games.indian.kernel.state import DROP, declare
+from rummy_env._games.indian.readers import (
+    count_after,
+    declarable,
+    distance_after,
+    drop_cost,
+    has_dropped,
+    outs_after,
+)
+from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, meldable, unmelded, value_of
+from rummy_env._games.knocking.kernel.state import BIG_GIN, knock
+from rummy_env._games.knocking.readers import knock_limit, knockable
+from rummy_env._games.melding.kernel.actions import ALLOW, LAY_DOWN, MAY_I
+from rummy_env._games.melding.readers import (
+    calls_left,
+    copies,
+    has_opened,
+    kentucky,
+    layoffs,
+    left_by_lay_down,
+    meld,
+    meld_count,
+    unseen_copies,
+)
 from rummy_env._kernel.cards import (
     JOKER,
     NO_CARD,
@@ -15,32 +39,8 @@ from rummy_env._kernel.cards import (
     suit_of,
     without,
 )
-from rummy_env._kernel.indian.state import DROP, declare
-from rummy_env._kernel.knocking.deadwood import best_discards, deadwood, meldable, unmelded, value_of
-from rummy_env._kernel.knocking.state import BIG_GIN, knock
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, allows, discard, top_of_pile
-from rummy_env._kernel.melding.actions import ALLOW, LAY_DOWN, MAY_I
 from rummy_env._kernel.rng import any_of, below, uniform
-from rummy_env.compiled._readers.indian import (
-    count_after,
-    declarable,
-    distance_after,
-    drop_cost,
-    has_dropped,
-    outs_after,
-)
-from rummy_env.compiled._readers.knocking import knock_limit, knockable
-from rummy_env.compiled._readers.melding import (
-    calls_left,
-    copies,
-    has_opened,
-    kentucky,
-    layoffs,
-    left_by_lay_down,
-    meld,
-    meld_count,
-    unseen_copies,
-)
 from rummy_env.compiled._shared import (
     card_value,
     declined,

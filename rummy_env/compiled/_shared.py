@@ -7,7 +7,7 @@ from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, read_event
 
-_in_family = by_family("rummy_env.compiled._readers.{family}")
+_in_family = by_family("rummy_env._games.{family}.readers")
 
 
 @_in_family

@@ -63,7 +63,7 @@ def observation_layout(game: GameLike, *, players: int | None = None, features: 
 
 
 def layout_of(rules: Rules, features: bool) -> Layout:
-    return _layout(family_module("rummy_env.envs._slices.{family}", rules), rules.players, features)
+    return _layout(family_module("rummy_env._games.{family}.slices", rules), rules.players, features)
 
 
 @lru_cache

@@ -23,7 +23,7 @@ _TAKING = {
 
 
 def wording(rules: Rules) -> Any:
-    return family_module("rummy_env.render._wording.{family}", rules)
+    return family_module("rummy_env._games.{family}.wording", rules)
 
 
 def rules_text(rules: Rules) -> str:

@@ -5,9 +5,9 @@ import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_agents._heuristics.knocking.expert import WEIGHTS
+from rummy_agents._games.knocking.expert import WEIGHTS
 from rummy_env import Deal, Game
-from rummy_env._metrics.knocking import completing
+from rummy_env._games.knocking.measures import completing
 from rummy_experiments import simulate
 
 PACK = [(rank, suit) for suit in range(4) for rank in range(13)]

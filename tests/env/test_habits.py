@@ -6,7 +6,7 @@ import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_env._kernel.knocking.state import HABITS
+from rummy_env._games.knocking.kernel.state import HABITS
 from rummy_experiments import simulate
 
 

@@ -18,7 +18,7 @@ from rummy_agents import make
 from rummy_agents._registry.built_in import BUILT_IN, Version
 from rummy_env import RummyError
 from rummy_experiments import load, simulate
-from rummy_experiments._simulation.defaults import Formerly
+from rummy_experiments._simulation.planning.defaults import Formerly
 from rummy_experiments._studies.knock.study import KnockStudy
 from rummy_experiments._studies.study import Agents, AnAgent
 
@@ -37,9 +37,9 @@ def no_pictures(monkeypatch):
 def later_release(monkeypatch):
     """The plain names of these agents now mean versions that play quite differently, and cost another amount."""
     for name in ("champion", "expert", "simple"):
-        versions = (*BUILT_IN[name].versions, Version("_heuristics.knocking.greedy:GREEDY"))
+        versions = (*BUILT_IN[name].versions, Version("_games.knocking.greedy:GREEDY"))
         monkeypatch.setattr(BUILT_IN[name], "versions", versions)
-    monkeypatch.setattr("rummy_experiments._simulation.schedule._CHUNK_MICROSECONDS", 40_000)
+    monkeypatch.setattr("rummy_experiments._simulation.planning.schedule._CHUNK_MICROSECONDS", 40_000)
 
 
 def copy_of(name, tmp_path):

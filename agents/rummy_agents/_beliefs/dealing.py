@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import believe
-from rummy_agents._beliefs.truth.family import hidden_in
+from rummy_agents._beliefs.truth import hidden_in
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import Card
 from rummy_env._kernel.compiler.jit import kernel

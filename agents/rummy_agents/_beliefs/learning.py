@@ -17,11 +17,11 @@ from rummy_agents._beliefs.model import (
     gather_features,
     logistic,
 )
-from rummy_agents._beliefs.truth.family import held_by, hidden_copies
+from rummy_agents._beliefs.truth import held_by, hidden_copies
 from rummy_agents._core.nn import embed, linear_product
+from rummy_env._games.knocking.kernel.deadwood import meldable
 from rummy_env._kernel.cards import PACK, each, has, including
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.knocking.deadwood import meldable
 from rummy_env._kernel.layout import State
 from rummy_env.compiled._shared import hand, unseen
 

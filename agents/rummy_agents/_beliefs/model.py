@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._beliefs.truth.family import hidden_in
+from rummy_agents._beliefs.truth import hidden_in
 from rummy_agents._core.nn import TILE_ROWS, embed, linear_product
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of

@@ -10,10 +10,10 @@ from rummy_agents._core.function_pointers import CompiledPolicy, call_rule
 from rummy_agents._core.policy import CompiledAgent, CompiledPlayer, Policy, compiled_address, numba_type
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
+from rummy_env._games.knocking.kernel.deadwood import deadwood
+from rummy_env._games.knocking.kernel.state import NO_LIMIT, VIEW
 from rummy_env._kernel.cards import Card, has
 from rummy_env._kernel.compiler.jit import kernel, users_kernel
-from rummy_env._kernel.knocking.deadwood import deadwood
-from rummy_env._kernel.knocking.state import NO_LIMIT, VIEW
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import mask_of

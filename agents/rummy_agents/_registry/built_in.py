@@ -56,24 +56,24 @@ BUILT_IN = {
     "greedy": BuiltIn(
         "The least deadwood now",
         Version(
-            "_heuristics.knocking.greedy:GREEDY",
-            "_heuristics.melding.greedy:GREEDY",
-            "_heuristics.indian.greedy:GREEDY",
+            "_games.knocking.greedy:GREEDY",
+            "_games.melding.greedy:GREEDY",
+            "_games.indian.greedy:GREEDY",
         ),
     ),
     "planner": BuiltIn(
         "Steers by its distance from the opening, the contract or going out",
-        Version("_heuristics.melding.planner:PLANNER", "_heuristics.indian.planner:PLANNER"),
+        Version("_games.melding.planner:PLANNER", "_games.indian.planner:PLANNER"),
         games=("traditional", "kalooki", "kentucky", "indian"),
     ),
     "simple": BuiltIn(
         "The baseline of the EAAI-21 Gin Rummy challenge",
-        Version("_heuristics.knocking.simple:SIMPLE"),
+        Version("_games.knocking.simple:SIMPLE"),
         games=("gin", "knock"),
     ),
     "expert": BuiltIn(
         "Looks ahead, discards safely and knocks patiently",
-        Version("_heuristics.knocking.expert:EXPERT"),
+        Version("_games.knocking.expert:EXPERT"),
         games=("gin", "knock"),
     ),
     "ppo": BuiltIn(

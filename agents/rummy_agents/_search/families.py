@@ -3,7 +3,7 @@
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import ViewStruct
 
-_in_family = by_family("rummy_agents._search.{family}")
+_in_family = by_family("rummy_agents._games.{family}.search")
 
 
 @_in_family

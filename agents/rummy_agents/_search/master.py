@@ -10,9 +10,9 @@ from rummy_agents._search.lookahead import MOST_RIVALS, play, work_struct
 from rummy_agents._search.residuals import KINDS_OF_CARD
 from rummy_agents._td import champion
 from rummy_agents._td.player import MICROSECONDS, value_policy
-from rummy_env._kernel.indian import state as indian
-from rummy_env._kernel.knocking import state as knocking
-from rummy_env._kernel.melding import state as melding
+from rummy_env._games.indian.kernel import state as indian
+from rummy_env._games.knocking.kernel import state as knocking
+from rummy_env._games.melding.kernel import state as melding
 from rummy_env._rules.options import Rules
 
 _MOST_WORLDS = 100_000

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.dealing import deal_as_believed
-from rummy_agents._beliefs.truth.family import hidden_in
+from rummy_agents._beliefs.truth import hidden_in
 from rummy_agents._core.function_pointers import decide, refresh
 from rummy_agents._search.families import give_turn
 from rummy_env._kernel import family

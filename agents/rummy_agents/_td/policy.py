@@ -28,7 +28,7 @@ def _network_struct(inputs: int, widths: tuple[int, ...]) -> np.dtype:
 
 NETWORK_1, NETWORK_2 = _network_struct(VERSION_1_INPUTS, WIDTHS[1]), _network_struct(FEATURES, WIDTHS[2])
 
-_in_family = by_family("rummy_agents._td.candidates.{family}")
+_in_family = by_family("rummy_agents._games.{family}.candidates")
 
 
 @_in_family

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from rummy_env import Record, RummyError
-from rummy_experiments._simulation.folder import tables_in
-from rummy_experiments._simulation.stored import stored_result, stored_schedule
+from rummy_experiments._simulation.storing.folder import tables_in
+from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
 
 
 def hand_in(folder: Path, hand: int | None, agents: list[str] | None = None) -> Record:

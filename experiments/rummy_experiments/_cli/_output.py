@@ -49,7 +49,7 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
     """What every kind of study prints."""
     from rummy_experiments._cli._refusals import kept_record
     from rummy_experiments._display.tables import readable
-    from rummy_experiments._simulation.folder import FORFEITED_HAND
+    from rummy_experiments._simulation.storing.folder import FORFEITED_HAND
 
     if as_json:
         print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **findings.tables})

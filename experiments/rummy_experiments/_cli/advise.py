@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, Totals, app
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 if TYPE_CHECKING:
     from rummy_env import View

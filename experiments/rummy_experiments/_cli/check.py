@@ -6,7 +6,7 @@ import typer
 
 from rummy_experiments._cli._app import MEASURE, AsJson, GameName, Players, RuleChanges, app
 from rummy_experiments._cli.contests import TimeLimit
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
 @app.command(rich_help_panel=MEASURE)

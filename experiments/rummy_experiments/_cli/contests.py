@@ -23,7 +23,7 @@ from rummy_experiments._cli._app import (
     app,
     large_count,
 )
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 Measure = Annotated[str | None, typer.Option(metavar="points|wins", help="By default, wins only with --matches.")]
 TimeLimit = Annotated[

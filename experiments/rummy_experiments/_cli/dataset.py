@@ -18,7 +18,7 @@ from rummy_experiments._cli._app import (
     app,
     large_count,
 )
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
 @app.command(rich_help_panel=TRAIN)

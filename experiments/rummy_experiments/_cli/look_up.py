@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 Cut = Annotated[str | None, typer.Option(metavar="CARD", help="In Indian Rummy, the card that names the wild rank.")]
 

@@ -15,7 +15,7 @@ from rummy_experiments._cli._app import (
     RuleChanges,
     app,
 )
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
 @app.command(rich_help_panel=PLAY)

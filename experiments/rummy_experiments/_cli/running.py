@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Verify, Workers, app
-from rummy_experiments._simulation.rule_flags import typed_rules
+from rummy_experiments._simulation.planning.rule_flags import typed_rules
 
 
 @app.command(rich_help_panel=MEASURE)
@@ -24,7 +24,7 @@ def run(
     """Play the study that a file describes. It runs the agents that the file names, as a script would."""
     from rummy_experiments._cli._output import print_findings
     from rummy_experiments._cli.simulate import print_simulation
-    from rummy_experiments._simulation.result import Result
+    from rummy_experiments._simulation.reading.result import Result
     from rummy_experiments._studies.study_file import read_study
 
     changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}

@@ -25,10 +25,10 @@ from rummy_experiments._cli._app import (
     app,
     record_count,
 )
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 if TYPE_CHECKING:
-    from rummy_experiments._simulation.result import Result
+    from rummy_experiments._simulation.reading.result import Result
 
 
 @app.command(rich_help_panel=MEASURE)

@@ -22,7 +22,7 @@ from rummy_experiments._cli._app import (
     app,
     large_count,
 )
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 Base = Annotated[
     str | None, typer.Option("--base", metavar="AGENT", help="The agent that plays the cards; by default, champion.")

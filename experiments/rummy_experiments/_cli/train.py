@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from rummy_experiments._cli._app import TRAIN, AsJson, GameName, Players, RuleChanges, Seed, Workers, app, large_count
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
 def _option(name: str, metavar: str, about: str) -> Any:

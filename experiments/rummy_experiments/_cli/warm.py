@@ -17,7 +17,7 @@ def warm(
     """Compile the engine, the environments and the shipped agents ahead of time."""
     from rummy_env._kernel.compiler.cache import cache_root
     from rummy_experiments._cli._output import print_json
-    from rummy_experiments._simulation import warming
+    from rummy_experiments._simulation.playing import warming
 
     ready = warming.warm(games or [], workers)
     removed = warming.prune() if prune else 0

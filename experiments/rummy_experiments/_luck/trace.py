@@ -20,7 +20,7 @@ from rummy_experiments._luck.events import MAX_EVENTS, OUTCOME_FEATURES, SITUATI
 
 _OTHER_DEALS = 12  # about so many stand for all those that could have been dealt
 
-_in_family = by_family("rummy_experiments._luck.families.{family}")
+_in_family = by_family("rummy_experiments._games.{family}.luck")
 
 
 @_in_family

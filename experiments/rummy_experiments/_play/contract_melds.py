@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from rummy_env._families.melding.naming import card_at
-from rummy_env._families.melding.options import is_wild, run_ranks
-from rummy_env._families.melding.reading import read_meld
+from rummy_env._games.melding.naming import card_at
+from rummy_env._games.melding.options import is_wild, run_ranks
+from rummy_env._games.melding.reading import read_meld
 from rummy_env._rules.cards import RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.options import Contract, Rules
 from rummy_env._rules.outcomes import Hand, Meld

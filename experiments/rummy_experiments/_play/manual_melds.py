@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from rummy_env._base.errors import IllegalAction
-from rummy_env._families.melding.naming import card_at, wanted_at
-from rummy_env._families.melding.options import is_wild, run_ranks
-from rummy_env._families.melding.reading import read_meld
 from rummy_env._game.view import View
-from rummy_env._kernel.melding.melds import HIGH, LOW
+from rummy_env._games.melding.kernel.melds import HIGH, LOW
+from rummy_env._games.melding.naming import card_at, wanted_at
+from rummy_env._games.melding.options import is_wild, run_ranks
+from rummy_env._games.melding.reading import read_meld
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.options import Rules

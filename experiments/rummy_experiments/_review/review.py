@@ -16,8 +16,8 @@ from rummy_experiments._luck.meter import make_meter, recorded_luck
 from rummy_experiments._review.findings import Review, review_of
 from rummy_experiments._review.judging import Verdict, judge_for, judged
 from rummy_experiments._review.sources import Source, checked_hands, chosen_numbers, opened, size_of
+from rummy_experiments._simulation.planning.schedule import AgentsLike
 from rummy_experiments._simulation.runner import progress_bar
-from rummy_experiments._simulation.schedule import AgentsLike
 
 
 def review(

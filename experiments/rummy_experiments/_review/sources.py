@@ -11,11 +11,11 @@ from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
-from rummy_experiments._simulation.folder import tables_in
-from rummy_experiments._simulation.hand_records import AgentsNeeded
-from rummy_experiments._simulation.result import Result
-from rummy_experiments._simulation.schedule import MAX_GAMES, AgentsLike, made_agents
-from rummy_experiments._simulation.stored import stored_result, stored_schedule
+from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike, made_agents
+from rummy_experiments._simulation.reading.hand_records import AgentsNeeded
+from rummy_experiments._simulation.reading.result import Result
+from rummy_experiments._simulation.storing.folder import tables_in
+from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
 
 Source: TypeAlias = Record | Game | Result | str | os.PathLike[str]
 

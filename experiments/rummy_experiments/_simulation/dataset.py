@@ -14,9 +14,11 @@ from pydantic import ValidationError
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._rules.options import GameLike
 from rummy_env.envs._layout import checked_flag, layout_of
-from rummy_experiments._simulation.chunks import compiled_policies
 from rummy_experiments._simulation.decisions import DatasetPlan, PartPlayer
-from rummy_experiments._simulation.folder import (
+from rummy_experiments._simulation.planning.schedule import AgentsLike, Table, made_agents, plan
+from rummy_experiments._simulation.playing.chunks import compiled_policies
+from rummy_experiments._simulation.runner import Runner, progress_bar, running
+from rummy_experiments._simulation.storing.folder import (
     MANIFEST,
     ResultError,
     announce_reuse,
@@ -24,10 +26,8 @@ from rummy_experiments._simulation.folder import (
     read_manifest,
     write_bytes,
 )
-from rummy_experiments._simulation.parquet import opened
-from rummy_experiments._simulation.runner import Runner, progress_bar, running
-from rummy_experiments._simulation.schedule import AgentsLike, Table, made_agents, plan
-from rummy_experiments._simulation.staleness import stale
+from rummy_experiments._simulation.storing.parquet import opened
+from rummy_experiments._simulation.storing.staleness import stale
 
 DATASET = "dataset"
 _PART_MICROSECONDS = 1_000_000

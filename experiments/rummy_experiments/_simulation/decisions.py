@@ -12,13 +12,13 @@ from rummy_agents._core.seating import Seats
 from rummy_agents._envs.lockstep import Lockstep, plays_in_lockstep
 from rummy_env._game.game import Game
 from rummy_env._game.outcome import ending_names
+from rummy_env._games.melding.kernel.actions import LAY_DOWN
 from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import read_event
-from rummy_env._kernel.melding.actions import LAY_DOWN
 from rummy_env._rules.cards import CODES
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer
-from rummy_experiments._simulation.schedule import Schedule
+from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._workers.pool import Job
 
 # Deals are numbered within a match, and no simulation or environment has a match with this number. So an agent that

@@ -15,9 +15,11 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rummy_agents._core.agent import AgentError, Usage
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.caps import Caps
-from rummy_experiments._simulation.chunks import Chunk, ChunkPlayer
-from rummy_experiments._simulation.folder import (
+from rummy_experiments._simulation.planning.caps import Caps
+from rummy_experiments._simulation.planning.schedule import Schedule, Table
+from rummy_experiments._simulation.playing.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.reading.result import Result
+from rummy_experiments._simulation.storing.folder import (
     FAILED_HAND,
     MANIFEST,
     announce_reuse,
@@ -26,10 +28,8 @@ from rummy_experiments._simulation.folder import (
     write_bytes,
     write_manifest,
 )
-from rummy_experiments._simulation.result import Result
-from rummy_experiments._simulation.schedule import Schedule, Table
-from rummy_experiments._simulation.staleness import StalenessCheck, stale
-from rummy_experiments._simulation.store import FolderStore, NoStore, Store, folder_of
+from rummy_experiments._simulation.storing.staleness import StalenessCheck, stale
+from rummy_experiments._simulation.storing.store import FolderStore, NoStore, Store, folder_of
 from rummy_experiments._workers.pool import Job, Workers, worker_count
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ class Runner:
 
     def frames(self, jobs: Sequence[Job["pd.DataFrame"]], name: str) -> Generator["pd.DataFrame", None, None]:
         """The product of each job, in order."""
-        from rummy_experiments._simulation.parquet import read_frame, write_frame
+        from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
 
         paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
         kept = [path if path and path.exists() else None for path in paths]

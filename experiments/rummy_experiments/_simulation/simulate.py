@@ -6,13 +6,13 @@ from typing import Any
 
 from rummy_env._game.totals import TotalsLike
 from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.chunks import compiled_policies
-from rummy_experiments._simulation.folder import as_begun
-from rummy_experiments._simulation.result import Result
+from rummy_experiments._simulation.planning.schedule import AgentsLike, OnIllegal, Records, plan
+from rummy_experiments._simulation.playing.chunks import compiled_policies
+from rummy_experiments._simulation.playing.second_core import compiling_alongside
+from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import running
-from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, Records, plan
-from rummy_experiments._simulation.second_core import compiling_alongside
-from rummy_experiments._simulation.store import FolderStore, scratch_store
+from rummy_experiments._simulation.storing.folder import as_begun
+from rummy_experiments._simulation.storing.store import FolderStore, scratch_store
 from rummy_experiments._workers.pool import worker_count
 
 PLOT = "summary.png"

@@ -9,8 +9,8 @@ import pandas as pd
 from pydantic import BaseModel, Field, ValidationError
 
 from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_experiments._simulation.folder import ResultError, write_bytes
-from rummy_experiments._simulation.parquet import read_frame, write_frame
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
 from rummy_experiments._studies.kinds import KINDS, TRAINING
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rummy_experiments._simulation.dataset import DATASET, Dataset
-from rummy_experiments._simulation.folder import read_manifest
-from rummy_experiments._simulation.stored import stored_result, stored_schedule
+from rummy_experiments._simulation.storing.folder import read_manifest
+from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
 from rummy_experiments._studies.findings import stored_findings
 
 

@@ -16,8 +16,8 @@ from rummy_env._base.errors import RummyError, unknown
 from rummy_experiments._display.papers import latex, one_panel, vector_bytes
 from rummy_experiments._display.tables import readable
 from rummy_experiments._simulation.dataset import Dataset
-from rummy_experiments._simulation.folder import MANIFEST, ResultError, read_manifest, write_bytes
-from rummy_experiments._simulation.result import Result
+from rummy_experiments._simulation.reading.result import Result
+from rummy_experiments._simulation.storing.folder import MANIFEST, ResultError, read_manifest, write_bytes
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.load import load
 

@@ -26,11 +26,11 @@ from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._game.totals import read_totals
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
-from rummy_experiments._simulation.defaults import former_settings
-from rummy_experiments._simulation.folder import as_begun
+from rummy_experiments._simulation.planning.defaults import former_settings
+from rummy_experiments._simulation.planning.schedule import MAX_GAMES, as_entrant, made_agents
+from rummy_experiments._simulation.playing.usage import usage_notes
 from rummy_experiments._simulation.runner import Runner, running
-from rummy_experiments._simulation.schedule import MAX_GAMES, as_entrant, made_agents
-from rummy_experiments._simulation.usage import usage_notes
+from rummy_experiments._simulation.storing.folder import as_begun
 from rummy_experiments._studies.findings import Findings
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictBool
 
 from rummy_env._base.errors import RummyError, quoted, unknown
-from rummy_experiments._simulation.schedule import OnIllegal, check_size, plan
+from rummy_experiments._simulation.planning.schedule import OnIllegal, check_size, plan
 from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._studies.kinds import KINDS
 from rummy_experiments._studies.study import (

@@ -9,7 +9,7 @@ import safetensors
 import safetensors.numpy
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from rummy_experiments._simulation.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 
 _FILE = "resume.safetensors"
 

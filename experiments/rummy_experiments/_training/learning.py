@@ -10,7 +10,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._core.weights import Weights
 from rummy_agents._envs.opponents import weighed
 from rummy_agents._registry.make import make
-from rummy_experiments._simulation.schedule import as_entrant
+from rummy_experiments._simulation.planning.schedule import as_entrant
 
 
 def _agent(source: Any, info: ValidationInfo) -> Agent:

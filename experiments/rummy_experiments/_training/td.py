@@ -9,7 +9,7 @@ from rummy_agents._td.learner import Recipe, TdLearner
 from rummy_agents._td.network import STRUCTS
 from rummy_agents._td.starts import starting_network
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.defaults import Formerly
+from rummy_experiments._simulation.planning.defaults import Formerly
 from rummy_experiments._training import learning
 from rummy_experiments._workers.pool import worker_count
 

@@ -17,9 +17,9 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._rules.options import GameLike, rules
-from rummy_experiments._simulation.defaults import former_settings
-from rummy_experiments._simulation.folder import as_begun, claimed
-from rummy_experiments._simulation.schedule import Entrant
+from rummy_experiments._simulation.planning.defaults import former_settings
+from rummy_experiments._simulation.planning.schedule import Entrant
+from rummy_experiments._simulation.storing.folder import as_begun, claimed
 from rummy_experiments._training.findings import TrainingFindings
 from rummy_experiments._training.stages import Course, Plan
 from rummy_experiments._workers.pool import worker_count

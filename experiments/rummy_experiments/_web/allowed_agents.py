@@ -7,7 +7,7 @@ from rummy_agents._registry.built_in import BUILT_IN
 from rummy_agents._registry.make import make, make_built_in
 from rummy_env._base.errors import unknown
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.schedule import Entrant
+from rummy_experiments._simulation.planning.schedule import Entrant
 
 
 class AllowedAgents:

@@ -18,7 +18,7 @@ from rummy_experiments._play.legal_moves import Adviser
 from rummy_experiments._play.narration import is_news
 from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
-from rummy_experiments._simulation.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.open_games import OpenGames

@@ -11,8 +11,8 @@ from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
 from rummy_env._rules.options import Rules
 from rummy_experiments._play.families import presenter_of
-from rummy_experiments._simulation.result import Result
-from rummy_experiments._simulation.schedule import Schedule
+from rummy_experiments._simulation.planning.schedule import Schedule
+from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._web.payloads import Json
 
 PAGE_SIZE = 50

@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import ViewStruct
 
-_in_family = by_family("rummy_env.envs._encode.{family}")
+_in_family = by_family("rummy_env._games.{family}.observation")
 
 
 @_in_family

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import rummy_env
-from rummy_agents._heuristics.melding.prospects import PROSPECTS, weigh
+from rummy_agents._games.melding.prospects import PROSPECTS, weigh
 from rummy_env._families.multisets import cards_in, multiset_of
-from rummy_env._metrics import melding as measures
-from rummy_env._metrics.contracts import quick_fit
+from rummy_env._games.melding import measures
+from rummy_env._games.melding.contracts import quick_fit
 from rummy_env._rules.cards import CODES, mask_of, names_in
 from tests import reference
 from tests.reference.cards import PACK, minus

@@ -8,8 +8,8 @@ import pytest
 
 import rummy_env
 from rummy_env._families.multisets import multiset_of
-from rummy_env._kernel.indian import distance as solver
-from rummy_env._kernel.indian.melds import wild_cards_for
+from rummy_env._games.indian.kernel import distance as solver
+from rummy_env._games.indian.kernel.melds import wild_cards_for
 from rummy_env._rules.cards import CODES, names_in
 from tests.reference import indian as reference
 from tests.reference.cards import JOKER, PACK, RANKS, SUITS, minus, plus

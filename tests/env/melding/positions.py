@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import rummy_env
-from rummy_env._families.melding.reading import read_meld as typed_meld
 from rummy_env._families.multisets import multiset_of
-from rummy_env._kernel.melding.legal import ask
-from rummy_env._kernel.melding.requirements import REQUIREMENT, relieve
-from rummy_env._kernel.melding.table import make_step
+from rummy_env._games.melding.kernel.legal import ask
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, relieve
+from rummy_env._games.melding.kernel.table import make_step
+from rummy_env._games.melding.reading import read_meld as typed_meld
 from rummy_env._rules.cards import CODES
 from tests import reference
 from tests.reference.cards import RANKS, SUITS, all_cards, is_wild, minus, plus

@@ -9,7 +9,7 @@ import pytest
 
 import rummy_env
 from rummy_env._families.multisets import multiset_of
-from rummy_env._kernel.melding.solver import can_lay_down
+from rummy_env._games.melding.kernel.solver import can_lay_down
 from tests import reference
 from tests.env.melding.positions import VARIANTS, Position, dense_cards, dense_positions
 from tests.reference.cards import plus, total

@@ -100,7 +100,7 @@ def test_a_run_goes_on_after_the_disk_fills_at_each_new_file(play, tmp_path, mon
 
 def test_chunks_of_another_size_are_never_mixed_in(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("rummy_experiments._simulation.schedule._CHUNK_MICROSECONDS", 200)
+        earlier.setattr("rummy_experiments._simulation.planning.schedule._CHUNK_MICROSECONDS", 200)
         first = tournament("gin", FIELD[:2], hands=200, out=tmp_path)
     whole = rows_in(tmp_path)
     (tmp_path / "tables/0000/hands/000001.parquet").unlink()

@@ -13,7 +13,8 @@ import rummy_env
 from rummy_agents import AgentError, make, policy
 from rummy_env import RummyError, compiled
 from rummy_experiments import load, simulate
-from rummy_experiments._simulation import schedule, store
+from rummy_experiments._simulation.planning import schedule
+from rummy_experiments._simulation.storing import store
 
 
 @pytest.fixture(autouse=True)
@@ -157,7 +158,7 @@ def test_a_run_too_large_for_memory_is_kept_on_disk_while_its_result_lasts(monke
 
 @pytest.fixture
 def no_plot(monkeypatch):
-    monkeypatch.setattr("rummy_experiments._simulation.result.Result.plot", lambda *_: None)
+    monkeypatch.setattr("rummy_experiments._simulation.reading.result.Result.plot", lambda *_: None)
 
 
 def test_a_folder_resumes_and_is_never_given_to_another_run(tmp_path, no_plot):

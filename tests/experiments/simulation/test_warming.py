@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from rummy_env._kernel.compiler.cache import folder_of
-from rummy_experiments._simulation.warming import prune
+from rummy_experiments._simulation.playing.warming import prune
 
 USES = """
 import rummy_env, rummy_experiments

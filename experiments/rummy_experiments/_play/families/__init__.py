@@ -6,8 +6,8 @@ from rummy_env._families import family_module
 from rummy_env._rules.options import Rules
 
 if TYPE_CHECKING:
-    from rummy_experiments._play.families.base import Presenter
+    from rummy_experiments._play.presenter import Presenter
 
 
 def presenter_of(rules: Rules) -> "Presenter":
-    return family_module("rummy_experiments._play.families.{family}", rules).PRESENTER
+    return family_module("rummy_experiments._games.{family}.presenter", rules).PRESENTER

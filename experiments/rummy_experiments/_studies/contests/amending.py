@@ -5,9 +5,9 @@ from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummy_experiments._simulation.folder import MANIFEST, REPLACED, tables_in
-from rummy_experiments._simulation.schedule import Schedule, Table
-from rummy_experiments._simulation.stored import stored_schedule
+from rummy_experiments._simulation.planning.schedule import Schedule, Table
+from rummy_experiments._simulation.storing.folder import MANIFEST, REPLACED, tables_in
+from rummy_experiments._simulation.storing.stored import stored_schedule
 
 _MAY_CHANGE = {"agents", "bots", "anchor"}
 

@@ -15,10 +15,10 @@ from pydantic import Field, model_validator
 from rummy_agents._registry.make import AgentLike
 from rummy_env._rules.options import GameLike
 from rummy_experiments._display.tables import SUMMARY_HEADINGS
-from rummy_experiments._simulation.python_play import heavy_loss
-from rummy_experiments._simulation.result import Result
+from rummy_experiments._simulation.planning.schedule import OnIllegal, Table
+from rummy_experiments._simulation.playing.python_play import heavy_loss
+from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import OnIllegal, Table
 from rummy_experiments._stats.intervals import Estimate, with_interval
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.findings import Findings

@@ -11,7 +11,7 @@ from pydantic import Field, StrictBool
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.process import MAX_TIME_LIMIT
 from rummy_agents._core.referee import timed
-from rummy_experiments._simulation.schedule import OnIllegal, Table, check_size, plan
+from rummy_experiments._simulation.planning.schedule import OnIllegal, Table, check_size, plan
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.study import Agents, Count, Real, Spelling, Study, StudyError, blaming
 

@@ -7,7 +7,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make_guarded
 from rummy_env._base.errors import RummyError
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.folder import is_litter
+from rummy_experiments._simulation.storing.folder import is_litter
 
 _SUFFIXES = (".py", ".safetensors")
 

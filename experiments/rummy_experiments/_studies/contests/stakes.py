@@ -18,10 +18,10 @@ from rummy_env._base.errors import unknown
 from rummy_env._game.setup import has_kitty
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
-from rummy_experiments._simulation.chunks import Chunk
-from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
+from rummy_experiments._simulation.planning.schedule import AgentsLike, OnIllegal, plan
+from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, plan
 from rummy_experiments._stats.intervals import never_exact, student, with_interval
 from rummy_experiments._studies.contests.contest import Event, EventFindings, forfeits_frame
 from rummy_experiments._studies.study import Real, StudyError, Whole, blaming

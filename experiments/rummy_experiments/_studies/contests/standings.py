@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rummy_agents._core.agent import Usage
-from rummy_experiments._simulation.usage import usage_columns
+from rummy_experiments._simulation.playing.usage import usage_columns
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings

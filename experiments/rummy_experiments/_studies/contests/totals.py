@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rummy_experiments._simulation.chunks import Chunk, Columns
-from rummy_experiments._simulation.forfeits import Offence
-from rummy_experiments._simulation.luck import AdjustedScores
-from rummy_experiments._simulation.schedule import Schedule
-from rummy_experiments._simulation.tally import sample_sums
+from rummy_experiments._simulation.planning.schedule import Schedule
+from rummy_experiments._simulation.playing.chunks import Chunk, Columns
+from rummy_experiments._simulation.playing.forfeits import Offence
+from rummy_experiments._simulation.playing.luck import AdjustedScores
+from rummy_experiments._simulation.reading.tally import sample_sums
 from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, wilson
 from rummy_experiments._stats.ratings import choices_in, groups

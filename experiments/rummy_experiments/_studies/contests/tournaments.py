@@ -12,10 +12,10 @@ from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, fiel
 from rummy_agents._core.agent import Agent
 from rummy_env._base.errors import unknown
 from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.folder import described, holds, write_manifest
-from rummy_experiments._simulation.forfeits import Forfeit, RefereedPlayer, RefereedStore
+from rummy_experiments._simulation.planning.schedule import AgentsLike, OnIllegal, Table
+from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, OnIllegal, Table
+from rummy_experiments._simulation.storing.folder import described, holds, write_manifest
 from rummy_experiments._studies.contests import pairings
 from rummy_experiments._studies.contests.amending import is_amendment, set_aside_others, table_numbers
 from rummy_experiments._studies.contests.contest import MAX_ENTRANTS, Contest, Measure

@@ -9,10 +9,10 @@ from pydantic import Field
 
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._rules.options import GameLike
+from rummy_experiments._games.indian.stopping import read_cell
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import with_interval
 from rummy_experiments._studies.drop.findings import DropFindings
-from rummy_experiments._studies.stopping.indian import read_cell
 from rummy_experiments._studies.stopping.induction import estimate, solve_backward
 from rummy_experiments._studies.stopping.positions import Waiting
 from rummy_experiments._studies.study import AnAgent, Study, StudyError, Whole

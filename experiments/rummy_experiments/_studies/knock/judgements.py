@@ -10,13 +10,13 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._core.function_pointers import PolicyHandles, decide
 from rummy_agents._td.moves import ENDING, MOVES, best_move
 from rummy_env._game.setup import Setup
+from rummy_env._games.knocking.kernel.deadwood import best_discards
+from rummy_env._games.knocking.kernel.hidden import unseen_cards
+from rummy_env._games.knocking.measures import outs_of
 from rummy_env._kernel.cards import each, highest_ranked, including, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.knocking.deadwood import best_discards
-from rummy_env._kernel.knocking.hidden import unseen_cards
 from rummy_env._kernel.layout import NOBODY, ViewStruct
 from rummy_env._kernel.play import next_hand, start, step
-from rummy_env._metrics.knocking import outs_of
 from rummy_env._rules.options import Rules
 from rummy_experiments._workers.pool import Job
 

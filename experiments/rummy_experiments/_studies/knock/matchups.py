@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._simulation.paired import COMPARABLE, BatchedResult
+from rummy_experiments._simulation.reading.paired import COMPARABLE, BatchedResult
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.equilibrium import equilibrium, support_rates
 from rummy_experiments._stats.intervals import NOT_MEASURED, with_interval

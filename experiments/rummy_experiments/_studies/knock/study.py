@@ -15,10 +15,10 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import quoted
 from rummy_env._game.totals import TotalsLike, checked_totals, totals_text
 from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.defaults import Formerly
-from rummy_experiments._simulation.paired import COMPARABLE, play_batched
+from rummy_experiments._simulation.planning.defaults import Formerly
+from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike, Entrant, Table, check_size, plan
+from rummy_experiments._simulation.reading.paired import COMPARABLE, play_batched
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import MAX_GAMES, AgentsLike, Entrant, Table, check_size, plan
 from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
 from rummy_experiments._studies.knock.judgements import JudgementsJob, judges

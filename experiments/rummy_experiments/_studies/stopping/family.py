@@ -3,7 +3,7 @@
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import State, ViewStruct
 
-_in_family = by_family("rummy_experiments._studies.stopping.{family}")
+_in_family = by_family("rummy_experiments._games.{family}.stopping")
 
 
 @_in_family

@@ -161,7 +161,7 @@ class PositionsJob(Job[pd.DataFrame]):
         else:
             for deal in self._deals:
                 self._play_slowly(deal, rows)
-        cell = family_module("rummy_experiments._studies.stopping.{family}", rules).CELL
+        cell = family_module("rummy_experiments._games.{family}.stopping", rules).CELL
         frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=["deal", "turn", cell, "points"], copy=True)
         return frame.astype({"deal": np.int32, "turn": np.int16, cell: np.int16})
 

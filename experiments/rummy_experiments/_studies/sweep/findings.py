@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
-from rummy_experiments._simulation.paired import BatchedResult
+from rummy_experiments._simulation.reading.paired import BatchedResult
 from rummy_experiments._stats.intervals import never_exact, with_interval
 from rummy_experiments._studies.findings import Findings
 

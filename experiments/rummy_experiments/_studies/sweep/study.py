@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, Field, JsonValue, computed_field
 from rummy_agents._registry.make import make
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
-from rummy_experiments._simulation.paired import play_batched
+from rummy_experiments._simulation.planning.schedule import AgentsLike, Entrant, Table, check_size, plan, rules_for
+from rummy_experiments._simulation.reading.paired import play_batched
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.schedule import AgentsLike, Entrant, Table, check_size, plan, rules_for
 from rummy_experiments._studies.study import Agents, Count, Study, StudyError, blaming
 from rummy_experiments._studies.sweep.findings import SweepFindings, findings_of
 from rummy_experiments._studies.sweep.grid import MAX_POINTS, GridLike, grid_of

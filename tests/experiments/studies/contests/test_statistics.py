@@ -11,8 +11,8 @@ from scipy.special import logsumexp
 
 from rummy_env import rules
 from rummy_experiments import compare, load, simulate, tournament
-from rummy_experiments._simulation.chunks import Chunk
-from rummy_experiments._simulation.python_play import heavy_loss
+from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.python_play import heavy_loss
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.comparison import running_interval, verdict_of
 from rummy_experiments._studies.contests.totals import TableSums, Totals

@@ -1,1 +1,0 @@
-"""Where the hidden cards really are, in each family of games."""

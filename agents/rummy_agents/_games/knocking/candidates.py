@@ -1,0 +1,127 @@
+"""The moves that a value network chooses among in Gin and Knock Rummy."""
+
+import math
+from typing import Any
+
+from rummy_agents._core.knock_rules import wants_to_knock
+from rummy_agents._games.knocking.features import beside, encode
+from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
+from rummy_agents._games.knocking.situation import encode_situation
+from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_move, best_move
+from rummy_env._games.knocking.kernel.deadwood import (
+    best_discards,
+    unmelded,
+    value_of,
+    worth_at_least,
+)
+from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, knock
+from rummy_env._games.knocking.measures import outs_of
+from rummy_env._kernel.cards import (
+    NO_CARD,
+    NO_CARDS,
+    Cards,
+    count,
+    each,
+    has,
+    highest_ranked,
+    including,
+    only,
+    without,
+)
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import TAKE, ViewStruct, discard, top_of_pile
+
+
+@kernel
+def typical_score(view: ViewStruct) -> float:
+    return 25 * math.sqrt(view.rules.players - 1)
+
+
+@kernel
+def _worth_weighing(hand: Cards, discardable: Cards) -> Cards:
+    """Every discard but those that break a meld for nothing."""
+    loose = unmelded(hand)
+    found = discardable & loose
+    for card in each(discardable & ~loose):
+        if count(unmelded(without(hand, card))) <= count(loose) + (count(loose) <= 2):
+            found = including(found, card)
+    return found or discardable
+
+
+@kernel
+def _worth_knocking(view: ViewStruct, hand: Cards, knockable: Cards) -> Cards:
+    """With no lay-offs to fear, a knocker keeps the least deadwood."""
+    return knockable if view.rules.is_gin else best_discards(hand, knockable)[0]
+
+
+@kernel
+def _list_discards(view: ViewStruct, moves: Any, everything: bool) -> None:
+    knocks = view.knockable if everything else _worth_knocking(view, view.hand, view.knockable)
+    weighed = _worth_weighing(view.hand, view.discardable) | (NO_CARDS if view.rules.is_gin else knocks)
+    for card in each(view.discardable if everything else weighed):
+        encode(view, moves, without(view.hand, card), card, view.known[view.seat])
+        add_move(moves, discard(card), PLAYING_ON, False)
+        if has(knocks, card):
+            add_move(moves, knock(card), ENDING, False)
+    if has_big_gin(view):
+        encode(view, moves, view.hand, NO_CARD, view.known[view.seat])
+        add_move(moves, BIG_GIN, ENDING, False)
+
+
+@kernel
+def _is_promising(view: ViewStruct) -> bool:
+    """Whether the discard melds, or is low, or would be company for more than one loose card, or for the last."""
+    top, loose = top_of_pile(view), unmelded(view.hand)
+    low = 3 if view.rules.is_gin else 7  # in Knock Rummy, any card below the mean may be better than a draw
+    if has(outs_of(view.hand), top) or (value_of(top) <= low and loose & worth_at_least(value_of(top) + 1) != 0):
+        return True
+    company = count(beside(only(top)) & loose)
+    return company > 1 or (count(loose) <= 3 and company > 0) or count(loose) == 1
+
+
+@kernel
+def obvious_move(view: ViewStruct) -> int:
+    is_open = view.phase == DISCARDING or (may_take(view) and _is_promising(view))
+    return NO_MOVE if is_open else leave_it(view)
+
+
+@kernel
+def _list_pick_ups(view: ViewStruct, moves: Any, everything: bool) -> None:
+    encode(view, moves, view.hand, NO_CARD, view.known[view.seat])
+    add_move(moves, leave_it(view), DRAWING, False)
+    if may_take(view) and (everything or _is_promising(view)):
+        top = top_of_pile(view)
+        taken = including(view.hand, top)
+        knocks = _worth_knocking(view, taken, view.hand)
+        for card in each(_worth_weighing(taken, view.hand)):
+            left = encode(view, moves, without(taken, card), card, including(view.known[view.seat], top))
+            add_move(moves, TAKE, PLAYING_ON, True)
+            if left <= view.knock_limit and has(knocks, card):
+                add_move(moves, TAKE, ENDING, True)
+
+
+@kernel
+def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
+    encode_situation(view, moves)
+    if view.phase == DISCARDING:
+        _list_discards(view, moves, everything)
+    else:
+        _list_pick_ups(view, moves, everything)
+
+
+@kernel
+def list_variations(view: ViewStruct, moves: Any) -> None:
+    pass
+
+
+@kernel
+def chosen_action(view: ViewStruct, params: Any, moves: Any, best: int) -> int:
+    """A knock rule decides only whether to knock. Without `judges`, it also overrules the network's own knocks."""
+    if not view.knockable or (params.judges and not params.early):
+        return moves.actions[best]
+    if has_big_gin(view):
+        return BIG_GIN
+    lowest, left = best_discards(view.hand, view.discardable)
+    if wants_to_knock(view, params, highest_ranked(lowest), left):
+        return knock(highest_ranked(lowest))
+    return moves.actions[best if params.judges else best_move(moves, ENDING)]

@@ -1,0 +1,173 @@
+"""The moves that a value network chooses among in the games with a table.
+
+The solver is slow, so it is asked only once what the hand could lay down. That answer, the *layout*, then serves for
+the discard of each card that it leaves loose, whether the player lays down first or keeps the melds in hand.
+"""
+
+import math
+from typing import Any
+
+from rummy_agents._games.melding.feature_layout import LAYOUT, lay_out
+from rummy_agents._games.melding.features import encode
+from rummy_agents._games.melding.greedy import leave_it
+from rummy_agents._games.melding.planner_kentucky import best_call
+from rummy_agents._games.melding.situation import encode_situation
+from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move, best_move
+from rummy_env._games.melding.contracts import cards_short
+from rummy_env._games.melding.kernel.actions import LAY_DOWN, MAY_I
+from rummy_env._games.melding.kernel.partial import lay_down_keeping, without_kept
+from rummy_env._games.melding.kernel.requirements import has_opened
+from rummy_env._games.melding.kernel.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, count, each, has, only, without
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Struct, scratch
+from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
+from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of
+
+_WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must lack a discard
+_RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and another will do
+
+
+@kernel
+def typical_score(view: ViewStruct) -> float:
+    return 70.0 if view.rules.by_contract else 45 * math.sqrt(view.rules.players - 1)
+
+
+@kernel
+def _worth_throwing(view: ViewStruct, layout: Struct, allowed: Cards) -> Cards:
+    loose = distinct(load(layout.loose)) & allowed
+    loose = loose & ~view.rules.wild_cards or loose
+    spare = loose
+    if layout.weighed:
+        for card in each(loose & ~layout.loose.twice):
+            if layout.prospects.relies_on[card] > _RELIED_ON:
+                spare = without(spare, card)
+    return spare or loose
+
+
+@kernel
+def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int, taken: Card) -> None:
+    """Laying down, with each discard that could follow."""
+    left = distinct(load(layout.loose))
+    allowed = left if taken == NO_CARD or view.rules.rediscard else without(left, taken) or left
+    for card in each(_worth_throwing(view, layout, allowed)):
+        encode(view, moves, layout, card, True, False)
+        add_move(moves, action, PLAYING_ON, count(allowed) > 1)
+
+
+@kernel
+def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allowed: Cards, everything: bool) -> None:
+    """The ways to finish the turn with this hand. Before the pick-up, each of them is a reason to take the card."""
+    layout, taking = scratch(LAYOUT), view.phase != DISCARDING
+    lay_out(view, hand, layout, True)
+    if layout.can_lay_down and (taking or allows(view, LAY_DOWN)):
+        _list_laying_down(view, moves, layout, TAKE if taking else LAY_DOWN, taken)
+        if not everything and (view.rules.by_contract or size_of(load(layout.loose)) == 1):
+            return
+    throws = distinct(load(layout.loose)) & allowed if everything else _worth_throwing(view, layout, allowed)
+    for card in each(throws):
+        encode(view, moves, layout, card, False, False)
+        add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
+    if everything or not moves.count or not (throws or layout.can_lay_down):
+        for card in each(allowed & ~throws):
+            lay_out(view, minus(hand, card), layout, False)
+            encode(view, moves, layout, card, False, False)
+            add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
+
+
+@kernel
+def _is_promising(view: ViewStruct, layout: Struct, card: Card) -> bool:
+    """Whether a discard could be of any use to the hand as it is laid out."""
+    if has(layout.fitting | view.rules.wild_cards, card):
+        return True
+    return layout.prospects.wants[card] > _WORTH_A_LOOK if layout.weighed else has(layout.company, card)
+
+
+@kernel
+def _list_answers(view: ViewStruct, moves: Any, everything: bool) -> None:
+    """What to do about the card on top of the pile."""
+    layout, hand, top = scratch(LAYOUT), load(view.hand), top_of_pile(view)
+    lay_out(view, hand, layout, False)
+    encode(view, moves, layout, NO_CARD, False, False)
+    if view.phase == MAY_I_ASKED:
+        add_move(moves, PASS, WAITING, False)
+        must_buy = not has_opened(view.requirements[view.seat]) and cards_short(view) > 0
+        if everything or must_buy or _is_promising(view, layout, top):
+            lay_out(view, plus(hand, top), layout, False)
+            encode(view, moves, layout, NO_CARD, False, True)
+            add_move(moves, MAY_I, WAITING, False)
+    else:
+        add_move(moves, leave_it(view), DRAWING, False)
+        if allows(view, TAKE) and (everything or _is_promising(view, layout, top)):
+            allowed = 0 if view.rules.take_discard == TAKE_TO_MELD else without(distinct(hand), top)
+            _list_turns(view, moves, plus(hand, top), top, allowed, False)
+
+
+@kernel
+def _list_as_alike(view: ViewStruct, moves: Any, first: int, everything: bool) -> None:
+    """For moments with nothing to weigh: a Kentucky call is always made, and a begun lay-down is finished."""
+    layout = scratch(LAYOUT)
+    lay_out(view, load(view.hand), layout, False)
+    if view.phase == KENTUCKY_ASKED:
+        if everything:
+            encode(view, moves, layout, NO_CARD, False, False)
+            add_move(moves, PASS, WAITING, False)
+        layout.banked += view.rules.values[top_of_pile(view)]
+    encode(view, moves, layout, NO_CARD, False, False)
+    add_move(moves, first, WAITING, False)
+    for action in view.legal[1 : view.legal_count if everything and view.phase == KENTUCKY_ASKED else 0]:
+        add_move(moves, action, WAITING, False)
+
+
+@kernel
+def obvious_move(view: ViewStruct) -> int:
+    return best_call(view) if view.phase == KENTUCKY_ASKED else NO_MOVE
+
+
+@kernel
+def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
+    encode_situation(view, moves)
+    if view.phase == KENTUCKY_ASKED:
+        _list_as_alike(view, moves, best_call(view), everything)
+    elif view.phase != DISCARDING:
+        _list_answers(view, moves, everything)
+    elif view.discardable:
+        _list_turns(view, moves, load(view.hand), view.taken, view.discardable, everything)
+    else:
+        _list_as_alike(view, moves, view.legal[0], everything)
+
+
+@kernel
+def list_variations(view: ViewStruct, moves: Any) -> None:
+    """Laying down only a part: keeping the lay-offs, the last meld or a wild card. Each has the best move's discard.
+
+    Cards score when they reach the table in Kentucky, so there is no reason to keep them there.
+    """
+    rules, hand = view.rules, load(view.hand)
+    if (
+        view.phase != DISCARDING
+        or rules.by_contract
+        or rules.manual
+        or not view.discardable
+        or not allows(view, LAY_DOWN)
+    ):
+        return
+    layout, part = scratch(LAYOUT), scratch(LAYOUT)
+    thrown = moves.discards[moves.leads_to[best_move(moves, NO_MOVE)]]
+    lay_out(view, hand, layout, True)
+    loose = load(layout.loose)
+    if size_of(loose) == 1 or not has(distinct(loose), thrown):
+        return
+    wild = only(JOKER) if hand.jokers > loose.jokers else NO_CARDS
+    for kept in (layout.laid_off, layout.last_meld, wild & ~layout.laid_off):
+        if kept and not kept & ~distinct(hand):
+            lay_out(view, without_kept(hand, kept), part, True)
+            if part.can_lay_down and load(part.loose) == loose:
+                layout.kept, layout.exposed = kept, part.fitting
+                encode(view, moves, layout, thrown, True, False)
+                add_move(moves, lay_down_keeping(kept), PLAYING_ON, True)
+
+
+@kernel
+def chosen_action(view: ViewStruct, params: Any, moves: Any, best: int) -> int:
+    return moves.actions[best]

@@ -1,0 +1,111 @@
+"""A hand as the solver would lay it down, and what the table would then take."""
+
+import numpy as np
+
+from rummy_agents._games.melding.prospects import PROSPECTS, weigh
+from rummy_env._games.melding.kernel.actions import ADD, END_MELD, SWAP_ON
+from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
+from rummy_env._games.melding.kernel.solver import STEPS, arrange, best_turn
+from rummy_env._games.melding.kernel.state import DISCARDING
+from rummy_env._games.melding.kernel.table import DRAFTING, TABLE, card_in, layoffs, make_step, swaps, target
+from rummy_env._games.melding.measures import outs, partners
+from rummy_env._kernel.cards import NO_CARDS, PACK, each, only
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
+from rummy_env._kernel.concealed import unseen_cards
+from rummy_env._kernel.layout import ViewStruct, top_of_pile
+from rummy_env._kernel.multisets import MULTISET, Multiset, plus, store
+
+_LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
+
+LAYOUT = struct(
+    hand=MULTISET,
+    loose=MULTISET,
+    drew=np.int64,  # whether the hand still holds its discard
+    banked=np.int64,  # the value that the seat has already put down
+    can_lay_down=np.int64,
+    shortfall=np.int64,  # the points that its melds lack for the opening
+    fitting=np.int64,  # the cards that fit the table or the hand's own melds, or would free a joker
+    exposed=np.int64,  # of those, the ones that would fit once it has laid down
+    kept=np.int64,  # cards that it could lay down, but keeps
+    laid_off=np.int64,  # the cards that would go on melds already there
+    last_meld=np.int64,  # the cards of the last meld that it would lay
+    freeing=np.int64,  # the cards that would free a joker
+    extending=np.int64,  # and those that fit its own melds
+    second=np.int64,  # the cards that would fit a run after one more
+    lendable=np.int64,  # melded in the hand, but not needed by their melds
+    company=np.int64,  # the cards that could one day join the loose or lendable ones
+    weighed=np.int64,  # whether there is a contract to make, and `prospects` holds the chances of it
+    prospects=PROSPECTS,
+)
+
+
+@kernel
+def _note_table(view: ViewStruct, table: Struct, first_own: int, layout: Struct) -> None:
+    rules = view.rules
+    layout.fitting |= layoffs(rules, table)
+    layout.freeing |= swaps(rules, table)
+    for at in range(table.meld_count):
+        meld = table.melds[at]
+        for end in range(2):
+            gap = wanted_by(rules, meld, end)
+            if gap and meld.is_run:
+                layout.second |= beyond(rules, meld, end, 2) & ~gap
+            if at >= first_own:
+                layout.extending |= gap
+        if at >= first_own and meld.length > SHORTEST_MELD:
+            last = meld.low + meld.length - 1
+            ends = span(meld.suit, meld.low, meld.low) | span(meld.suit, last, last) if meld.is_run else PACK
+            layout.lendable |= meld.naturals & ends
+
+
+@kernel
+def _note_step(table: Struct, first_own: int, step: int, layout: Struct) -> None:
+    """Note where a step that is about to be made puts its card."""
+    if step < ADD:
+        layout.last_meld = only(card_in(step))
+    elif step < END_MELD and table.aim == DRAFTING:
+        layout.last_meld |= only(card_in(step))
+    elif step < END_MELD and table.aim < SWAP_ON and target(table) < first_own:
+        layout.laid_off |= only(card_in(step))
+
+
+@kernel
+def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> None:
+    rules, table, requirement, steps = view.rules, scratch(TABLE), scratch(REQUIREMENT), scratch(STEPS)
+    layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
+    layout.kept = layout.laid_off = layout.last_meld = NO_CARDS
+    layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
+    copy(view.requirements[view.seat], requirement)
+    loose = best_turn(rules, view.table, requirement, hand, steps)
+    layout.can_lay_down = steps.length > 0
+    layout.weighed = rules.by_contract and not layout.can_lay_down and not has_opened(requirement)
+    if layout.can_lay_down:
+        copy(view.table, table)
+        rest = hand
+        for at in range(steps.length):
+            _note_step(table, view.table.meld_count, steps.steps[at], layout)
+            rest = make_step(rules, table, requirement, rest, steps.steps[at])
+        _note_table(view, table, view.table.meld_count, layout)
+        layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
+    else:
+        _note_table(view, view.table, view.table.meld_count, layout)
+        if layout.weighed:
+            unseen = unseen_cards(view)
+            if not drew and view.phase != DISCARDING:
+                unseen = plus(unseen, top_of_pile(view))
+            weigh(rules, requirement, hand, unseen, _LUCK, layout.prospects)
+        elif requirement.points > 0:
+            loose, layout.shortfall = arrange(rules, hand, table), requirement.points
+            for at in range(table.meld_count):
+                layout.shortfall -= points_of(table.melds[at])
+            layout.shortfall = max(layout.shortfall, 1)
+            _note_table(view, table, 0, layout)
+    layout.fitting |= layout.freeing
+    layout.exposed = layout.fitting
+    layout.company = layout.second | outs(rules, hand.once)
+    for card in each(loose.once | layout.lendable):
+        layout.company |= NO_CARDS if rules.by_contract else partners(rules, card)
+    store(layout.hand, hand)
+    store(layout.loose, loose)

@@ -1,1 +1,0 @@
-"""The moves that a value network rates, in each family of games."""

@@ -1,0 +1,1 @@
+"""What experiments and tables know of Indian Rummy."""

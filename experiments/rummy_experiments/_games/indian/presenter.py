@@ -1,0 +1,111 @@
+"""Indian Rummy, put to a person."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from types import MappingProxyType
+
+from rummy_env._game.view import View
+from rummy_env._games.indian.arranging import wilds
+from rummy_env._rules.cards import CODES, RANK_LETTERS
+from rummy_env._rules.outcomes import Arrangement, Hand, Meld, Outcome
+from rummy_env.render._text import count_text
+from rummy_experiments._play.narration import Names, points
+from rummy_experiments._play.presenter import SHARED_KINDS, MoveKind, Presenter, added_up, by_rank, card_values
+
+_RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+_WHY_IT_COUNTS = ("With no pure run, every card counts.", "With no second run, all but the pure run counts.")
+
+
+def _drop_cost(view: View, seat: int) -> int:
+    return view.rules.middle_drop if view.details["has_drawn"][seat] else view.rules.first_drop
+
+
+class Indian(Presenter):
+    kinds = SHARED_KINDS | {
+        "drop": MoveKind("O", "Drop out of the hand"),
+        "declare": MoveKind(
+            "K", "Declare with the picked card", "declare with {card}", wins=True, mark="You can declare with it"
+        ),
+    }
+    ending_labels = MappingProxyType(
+        {
+            "declare:own": "declared",
+            "declare:other": "saw another declare",
+            "drop:own": "was the last to drop",
+            "drop:other": "saw another drop last",
+        }
+    )
+    typing_help = ("declare 7H                   de 7h: throws that card and shows the rest", "drop")
+
+    def question(self, view: View, names: Names) -> str:
+        moves = view.legal_actions()
+        if view.phase == "discard":
+            return "You can declare." if any(move.kind == "declare" for move in moves) else "Discard a card."
+        top, drop = view.discard_pile[-1], f"drop out and pay {_drop_cost(view, view.seat)}"
+        if "take" in moves:
+            return f"Draw from the stock, take {top}, or {drop}."
+        return f"{top} is wild and cannot be taken. Draw from the stock, or {drop}."
+
+    def facts(self, view: View, in_replay: bool = False) -> Iterator[str]:
+        yield from super().facts(view, in_replay)
+        rank = view.details["wild_rank"]
+        yield f"Cut {view.details['cut']}: {_RANK_NAMES.get(rank, rank)}s and jokers are wild"
+
+    def standing(self, view: View, seat: int) -> Iterator[str]:
+        yield from super().standing(view, seat)
+        if self.is_out(view, seat):
+            yield f"dropped for {_drop_cost(view, seat)}"
+
+    def is_out(self, view: View, seat: int) -> bool:
+        return bool(view.details["dropped"][seat])
+
+    def wild_cards(self, view: View) -> Hand:
+        return wilds(view.details["cut"])
+
+    def grouped(self, view: View) -> Arrangement:
+        return self._in_order(view, view._arranged())
+
+    def shown_down(self, view: View, outcome: Outcome, seat: int) -> Arrangement:
+        return self._in_order(view, outcome.hands[seat])
+
+    def _in_order(self, view: View, hand: Arrangement) -> Arrangement:
+        """Loose cards go by suit while a run is still wanted, and wild cards go last."""
+        loose = sorted(hand.unmelded, key=CODES.__getitem__) if len(hand.melds) < 2 else by_rank(hand.unmelded)
+        wild = self.wild_cards(view)
+        return replace(hand, unmelded=tuple(sorted(loose, key=lambda card: card in wild)))
+
+    def meld_name(self, meld: Meld) -> str:
+        if any("=" in word for word in meld):
+            return "run"
+        ranks, suits = "".join(card[0] for card in meld), {card[1] for card in meld}
+        return "pure run" if len(suits) == 1 and ranks in f"{RANK_LETTERS}A" else "set"
+
+    def count_text(self, view: View) -> str:
+        return count_text(view._arranged())
+
+    def headline(self, outcome: Outcome, names: Names) -> str:
+        if outcome.ending == "declare":
+            return names.does(outcome.winners[0], "declare")
+        if outcome.ending == "drop":
+            return names.does(outcome.winners[0], "win as the last player left")
+        if outcome.ending == "void":
+            return "The stock has run out for the last time, so the hand is void."
+        return super().headline(outcome, names)
+
+    def score_lines(self, view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:
+        hand, has_drawn, paid = outcome.hands[seat], view.details["has_drawn"][seat], -outcome.scores[seat]
+        if seat in outcome.winners:
+            yield names.does(seat, f"collect {points(-paid)}")
+        elif hand.dropped:
+            yield names.does(seat, f"pay {points(paid)} for a {'middle' if has_drawn else 'first'} drop")
+        else:
+            values = [value for value in card_values(view, hand.unmelded) if value]
+            yield from _WHY_IT_COUNTS[len(hand.melds) :][:1]
+            yield f"Count: {added_up(values)}{f', capped at {hand.deadwood}' * (sum(values) > hand.deadwood)}."
+            if paid > hand.deadwood // (1 if has_drawn else 2):
+                yield names.does(seat, f"pay {points(paid)}, the least that anybody pays")
+            else:
+                yield names.does(seat, f"pay {points(paid)}" + ", half of that, having had no turn" * (not has_drawn))
+
+
+PRESENTER = Indian()

@@ -1,0 +1,45 @@
+"""In Gin and Knock Rummy, to stop is to knock short of gin. A position's cell is the deadwood that it would show."""
+
+from rummy_agents._games.knocking.candidates import typical_score
+from rummy_agents._td.match_equity import match_chance
+from rummy_env._games.knocking.kernel.deadwood import best_discards
+from rummy_env._games.knocking.kernel.state import knock
+from rummy_env._kernel.cards import highest_ranked
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import State, ViewStruct
+from rummy_env._kernel.play import copy_view, step
+
+CELL = "deadwood"
+
+
+@kernel
+def is_time_to_choose(view: ViewStruct) -> bool:
+    return view.discardable != 0
+
+
+@kernel
+def worth(view: ViewStruct, by_chance: bool) -> float:
+    if not by_chance:
+        return view.scores[0]
+    if view.match_over:
+        return 100 * view.match_wins[0]
+    return 100 * match_chance(view, 0, typical_score(view), view.hand_number + 1, 0.0)
+
+
+@kernel
+def try_stopping(state: State, spare: State, by_chance: bool) -> tuple[int, float]:
+    view = state.live_view
+    if not view.knockable:
+        return 0, 0.0
+    best, left = best_discards(view.hand, view.discardable)
+    copy_view(view, spare.live_view)
+    for seat in range(view.rules.players):
+        spare.hands[seat] = state.hands[seat]
+    step(spare, knock(highest_ranked(best)))
+    return left, worth(spare.live_view, by_chance)
+
+
+@kernel
+def playing_on(view: ViewStruct, action: int) -> int:
+    """The study seats an agent that knocks only with gin, so its move stands."""
+    return action

@@ -1,1 +1,0 @@
-"""What differs by family: how a log is played again, and the features that the network reads."""

@@ -1,0 +1,1 @@
+"""What a run will play: its deals, seatings and chunks."""

@@ -1,0 +1,70 @@
+"""An agent's fault as a result, so that an event can go on without the rest of that table."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel, NonNegativeInt, ValidationError
+
+from rummy_agents._core.agent import AgentError
+from rummy_env._base.errors import first_problem
+from rummy_experiments._simulation.playing.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, ResultError, write_bytes
+from rummy_experiments._simulation.storing.store import Store, folder_of
+
+
+class Offence(BaseModel):
+    chunk: NonNegativeInt
+    agent: str
+    reason: str
+    record: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forfeit(Chunk):
+    """What stands for the chunk in which an agent failed, and for every later one of its table. It has no rows."""
+
+    offence: Offence
+
+
+class RefereedPlayer(ChunkPlayer):
+    def __call__(self) -> Chunk:
+        try:
+            return super().__call__()
+        except AgentError as error:
+            if error.agent is None or (error.kind == "illegal" and self.table.schedule.on_illegal == "stop"):
+                raise
+            reason = error.fault or str(error)
+            offence = Offence(chunk=self.number, agent=error.agent, reason=reason, record=str(error.record or ""))
+            return Forfeit({}, {}, offence=offence)
+
+
+class RefereedStore:
+    """A table's store and its forfeit, which is kept so that a run that goes on later does not judge it anew."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._offence = store, None
+        self.folder = folder_of(store)
+        self._path = self.folder and self.folder / "forfeit.json"
+        if self._path and self._path.exists():
+            try:
+                self._offence = Offence.model_validate_json(self._path.read_bytes())
+            except ValidationError as error:
+                raise ResultError(f"{self._path} is damaged: {first_problem(error)}") from None
+
+    def _covering(self, number: int) -> Offence | None:
+        return self._offence if self._offence and number >= self._offence.chunk else None
+
+    def __contains__(self, number: int) -> bool:
+        return self._covering(number) is not None or number in self._store
+
+    def __getitem__(self, number: int) -> Chunk:
+        offence = self._covering(number)
+        return Forfeit({}, {}, offence=offence) if offence else self._store[number]
+
+    def __setitem__(self, number: int, chunk: Chunk) -> None:
+        if not isinstance(chunk, Forfeit):
+            self._store[number] = chunk
+            return
+        self._offence = chunk.offence
+        if self._path:
+            write_bytes(self._path.with_name(FORFEITED_HAND), chunk.offence.record.encode())
+            write_bytes(self._path, chunk.offence.model_dump_json().encode())

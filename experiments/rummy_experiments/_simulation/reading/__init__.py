@@ -1,0 +1,1 @@
+"""Figures and hands from a run's rows."""

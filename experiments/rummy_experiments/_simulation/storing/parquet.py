@@ -1,0 +1,57 @@
+"""Rows as Parquet files. Its libraries are slow to load, so a run that keeps no files does not import it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rummy_env._game.outcome import endings_up_to
+from rummy_experiments._simulation.playing.chunks import Columns
+from rummy_experiments._simulation.playing.python_play import FORFEIT, ROW_ENDINGS
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+
+
+def encoded(columns: Columns) -> bytes:
+    arrays = dict(columns)
+    if "ending" in arrays:
+        last = arrays["ending"].max(initial=0)
+        names = ROW_ENDINGS if last == FORFEIT else endings_up_to(last)
+        arrays["ending"] = pa.DictionaryArray.from_arrays(arrays["ending"], names)
+    sink = pa.BufferOutputStream()
+    options = {"use_dictionary": ["ending"], "write_statistics": False, "write_page_checksum": True}
+    pq.write_table(pa.table(arrays), sink, compression="zstd", **options)
+    return sink.getvalue().to_pybytes()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[pq.ParquetFile]:
+    """A file that is closed afterward, since Windows cannot replace or delete an open one. Damage is refused."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield file
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
+
+
+def decoded(path: Path) -> Columns:
+    with opened(path) as file:
+        table = file.read(use_threads=False)
+        columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
+        if "ending" in table.column_names:
+            endings = table["ending"].combine_chunks()
+            codes = np.array([ROW_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
+            columns["ending"] = codes[endings.indices.to_numpy()]
+    return {name: columns[name] for name in table.column_names}
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    write_bytes(path, frame.to_parquet(compression="zstd", write_page_checksum=True))
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    with opened(path) as file:
+        return file.read(use_threads=False).to_pandas()

@@ -1,0 +1,96 @@
+"""Where a table's chunks are kept: in memory, or as Parquet files."""
+
+import tempfile
+from pathlib import Path
+from typing import Protocol
+
+from rummy_experiments._simulation.planning.schedule import Schedule, longest_game
+from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.journal import UNFINISHED, USAGE_JSON, read_usage
+
+_SUFFIXES = {"records": "jsonl", "usage": "json"}
+_MAX_HANDS_IN_MEMORY = 4_000_000
+_MAX_RECORDS_IN_MEMORY = 100_000
+
+
+class Store(Protocol):
+    def __contains__(self, number: int) -> bool: ...
+
+    def __getitem__(self, number: int) -> Chunk: ...
+
+    def __setitem__(self, number: int, chunk: Chunk) -> None: ...
+
+
+def folder_of(store: Store) -> Path | None:
+    return getattr(store, "folder", None)
+
+
+class FolderStore:
+    """`hands/N.parquet` is written last, so a chunk that has one is whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _path(self, part: str, number: int) -> Path:
+        return self.folder / part / f"{number:06}.{_SUFFIXES.get(part, 'parquet')}"
+
+    def __contains__(self, number: int) -> bool:
+        return self._path("hands", number).exists()
+
+    def __setitem__(self, number: int, chunk: Chunk) -> None:
+        from rummy_experiments._simulation.storing.parquet import encoded
+
+        if chunk.records:
+            self._write("records", number, chunk.records.encode())
+        if len(chunk.matches["match"]):
+            self._write("matches", number, encoded(chunk.matches))
+        if chunk.usage:
+            self._write("usage", number, USAGE_JSON.dump_json(list(chunk.usage)))
+        self._write("hands", number, encoded(chunk.hands))
+        for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
+            path.unlink()
+
+    def _write(self, part: str, number: int, content: bytes) -> None:
+        write_bytes(self._path(part, number), content)
+
+    def __getitem__(self, number: int) -> Chunk:
+        from rummy_experiments._simulation.storing.parquet import decoded
+
+        matches, records = self._path("matches", number), self._path("records", number)
+        return Chunk(
+            decoded(self._path("hands", number)),
+            decoded(matches) if matches.exists() else {},
+            records.read_text(encoding="utf-8-sig", errors="replace") if records.exists() else "",
+            read_usage(self._path("usage", number)),
+        )
+
+
+class _ScratchStore(FolderStore):
+    """A folder that lasts as long as its result does."""
+
+    def __init__(self) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="rummy-", ignore_cleanup_errors=True)
+        super().__init__(Path(self._scratch.name))
+
+
+class NoStore:
+    """For chunks that are counted as they come, and not wanted again."""
+
+    def __contains__(self, number: int) -> bool:
+        return False
+
+    def __getitem__(self, number: int) -> Chunk:
+        raise ResultError("a study keeps its hands only in a folder: give it one with out=")
+
+    def __setitem__(self, number: int, chunk: Chunk) -> None:
+        pass
+
+
+def scratch_store(schedule: Schedule) -> Store:
+    """Somewhere for the chunks of a run that has no folder."""
+    hands, records = min(longest_game(schedule.setup), 10), min(schedule.records, schedule.games)
+    if schedule.games * hands > _MAX_HANDS_IN_MEMORY or records * hands > _MAX_RECORDS_IN_MEMORY:
+        return _ScratchStore()
+    chunks: dict[int, Chunk] = {}
+    return chunks

@@ -1,0 +1,130 @@
+"""The deal, the legal moves and their effects in Indian Rummy."""
+
+from rummy_env._games.indian.kernel.distance import is_within
+from rummy_env._games.indian.kernel.melds import wild_cards_for
+from rummy_env._games.indian.kernel.scoring import score
+from rummy_env._games.indian.kernel.state import DECLARE, DECLARED, DISCARDING, DRAWING, DROP, DROPPED, declare
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, card_of, each, has, including, without
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
+from rummy_env._kernel.concealed import deal_hands, draw_card, reshuffle, take_discard, throw, turn_up
+from rummy_env._kernel.layout import (
+    DRAW,
+    NOBODY,
+    TAKE,
+    TRUNCATED,
+    VOID,
+    State,
+    ViewStruct,
+    discard,
+    discarded_by,
+    end_hand,
+    left_of,
+    log_event,
+    offer,
+    out_of_turns,
+    put_on_pile,
+    top_of_pile,
+    withdraw_offers,
+)
+from rummy_env._kernel.multisets import distinct, load, minus
+
+
+@kernel
+def may_take(view: ViewStruct) -> bool:
+    """A wild card may be taken only as the first up-card, before anybody has drawn."""
+    return view.turns == 0 or not has(view.wild_cards, top_of_pile(view))
+
+
+@kernel
+def next_in_play(view: ViewStruct, seat: int) -> int:
+    """The first seat on the left that has not dropped."""
+    seat = left_of(view, seat)
+    while view.dropped[seat]:
+        seat = left_of(view, seat)
+    return seat
+
+
+@linked_kernel
+def ask(state: State) -> None:
+    """Ready the view for the player to move."""
+    view, size = state.live_view, state.live_view.rules.hand_size
+    view.seat, view.hand = view.mover, state.hands[view.mover]
+    withdraw_offers(view)
+    view.discardable = view.declarable = NO_CARDS
+    if view.phase == DRAWING:
+        offer(view, DRAW)
+        if may_take(view):
+            offer(view, TAKE)
+        offer(view, DROP)
+        return
+    hand = load(view.hand)
+    any_card = view.rules.rediscard or view.taken == NO_CARD
+    view.discardable = distinct(hand) if any_card else without(distinct(hand), view.taken)
+    for card in each(view.discardable):
+        offer(view, discard(card))
+    for card in each(view.discardable if is_within(view.wild_cards, hand, size, 0) else NO_CARDS):
+        if is_within(view.wild_cards, minus(hand, card), size, 0):
+            view.declarable = including(view.declarable, card)
+            offer(view, declare(card))
+
+
+@linked_kernel
+def deal(state: State) -> None:
+    view = state.live_view
+    deal_hands(state)
+    put_on_pile(view, turn_up(state))
+    view.cut = turn_up(state)
+    view.wild_cards, view.phase = wild_cards_for(view.cut), DRAWING
+    for seat in range(view.rules.players):
+        view.has_drawn[seat] = view.dropped[seat] = 0
+    ask(state)
+
+
+@linked_kernel
+def apply(state: State, action: int) -> None:
+    view = state.live_view
+    if action <= TAKE:
+        _pick_up(state, action)
+    elif action == DROP:
+        log_event(view, view.mover, DROP, NO_CARD, 0)
+        view.dropped[view.mover] = 1
+        following = next_in_play(view, view.mover)
+        if next_in_play(view, following) == following:
+            score(state, DROPPED, following)
+        else:
+            view.mover = following
+    elif action < DECLARE:
+        throw(state, action, discarded_by(action))
+        _end_turn(state)
+    else:
+        throw(state, action, card_of(action - DECLARE))
+        score(state, DECLARED, view.mover)
+    if view.mover != NOBODY:
+        ask(state)
+
+
+@kernel
+def _pick_up(state: State, action: int) -> None:
+    view, seat = state.live_view, state.live_view.mover
+    top = top_of_pile(view) if may_take(view) else NO_CARD
+    log_event(view, seat, action, top, 0)
+    if action == TAKE:
+        view.drawn = view.taken = take_discard(state, seat)
+    else:
+        view.drawn = draw_card(state, seat)
+        if top != NO_CARD:
+            view.declined[seat] = including(view.declined[seat], top)
+    view.phase, view.has_drawn[seat] = DISCARDING, 1
+
+
+@kernel
+def _end_turn(state: State) -> None:
+    view = state.live_view
+    if view.stock_size == 0 and view.reshuffles == view.rules.reshuffles:
+        end_hand(view, VOID)
+    elif out_of_turns(view):
+        end_hand(view, TRUNCATED)
+    else:
+        if view.stock_size == 0:
+            reshuffle(state)
+        view.phase, view.mover = DRAWING, next_in_play(view, view.mover)

@@ -1,0 +1,66 @@
+"""The observation of Indian Rummy, and its meld-aware features."""
+
+import numpy as np
+
+from rummy_env._games.indian.kernel.count import LAYOUT, arrange
+from rummy_env._games.indian.kernel.distance import SURVEY, distance, survey
+from rummy_env._games.indian.kernel.melds import has_pure_run, value, wilds_in
+from rummy_env._games.indian.kernel.scoring import capped_count
+from rummy_env._games.indian.kernel.state import PHASES
+from rummy_env._games.indian.measures import live
+from rummy_env._kernel.cards import NO_CARDS, each, has, index_of, only
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import scratch
+from rummy_env._kernel.concealed import unseen_cards
+from rummy_env._kernel.layout import TAKE, ViewStruct, allows, top_of_pile
+from rummy_env._kernel.multisets import distinct, load, minus, plus
+from rummy_env.envs._encode.planes import WIDTH, put_mask, put_planes
+from rummy_env.envs._encode.writing import put, put_standing, seat_at
+
+_PHASES = len(PHASES)
+_POINTS_A_CARD = 5  # what the potential counts for each card to be replaced
+_MELDED, _VALUE, _SPARE, _IMPROVES, _OUTS_LEFT, _COUNT_LEFT, _NUMBERS = range(0, 7 * WIDTH, WIDTH)
+
+
+@kernel
+def write(view: ViewStruct, out: np.ndarray) -> int:
+    players = view.rules.players
+    at = put_mask(out, put_planes(view, out), only(view.cut))
+    at = put_standing(view, out, put_mask(out, at, view.wild_cards), _PHASES)
+    for place in range(players):
+        put(out, at + place, view.dropped[seat_at(view, place)])
+        put(out, at + players + place, view.has_drawn[seat_at(view, place)])
+    return put(out, at + 2 * players, min(view.rules.reshuffles - view.reshuffles, 3))
+
+
+@kernel
+def potential(view: ViewStruct) -> float:
+    hand = load(view.hand)
+    return -0.5 * capped_count(view, hand) - _POINTS_A_CARD * distance(view.wild_cards, hand, view.rules.hand_size)
+
+
+@kernel
+def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
+    out[at:] = 0
+    hand, wild_cards, size, unseen = load(view.hand), view.wild_cards, view.rules.hand_size, unseen_cards(view)
+    layout, found = scratch(LAYOUT), scratch(SURVEY)
+    points = min(arrange(wild_cards, hand, layout), view.rules.max_count)
+    to_replace = survey(wild_cards, hand, size, found)
+    put_mask(out, at + _MELDED, hand.once & ~wild_cards & ~layout.loose)
+    put_mask(out, at + _SPARE, found.spare)
+    put_mask(out, at + _IMPROVES, found.outs)
+    for card in each((distinct(hand) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)) & ~wild_cards):
+        out[at + _VALUE + index_of(card)] = value(only(card)) / 10
+    for card in each(view.discardable):
+        put(out, at + _COUNT_LEFT + index_of(card), capped_count(view, minus(hand, card)) / 50)
+        if has(found.spare, card):
+            out[at + _OUTS_LEFT + index_of(card)] = live(unseen, found.outs_without[card]) / 20
+    at = put(out, at + _NUMBERS, points / 50)
+    at = put(out, at, to_replace / 5)
+    at = put(out, at, has_pure_run(hand))
+    at = put(out, at, wilds_in(wild_cards, hand) / 4)
+    at = put(out, at, live(unseen, found.outs) / 20)
+    if allows(view, TAKE):
+        put(out, at, (points - capped_count(view, plus(hand, top_of_pile(view)))) / 25)
+        out[at + 1] = has(found.outs, top_of_pile(view))
+    return at + 2

@@ -1,0 +1,1 @@
+"""The rules of the games with melds on the table: Traditional, Kalooki and Kentucky."""

@@ -1,0 +1,54 @@
+"""Quick limits on what a hand can meld, with which the exact search gives up hopeless branches."""
+
+import numpy as np
+
+from rummy_env._games.melding.kernel.melds import (
+    HIGH_ACE,
+    POINTS,
+    SHORTEST_MELD,
+    TOP_POINTS_DIGITS,
+    meld_material,
+    run_material,
+)
+from rummy_env._kernel.cards import Cards
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.multisets import Multiset, size_of, total_of
+
+_RESCUED = SHORTEST_MELD - 1
+
+
+@kernel
+def _stranded(rules: Struct, cards: Multiset) -> Multiset:
+    """In a hand with one wild card, the cards that fit only a meld of three with it. No more than two are rescued."""
+    lost = ~(meld_material(rules, cards, 0) | run_material(rules, cards.once, SHORTEST_MELD + 1, 1))
+    return Multiset(cards.once & lost, cards.twice & lost, cards.thrice & lost, 0)
+
+
+@kernel
+def _greatest(cards: Cards, digits: np.ndarray) -> int:
+    """The greatest amount of any of the cards. `digits` is as `total_of` takes it."""
+    greatest = 0
+    for digit in range(len(digits) - 1, -1, -1):
+        greatest = 2 * greatest + (cards & digits[digit] != 0)
+        cards = cards & digits[digit] or cards
+    return greatest
+
+
+@kernel
+def _not_rescued(stranded: Multiset, digits: np.ndarray) -> int:
+    return max(total_of(stranded, digits) - _RESCUED * _greatest(stranded.once, digits), 0)
+
+
+@kernel
+def left_at_least(rules: Struct, cards: Multiset) -> tuple[int, int]:
+    """The value and the number of the cards that new melds must leave, in a hand with one wild card."""
+    stranded = _stranded(rules, cards)
+    return _not_rescued(stranded, rules.value_digits), max(size_of(stranded) - _RESCUED, 0)
+
+
+@kernel
+def points_at_most(rules: Struct, cards: Multiset) -> int:
+    """What the cards could count toward an opening."""
+    points = cards.jokers * POINTS[HIGH_ACE] + total_of(cards, TOP_POINTS_DIGITS)
+    return points - _not_rescued(_stranded(rules, cards), TOP_POINTS_DIGITS) if cards.jokers == 1 else points

@@ -1,0 +1,198 @@
+"""The questions that the exact search answers."""
+
+import numpy as np
+
+from rummy_env._games.melding.kernel.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
+from rummy_env._games.melding.kernel.melds import HIGH, LOW, meld_material, room_in, wanted_by
+from rummy_env._games.melding.kernel.plans import MAX_STEPS, meld_uncontested, read_step
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened, relieve
+from rummy_env._games.melding.kernel.search import (
+    ALL_CARDS,
+    CHOOSE,
+    GROW,
+    IMPOSSIBLE,
+    OPENING,
+    PER_POINT,
+    SEARCH,
+    card_cost,
+    cost_of,
+    explore,
+    marked,
+)
+from rummy_env._games.melding.kernel.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
+from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, has, lowest
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
+from rummy_env._kernel.multisets import Multiset, distinct, plus, size_of, store, wilds_as_jokers
+
+STEPS = struct(length=np.int64, steps=(np.int64, 2 * MAX_STEPS))
+ANY_PLAN = IMPOSSIBLE - 1
+
+
+@kernel
+def _search(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, below: int, enough: int
+) -> bool:
+    """Look for the cheapest plan that costs less than `below`, but stop at one that costs no more than `enough`."""
+    node = search.stack[0]
+    node.stage, node.task, node.requirement = OPENING, CHOOSE, requirement
+    store(node.hand, wilds_as_jokers(rules, hand))
+    node.cost = node.room = node.depth = node.spot = node.ends_wild = node.meld.length = 0
+    node.meld_count, node.end, node.eligible, node.choices = table.meld_count, HIGH, ALL_CARDS, ALL_CARDS
+    for at in range(table.meld_count):
+        search.melds[at] = table.melds[at]
+        node.room += room_in(rules, table.melds[at])
+    if table.aim == DRAFTING:
+        node.task, node.meld = GROW, table.melds[table.meld_count]
+        node.room += room_in(rules, node.meld)
+    search.best, search.enough = below, min(enough, below - 1)
+    explore(rules, search)
+    return search.best < below
+
+
+@kernel
+def _search_turn(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, enough: int
+) -> bool:
+    """Look for a turn that meets the duty or, if there is none, that improves the hand."""
+    search.keeps_discard, search.makes_further_melds = True, not rules.by_contract
+    if requirement.points > 0 and (enough != ANY_PLAN or requirement.card != NO_CARD):
+        # There are many ways to open, and none does better than a player who need not.
+        opened = scratch(REQUIREMENT)
+        relieve(opened)
+        opened.card = requirement.card
+        if not _search(rules, table, opened, hand, search, IMPOSSIBLE, enough):
+            return False
+        enough = max(enough, search.best)
+        if enough != ANY_PLAN and _search(rules, table, requirement, hand, search, enough + 1, enough):
+            return True
+    below = marked(search, cost_of(rules, hand)) if is_free(table, requirement) else IMPOSSIBLE
+    return _search(rules, table, requirement, hand, search, below, enough)
+
+
+@kernel
+def is_free(table: Struct, requirement: Struct) -> bool:
+    """Whether the player has opened and has nothing left to finish."""
+    return table.aim == NO_STEP and requirement.card == NO_CARD and has_opened(requirement)
+
+
+@linked_kernel
+def can_lay_down(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
+    return _search_turn(rules, table, requirement, hand, scratch(SEARCH), ANY_PLAN)
+
+
+@linked_kernel
+def can_finish(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
+    """Whether a player who has begun to put cards down, or must, can end the turn with a discard."""
+    if table.aim < LAYOFF_ON:
+        return size_of(hand) > 0 if is_free(table, requirement) else can_lay_down(rules, table, requirement, hand)
+    later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
+    for step in range(ADD, END_MELD):
+        if step_fits(rules, table, requirement, hand, step):
+            copy(table, later_table)
+            copy(requirement, later_requirement)
+            rest = make_step(rules, later_table, later_requirement, hand, step)
+            if (
+                size_of(rest) > 0
+                if later_requirement.card == NO_CARD
+                else can_lay_down(rules, later_table, later_requirement, rest)
+            ):
+                return True
+    return False
+
+
+@linked_kernel
+def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset, steps: Struct) -> Multiset:
+    """List the steps of `lay-down`, none if it is not possible, and return the hand that it leaves."""
+    search = scratch(SEARCH)
+    cheapest = card_cost(rules, JOKER)
+    for card in each(hand.once):
+        cheapest = min(cheapest, card_cost(rules, card))
+    steps.length = 0
+    if not _search_turn(rules, table, requirement, hand, search, cheapest):
+        return hand
+    later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
+    copy(table, later_table)
+    copy(requirement, later_requirement)
+    return _carry_out(rules, later_table, later_requirement, hand, search.plan, steps)
+
+
+@linked_kernel
+def arrange(rules: Struct, hand: Multiset, table: Struct) -> Multiset:
+    """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
+    search, requirement, steps = scratch(SEARCH), scratch(REQUIREMENT), scratch(STEPS)
+    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
+    clear(table)
+    relieve(requirement)
+    steps.length = 0
+    return _carry_out(rules, table, requirement, hand, search.plan, steps)
+
+
+@kernel
+def _search_own_melds(rules: Struct, hand: Multiset, search: Struct, below: int, enough: int) -> bool:
+    """Search as if the player had opened, on an empty table, and kept no discard."""
+    requirement, table = scratch(REQUIREMENT), scratch(TABLE)
+    search.keeps_discard, search.makes_further_melds = False, True
+    clear(table)
+    relieve(requirement)
+    return _search(rules, table, requirement, hand, search, below, enough)
+
+
+@linked_kernel
+def melds_in(rules: Struct, hand: Multiset, card: Card) -> bool:
+    """Whether, with this natural card added, the hand's own melds leave no more value than they did."""
+    taken, search = plus(hand, card), scratch(SEARCH)
+    naturals = wilds_as_jokers(rules, taken)
+    if not has(meld_material(rules, naturals, naturals.jokers), card):
+        return False
+    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
+    one_point_more = (search.best // PER_POINT + 1) * PER_POINT
+    return _search_own_melds(rules, taken, search, one_point_more, ANY_PLAN)
+
+
+@kernel
+def max_meld_value(rules: Struct, hand: Multiset) -> int:
+    """The most that these cards count toward an opening."""
+    search, requirement, table = scratch(SEARCH), scratch(REQUIREMENT), scratch(TABLE)
+    search.keeps_discard = search.makes_further_melds = False
+    clear(table)
+    relieve(requirement)
+    requirement.points = 1
+    while _search(rules, table, requirement, hand, search, IMPOSSIBLE, ANY_PLAN):
+        requirement.points += search.plan.surplus + 1
+    return requirement.points - 1
+
+
+@kernel
+def _carry_out(
+    rules: Struct, table: Struct, requirement: Struct, hand: Multiset, plan: Struct, steps: Struct
+) -> Multiset:
+    """Make a plan's steps with the wild cards that are really held, and add them to `steps`."""
+    meld_uncontested(rules, plan)
+    for at in range(plan.length + plan.spare_wilds):
+        if at < plan.length:
+            aim, step = read_step(plan.steps[at])
+        else:
+            aim, step = _home_for_wild(rules, table)
+        if card_in(step) == JOKER:
+            step = add_action(_any_wild(rules, hand), end_in(step))
+        for action in (aim, step):
+            if action != NO_STEP:
+                hand = make_step(rules, table, requirement, hand, action)
+                steps.steps[steps.length] = action
+                steps.length += 1
+    return hand
+
+
+@kernel
+def _any_wild(rules: Struct, hand: Multiset) -> Card:
+    return lowest(distinct(hand) & rules.wild_cards)
+
+
+@kernel
+def _home_for_wild(rules: Struct, table: Struct) -> tuple[int, int]:
+    """The steps that lay off a joker on the newest meld with room."""
+    at = table.meld_count - 1
+    while not room_in(rules, table.melds[at]):
+        at -= 1
+    return LAYOFF_ON + at, add_action(JOKER, HIGH if wanted_by(rules, table.melds[at], HIGH) else LOW)

@@ -1,0 +1,55 @@
+"""The melding family's records, phases and log entries."""
+
+import numpy as np
+
+from rummy_env._games.melding.kernel.actions import MANUAL_ACTIONS, MAX_MELDS
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT
+from rummy_env._games.melding.kernel.table import TABLE
+from rummy_env._kernel.concealed import CONCEALED_FIELDS, MAX_PACK
+from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
+from rummy_env._kernel.multisets import MULTISET, VALUE_DIGITS
+from rummy_env._rules.limits import MAX_CONTRACTS, MAX_HELD_MELDING, MAX_TURN_LIMIT
+
+NEVER = -1
+
+PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
+DRAWING, DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, ANSWERING = range(len(PHASES))
+
+TAKE_RULES = ("never", "free", "to-meld")
+TAKE_NEVER, TAKE_FREELY, TAKE_TO_MELD = range(len(TAKE_RULES))
+
+# The log has an entry for each card put on the table. Its action is the step that played it, but for a lay-off or a
+# swap, where it is the step that named the meld. A reshuffle has an entry too.
+# An entry's detail, from its low bit: 6 bits for the card that it stands for in a run (+ 1), then REVEALED and OPENED.
+STANDING_FOR = 63
+OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
+
+VIEW, STATE = records(
+    family="melding",
+    rules=[
+        *integers("manual"),
+        *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
+        *integers("lowest_place highest_place wild_cards take_discard one_turn_bonus reshuffles may_i_limit"),
+        ("values", np.int64, (64,)),  # in the hand, by card
+        ("value_digits", np.int64, (VALUE_DIGITS,)),  # for each binary digit, the cards but jokers whose value has it
+        ("requirements", REQUIREMENT, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
+    ],
+    view=[
+        ("hand", MULTISET),  # private, as is:
+        *integers("discardable"),
+        ("table", TABLE),
+        ("owners", np.int8, (MAX_MELDS,)),
+        ("requirements", REQUIREMENT, (MAX_PLAYERS,)),
+        *per_seat("first_laid", np.int64),  # the turn in which the seat first put a card down, or NEVER
+        *per_seat("laid calls", np.int64),  # the value that the seat has put down, and its allowed May Is
+        *integers("pile_on_offer discarder caller"),
+        *CONCEALED_FIELDS,
+    ],
+    state=[("hands", MULTISET, (MAX_PLAYERS,))],
+    pack=MAX_PACK,
+    actions=MANUAL_ACTIONS,
+    legal=3 * MAX_HELD_MELDING + 2 * MAX_MELDS + 1,
+    # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.
+    log=MAX_TURN_LIMIT * MAX_PLAYERS * (2 * MAX_PLAYERS) + 4 * MAX_PACK,
+)
+RULES = VIEW["rules"]

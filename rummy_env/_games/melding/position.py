@@ -1,0 +1,88 @@
+"""Typed positions of the games with a table."""
+
+import numpy as np
+
+from rummy_env._base.checks import whole_number
+from rummy_env._base.errors import IllegalAction, RummyError
+from rummy_env._families.base import Struct
+from rummy_env._families.multisets import multiset_of
+from rummy_env._game.view import View
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, relieve
+from rummy_env._games.melding.kernel.solver import can_lay_down
+from rummy_env._games.melding.kernel.table import layoffs, make_step
+from rummy_env._games.melding.options import card_value
+from rummy_env._games.melding.reading import TypedMeld, read_meld
+from rummy_env._position.parsed import ParsedPosition, asked, require
+from rummy_env._rules.cards import CODES
+from rummy_env._rules.options import Contract
+
+_CALLS = ("kentucky", "may-i", "answer")
+
+
+def build_view(parsed: ParsedPosition) -> View:
+    rules, phase = parsed.rules, parsed.typed.phase or ("discard" if parsed.has_drawn else "draw")
+    require(parsed.stock_before_the_turn, "it leaves no stock to draw from")
+    view, record = parsed.blank()
+    record["hand"] = multiset_of(parsed.hand)
+    record["concealed"] = multiset_of(parsed.concealed().elements())
+    record["pile_on_offer"] = bool(parsed.pile) and rules.take_discard != "never"
+    for seat in parsed.seats:
+        record["known"][seat], record["calls"][seat] = multiset_of(parsed.known[seat]), parsed.calls[seat]
+        _lay(parsed, view, seat)
+    if parsed.taken and rules.take_discard == "to-meld":
+        requirement = record["requirements"][0]
+        requirement["card"] = CODES[parsed.taken]
+        able = can_lay_down(record["rules"], record["table"], requirement, multiset_of(parsed.hand))
+        require(able, f"{parsed.taken} cannot be melded, so it could not have been taken")
+    if phase in _CALLS:
+        _build_call(parsed, record, phase)
+    return asked(view, phase)
+
+
+def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
+    """Whether these could be the contract's melds, with cards laid off on them."""
+    for is_run, wanted in ((False, contract.sets), (True, contract.runs)):
+        lengths = sorted(len(meld.cards) for meld in melds if meld.is_run == is_run)
+        if len(lengths) != len(wanted) or any(map(int.__lt__, lengths, sorted(wanted))):
+            return False
+    return True
+
+
+def _lay(parsed: ParsedPosition, view: View, seat: int) -> None:
+    """Put a seat's melds on the table, as if it had laid them in an earlier turn."""
+    rules, record = parsed.rules, view._record
+    try:
+        melds = [read_meld(rules, words) for words in parsed.melds[seat]]
+    except IllegalAction as fault:
+        raise RummyError(f"impossible position: {fault}") from None
+    if parsed.has_put_down(seat):
+        record["first_laid"][seat] = max(parsed.turns - 1, 0)
+    if not melds:
+        return
+    points = sum(meld.points for meld in melds)
+    require(points >= rules.opening, f"seat {seat}'s melds total {points}, and opening needs {rules.opening}")
+    require(not view.contract or _holds(view.contract, melds), f"seat {seat}'s melds are not {view.contract}")
+    relieve(record["requirements"][seat])
+    record["laid"][seat] = sum(card_value(rules, card) for card in parsed.tabled[seat])
+    for meld in melds:
+        record["owners"][record["table"]["meld_count"]] = seat
+        for step in meld.steps:
+            make_step(record["rules"], record["table"], np.zeros(1, REQUIREMENT)[0], multiset_of(meld.cards), step)
+
+
+def _build_call(parsed: ParsedPosition, record: Struct, phase: str) -> None:
+    rules, typed, last = parsed.rules, parsed.typed, parsed.seats[-1]
+    require(rules.contracts, f"{rules.name} has no calls")
+    require(parsed.pile, "there is no discard to call on")
+    nearest = last - (phase == "may-i")  # the next player is not asked May I
+    record["discarder"] = nearest if typed.discarder is None else whole_number("discarder", typed.discarder, 1, nearest)
+    if phase == "kentucky":
+        require(parsed.melds[0], "seat 0 may call Kentucky only after laying its contract")
+        top = parsed.pile[-1]
+        require(layoffs(record["rules"], record["table"]) >> CODES[top] & 1, f"{top} fits no meld")
+        return
+    caller = 0
+    if phase == "answer":
+        caller = record["caller"] = 1 if typed.caller is None else whole_number("caller", typed.caller, 1, last - 1)
+    require(parsed.calls[caller] < rules.may_i_limit, f"seat {caller} has no call of May I left")
+    require(parsed.stock_size >= 2, "May I needs two cards in the stock")

@@ -1,1 +1,0 @@
-"""How a hand stands. Agents steer by these, and observations show some of them."""

@@ -1,1 +1,0 @@
-"""Each family's way of reading a view."""

@@ -1,1 +1,0 @@
-"""Each family in words: `points` gives its own rules, `moves` its own moves, and `position` its own facts of a view."""
