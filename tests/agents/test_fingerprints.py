@@ -7,7 +7,6 @@ import pytest
 
 from rummy_agents import make
 from rummy_agents._core.weights import read_weights
-from rummy_env import rules
 
 WEIGHTS = Path(__file__).parents[1] / "stored" / "weights-1-ppo-gin-standard.safetensors"
 
@@ -72,12 +71,6 @@ def test_the_weights_of_a_torch_network_count():
     assert make(bot)._fingerprint == before
     bot.net[0].bias.data += 1
     assert make(bot)._fingerprint != before
-
-
-def test_an_objects_hash_from_the_first_release_is_accepted_and_a_changed_one_of_today_is_not():
-    agent, other = (make("greedy", knock_rule=lambda view, deadwood, most=most: deadwood < most) for most in (1, 2))
-    stored = {"5f" * 32: True, agent._fingerprint: True, other._fingerprint: False, "": False}
-    assert {mark: agent._has_fingerprint(mark, rules("gin")) for mark in stored} == stored
 
 
 def test_a_file_that_makes_an_agent_from_weights_is_marked_by_both(tmp_path):

@@ -31,7 +31,7 @@ def test_a_result_folder_of_format_1():
     ("file", "change", "reason"),
     [
         ("manifest.json", lambda old: old[:50], "manifest.json is damaged"),
-        ("manifest.json", lambda old: old.replace(b'"format": 1', b'"format": 2'), "this release reads format 1"),
+        ("manifest.json", lambda old: old.replace(b'"format": 1', b'"format": 3'), "reads formats up to 2"),
         ("manifest.json", lambda old: old.replace(b'"players": 2', b'"players": 3'), "does not fit the run's manifest"),
         ("hands/000000.parquet", lambda old: old[:-20], "000000.parquet is damaged"),
         ("hands/000000.parquet", lambda old: old[:40] + bytes([old[40] ^ 1]) + old[41:], "000000.parquet is damaged"),

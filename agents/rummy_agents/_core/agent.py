@@ -26,8 +26,6 @@ from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_env._rules.outcomes import Arrangement, Outcome
 
-OBJECT_MARK = "object:"  # in a fingerprint, what comes before the hash of a Python object
-
 # A file is a library's, and not the user's, if its name starts with one of these.
 _LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
 _OURS = re.compile(r"rummy_(env|agents|experiments)\b")
@@ -166,7 +164,6 @@ class Agent(ABC):
     spec: str | None = None
     version: int | None = None
     _fingerprint = ""  # a hash of the code and weights that it uses in every game
-    _first_fingerprint = ""  # what release 0.1.0 stored for it, where that differs
     _remake: "partial[Agent]"  # calls `make` as it was called for this agent, with further parameters
     _is_shipped_code = False  # whether it runs nothing of the user's
     _time_limit: float | None = None  # the seconds that its players allow for a move
@@ -203,28 +200,6 @@ class Agent(ABC):
     def _fingerprint_for(self, rules: Rules) -> str:
         """Text that changes when the code or the weights with which it plays these rules do."""
         return self._fingerprint
-
-    def _has_fingerprint(self, stored: str, rules: Rules) -> bool:
-        """Whether a fingerprint that this release or an earlier one stored is this agent's.
-
-        Release 0.1.0 hashed a Python object by its bytecode, which differs from one Python to the next. So any such
-        hash is accepted, and only a replay of the stored hands shows a change.
-        """
-        first, has_object, _ = (self._first_fingerprint or self._fingerprint).partition(OBJECT_MARK)
-        if has_object and OBJECT_MARK not in stored:
-            return stored.startswith(first) and stored != first
-        return stored in (self._fingerprint_for(rules), None if has_object else first)
-
-    def _at_version(self, version: int | None) -> "Agent":
-        """The agent as a manifest with this version means it, under the same name and spec. None means 1.
-
-        A user's agent has no versions, and is returned as it is.
-        """
-        if self.version in (None, version or 1):
-            return self
-        twin = self._remake(version=version or 1)
-        twin.name, twin.spec = self.name, self.spec
-        return twin
 
     def _labelled(self, name: str) -> Self:
         twin = copy.copy(self)

@@ -84,9 +84,6 @@ class _Refereed(Agent):
     def _fingerprint_for(self, rules: Rules) -> str:
         return self._agent._fingerprint_for(rules)
 
-    def _has_fingerprint(self, stored: str, rules: Rules) -> bool:
-        return self._agent._has_fingerprint(stored, rules)
-
     @contextmanager
     def _kept(self) -> Iterator[Self]:
         twin = copy.copy(self)

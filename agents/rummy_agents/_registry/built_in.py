@@ -4,13 +4,7 @@ A version's play never changes, because stored runs are replayed and resumed wit
 add a version at the end of its list, and pin it with `python tests/agents/pins.py`.
 """
 
-from collections.abc import Mapping
-from contextvars import ContextVar
-
 from rummy_env._rules.options import Rules
-
-# While a stored run is resumed, the version that each plain name meant when the run began; 1 for a name not listed.
-STORED_VERSIONS: ContextVar[dict[str, int] | None] = ContextVar("stored_versions", default=None)
 
 
 class Version:
@@ -18,11 +12,10 @@ class Version:
 
     Attributes:
         import_paths: `module:name` in this package: policies, or one Agent class that takes the parameters.
-        bases: the version of each shipped agent that its `base` parameter stands for; 1 for an agent not listed.
     """
 
-    def __init__(self, *import_paths: str, bases: Mapping[str, int] | None = None) -> None:
-        self.import_paths, self.bases = import_paths, bases or {}
+    def __init__(self, *import_paths: str) -> None:
+        self.import_paths = import_paths
 
 
 class BuiltIn:
@@ -43,12 +36,6 @@ class BuiltIn:
 
     def games_text(self) -> str:
         return (", ".join(self.games) or "all") + (f" for {self.players}" if self.players else "")
-
-
-def default_versions() -> dict[str, int]:
-    """The version that each shipped agent's plain name means: the latest, unless a stored run is being resumed."""
-    stored = STORED_VERSIONS.get()
-    return {name: len(agent.versions) for name, agent in BUILT_IN.items()} if stored is None else stored
 
 
 BUILT_IN = {
@@ -94,6 +81,6 @@ BUILT_IN = {
     "search": BuiltIn(
         "Monte Carlo search over sampled worlds, on top of `base`",
         Version("_search.agent:Search"),
-        Version("_search.agent:Search", bases={"champion": 2}),
+        Version("_search.agent:Search"),
     ),
 }

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import OBJECT_MARK, Agent, is_users_code
+from rummy_agents._core.agent import Agent, is_users_code
 from rummy_agents._core.knock_rules import KnockRule
 from rummy_agents._core.policy import Policy
 
@@ -20,7 +20,7 @@ _PLAIN = (type(None), str, bytes, int, float, np.generic, np.dtype, range)
 
 
 def fingerprint(thing: Any) -> str:
-    return OBJECT_MARK + _hash(thing, {}, 0)
+    return f"object:{_hash(thing, {}, 0)}"
 
 
 def _hash(thing: Any, seen: dict[int, tuple[Any, str]], depth: int) -> str:

@@ -13,7 +13,7 @@ from rummy_agents._core.knock_rules import KnockRule, PythonRuled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
 from rummy_agents._core.python_agent import PythonAgent, check_params
 from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
-from rummy_agents._registry.built_in import BUILT_IN, STORED_VERSIONS, Version, default_versions
+from rummy_agents._registry.built_in import BUILT_IN, Version
 from rummy_agents._registry.fingerprints import fingerprint
 from rummy_agents._registry.loading import load_object
 from rummy_env._base.errors import quoted, unknown
@@ -77,10 +77,7 @@ def _refusal_of(spec: str) -> str | None:
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
     if isinstance(agent, Agent):
-        if params:
-            return agent._remake(**params)
-        resuming = agent.version is not None and STORED_VERSIONS.get() is not None
-        return agent._remake()._labelled(agent.name) if resuming else agent
+        return agent._remake(**params) if params else agent
     if isinstance(agent, os.PathLike):
         spec = Spec(None, os.fspath(agent), {}, os.fspath(agent))
     elif isinstance(agent, str):
@@ -108,11 +105,10 @@ def _described(
     try:
         if isinstance(source, str) and source.lower() in BUILT_IN:
             versions = BUILT_IN[source.lower()].versions
-            usual = default_versions().get(source.lower(), 1)
-            version = _checked_version(resolved.pop("version", usual), len(versions))
+            version = _checked_version(resolved.pop("version", len(versions)), len(versions))
             build = partial(_shipped, versions[version - 1])
             if (named := given.get("base", _default_base(versions[version - 1]))) is not None:
-                base = resolved["base"] = _pinned_base(named, versions[version - 1], built_in_only)
+                base = resolved["base"] = _make(named, {}, built_in_only)
         if isinstance(given.get("knock_rule"), str):
             if built_in_only:
                 raise AgentError("a knock rule is not part of a shipped agent")
@@ -130,8 +126,6 @@ def _described(
     made._is_shipped_code = is_shipped and not given.get("knock_rule") and (not base or base._is_shipped_code)
     made._is_shipped_code &= not source_name.startswith(COMMANDS)
     mark += "" if made.spec else fingerprint((source, given))
-    made._first_fingerprint = "".join(each._first_fingerprint or each._fingerprint for each in (made, base) if each)
-    made._first_fingerprint += mark
     made._fingerprint += mark
     made._remake = partial(make, source, **given)
     return made
@@ -148,14 +142,6 @@ def _default_base(version: Version) -> str | None:
     first = located(version.import_paths[0])
     base = None if isinstance(first, Policy) else inspect.signature(first).parameters.get("base")
     return None if base is None else base.default
-
-
-def _pinned_base(named: AgentLike, version: Version, built_in_only: bool) -> Agent:
-    """The agent that another is built on. A shipped one has the version that goes with the other's, unless it says."""
-    base = _make(named, {}, built_in_only)
-    if not isinstance(named, str) or "version" in (spec := parse(named)).params:
-        return base
-    return base._at_version(version.bases.get(spec.source.lower()))
 
 
 def _shipped(version: Version, name: str, params: dict[str, Any]) -> Agent:
@@ -176,7 +162,7 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if "::" in source or source.endswith(".py"):
         thing, mark = load_object(source)
         made = _from_object(thing, params)
-        made._fingerprint, made._first_fingerprint = mark + made._fingerprint, mark
+        made._fingerprint = mark + made._fingerprint
         return made
     if source.endswith(".safetensors"):
         return located("_core.weights:agent_from")(source, params)

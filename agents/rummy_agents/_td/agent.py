@@ -50,14 +50,6 @@ class ValueAgent(_ByValue):
 class FirstChampion(_ByValue):
     """Version 1 of `champion`."""
 
-    # Release 0.1.0 marked it by all of its files, and not by the one in play.
-    _first_fingerprint = (
-        "champion-gin-standard.safetensorsfcdc7beachampion-gin.safetensors3cbc42a2"
-        "champion-kalooki-40.safetensorsab2c771fchampion-kalooki-51.safetensors14e58def"
-        "champion-kentucky.safetensors9597b099champion-knock.safetensors7a6177d1"
-        "champion-traditional.safetensors25e712d2"
-    )
-
     def _fingerprint_for(self, rules: Rules) -> str:
         return found.weights.digest() if (found := shipped(1, rules.name)) else ""
 

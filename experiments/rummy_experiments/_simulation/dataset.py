@@ -22,7 +22,6 @@ from rummy_experiments._simulation.storing.folder import (
     MANIFEST,
     ResultError,
     announce_reuse,
-    as_begun,
     read_manifest,
     write_bytes,
 )
@@ -155,15 +154,13 @@ def dataset(
     """
     if out is None:
         raise RummyError("a dataset needs a folder: give it one with out=")
-    with as_begun(out) as stored:
-        made = made_agents(agents)
-        table = plan(game, made * 2 if len(made) == 1 else made, hands=hands, players=players, seed=seed)
-        table.schedule = _planned(table, int(hands), features, hidden)
-        table.cut_as(stored)
-        compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
-        planned = table.schedule
-        assert isinstance(planned, DatasetPlan)
-        with running(DATASET, planned, planned.setup.rules, out, workers, cluster, progress) as runner:
-            assert runner.folder
-            _write_parts(runner, runner.folder, planned, table, verify)
-            return Dataset(runner.folder)
+    made = made_agents(agents)
+    table = plan(game, made * 2 if len(made) == 1 else made, hands=hands, players=players, seed=seed)
+    table.schedule = _planned(table, int(hands), features, hidden)
+    compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
+    planned = table.schedule
+    assert isinstance(planned, DatasetPlan)
+    with running(DATASET, planned, planned.setup.rules, out, workers, cluster, progress) as runner:
+        assert runner.folder
+        _write_parts(runner, runner.folder, planned, table, verify)
+        return Dataset(runner.folder)

@@ -24,7 +24,6 @@ from rummy_experiments._simulation.storing.folder import (
     MANIFEST,
     announce_reuse,
     claimed,
-    read_manifest,
     write_bytes,
     write_manifest,
 )
@@ -75,9 +74,7 @@ class Runner:
             return [NoStore()] * len(tables)
         folders = [self.folder / name / f"{number:04}" for number in numbers or range(len(tables))]
         for table, folder in zip(tables, folders, strict=True):
-            if (folder / MANIFEST).exists():
-                table.cut_as(read_manifest(folder).run)
-            else:
+            if not (folder / MANIFEST).exists():
                 write_manifest(folder, "simulate", table.schedule.model_dump(mode="json"))
         return list(map(FolderStore, folders))
 

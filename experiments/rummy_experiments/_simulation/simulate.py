@@ -1,7 +1,6 @@
 """`simulate`: one table, played to its end."""
 
 import os
-from contextlib import ExitStack
 from typing import Any
 
 from rummy_env._game.totals import TotalsLike
@@ -11,7 +10,6 @@ from rummy_experiments._simulation.playing.chunks import compiled_policies
 from rummy_experiments._simulation.playing.second_core import compiling_alongside
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import running
-from rummy_experiments._simulation.storing.folder import as_begun
 from rummy_experiments._simulation.storing.store import FolderStore, scratch_store
 from rummy_experiments._workers.pool import worker_count
 
@@ -56,12 +54,10 @@ def simulate(
     Raises:
         AgentError: if an agent raises or moves illegally. It has the agent's name and a `record` of the hand.
     """
-    with as_begun(out) as stored, ExitStack() as stack:
-        terms: dict[str, Any] = {"players": players, "seed": seed, "records": records, "luck": luck, "totals": totals}
-        table = plan(game, agents, hands=hands, matches=matches, on_illegal=on_illegal, **terms)
-        table.cut_as(stored)
-        played = table.schedule.setup.rules
-        stack.enter_context(compiling_alongside(played, worker_count(workers)))
+    terms: dict[str, Any] = {"players": players, "seed": seed, "records": records, "luck": luck, "totals": totals}
+    table = plan(game, agents, hands=hands, matches=matches, on_illegal=on_illegal, **terms)
+    played = table.schedule.setup.rules
+    with compiling_alongside(played, worker_count(workers)):
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
         with running("simulate", table.schedule, played, out, workers, cluster, progress, verify) as runner:
             store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)

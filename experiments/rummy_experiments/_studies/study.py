@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import chdir, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
@@ -14,7 +13,6 @@ from pydantic import (
     Field,
     PlainSerializer,
     PlainValidator,
-    PrivateAttr,
     ValidationError,
     field_serializer,
 )
@@ -26,11 +24,9 @@ from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._game.totals import read_totals
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
-from rummy_experiments._simulation.planning.defaults import former_settings
 from rummy_experiments._simulation.planning.schedule import MAX_GAMES, as_entrant, made_agents
 from rummy_experiments._simulation.playing.usage import usage_notes
 from rummy_experiments._simulation.runner import Runner, running
-from rummy_experiments._simulation.storing.folder import as_begun
 from rummy_experiments._studies.findings import Findings
 
 
@@ -79,7 +75,6 @@ class Study(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     kind: ClassVar[str]
-    _made_in: Path = PrivateAttr(default_factory=Path.cwd)  # where the files that its keys name are found from
 
     game: Annotated[str, BeforeValidator(lambda game: make_rules(game).name)]
     players: Whole | None = None
@@ -131,17 +126,9 @@ class Study(BaseModel):
 
     def run(self, *, out: str | os.PathLike[str] | None = None, **how: Any) -> Any:
         """Play the study, or what `out` lacks of it, and return its findings. `how` has the arguments of `running`."""
-        with as_begun(out) as stored:
-            study = self if stored is None else self._as_stored(stored)
-            with running(self.kind, study, self.played, out, **how) as runner:
-                findings = study.play(runner)
-                findings.notes += runner.caps.notes() + usage_notes(runner.usage.items())
-                if runner.folder:
-                    findings._save(runner.folder)
+        with running(self.kind, self, self.played, out, **how) as runner:
+            findings = self.play(runner)
+            findings.notes += runner.caps.notes() + usage_notes(runner.usage.items())
+            if runner.folder:
+                findings._save(runner.folder)
         return findings
-
-    def _as_stored(self, stored: dict[str, Any]) -> Self:
-        """The study read again, with the defaults and the agents' versions that a stored run began with."""
-        given = {name: getattr(self, name) for name in self.model_fields_set}
-        with chdir(self._made_in):
-            return self.of(**given, **former_settings(type(self), given, stored, self.played))

@@ -42,10 +42,7 @@ Pool = Annotated[  # an agent, a list of them, or a dict from them to weights
 
 
 class Settings(BaseModel):
-    """All that an algorithm lets its user choose. The context of validation is the game's `Rules`.
-
-    Mark a setting with `Formerly` if its default changes, or if it is new and runs without it did something else.
-    """
+    """All that an algorithm lets its user choose. The context of validation is the game's `Rules`."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, arbitrary_types_allowed=True

@@ -1,7 +1,5 @@
 """`--algo td`. A step is one hand."""
 
-from typing import Annotated
-
 from pydantic import Field
 
 from rummy_agents._registry.make import make
@@ -9,7 +7,6 @@ from rummy_agents._td.learner import Recipe, TdLearner
 from rummy_agents._td.network import STRUCTS
 from rummy_agents._td.starts import starting_network
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.planning.defaults import Formerly
 from rummy_experiments._training import learning
 from rummy_experiments._workers.pool import worker_count
 
@@ -30,7 +27,7 @@ class Settings(learning.Settings):
     other_rules: float = Field(0, ge=0, le=1)
     exploiter_rounds: int = Field(0, ge=0, le=10_000)
     start: str | None = None  # a weights file from td, "champion" or "champion:version=1"
-    version: Annotated[int | None, Formerly(1)] = Field(None, ge=1, le=max(STRUCTS))  # None: the start's, or the latest
+    version: int | None = Field(None, ge=1, le=max(STRUCTS))  # None: the start's, or the latest
     learning_rate: float = Field(1e-3, gt=0, le=0.1)
     trace: float = Field(0.6, ge=0, le=1)
     temperature: float = Field(0.25, ge=0)

@@ -17,9 +17,8 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_env._rules.options import GameLike, rules
-from rummy_experiments._simulation.planning.defaults import former_settings
 from rummy_experiments._simulation.planning.schedule import Entrant
-from rummy_experiments._simulation.storing.folder import as_begun, claimed
+from rummy_experiments._simulation.storing.folder import claimed
 from rummy_experiments._training.findings import TrainingFindings
 from rummy_experiments._training.stages import Course, Plan
 from rummy_experiments._workers.pool import worker_count
@@ -61,31 +60,29 @@ def train(
     for name in settings.keys() - algorithm.Settings.model_fields.keys():
         raise RummyError(unknown(f"{algo} setting", name, algorithm.Settings.model_fields))
     out = Path("runs", f"{played.name}-{algo}") if out is None else out
-    with as_begun(out) as stored:
-        settings |= former_settings(algorithm.Settings, settings, stored and stored.get("settings"), played)
-        rivals = [make(rival) for rival in (against if isinstance(against, list | tuple) else [against])]
-        for rival in rivals:
-            rival._check(played)
-        try:
-            chosen = algorithm.Settings.model_validate(settings, context=played)
-            plan = Plan(
-                game=played.name,
-                rules=played.options,
-                algo=algo,
-                seed=checked_seed(seed),
-                steps=algorithm.STEPS if steps is None and minutes is None else steps,
-                minutes=minutes,
-                checkpoints=checkpoints,
-                against=tuple(Entrant.of(rival, played) for rival in rivals),
-                eval_hands=_EVALUATION_HANDS if eval_hands is None and eval_matches is None else eval_hands,
-                eval_matches=eval_matches,
-                settings=chosen,
-            )
-        except ValidationError as error:
-            raise RummyError(first_problem(error)) from None
-        cores = worker_count(workers)
-        with (
-            closing(algorithm.learner(played, chosen, plan.seed, workers)) as learner,
-            claimed(out, "train", plan, played) as folder,
-        ):
-            return Course(plan, learner, rivals, folder, cores).run(progress)
+    rivals = [make(rival) for rival in (against if isinstance(against, list | tuple) else [against])]
+    for rival in rivals:
+        rival._check(played)
+    try:
+        chosen = algorithm.Settings.model_validate(settings, context=played)
+        plan = Plan(
+            game=played.name,
+            rules=played.options,
+            algo=algo,
+            seed=checked_seed(seed),
+            steps=algorithm.STEPS if steps is None and minutes is None else steps,
+            minutes=minutes,
+            checkpoints=checkpoints,
+            against=tuple(Entrant.of(rival, played) for rival in rivals),
+            eval_hands=_EVALUATION_HANDS if eval_hands is None and eval_matches is None else eval_hands,
+            eval_matches=eval_matches,
+            settings=chosen,
+        )
+    except ValidationError as error:
+        raise RummyError(first_problem(error)) from None
+    cores = worker_count(workers)
+    with (
+        closing(algorithm.learner(played, chosen, plan.seed, workers)) as learner,
+        claimed(out, "train", plan, played) as folder,
+    ):
+        return Course(plan, learner, rivals, folder, cores).run(progress)

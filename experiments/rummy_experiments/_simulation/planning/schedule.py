@@ -24,7 +24,6 @@ from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_env.envs._layout import checked_flag
-from rummy_experiments._simulation.storing.folder import STORED_FINGERPRINTS
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
 Records: TypeAlias = int | Literal["all"]
@@ -45,14 +44,11 @@ class Entrant(BaseModel):
     name: str
     spec: str | None
     fingerprint: str
-    version: int | None = None  # of a shipped agent; release 0.1.0 stored none, and had only version 1
+    version: int | None = None  # of a shipped agent
 
     @classmethod
     def of(cls, agent: Agent, played: Rules) -> "Entrant":
-        """While a run is resumed, an unchanged agent keeps its stored fingerprint, which may be of an older form."""
-        stored = (mark for name, mark in STORED_FINGERPRINTS.get() if name == agent.name)
-        mark = next((mark for mark in stored if agent._has_fingerprint(mark, played)), agent._fingerprint_for(played))
-        return cls(name=agent.name, spec=agent.spec, fingerprint=mark, version=agent.version)
+        return cls(name=agent.name, spec=agent.spec, fingerprint=agent._fingerprint_for(played), version=agent.version)
 
 
 def as_entrant(agent: Agent, info: SerializationInfo) -> Entrant:
@@ -164,11 +160,6 @@ class Table:
     def changed(self, **fields: Any) -> "Table":
         """The table with some fields of its schedule changed."""
         return Table(self.schedule.model_copy(update=fields), self.agents)
-
-    def cut_as(self, stored: Mapping[str, Any] | None) -> None:
-        """Take the size of chunk with which a stored run of this table began, so that its chunks still fit."""
-        if isinstance(size := (stored or {}).get("chunk_samples"), int) and size > 0:
-            self.schedule = self.changed(chunk_samples=size).schedule
 
 
 def made_agents(agents: AgentsLike) -> list[Agent]:

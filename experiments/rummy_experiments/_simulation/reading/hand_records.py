@@ -4,7 +4,7 @@ from typing import Any
 
 from rummy_agents._core.agent import AgentError
 from rummy_agents._core.referee import refereed
-from rummy_agents._registry.make import make_built_in
+from rummy_agents._registry.make import make, make_built_in
 from rummy_env._base.errors import RummyError
 from rummy_env._game.record import Record
 from rummy_experiments._simulation.planning.schedule import AgentsLike, Schedule, Table, made_agents
@@ -55,10 +55,10 @@ def _table(schedule: Schedule, agents: AgentsLike | None) -> Table:
         except AgentError as error:
             advice = "supply the run's agents, as `rummy replay --agent` does, whose --save keeps the record"
             raise AgentsNeeded(f"that hand has no stored record, and {error}: {advice}") from None
-    seated = tuple(
-        refereed(agent._at_version(entrant.version), None, schedule.on_illegal)._labelled(entrant.name)
-        for agent, entrant in zip(made, schedule.agents, strict=True)
-    )
+    seated = []
+    for agent, entrant in zip(made, schedule.agents, strict=True):
+        meant = make(agent, version=entrant.version or 1) if agent.version else agent
+        seated.append(refereed(meant, None, schedule.on_illegal)._labelled(entrant.name))
     for agent in seated:
         agent._check(schedule.setup.rules)
-    return Table(schedule, seated)
+    return Table(schedule, tuple(seated))

@@ -7,8 +7,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -17,13 +16,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from rummy_agents._registry.built_in import STORED_VERSIONS, default_versions
 from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._base.files import SCRATCH_SUFFIX, atomic
-from rummy_env._rules.options import Rules, rules
-from rummy_experiments._simulation.planning.defaults import with_missing_settings, without_versions
+from rummy_env._rules.options import Rules
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 FORFEITED_HAND = "forfeit.jsonl"
 FAILED_HAND = "failed.jsonl"  # the hand in which an agent's fault stopped the run
@@ -32,24 +29,17 @@ _LOCK = ".lock"
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)
 _MAX_MANIFEST_BYTES = 2**24
 
-# The name and fingerprint of each agent in the run that is being resumed.
-STORED_FINGERPRINTS: ContextVar[tuple[tuple[str, str], ...]] = ContextVar("stored_fingerprints", default=())
-
 
 class ResultError(RummyError):
     """A result folder that cannot be written or read."""
 
 
 class Manifest(BaseModel):
-    """`run` is all that decides the rows, and `agent_versions` is what the names of shipped agents meant in it.
-
-    Release 0.1.0 stored no `agent_versions`. The other fields say how the rows came to be made.
-    """
+    """`run` is all that decides the rows. The other fields say how they came to be made."""
 
     format: int
     kind: str
     run: dict[str, Any]
-    agent_versions: dict[str, int] = {}
     versions: dict[str, str]
     command: str
 
@@ -72,8 +62,8 @@ def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
         manifest = Manifest.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
     except ValidationError as error:
         raise ResultError(f"{path} is damaged: {first_problem(error)}") from None
-    if manifest.format != FORMAT:
-        raise ResultError(f"{path} has format {manifest.format}, and this release reads format {FORMAT}")
+    if not 1 <= manifest.format <= FORMAT:
+        raise ResultError(f"{path} has format {manifest.format}, and this release reads formats up to {FORMAT}")
     return manifest
 
 
@@ -95,9 +85,7 @@ def tables_in(folder: Path) -> list[Path]:
 def write_manifest(folder: Path, kind: str, run: dict[str, Any]) -> None:
     versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
     command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
-    manifest = Manifest(
-        format=FORMAT, kind=kind, run=run, agent_versions=default_versions(), versions=versions, command=command
-    )
+    manifest = Manifest(format=FORMAT, kind=kind, run=run, versions=versions, command=command)
     write_bytes(folder / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
 
 
@@ -119,51 +107,13 @@ def described(run: BaseModel, played: Rules) -> dict[str, Any]:
     return run.model_dump(mode="json", context=played)
 
 
-def _stored_run(manifest: Manifest, like: BaseModel, played: Rules) -> dict[str, Any]:
-    """A manifest's run, in the form that this release would give it: what has been added since has its default."""
-    run = with_missing_settings(manifest.run, like, played)
-    if isinstance(options := run.get("rules"), dict) and options.keys() < played.options.keys():
-        with suppress(RummyError):  # then it is another game's
-            run["rules"] = rules(run.get("game", ""), **options).options
-    return without_versions(json.loads(json.dumps(run)))
-
-
-def _fingerprints_in(stored: Any) -> Iterator[tuple[str, str]]:
-    if isinstance(stored, dict) and isinstance(stored.get("fingerprint"), str):
-        yield stored.get("name", ""), stored["fingerprint"]
-    elif isinstance(stored, dict | list):
-        for part in stored.values() if isinstance(stored, dict) else stored:
-            yield from _fingerprints_in(part)
-
-
-@contextmanager
-def as_begun(out: str | os.PathLike[str] | None) -> Iterator[dict[str, Any] | None]:
-    """The run that a folder holds, if any. Inside, shipped agents' names mean what they did when that run began."""
-    if out is None or not (folder := Path(out).expanduser()).joinpath(MANIFEST).exists():
-        yield None
-        return
-    manifest = read_manifest(folder)
-    versions = STORED_VERSIONS.set(manifest.agent_versions)
-    fingerprints = STORED_FINGERPRINTS.set(tuple(_fingerprints_in(manifest.run)))
-    try:
-        yield manifest.run
-    finally:
-        STORED_VERSIONS.reset(versions)
-        STORED_FINGERPRINTS.reset(fingerprints)
-
-
 def announce_reuse(folder: Path, what: str) -> None:
     print(f"Reusing {what} in {folder}. To start afresh, delete that folder or choose another.", file=sys.stderr)
 
 
-def _compared(manifest: Manifest, run: BaseModel, played: Rules) -> tuple[dict[str, Any], dict[str, Any]]:
-    return _stored_run(manifest, run, played), without_versions(described(run, played))
-
-
 def holds(folder: Path, run: BaseModel, played: Rules) -> bool:
     """Whether a claimed folder's manifest is this run's own, and not that of a run which it amends."""
-    held, wanted = _compared(read_manifest(folder), run, played)
-    return held == wanted
+    return read_manifest(folder).run == described(run, played)
 
 
 def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
@@ -177,9 +127,11 @@ def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
             raise ResultError(f"{folder} holds other files: choose a new or empty folder")
         return False
     manifest = read_manifest(folder)
+    if manifest.format < FORMAT:
+        raise ResultError(f"{folder} holds a run of an earlier release, which cannot go on: choose a new folder")
     if manifest.kind != kind:
         raise ResultError(f"{folder} holds another run, which differs in its kind: choose a new folder")
-    held, wanted = _compared(manifest, run, played)
+    held, wanted = manifest.run, described(run, played)
     if held != wanted and not (hasattr(run, "amends") and run.amends(held, wanted)):
         other = _what_differs(held, wanted)
         raise ResultError(f"{folder} holds another run, which differs in its {other}: choose a new folder")

@@ -15,7 +15,6 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import quoted
 from rummy_env._game.totals import TotalsLike, checked_totals, totals_text
 from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.planning.defaults import Formerly
 from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike, Entrant, Table, check_size, plan
 from rummy_experiments._simulation.reading.paired import COMPARABLE, play_batched
 from rummy_experiments._simulation.runner import Runner
@@ -49,9 +48,9 @@ Measure: TypeAlias = Literal["points", "wins"]
 class KnockStudy(Study):
     kind = "knock-study"
 
-    base: Annotated[AnAgent, Formerly("expert")] = Field(default_factory=lambda: make("champion"))
+    base: AnAgent = Field(default_factory=lambda: make("champion"))
     knocks: Annotated[Knocks, BeforeValidator(named_knocks)] | None = None
-    panel: Annotated[Agents, Field(max_length=MAX_PANEL), Formerly(("simple", "expert"))] = Field(
+    panel: Annotated[Agents, Field(max_length=MAX_PANEL)] = Field(
         default_factory=lambda: (make("simple"), make("expert"), make("champion"))
     )
     hands: Count | None = None
