@@ -37,7 +37,8 @@ class AgentError(RummyError):
     Attributes:
         agent, seat, record: for a failure in play, the agent's name, its seat, and the game so far if that was kept.
         fault: what it did, in words that follow its name.
-        kind: `illegal` for an illegal move, `time` for a move past its time limit, and `error` for anything else.
+        kind: `illegal` for an illegal move, `time` for a move past its time limit, `server` for a failure of a
+            language model's server, and `error` for anything else.
     """
 
     seat: int | None = None
@@ -65,12 +66,24 @@ class OutOfTime(Fault):
     kind = "time"
 
 
+class ServerFault(Fault):
+    """A failure of a language model's server. It says nothing of the model's play, so it is never a forfeit."""
+
+    kind = "server"
+
+
+class NoMove(str):
+    """What a player answers when it has no move to give. The text is the reason, and it counts as an illegal move."""
+
+
 @dataclass
 class Usage:
     """What an agent's moves cost in one seat. Times are by the clock, and a move that is asked for again counts once.
 
     Attributes:
         illegal: its answers that were not legal moves.
+        choices, random_moves: where an illegal answer leads to a random move, its moves that were not forced, and
+            those of them that were played at random in its place.
     """
 
     moves: int = 0
@@ -79,6 +92,13 @@ class Usage:
     illegal: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    choices: int = 0
+    random_moves: int = 0
+
+    @property
+    def random_move_rate(self) -> float:
+        """The share of its choices that were not its own; NaN for an agent whose moves are never made for it."""
+        return self.random_moves / self.choices if self.choices else float("nan")
 
     def __add__(self, other: "Usage") -> "Usage":
         sums = {name: value + getattr(other, name) for name, value in vars(self).items()}

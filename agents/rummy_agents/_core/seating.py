@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, IllegalMove, Usage, one_line
+from rummy_agents._core.agent import Agent, AgentError, Fault, IllegalMove, NoMove, Usage, one_line
 from rummy_agents._core.function_pointers import stream_key
 from rummy_env._base.errors import IllegalAction, quoted
 from rummy_env._game.game import Game
@@ -35,6 +35,8 @@ def blamed(name: str, seat: int, error: BaseException) -> AgentError:
 
 def illegal_move(answer: Any, reason: object, view: View) -> IllegalMove:
     legal = ", ".join(view.legal_actions())
+    if isinstance(answer, NoMove):
+        return IllegalMove(f"moved illegally: {reason}. The legal moves were: {legal}")
     answer = answer.item() if isinstance(answer, np.generic) else answer
     return IllegalMove(f"moved illegally: {reason}. It answered {quoted(answer)}, and the legal moves were: {legal}")
 
@@ -72,12 +74,15 @@ class Seat:
         """Ask for a move and play it, settling an illegal one as the agent's `_on_illegal` says."""
         game, player, usage, on_illegal = self._game, self._player, self.usage, self._agent._on_illegal
         seconds, retries = 0.0, RETRIES if on_illegal == "retry" else 0
+        is_choice = on_illegal != "stop" and int(game._live["legal_count"]) > 1
         while True:
             start = perf_counter()
             action = player._act_in(game, self._number)
             seconds += perf_counter() - start
             usage.prompt_tokens, usage.completion_tokens = player._tokens
             try:
+                if isinstance(action, NoMove):
+                    raise IllegalAction(action)
                 game.play(action)
                 break
             except IllegalAction as error:
@@ -88,10 +93,12 @@ class Seat:
                 if not retries:
                     legal = view.legal_actions()
                     game.play(legal[branch(self._key, usage.moves) % len(legal)])
+                    usage.random_moves += is_choice
                     break
                 retries -= 1
                 player._refused(str(error))
         usage.moves += 1
+        usage.choices += is_choice
         usage.seconds += seconds
         usage.worst_seconds = max(usage.worst_seconds, seconds)
 

@@ -52,10 +52,11 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
     from rummy_experiments._simulation.storing.folder import FORFEITED_HAND
 
     if as_json:
-        print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **findings.tables})
+        tables = findings._for_readers(findings.tables)
+        print_json({"title": findings.title, "notes": findings.notes, **findings.facts, **tables})
         return
     print(findings.title)
-    for heading, frame in findings._shown().items():
+    for heading, frame in findings._for_readers(findings._shown()).items():
         print(f"\n{heading}\n")
         print_table(*readable(frame), numbers=True)
     print("", *findings.notes, sep="\n")

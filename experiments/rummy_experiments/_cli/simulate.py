@@ -1,6 +1,5 @@
 """`rummy simulate`."""
 
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -93,6 +92,7 @@ def result_json(result: "Result") -> dict[str, Any]:
         "seed": result._schedule.seed,
         "hands": int(result.endings.sum()),
         "summary": result.summary,
+        "difference_of": result._names[:2],
         "difference": result.difference()._asdict(),
         **({"adjusted_difference": result.difference(adjusted=True)._asdict()} if result._schedule.luck else {}),
         "endings": result.endings.to_dict(),
@@ -101,22 +101,14 @@ def result_json(result: "Result") -> dict[str, Any]:
     }
 
 
-def _points_text(mean: float, low: float, high: float) -> str:
-    return f"{mean:+z.3f} points a hand" + ("" if math.isnan(low) else f" ({low:+z.3f} to {high:+z.3f})")
-
-
 def print_result(result: "Result") -> None:
     from rummy_experiments._cli._output import print_table
-    from rummy_experiments._display.tables import SUMMARY_HEADINGS, interval_text
+    from rummy_experiments._display.tables import readable, scores_in
 
-    summary, endings = result.summary, result.endings
-    columns = [column for column in SUMMARY_HEADINGS if column in summary and summary[column].notna().any()]
+    endings = result.endings
     print(f"{result._title}, with 95% intervals\n")
-    rows = [[row["agent"], *(interval_text(row, column) for column in columns)] for row in summary.to_dict("records")]
-    print_table(["agent", *(SUMMARY_HEADINGS[column] for column in columns)], rows, numbers=True)
-    print(f"\n{summary['agent'][0]} less {summary['agent'][1]}: {_points_text(*result.difference())}")
-    if result._schedule.luck:
-        print(f"Adjusted for luck: {_points_text(*result.difference(adjusted=True))}")
+    print_table(*readable(scores_in(result.summary)), numbers=True)
+    print("", *result._leads, sep="\n")
     shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
     print(f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands")
     for note in result._notes:

@@ -12,7 +12,8 @@ HEADINGS = {
     "match_win_rate": "matches won",
     "mean_kitty": "kitty share",
 }
-SUMMARY_HEADINGS = {"mean_score": "", "adjusted_score": "adjusted for luck"} | HEADINGS
+_RANDOM = "random_move_rate"
+_SCORE_HEADINGS = HEADINGS | {"adjusted_score": "adjusted for luck", _RANDOM: "moves at random"}
 _ROUNDING_ERROR = 1e-6
 
 
@@ -39,10 +40,21 @@ def in_units_of(measure: str, frame: pd.DataFrame, column: str) -> pd.DataFrame:
     return frame.assign(**{column: texts}).drop(columns=list(names)[1:])
 
 
-def _cell(row: Mapping[Any, Any], column: str) -> str:
-    value = row[column]
-    if f"{column}_low" in row and f"{column}_high" in row:
-        return interval_text(row, column)
+def scores_in(summary: pd.DataFrame) -> pd.DataFrame:
+    """A summary's agents and their scores, without its counts."""
+    return summary.filter(regex=f"^(agent|{'|'.join(_SCORE_HEADINGS)})")
+
+
+def with_random_move_rates(frame: pd.DataFrame, rates: Mapping[str, float]) -> pd.DataFrame:
+    """The frame with the rate of each agent and opponent that its rows name, if any of those has one."""
+    for name, column in {"agent": _RANDOM, "opponent": f"opponent_{_RANDOM}"}.items():
+        named = frame.index if frame.index.name == name else frame.get(name, ())
+        if column not in frame and any(each in rates for each in named):
+            frame = frame.assign(**{column: [rates.get(each, math.nan) for each in named]})
+    return frame
+
+
+def _plain_text(value: Any, column: str) -> str:
     if isinstance(value, bool | str) or not isinstance(value, int | float):
         return "" if value is None else str(value)
     if math.isnan(value):
@@ -58,10 +70,15 @@ def readable(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     A frame with a named index is a matrix: its headings are users' text, and are kept as they are.
     """
     if frame.index.name is not None:
-        rows = [[str(name), *(_cell({"": cell}, "") for cell in cells)] for name, *cells in frame.itertuples()]
+        forms = [column if column == _RANDOM else "" for column in frame.columns]
+        rows = [[str(name), *map(_plain_text, cells, forms)] for name, *cells in frame.itertuples()]
         return [str(frame.index.name), *map(str, frame.columns)], rows
     frame = frame.rename(columns=str)
     bounds = {f"{column}_{end}" for column in frame.columns for end in ("low", "high")}
     columns = [column for column in frame.columns if column not in bounds and frame[column].notna().any()]
-    rows = [[_cell(row, column) for column in columns] for row in frame.to_dict("records")]
-    return [SUMMARY_HEADINGS.get(column, column.removesuffix("_seconds").replace("_", " ")) for column in columns], rows
+    spanned = {column for column in columns if f"{column}_low" in frame and f"{column}_high" in frame}
+    rows = [
+        [interval_text(row, column) if column in spanned else _plain_text(row[column], column) for column in columns]
+        for row in frame.to_dict("records")
+    ]
+    return [_SCORE_HEADINGS.get(column, column.removesuffix("_seconds").replace("_", " ")) for column in columns], rows

@@ -70,10 +70,11 @@ def _by_player(frame: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     return frame.iloc[order.argsort(kind="stable")].reset_index(drop=True)
 
 
-def _ratio(amounts: pd.Series, counts: pd.Series, deals: pd.Series) -> Estimate:
+def _ratio(amounts: pd.Series, counts: pd.Series, deals: pd.Series, *, is_loss: bool = False) -> Estimate:
     if not counts.any():
         return NOT_MEASURED
-    return Measured.ratio(*(column.groupby(deals).sum().to_numpy(float) for column in (amounts, counts))).estimate
+    ratio = Measured.ratio(*(column.groupby(deals).sum().to_numpy(float) for column in (amounts, counts)))
+    return ratio.positive if is_loss else ratio.estimate
 
 
 def _player(name: Any, hands: pd.DataFrame, moves: pd.DataFrame) -> dict[str, Any]:
@@ -83,7 +84,7 @@ def _player(name: Any, hands: pd.DataFrame, moves: pd.DataFrame) -> dict[str, An
         "seat": int(hands["seat"].iloc[0]) if hands["seat"].nunique() == 1 else None,
         "hands": len(hands),
         "moves": len(moves),
-        **with_interval("error_rate", _ratio(hands["loss"], hands["moves"], deals)),
+        **with_interval("error_rate", _ratio(hands["loss"], hands["moves"], deals, is_loss=True)),
         "loss_per_hand": hands["loss"].mean(),
         **{column: int((moves["label"] == label).sum()) for column, label in _COUNTED.items()},
         **with_interval("score", _ratio(scores, finished, deals)),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rummy_experiments._stats.intervals import Estimate, student
+from rummy_experiments._stats.intervals import Estimate, positive, student, wilson
 
 BATCHES = 101  # a prime, so that each batch meets every order of seats and every contract
 
@@ -52,4 +52,13 @@ class Measured:
 
     @property
     def estimate(self) -> Estimate:
-        return student(self.mean, math.sqrt(np.square(self.errors).sum()), self.batches)
+        return student(self.mean, math.hypot(*self.errors), self.batches)
+
+    @property
+    def positive(self) -> Estimate:
+        """The estimate of a figure that cannot be negative."""
+        return positive(self.mean, math.hypot(*self.errors), self.batches)
+
+    def share(self, trials: float) -> Estimate:
+        """The estimate of a share, from 0 to 1, of so many independent trials."""
+        return wilson(self.mean, math.hypot(*self.errors), self.batches, trials)

@@ -22,6 +22,12 @@ def with_interval(name: str, estimate: Estimate) -> dict[str, float]:
     return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
 
+def lead_text(first: str, second: str, lead: Estimate, unit: str = "points a hand", form: str = ".3f") -> str:
+    """A lead, with what it is a lead over."""
+    mean, low, high = (f"{figure:+z{form}}" for figure in lead)
+    return f"{first}'s lead over {second} is {mean} {unit}" + ("" if math.isnan(lead.low) else f" ({low} to {high})")
+
+
 def _t(samples: int) -> float:
     from scipy.special import stdtrit  # slow to import, and a worker never needs it
 
@@ -31,6 +37,18 @@ def _t(samples: int) -> float:
 def student(mean: float, error: float, samples: int) -> Estimate:
     """The interval for a mean whose standard error comes from so many samples."""
     return Estimate(mean, mean - _t(samples) * error, mean + _t(samples) * error)
+
+
+def positive(mean: float, error: float, samples: int) -> Estimate:
+    """The score interval for a mean that cannot be negative, such as a loss, and whose variance grows with it."""
+    slack = (_t(samples) * error) ** 2 / (mean or 1)
+    centre, half = mean + slack / 2, math.sqrt(slack * mean + slack**2 / 4)
+    return Estimate(mean, centre - half, centre + half)
+
+
+def within(estimate: Estimate, least: float, most: float) -> Estimate:
+    """The estimate, without any part of its interval in which the truth cannot lie."""
+    return Estimate(estimate.mean, max(estimate.low, least), min(estimate.high, most))
 
 
 def never_exact(estimate: Estimate, samples: int, swing: float) -> Estimate:

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, Field, ValidationError
 
 from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_experiments._display.tables import with_random_move_rates
 from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
 from rummy_experiments._studies.kinds import KINDS, TRAINING
@@ -80,6 +81,11 @@ class Findings:
     def _shown(self) -> dict[str, pd.DataFrame]:
         """The tables to print and to put on a page, by heading."""
         return {name.replace("_", " ").capitalize(): frame for name, frame in self.tables.items()}
+
+    def _for_readers(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        """Tables to print or export, in which no agent is named without the share of its moves that were random."""
+        rates = self.facts.get("random_move_rates", {})
+        return {name: with_random_move_rates(frame, rates) for name, frame in tables.items()}
 
     def _save(self, folder: Path) -> None:
         from rummy_experiments._display.plots import saved

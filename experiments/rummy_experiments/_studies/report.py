@@ -30,9 +30,8 @@ _FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 class _SimulationFindings(Findings):
     def __init__(self, result: Result) -> None:
         endings = result.endings[result.endings > 0].reset_index()
-        (first, second, *_), (mean, low, high) = result._names, result.difference()
-        notes = [f"{first} less {second}: {mean:+.3f} points a hand ({low:+.3f} to {high:+.3f}). Intervals are 95%."]
-        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes + result._notes)
+        notes = [*result._leads, "Intervals are 95%.", *result._notes]
+        super().__init__(result._title, {"summary": result.summary, "endings": endings}, notes)
         self._result = result
 
     def figures(self) -> dict[str, Figure]:
@@ -62,13 +61,13 @@ def _embedded(figure: Figure) -> str:
 
 
 def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) -> str:
-    manifest = read_manifest(folder)
+    manifest, shown = read_manifest(folder), findings._for_readers(findings._shown())
     settings = {key: value for key, value in manifest.run.items() if show_seed or key != "seed"}
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"), autoescape=True)
     return template.render(
         findings=findings,
         figures={name.replace("_", " "): _embedded(figure) for name, figure in findings.figures().items()},
-        tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in findings._shown().items()],
+        tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in shown.items()],
         title=title,
         command=show_seed and manifest.command,  # even a command with no --seed tells what the seed was
         versions=manifest.versions,
@@ -79,7 +78,7 @@ def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) 
 def _exported(findings: Findings, form: str) -> Iterator[tuple[str, bytes]]:
     """The name and content of every table, or of every figure and panel, in one format."""
     if form in ("csv", "tex"):
-        for name, frame in findings.tables.items():
+        for name, frame in findings._for_readers(findings.tables).items():
             yield name, csv_bytes(frame) if form == "csv" else latex(frame).encode()
         return
     for name, figure in findings.figures().items():

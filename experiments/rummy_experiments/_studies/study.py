@@ -25,7 +25,7 @@ from rummy_env._game.totals import read_totals
 from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_experiments._simulation.planning.schedule import MAX_GAMES, as_entrant, made_agents
-from rummy_experiments._simulation.playing.usage import usage_notes
+from rummy_experiments._simulation.playing.usage import usage_notes, with_random_moves
 from rummy_experiments._simulation.runner import Runner, running
 from rummy_experiments._studies.findings import Findings
 
@@ -129,6 +129,9 @@ class Study(BaseModel):
         with running(self.kind, self, self.played, out, **how) as runner:
             findings = self.play(runner)
             findings.notes += runner.caps.notes() + usage_notes(runner.usage.items())
+            findings.title = with_random_moves(findings.title, runner.usage.items())
+            if rates := {name: usage.random_move_rate for name, usage in runner.usage.items() if usage.choices}:
+                findings.facts["random_move_rates"] = rates
             if runner.folder:
                 findings._save(runner.folder)
         return findings

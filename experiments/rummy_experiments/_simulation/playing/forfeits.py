@@ -30,7 +30,8 @@ class RefereedPlayer(ChunkPlayer):
         try:
             return super().__call__()
         except AgentError as error:
-            if error.agent is None or (error.kind == "illegal" and self.table.schedule.on_illegal == "stop"):
+            stops = error.kind == "server" or (error.kind == "illegal" and self.table.schedule.on_illegal == "stop")
+            if error.agent is None or stops:
                 raise
             reason = error.fault or str(error)
             offence = Offence(chunk=self.number, agent=error.agent, reason=reason, record=str(error.record or ""))

@@ -12,7 +12,14 @@ def usage_columns(usage: Usage) -> dict[str, float]:
         "mean_move_seconds": usage.seconds / usage.moves if usage.moves else math.nan,
         "worst_move_seconds": usage.worst_seconds if usage.moves else math.nan,
         "illegal_moves": usage.illegal,
+        "random_move_rate": usage.random_move_rate,
     }
+
+
+def with_random_moves(title: str, named: Iterable[tuple[str, Usage]]) -> str:
+    """A title that says how many of any agent's choices were not its own, so that every figure and page shows it."""
+    shares = [f"{usage.random_move_rate:.2%} of {name}'s" for name, usage in named if usage.random_moves]
+    return f"{title} ({' and '.join(shares)} moves were played at random)" if shares else title
 
 
 def usage_notes(named: Iterable[tuple[str, Usage]]) -> list[str]:

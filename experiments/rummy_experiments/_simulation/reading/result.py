@@ -22,12 +22,12 @@ from rummy_experiments._simulation.planning.schedule import AgentsLike, Schedule
 from rummy_experiments._simulation.playing.chunks import Chunk
 from rummy_experiments._simulation.playing.luck import STYLE, AdjustedScores
 from rummy_experiments._simulation.playing.python_play import ROW_ENDINGS
-from rummy_experiments._simulation.playing.usage import usage_columns, usage_notes
+from rummy_experiments._simulation.playing.usage import usage_columns, usage_notes, with_random_moves
 from rummy_experiments._simulation.reading.hand_records import hand_record
 from rummy_experiments._simulation.reading.tally import Tally
 from rummy_experiments._simulation.storing.folder import ResultError
 from rummy_experiments._simulation.storing.store import Store
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, lead_text, with_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,6 +93,7 @@ class Result:
         row = {
             "agent": self._names[agent],
             **with_interval("mean_score", score),
+            "random_move_rate": self._usage[agent].random_move_rate,
             **(with_interval("adjusted_score", self._adjusted_mean(weights)) if self._adjusted else {}),
             **with_interval("hand_win_rate", tally.rate("win", weights)),
             **with_interval("match_win_rate", tally.rate("match_win", weights) if match else NOT_MEASURED),
@@ -132,13 +133,23 @@ class Result:
         return counts[[*ending_names(self.rules), *self._forfeit_ending]]
 
     def difference(self, first: int | str = 0, second: int | str = 1, *, adjusted: bool = False) -> Estimate:
-        """The paired difference in points a hand between two agents, each given by its place or its name.
+        """The first agent's lead over the second: its points a hand less the second's, on the same deals.
+
+        Where one of two players pays the other, that is twice its own score. Give each agent by its place or its name.
 
         Args:
             adjusted: whether to take out the luck, in a run with `luck=True`.
         """
         weights = self._weights(first) - self._weights(second)
         return self._adjusted_mean(weights) if adjusted else self._tally.mean("score", weights)
+
+    @property
+    def _leads(self) -> list[str]:
+        """The first agent's lead over the second, in sentences."""
+        leads = [f"{lead_text(*self._names[:2], self.difference())}."]
+        if self._adjusted:
+            leads.append(f"Adjusted for luck, {lead_text(*self._names[:2], self.difference(adjusted=True))}.")
+        return leads
 
     def _adjusted_mean(self, weights: np.ndarray) -> Estimate:
         if not self._adjusted:
@@ -191,7 +202,8 @@ class Result:
         tally = self._tally
         matches = f"{tally.samples * tally.players:,} matches, " if tally.match else ""
         score = f", from {totals_text(self._schedule.totals)}" if self._schedule.totals else ""
-        return f"{self.rules._title()}, {tally.players} players{score}: {matches}{tally.hands:,} hands"
+        title = f"{self.rules._title()}, {tally.players} players{score}: {matches}{tally.hands:,} hands"
+        return with_random_moves(title, zip(self._names, self._usage, strict=True))
 
     def __repr__(self) -> str:
         return f"<Result of {self._title}>"

@@ -14,12 +14,12 @@ from pydantic import Field, model_validator
 
 from rummy_agents._registry.make import AgentLike
 from rummy_env._rules.options import GameLike
-from rummy_experiments._display.tables import SUMMARY_HEADINGS
+from rummy_experiments._display.tables import scores_in
 from rummy_experiments._simulation.planning.schedule import OnIllegal, Table
 from rummy_experiments._simulation.playing.python_play import heavy_loss
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._stats.intervals import Estimate, with_interval
+from rummy_experiments._stats.intervals import Estimate, lead_text, with_interval, within
 from rummy_experiments._studies.contests.contest import Contest, Measure
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.study import Real, StudyError
@@ -59,9 +59,7 @@ class ComparisonFindings(Findings):
     """Has the tables `summary` and `looks`, and the facts `verdict`, `difference`, `low`, `high` and `games`."""
 
     def _shown(self) -> dict[str, pd.DataFrame]:
-        figures = [column for column in SUMMARY_HEADINGS if column in self.summary]
-        columns = [f"{column}{end}" for column in figures for end in ("", "_low", "_high")]
-        return {"At the stop, with plain 95% intervals": self.summary[["agent", *columns]]}
+        return {"At the stop, with plain 95% intervals": scores_in(self.summary)}
 
     def figures(self) -> dict[str, "Figure"]:
         from rummy_experiments._studies.contests.figures import looks_figure
@@ -112,6 +110,7 @@ class Comparison(Contest):
                 mean, error = adjusted.ratio(weights) if adjusted else tally._ratio(column, weights)
                 trusted = error if tally.samples >= _FIRST_LOOK else math.nan
                 interval = running_interval(mean, trusted, tally.samples, self.alpha, swing)
+                interval = interval if self.by_points else within(interval, -1, 1)
                 looks.append({"games": tally.samples * tally.players} | with_interval("difference", interval))
                 if (verdict := verdict_of(interval, margin)) != "undecided":
                     break
@@ -133,11 +132,10 @@ class Comparison(Contest):
             "equal": f"{first} and {second} are equal on {self.measured}, to within {margin:{form}}.",
             "undecided": f"No answer yet on {self.measured}: allow more {self.game_unit}, or a wider margin.",
         }[verdict]
-        mean, low, high = (f"{figure:+{form}}" for figure in interval)
-        span = f"too few {self.game_unit} for an interval" if math.isnan(interval.low) else f"{low} to {high}"
+        unit = "points a hand" if self.by_points else f"of {self.game_unit} won"
         return [
             answer,
-            f"{first} less {second}: {mean} ({span}).",
+            f"{lead_text(first, second, interval, unit, form)}.",
             f"That interval allows for the early stop. The chance of a wrong verdict is at most {self.alpha * 100:g}%.",
         ]
 

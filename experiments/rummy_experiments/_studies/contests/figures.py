@@ -64,12 +64,12 @@ def _over_time(findings: Findings, title: str, unit: str, par: float) -> tuple[F
 
 
 def looks_figure(findings: Findings) -> Figure:
-    title = f"The difference in {findings.measure} at each look. Verdict: {findings.verdict}"
+    title = f"The first agent's lead over the second in {findings.measure}, at each look. Verdict: {findings.verdict}"
     figure, axes = _over_time(findings, title, findings.unit, 0)
     games, mean, low, high = findings.looks[["games", "difference", "difference_low", "difference_high"]].to_numpy().T
     axes.axhspan(-findings.margin, findings.margin, color=GREY, alpha=0.2, linewidth=0, label="counts as equal")
     axes.fill_between(games, low, high, color=COLOURS[0], alpha=0.2, linewidth=0, label="interval")
-    axes.plot(games, mean, color=COLOURS[0], marker=".", label="difference")
+    axes.plot(games, mean, color=COLOURS[0], marker=".", label="lead")
     axes.plot([games[-1]] * 2, [low[-1], high[-1]], color=COLOURS[0], marker="_", markersize=12, linewidth=2)
     axes.set_xlim(0, games[-1] * 1.04)
     axes.legend(frameon=False)

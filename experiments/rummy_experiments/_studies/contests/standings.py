@@ -218,8 +218,9 @@ def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[s
         )
         notes.append(
             f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {terms.unit} "
-            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a {'luck-adjusted ' * terms.luck}lead of "
-            f"{pair.difference:+.2f} points a hand ({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
+            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a {'luck-adjusted ' * terms.luck}lead "
+            f"over {second} of {pair.difference:+.2f} points a hand "
+            f"({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
             + (": too close to tell them apart." if low <= 0 <= high else ".")
         )
     if len(tables["forfeits"]):

@@ -1,7 +1,6 @@
 """A tournament's running sums by batch of deals, whose size does not depend on how many hands are played."""
 
 import itertools
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -13,7 +12,7 @@ from rummy_experiments._simulation.playing.forfeits import Offence
 from rummy_experiments._simulation.playing.luck import AdjustedScores
 from rummy_experiments._simulation.reading.tally import sample_sums
 from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, wilson
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate
 from rummy_experiments._stats.ratings import choices_in, groups
 from rummy_experiments._studies.contests.pairings import Seats
 
@@ -86,10 +85,7 @@ class TableSums:
 
 
 def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
-    if not counts.any():
-        return NOT_MEASURED
-    rate = Measured.ratio(wins, counts)
-    return wilson(rate.mean, math.hypot(*rate.errors), rate.batches, trials=int(counts.sum()) // seats)
+    return Measured.ratio(wins, counts).share(int(counts.sum()) // seats) if counts.any() else NOT_MEASURED
 
 
 class Totals:

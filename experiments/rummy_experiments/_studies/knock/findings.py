@@ -52,12 +52,13 @@ class KnockFindings(Findings):
         text = "{:.1%}" if self.measure.endswith("_rate") else "{:+z.2f}"
         charted = "Per cent of matches won" if self._by_wins else "Points a hand"
         scores = self.chart_scores.rename(columns=lambda name: name.replace("gin_only", self._never))
+        replies = in_units_of(self.measure, self.best_replies, "lead")
         shown = {
             "A rule of thumb: knock if any line holds": self.tables.get("rule_of_thumb", pd.DataFrame()),
             "That rule against the base's own judgement": self.tables.get("thumb_scores", pd.DataFrame()),
             "Each rule, averaged over the opponents": self.summary,
             f"{measure.capitalize()} by the row against the column": matrix.map(text.format),
-            f"Best replies, by {measure}": in_units_of(self.measure, self.best_replies, "lead"),
+            f"Best replies, by {measure}, and their lead over the runner-up": replies,
             "Equilibrium": self.equilibrium,
             "Deadwood at which knocking clearly beats waiting": self._clear_knocks(),
             f"{charted}, knocking in three ways": scores,

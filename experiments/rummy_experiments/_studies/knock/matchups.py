@@ -10,7 +10,7 @@ import pandas as pd
 from rummy_experiments._simulation.reading.paired import COMPARABLE, BatchedResult
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.equilibrium import equilibrium, support_rates
-from rummy_experiments._stats.intervals import NOT_MEASURED, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval, within
 
 ENDING_RATES = ("knock_rate", "gin_rate", "undercut_rate")
 
@@ -27,6 +27,10 @@ class Matchups:
     def _measured(self, knock: str, opponent: str, column: str | None = None) -> Measured:
         result, place = self.played[knock, opponent]
         return result.measured(place, column or self.measure)
+
+    def _estimate(self, measured: Measured, column: str) -> Estimate:
+        deals = min(result._tally.samples for result, _ in self.played.values())
+        return measured.share(deals) if column.endswith("_rate") else measured.estimate
 
     def _ranked(self, opponent: str, column: str | None = None) -> list[str]:
         return sorted(self.knocks, key=lambda knock: -self._measured(knock, opponent, column).mean)
@@ -53,7 +57,7 @@ class Matchups:
             row: dict[str, Any] = {"knock": knock}
             for column in COMPARABLE:
                 each = [self._measured(knock, other, column) for other in self.opponents if own[column].notna().all()]
-                row |= with_interval(column, Measured.average(each).estimate if each else NOT_MEASURED)
+                row |= with_interval(column, self._estimate(Measured.average(each), column) if each else NOT_MEASURED)
             rows.append(row | own[list(ENDING_RATES)].mean().to_dict())
         return pd.DataFrame(rows)
 
@@ -65,11 +69,12 @@ class Matchups:
             result, place = self.played[best, opponent]
             figures = result._summary_row(place)
             lead = self._measured(best, opponent) - self._measured(others[0], opponent) if others else None
+            most = 1 if self.measure.endswith("_rate") else np.inf
             rows.append(
                 {"opponent": opponent, "best_reply": best}
                 | {f"{self.measure}{end}": figures[f"{self.measure}{end}"] for end in ("", "_low", "_high")}
                 | {"runner_up": others[0] if others else None}
-                | with_interval("lead", lead.estimate if lead else NOT_MEASURED)
+                | with_interval("lead", within(lead.estimate, -most, most) if lead else NOT_MEASURED)
                 | {"most_points": self._ranked(opponent, "mean_score")[0]}
                 | {"most_hands": self._ranked(opponent, "hand_win_rate")[0]}
             )

@@ -170,6 +170,7 @@ class KnockStudy(Study):
             for agent, own in zip(opponents, jobs, strict=True):
                 chart, worth = solve(pd.concat(islice(frames, len(own))), rules.players, band)
                 cells += [(agent.name, *cell) for cell in chart.itertuples(index=False)]
+                worth = pd.Series(worth).clip(0, 100).to_dict() if self.charts_wins else worth  # in per cent
                 scores.append({"opponent": agent.name, **worth})
         return {
             "chart": pd.DataFrame(cells, columns=["opponent", *CHART_COLUMNS]),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
 from rummy_experiments._simulation.reading.paired import BatchedResult
-from rummy_experiments._stats.intervals import never_exact, with_interval
+from rummy_experiments._stats.intervals import never_exact, with_interval, within
 from rummy_experiments._studies.findings import Findings
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ def findings_of(
         gain = (result.measured(0, measure) - results[0].measured(0, measure)).estimate
         if result is not results[0]:
             gain = never_exact(gain, schedule.samples, 1 if schedule.match else result.rules.spec.usual_score)
+        gain = within(gain, -1, 1) if schedule.match else gain
         turns = result._tally.turns / result._tally.hands
         rows.append(result._summary_row(0) | {"mean_turns": turns} | with_interval("gain", gain))
     summary = keys.join(pd.DataFrame(rows).drop(columns="agent"))
