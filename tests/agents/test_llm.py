@@ -9,16 +9,18 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
+import tenacity
 
 from rummy_agents import AgentError, make
 from rummy_agents._core.referee import refereed, timed
-from rummy_agents._core.seating import RETRIES, play_out
-from rummy_agents._llm import agent as llm
-from rummy_agents._llm.reply import move_in
+from rummy_agents._core.seating import play_out
+from rummy_agents._llm.reply import chat_messages, parse_move
+from rummy_agents._llm.server import Server
 from rummy_agents._registry.make import make_built_in
-from rummy_env import Action, Game, rules
-from rummy_experiments import load
+from rummy_env import Deal, Game, IllegalAction, rules
+from rummy_experiments import load, report, simulate, tournament
 
 KEY = "sk-not-a-real-key-1234"
 
@@ -26,7 +28,7 @@ KEY = "sk-not-a-real-key-1234"
 def last_legal_move(request):
     """A chatty reply, made from the prompt alone."""
     moves = re.search(r"legal moves are: (.*)", request["messages"][-1]["content"])[1].split(", ")
-    return f"Hmm, I could {moves[0]}. But on reflection, **{moves[-1]}** looks best!"
+    return f"Hmm, I could {moves[0]}. But on reflection:\n**Move: {moves[-1]}**"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -43,7 +45,11 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in ({"Content-Type": "application/json"} | headers).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+        with suppress(OSError):  # the agent may have hung up
+            while self.server.trickling.is_set():
+                self.wfile.write(b" ")
+                time.sleep(0.01)
+            self.wfile.write(json.dumps(body).encode())
 
     def log_message(self, *args):
         pass
@@ -54,9 +60,9 @@ def server(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.reply = [], last_legal_move
+        server.requests, server.reply, server.trickling = [], last_legal_move, threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        server.agent = f"llm:model=tiny:1b,url={server.url}"
+        server.agent = f"llm:model=tiny:1b,url={server.url},key_env=OPENAI_API_KEY"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -67,7 +73,8 @@ def waits(monkeypatch):
     """The agent's pauses, which take no real time."""
     waits = []
     clock = SimpleNamespace(sleep=waits.append, monotonic=lambda: time.monotonic() + sum(waits))
-    monkeypatch.setattr(llm, "time", clock)
+    monkeypatch.setattr(tenacity, "time", clock)
+    monkeypatch.setattr(tenacity.nap, "time", clock)
     return waits
 
 
@@ -88,58 +95,129 @@ def test_it_plays_from_the_prompt_and_counts_tokens(server, game):
     assert game.rules.describe() in system and "Be bold." in system
 
 
-DRAWS, DISCARDS = ["draw", "take"], ["discard 7H", "discard TD", "discard KS", "knock 7H", "big-gin", "lay-down"]
+def position(game, hand, *moves):
+    """The first player's view, with the 9C on the pile."""
+    others = [card for card in rules(game).pack if card not in (*hand.split(), "9C")]
+    played = Game(game, deal=Deal(hands=[hand.split(), others[:10]], upcard="9C", stock=others[10:], dealer=1))
+    for move in moves:
+        played.play(move)
+    return played.view()
+
+
+HAND = "AS 2S 3S 4H 5H 6H 7C 8C AD QD"
+
+
+def move_or_none(reply, view):
+    with suppress(IllegalAction):
+        return parse_move(reply, view)
 
 
 @pytest.mark.parametrize(
-    ("reply", "legal", "move"),
+    ("reply", "move"),
     [
-        ("draw", DRAWS, "draw"),
-        ("I'll take the 7H, since it makes a run.", DRAWS, "take"),
-        ("I will draw from the discard pile.", DRAWS, "take"),
-        ("Take a card from the stock.", DRAWS, "draw"),
-        ("I'd draw rather than take.", DRAWS, "draw"),
-        ("I won't take it, so draw", DRAWS, "draw"),
-        ("<think>Move: take</think>Draw!", DRAWS, "draw"),
-        ("Move: take\nNext time I may draw.", DRAWS, "take"),
-        ("Move: pass. No, wait.\n**Final answer:**\n`draw`", DRAWS, "draw"),
-        ('{"move": "discard 10♦️"}', DISCARDS, "discard TD"),
-        ("I could knock 7H. Better to discard the King of Spades.", DISCARDS, "discard KS"),
-        ("Discard my 7 of hearts and knock", DISCARDS, "knock 7H"),
-        ("I knock with 7h.", DISCARDS, "knock 7H"),
-        ("I declare big gin!", DISCARDS, "big-gin"),
-        ("Time to lay down.", DISCARDS, "lay-down"),
-        ("I will lay down.", DISCARDS, "lay-down"),
-        ("Move: lay-down keeping 7H TD", DISCARDS, "lay-down keeping 7H TD"),
-        ("Move: meld 7H JK=8H 9H / KS, KD, KC", DISCARDS, "meld 7H JK=8H 9H / KS KD KC"),
-        ("Move: lay off the 6H on meld 2", DISCARDS, "layoff 6H 2"),
-        ("May I?", ["pass", "may-i"], "may-i"),
-        ("I could discard 7H.\nMove: discard 2C", DISCARDS, "discard 2C"),
-        ("The legal moves are: draw, take", DRAWS, None),
-        ("Move: draw or take", DRAWS, None),
-        ("Rummy is a fine game.", DRAWS, None),
-        ("", DRAWS, None),
+        ("draw", "draw"),
+        ("I'll take the 9C, since it makes a run.", "take"),
+        ("I will draw from the discard pile.", "take"),
+        ("Take a card from the stock.", "draw"),
+        ("Move: take from the draw pile", "draw"),
+        ("<think>Move: take</think>Draw!", "draw"),
+        ("Move: take (it makes a run, and then I discard QD)", "take"),
+        ("Move: pass. No, wait.\n**Final answer:**\n`draw`", "draw"),
+        ('{"reason": "a run", "move": "take"}', "take"),
+        ("<think>I could take 9C, but", None),
+        ("<think>Move: take", None),
+        ("I could take 9C, but", None),
+        ("I could take.", None),
+        ("Move: take 8D", None),
+        ("Move: draw 9C", None),
+        ("Move: draw from the pile", None),
+        ("Move: do not take", None),
+        ("Move: take?", None),
+        ("Move: take\nActually, draw.", None),
+        ("Their last move: take", None),
+        ("The legal moves are: draw, take", None),
+        ("Move: draw or take", None),
+        ("", None),
     ],
 )
-def test_the_move_is_found_in_a_reply_and_never_guessed(reply, legal, move):
-    assert move_in(reply, [Action(each) for each in legal]) == (move or reply)
+def test_only_a_finished_and_clear_answer_is_a_move(reply, move):
+    assert move_or_none(reply, position("gin", HAND)) == move
+
+
+@pytest.mark.parametrize(
+    ("reply", "move"),
+    [
+        ("Move: discard  QD", "discard QD"),
+        ("Move:\u00a0discard\tq♦️\r\n", "discard QD"),
+        ("I could knock QD. I discard the Ace of Spades.", "discard AS"),
+        ("Discard my queen of diamonds and knock", "knock QD"),
+        ("I knock with qd.", "knock QD"),
+        ("Move: discard QD, or AD", None),
+        ("Move: discard QD AD", None),
+        ("I could discard QD.\nMove: discard KS", None),
+    ],
+)
+def test_cards_are_read_as_people_write_them(reply, move):
+    assert move_or_none(reply, position("gin", HAND, "take")) == move
+
+
+def test_a_model_may_choose_its_own_melds():
+    view = position("traditional", HAND, "take")
+    assert parse_move("Move: meld AS, 2S, 3S / 7C 8C 9C", view) == "meld AS 2S 3S / 7C 8C 9C"
+    assert parse_move("I will lay down.", view) == "lay-down"
+    with pytest.raises(IllegalAction, match="cannot meld AS 2S 4H"):
+        parse_move("Move: meld AS 2S 4H", view)
+
+
+def answer(content, **choice):
+    return 200, {}, {"choices": [{"message": {"content": content}, **choice}]}
+
+
+def test_the_agent_sends_the_chat_messages_and_reads_a_list_of_parts(server):
+    server.reply = lambda request: answer([{"type": "text", "text": "Move: take"}, {"type": "reasoning", "text": "No"}])
+    view = position("gin", HAND)
+    assert make(f"{server.agent},reasoning_effort=none").bind("gin").act(view) == "take"
+    assert (server.requests[0]["messages"], server.requests[0]["reasoning_effort"]) == (chat_messages(view), "none")
 
 
 def test_an_illegal_reply_is_explained_and_asked_again_unless_told_otherwise(server):
     server.reply = lambda request: last_legal_move(request) if len(request["messages"]) > 2 else "Move: knock JK"
     _, usage = played(timed(make(server.agent), None))
-    assert usage.illegal == len(server.requests) / 2 > 0
+    assert usage.illegal == len(server.requests) / 2 > 0 == usage.random_move_rate
     *_, wrong, again = (message["content"] for message in server.requests[1]["messages"])
     assert wrong == "Move: knock JK" and again.startswith("That is not a legal move: cannot knock JK")
-
-    server.reply = lambda request: None
-    assert played(make(server.agent))[1].illegal == usage.moves * (1 + RETRIES)
-    with pytest.raises(AgentError, match="moved illegally"):
+    with pytest.raises(AgentError, match="moved illegally: cannot knock JK"):
         played(refereed(make(server.agent), on_illegal="stop"))
 
 
+def test_a_run_in_which_no_move_is_the_models_own_stops_early(server):
+    server.reply = lambda request: answer(last_legal_move(request), finish_reason="length")
+    with pytest.raises(AgentError, match=r"no move of its own in 20 answers.*cut off.*max_tokens"):
+        simulate("gin", [f"{server.agent},parallel=1", "greedy"], matches=100)
+    assert len(server.requests) < 50
+
+
+def test_the_share_of_random_moves_stands_beside_every_score(server, rummy, tmp_path):
+    """The model draws, and never discards."""
+    server.reply = lambda request: "Move: draw"
+    words = ("gin", f"model={server.agent},parallel=1", "greedy", "--hands", 2, "--rule", "turn_limit=4")
+    for command in ("simulate", "tournament", "compare"):
+        run = (command, *words, "--on-illegal", "random", "--out", tmp_path / command)
+        printed = rummy(*run)
+        assert "(50.00% of model's moves were played at random)" in printed and "moves at random" in printed
+        assert "50.00% of model" in report(tmp_path / command).read_text()
+        tables = [pd.read_csv(file) for file in (tmp_path / command).rglob("*.csv")]
+        tables += [pd.DataFrame(rows) for name, rows in rummy.json(*run).items() if name in ("summary", "pairs")]
+        named = [table[table["agent"] == "model"] for table in tables if "model" in list(table.get("agent", ()))]
+        assert len(named) > 1 and all(set(rows["random_move_rate"]) == {0.5} for rows in named)
+
+
 def test_it_backs_off_from_a_rate_limit(server, waits):
-    refusals = [(429, {}, {})] * 5 + [(429, {"Retry-After": "90"}, {}), (503, {}, {})]
+    refusals = (
+        [(429, {}, {}), (200, {}, {"error": {"code": 429}})] * 2
+        + [(429, {}, {})]
+        + [(429, {"Retry-After": "90"}, {}), (503, {}, {})]
+    )
     server.reply = lambda request: refusals.pop(0) if refusals else last_legal_move(request)
     assert played(make(server.agent))[1].illegal == 0
     assert waits[:5] == sorted(waits[:5]) and waits[4] >= 4 and waits[5] == 90 and len(waits) == 7
@@ -150,9 +228,12 @@ def test_it_backs_off_from_a_rate_limit(server, waits):
     [
         ((401, {}, {"error": {"message": f"Incorrect key: {KEY}"}}), r"Incorrect key: \[the key\]", 1),
         ((429, {}, {"error": {"code": "insufficient_quota", "message": "No credit"}}), "No credit", 1),
-        ((429, {}, {}), "did not answer within its time limit of 30 s: Error code: 429", 8),
+        ((429, {}, {}), "error 429", 8),
+        ((429, {}, {"error": {"code": "billing_not_active", "message": "Inactive"}}), "Inactive", 1),
+        ((429, {}, {"error": {"code": "spend_limit", "type": "insufficient_quota"}}), "spend_limit", 1),
+        ((200, {}, {"error": {"code": 402, "message": "Pay up"}}), "error 402, Pay up", 1),
         ((500, {}, {}), "got no answer from .* 500", 4),
-        ((200, {}, {"hello": 1}), "got no chat completion", 1),
+        ((200, {}, {"hello": 1}), "sent no chat completion", 1),
     ],
 )
 def test_a_server_that_keeps_failing_is_a_fault_that_hides_the_key(server, waits, answer, fault, most_requests):
@@ -162,24 +243,47 @@ def test_a_server_that_keeps_failing_is_a_fault_that_hides_the_key(server, waits
     assert KEY not in str(raised.value) and len(server.requests) <= most_requests
 
 
-def test_the_time_limit_holds(server):
-    done = threading.Event()
-    server.reply = lambda request: done.wait(30) and "draw"
-    with pytest.raises(AgentError, match=r"time limit of 0\.2 s") as raised:
-        played(refereed(make(server.agent), 0.2))
-    server.handle_error = lambda *args: None  # it answers after the agent has hung up
-    done.set()
+def test_a_servers_failure_is_not_stored_as_a_forfeit(server, tmp_path):
+    server.reply = lambda request: (429, {}, {"error": {"code": "insufficient_quota"}})
+    event = {"game": rules("gin", turn_limit=2), "agents": [server.agent, "greedy"], "hands": 2, "out": tmp_path}
+    with pytest.raises(AgentError, match="insufficient_quota"):
+        tournament(**event)
+    server.reply = last_legal_move
+    assert tournament(**event).forfeits.empty
+
+
+def test_the_time_limit_holds_for_a_reply_that_trickles_in(server):
+    server.trickling.set()
+    try:
+        with pytest.raises(AgentError, match=r"time limit of 0\.2 s") as raised:
+            played(refereed(make(server.agent), 0.2))
+    finally:
+        server.trickling.clear()
     assert raised.value.kind == "time"
+
+
+def test_openais_key_goes_only_to_openai(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    played(make(f"llm:model=tiny,url={server.url}"))
+    assert {request["key"] for request in server.requests} == {None}
+
+    def headers(url):  # nothing is sent
+        return Server(url, None, 1)._headers
+
+    for url in ("https://api.openai.com/v1", "https://EU.api.openai.com/v1"):
+        assert headers(url) == {"Authorization": f"Bearer {KEY}", "OpenAI-Organization": "org-1"}
+    for url in ("http://api.openai.com/v1", "https://api.openai.com.test/v1", "https://notapi.openai.com/v1"):
+        assert not headers(url)
 
 
 def test_the_key_is_never_part_of_the_agent(server, monkeypatch):
     monkeypatch.setenv("OTHER", "another-secret")
-    played(agent := make(f"{server.agent},key_env=OTHER"))
+    played(agent := make(server.agent.replace("OPENAI_API_KEY", "OTHER")))
     assert server.requests[0]["key"] == "Bearer another-secret"
     assert b"secret" not in pickle.dumps(agent)
     for mistake in (f",key={KEY}", f",api_key={KEY}", f",key_env={KEY}", f"?key={KEY}", f",seed={KEY}"):
         with pytest.raises(AgentError) as raised:
-            make(server.agent + mistake)
+            make(f"llm:model=tiny,url={server.url}{mistake}")
         assert "sk-" not in str(raised.value)
 
 

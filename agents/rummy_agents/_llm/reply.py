@@ -1,66 +1,87 @@
-"""Finding the move in a language model's reply."""
+"""What a language model is asked, and the move that its reply makes."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
 
-from rummy_env._base.errors import IllegalAction
+from rummy_env._base.errors import IllegalAction, quoted
+from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import RANK_LETTERS
 
+_TASK = "You are playing a game of rummy. Play to win. These are the rules."
+FORMAT = 'Choose one legal move. You may think first. End your reply with a line that has "Move:" and then the move.'
+
 _MAX_CHARACTERS = 4_000  # read from the end of a reply
+_THINKING = r"[<\[]{}(?:think|thinking|reasoning)[>\]]"  # with a slash, the tag that closes it
 _RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANKS = dict(zip(_RANK_WORDS, RANK_LETTERS, strict=True))
 _SPELLED_CARD = re.compile(rf"\b({'|'.join(_RANKS)}|10|[2-9atjqk]) of (club|diamond|heart|spade)s?\b")
 _CARD = r"(?:(?:10|[2-9atjqk])[cdhs♣♦♥♠]|jk)(?!\w)"
-_CARDS = rf"{_CARD}(?:[ ,=/]+{_CARD})*"
-_MOVE = re.compile(rf"\b([a-z]+(?:[- ](?:gin|down keeping|down|off|i)\b)?)(?: ({_CARDS}))?(?: (\d{{1,2}})\b)?")
 
 # Common ways of saying a move, each with the notation for it. They are applied in order.
 _PARAPHRASES = (
-    (r"[*`\"<>\[\]\ufe0f]", ""),
-    (r"\b(?:the|my|with|on meld|card)\b ", ""),
+    (r"\\boxed|[*`\"“”<>\[\]{}#$\ufe0f]", ""),
+    (r"\b(?:the|my|a|with|on meld|card|top)\b ", ""),
     (r"\bjoker\b", "jk"),
     (r"\bpick up\b", "take"),
-    (r"\b(?:draw|take)\b[^.,;\n]{0,12}? (?:from|of) (?:stock|deck)\b", "draw"),
-    (
-        rf"\b(?:draw|take) (?:{_CARD} |top |a )?(?:from |of )?(?:discard(?: pile)?|pile|up-?card|face-up)\b",
-        "take",
-    ),
+    (r"\b(?:draw|take) (?:from |of )?(?:stock(?: ?pile)?|deck|draw pile)\b", "draw"),
+    (rf"\b(?:draw|take)( {_CARD})? (?:from |of )?(?:discard(?: pile)?|up-?card|face-up)\b", r"take\1"),
     (rf"\bdiscard ({_CARD}),? (?:and|to) (knock|declare)\b", r"\2 \1"),
     (r"\b(knock|declare),? (?:and discard|by discarding|discarding)\b", r"\1"),
+    (r"\bdeclare big gin\b", "big-gin"),
+    (r"\bmay i\?", "may-i"),
 )
+_MARK = re.compile(r"(?:^|[.!,]) ?(?:- |final |best )*(?:move|action|answer)(?: is)? ?:\s*", re.MULTILINE)
+_LEAD_IN = re.compile(r"^(?:(?:so|i will|i['’]ll|i choose to|i|let['’]s),? )*")
+_END_OF_MOVE = re.compile(r"[.!;(\n—]| - |,? (?:because|since|reason)\b")
+_DOUBT = re.compile(r"\b(?:or|no|wait|actually|instead|if|unless|maybe)\b|\?")
 
 
-def move_in(reply: str, legal: Collection[Action]) -> str:
-    """The move that a reply settles on. If that is not clear, the reply itself, which the game will refuse.
+def chat_messages(view: View, instructions: str = "") -> list[dict[str, str]]:
+    """The two messages that ask a chat model for a move: the rules with any `instructions`, and the position."""
+    system = "\n\n".join(filter(None, [_TASK, view.rules.describe(), instructions, FORMAT]))
+    return [{"role": "system", "content": system}, {"role": "user", "content": f"{view.prompt()}\n{FORMAT}"}]
 
-    A line marked `Move:` decides, even if its move is illegal. Without one, the last sentence that names a legal move
-    decides, provided that it names only one.
+
+def parse_move(reply: str, view: View) -> Action:
+    """The legal move that a reply settles on: what follows its last `Move:`, or else its last sentence.
+
+    That must be one move and nothing more. A reason may follow it, if that neither doubts it nor names another move.
+
+    Raises:
+        IllegalAction: if the reply is unfinished or unclear, or its move is illegal. The message is for the model.
     """
-    text = _in_notation(reply.rpartition("</think>")[2][-_MAX_CHARACTERS:])
-    for marked in reversed(re.findall(r"\b(?:move|action|answer)(?: is)? ?:\s*(.*)", text)):
-        if moves := list(_moves(marked)):
-            return reply if " or " in marked and len(set(moves)) > 1 else moves[0]
-    sentences = [set(_moves(sentence)) for sentence in re.split(r"[.!?\n]", text)]
-    named = [moves & set(legal) for moves in sentences if moves & set(legal)] or list(filter(None, sentences))
-    return named[-1].pop() if named and len(named[-1]) == 1 else reply
+    text = re.split(_THINKING.format("/"), reply.lower())[-1]
+    if re.search(_THINKING.format(""), text):
+        raise IllegalAction("the reply ends while it is still thinking")
+    text = _in_notation(text[-_MAX_CHARACTERS:])
+    *before, answer = _MARK.split(text)
+    if not before:
+        answer = re.split(r"[.!\n]\s*", text.rstrip(".! \n"))[-1]
+    named, *after = _END_OF_MOVE.split(_LEAD_IN.sub("", answer), maxsplit=1)
+    named, reason, legal = named.strip(), "".join(after), view.legal_actions()
+    if (taken := re.fullmatch(rf"take ({_CARD})", named)) and "take" in legal:
+        if Action(f"discard {taken[1]}").card != view.discard_pile[-1]:
+            raise IllegalAction(f"the discard on offer is {view.discard_pile[-1]}")
+        named = "take"
+    try:
+        move = Action(named)
+    except IllegalAction:
+        raise IllegalAction(f"the reply does not end with one clear move: it has {quoted(answer.strip())}") from None
+    others = [other for other in legal if other != move and re.search(rf"\b{re.escape(other.lower())}\b", reason)]
+    if others or "?" in named or _DOUBT.search(reason):
+        raise IllegalAction(f"the reply does not settle on {move}: write nothing after the move")
+    if move in legal:
+        return legal[legal.index(move)]
+    view.sample(0).play(move)  # only the game can judge melds that the model chose, or name the rule that is broken
+    return move
 
 
 def _in_notation(text: str) -> str:
-    text = _SPELLED_CARD.sub(lambda card: (_RANKS.get(card[1], card[1]) + card[2][0]).lower(), text.lower())
+    text = _SPELLED_CARD.sub(lambda card: (_RANKS.get(card[1], card[1]) + card[2][0]).lower(), _spaced(text))
     for phrase, notation in _PARAPHRASES:
-        text = re.sub(phrase, notation, text)
+        text = _spaced(re.sub(phrase, notation, text))
     return text
 
 
-def _moves(text: str) -> Iterator[Action]:
-    """Each move named in the text, but for those that it rules out, as in "I will not take"."""
-    for found in _MOVE.finditer(text):
-        if re.search(r"(?:\bnot|n['’]t|\bnever|\bcannot|\bthan|\binstead of) (?:to )?$", text[: found.start()][-16:]):
-            continue
-        words = [word for word in found.groups() if word]
-        for length in range(len(words), 0, -1):  # "take 7H" is "take"
-            with suppress(IllegalAction):
-                yield Action(" ".join(words[:length]))
-                break
+def _spaced(text: str) -> str:
+    return re.sub(r"[^\S\n]+", " ", text)
