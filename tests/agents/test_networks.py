@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -56,6 +57,7 @@ def test_a_card_network_moves_as_its_model_does(game, tmp_path):
         ("gin", {}, {}),
         ("gin", {"features": True}, {"activation_fn": torch.nn.ReLU, "net_arch": {"pi": [16, 8, 8], "vf": [4]}}),
         ("gin", {}, {"activation_fn": torch.nn.LeakyReLU, "net_arch": [16]}),
+        ("gin", {}, {"activation_fn": partial(torch.nn.ReLU, inplace=True)}),
         ("gin", {}, {"net_arch": []}),
         ("kalooki-51", {"melding": "manual"}, {"activation_fn": torch.nn.ELU}),
     ],
@@ -126,9 +128,14 @@ def test_checkpoints_that_cannot_be_imported(checkpoint, tmp_path, rummy):
     assert "reads observations of 642 entries" in rummy.refusal("import-ppo", "kentucky", checkpoint, "--out", out)
     assert "no checkpoint" in rummy.refusal("import-ppo", "gin", tmp_path / "none", "--out", out)
     assert "must end in .safetensors" in rummy.refusal("import-ppo", "gin", checkpoint, "--out", tmp_path / "net")
-    model = MaskablePPO("MlpPolicy", vec_env("gin", num_envs=2), policy_kwargs={"activation_fn": torch.nn.GELU})
-    with pytest.raises(AgentError, match="its activation is gelu"):
-        import_ppo(model, "gin", out)
+    for activation in (
+        torch.nn.GELU,
+        partial(torch.nn.LeakyReLU, negative_slope=0.2),
+        type("ELU", (torch.nn.GELU,), {}),
+    ):
+        model = MaskablePPO("MlpPolicy", vec_env("gin", num_envs=2), policy_kwargs={"activation_fn": activation})
+        with pytest.raises(AgentError, match=r"its activation is .*(gelu|negative_slope|ELU)"):
+            import_ppo(model, "gin", out)
     assert not out.exists()
     out.write_text("mine")
     assert "exists already" in rummy.refusal("import-ppo", "gin", checkpoint, "--out", out)

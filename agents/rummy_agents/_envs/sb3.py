@@ -1,5 +1,6 @@
 """The Stable-Baselines3 vector environment."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -26,6 +27,7 @@ class RummyVecEnv(VecEnv):
 
     def reset(self) -> np.ndarray:
         self._seats.reset(self._seeds[0], [options.get("deal") for options in self._options])
+        self._returns, self._lengths, self._began = np.zeros(self.num_envs), np.zeros(self.num_envs, int), time.time()
         self._reset_seeds()
         self._reset_options()
         return self._observations()
@@ -37,14 +39,23 @@ class RummyVecEnv(VecEnv):
         seats = self._seats
         rewards, terminated, truncated, over = seats.step(self._actions)
         infos = [{"illegal_actions": count} for count in seats.tallies["illegal_actions"].tolist()]
+        self._returns += rewards
+        self._lengths += 1
         if len(over):
             columns = {name: tally[over].tolist() for name, tally in seats.tallies.items()}
             columns |= {"won": seats.won(over).tolist(), "TimeLimit.truncated": truncated[over].tolist()}
             columns["terminal_observation"] = list(seats.observe(over)[0])
+            columns["episode"] = self._episodes(over)
             for row, *values in zip(over.tolist(), *columns.values(), strict=True):
                 infos[row] = dict(zip(columns, values, strict=True))
             seats.begin(over)
         return self._observations(), rewards.astype(np.float32), terminated | truncated, infos
+
+    def _episodes(self, over: np.ndarray) -> list[dict[str, float]]:
+        """What `Monitor` would say of some finished episodes, which SB3 logs. Their counts start again."""
+        ended = zip(self._returns[over].tolist(), self._lengths[over].tolist(), strict=True)
+        self._returns[over] = self._lengths[over] = 0
+        return [{"r": total, "l": length, "t": time.time() - self._began} for total, length in ended]
 
     def _observations(self) -> np.ndarray:
         observations, self._masks = self._seats.observe(self._seats.rows)

@@ -1,5 +1,6 @@
 """Stable-Baselines3 models as opponents, and those trained inside `VecNormalize`, which misread raw observations."""
 
+import inspect
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def was_normalized(last_observations: np.ndarray | None) -> bool:
 
 
 class Model:
-    """Gives `act_batch` to a model that has `predict`."""
+    """Gives `act_batch` to a model that has `predict`. One that takes no masks plays its best legal move."""
 
     batch_size = MAX_ENVS
 
@@ -28,6 +29,11 @@ class Model:
         name, sizes = type(model).__name__, {(layout_of(rules, features).size,): features for features in (False, True)}
         if model.observation_space.shape not in sizes:
             raise AgentError(f"the opponent {name} was not made for the observations of {rules!r}")
+        self._takes_masks = "action_masks" in inspect.signature(model.predict).parameters
+        policy = getattr(model, "policy", None)
+        rates_moves = (hasattr(policy, "action_net") and not hasattr(policy, "lstm_actor")) or hasattr(policy, "q_net")
+        if not (self._takes_masks or rates_moves):
+            raise AgentError(f"the opponent {name} cannot be kept to legal moves: wrap it in a class with act_batch")
         self.features = sizes[model.observation_space.shape]
         lost_its_wrapper = not self._wrapper and getattr(model, "_last_original_obs", None) is not None
         if lost_its_wrapper and was_normalized(model._last_obs):
@@ -37,5 +43,15 @@ class Model:
     def act_batch(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         if self._wrapper:
             observations = self._wrapper.normalize_obs(observations)
+        if not self._takes_masks:
+            return np.where(masks, self._ratings(observations), -np.inf).argmax(axis=1)
         actions, _ = self._model.predict(observations, action_masks=masks, deterministic=True)
         return np.array(actions, np.int64).reshape(len(masks))
+
+    def _ratings(self, observations: np.ndarray) -> np.ndarray:
+        """Each action's logit in PPO and A2C, or its value in DQN."""
+        policy = self._model.policy
+        policy.set_training_mode(False)
+        seen, _ = policy.obs_to_tensor(observations)
+        rated = policy.q_net(seen) if hasattr(policy, "q_net") else policy.get_distribution(seen).distribution.logits
+        return rated.detach().cpu().numpy()

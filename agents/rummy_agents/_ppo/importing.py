@@ -23,6 +23,8 @@ from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env.envs._layout import layout_of
 
 _ACTOR_LAYER = re.compile(r"mlp_extractor\.policy_net\.(\d+)\.(weight|bias)")
+# One of torch's own activations as `data` prints it. Of its arguments, only `inplace` leaves the results the same.
+_ACTIVATION = re.compile(r"(?:functools\.partial\()?<class 'torch\.nn\.[\w.]+\.(\w+)'>(?:, inplace=\w+)?\)?")
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, pickle.UnpicklingError, EOFError, RuntimeError),  # of the file
     *(LookupError, ValueError, AttributeError, TypeError),  # of what it holds
@@ -99,7 +101,8 @@ def _read(source: Path | IO[bytes]) -> tuple[str, int, dict[str, np.ndarray]]:
         raise AgentError("only MaskablePPO's own MlpPolicy, with no features extractor, can be imported")
     if data.get("_last_original_obs") and was_normalized(_array_in(data["_last_obs"])):
         raise AgentError(_NORMALIZED)
-    activation = re.findall(r"\w+", options.get("activation_fn", "Tanh"))[-1].lower()
+    printed = options.get("activation_fn", "tanh")
+    activation = known[1].lower() if (known := _ACTIVATION.fullmatch(printed)) else printed
     return activation, int(data["num_timesteps"]), {name: tensor.float().numpy() for name, tensor in saved.items()}
 
 
