@@ -79,6 +79,20 @@ def test_a_bot_with_its_own_generator_repeats_itself_and_starts_in_mid_hand(clas
         check_agent(kept, "gin-standard", hands=12)
 
 
+def test_a_bot_finds_the_files_beside_its_classes(classes):
+    game = Game("gin-standard", seed=3)
+    play_out(game, [make(f"eaai:{classes}::Librarian"), make("greedy")], 0)
+    assert game.is_over
+
+
+def test_a_bot_changes_with_any_class_of_its_package(tmp_path):
+    marks = set()
+    for code in (b"old", b"new"):
+        (tmp_path / "Helper.class").write_bytes(code)
+        marks.add(make(f"eaai:{tmp_path}::Bot")._fingerprint)
+    assert len(marks) == 2
+
+
 def test_a_bot_whose_knock_is_replaced_keeps_track_of_its_hand(classes):
     with refereed(make(f"eaai:{classes}::Rash"), on_illegal="random")._kept() as rash:
         games = [Game("gin-standard", seed=seed) for seed in range(4)]

@@ -39,7 +39,8 @@ class EaaiAgent(ProgramAgent):
             raise AgentError("eaai: needs java and javac on the PATH: install a JDK, version 11 or later")
         super().__init__(**params)
         self._class_path, self._class_name = list(map(str, entries)), name
-        files = [entry if entry.is_file() else entry / f"{name.replace('.', '/')}.class" for entry in entries]
+        classes = Path(*name.split(".")[:-1], "*.class")  # those of the bot's package
+        files = [file for entry in entries for file in (entry, *sorted(entry.glob(str(classes))))]
         self._fingerprint = "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
 
     def _check(self, rules: Rules) -> None:
@@ -65,7 +66,8 @@ class _EaaiPlayer(ProgramPlayer):
     _hears_end = True
 
     def __init__(self, agent: EaaiAgent, seat: int, key: int) -> None:
-        class_path = os.pathsep.join([_compiled_bridge().name, *agent._class_path])
+        # The bridge comes last, since the kit's `FileResource` seeks a bot's files in the path's first folder.
+        class_path = os.pathsep.join([*agent._class_path, _compiled_bridge().name])
         super().__init__(agent, ["java", "-XX:+UseSerialGC", "-cp", class_path, _BRIDGE.stem, agent._class_name])
         self._seat, self._unsent = seat, [f"new {int(key) % 2**63}"]
         self._told: list[tuple[int, str]] | None = None  # each move of this hand that the bot knows, with its seat

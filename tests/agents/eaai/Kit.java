@@ -125,6 +125,13 @@ class Thrower extends Tracker {
     public Card getDiscard() { throw new IllegalStateException("no\nidea"); }
 }
 
+class Librarian extends Tracker {
+    { // as the kit's FileResource does, it looks in the class path's first folder
+        String folder = getClass().getClassLoader().getResource("").getPath().replace("%20", " ");
+        if (!new java.io.File(folder, "Kit.java").exists()) throw new IllegalStateException("no file in " + folder);
+    }
+}
+
 class Hanger extends Tracker {
     public void reportScores(int[] scores) { while (true) Thread.onSpinWait(); }
 }
