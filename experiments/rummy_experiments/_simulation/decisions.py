@@ -12,8 +12,7 @@ from rummy_agents._core.seating import Seats
 from rummy_agents._envs.lockstep import Lockstep, plays_in_lockstep
 from rummy_env._game.game import Game
 from rummy_env._game.outcome import ending_names
-from rummy_env._games.melding.kernel.actions import LAY_DOWN
-from rummy_env._kernel.concealed import RESHUFFLE
+from rummy_env._kernel.entry import try_step
 from rummy_env._kernel.layout import read_event
 from rummy_env._rules.cards import CODES
 from rummy_env.envs._layout import layout_of
@@ -24,6 +23,9 @@ from rummy_experiments._workers.pool import Job
 # Deals are numbered within a match, and no simulation or environment has a match with this number. So an agent that
 # learned from a dataset is never rated on the dataset's deals, even with the same seed.
 _MATCH = -1
+
+# The label of a move that has no action id: melds that the agent chose, or a partial lay-down. torch's losses skip it.
+NO_LABEL = -100
 
 _GROUP_BYTES = 2**26  # of observations, for hands of 50 decisions a player
 _CARD_NUMBERS = np.zeros(max(CODES.values()) + 1, np.int8)  # from the kernel's code to the place in a plane
@@ -48,9 +50,17 @@ class DatasetPlan(Schedule):
         return np.array(self.agent_at)[places]
 
 
-def _logged_move(view: np.void, start: int) -> int:
-    """The id in the first entry that a move made in the log. For a play of melds it is that of a step."""
-    return next(id for entry in view["log"][start:] if (id := read_event(int(entry))[1]) != RESHUFFLE)
+def _move_between(before: np.ndarray, after: np.ndarray, mask: np.ndarray) -> int:
+    """The action that leads from one state to another. The log spells out a lay-down, so that is found by trial."""
+    logged = after["live_view"]["log"][0, : after["live_view"]["log_size"][0]]
+    first = read_event(int(logged[before["live_view"]["log_size"][0]]))[1]
+    if first < len(mask):
+        return first
+    for action in np.flatnonzero(mask).tolist():
+        try_step(tried := before.copy(), action)
+        if np.array_equal(tried["live_view"]["log"][0, : tried["live_view"]["log_size"][0]], logged):
+            return action
+    return NO_LABEL
 
 
 def _column(values: np.ndarray) -> pa.Array:
@@ -70,7 +80,8 @@ class _Decisions:
         self._pieces: defaultdict[str, list[np.ndarray]] = defaultdict(list)
         self._results: defaultdict[str, list[np.ndarray]] = defaultdict(list)
 
-    def note_positions(self, states: np.ndarray, rows: np.ndarray, games: np.ndarray) -> None:
+    def note_positions(self, states: np.ndarray, rows: np.ndarray, games: np.ndarray) -> np.ndarray:
+        """Returns their masks."""
         views = states["live_view"]
         seats = views["mover"][rows]
         observations, masks = self._observer(states, rows, seats)
@@ -80,6 +91,7 @@ class _Decisions:
             noted |= {"hidden_hands": self._other_hands(states, rows, seats), "stock": self._stocks(states, rows)}
         for name, values in noted.items():
             self._pieces[name].append(values)
+        return masks
 
     def note_actions(self, actions: np.ndarray) -> None:
         self._pieces["action"].append(actions)
@@ -104,11 +116,8 @@ class _Decisions:
         """The rows, by deal and then in the order of play."""
         rules = self._plan.setup.rules
         rows = {name: np.concatenate(self._pieces.pop(name)) for name in list(self._pieces)}
-        # Chosen melds and partial lay-downs have no id. They count as `lay-down`, or are left out if that is illegal.
-        has_id = rows["action"] < rows["mask"].shape[1]
-        rows["action"] = np.where(has_id, rows["action"], LAY_DOWN).astype(np.int16)
+        rows["action"] = np.where(rows["action"] < rows["mask"].shape[1], rows["action"], NO_LABEL).astype(np.int16)
         order = rows["game"].argsort(kind="stable")
-        order = order[rows["mask"][order, rows["action"][order]]]
         rows = {name: rows.pop(name)[order] for name in list(rows)}
         games, seats = rows.pop("game"), rows["seat"]
         results = {name: np.concatenate(values) for name, values in self._results.items()}
@@ -182,8 +191,8 @@ class PartPlayer(Job[bytes]):
         seated = [self._agents[agent] for agent in decisions.seatings[number]]
         with closing(Seats(game, seated, agents_key(self._plan.seed))) as seats:
             while (mover := game.seat) is not None:
-                logged = int(game._live["log_size"])
-                decisions.note_positions(game._state, np.array([0]), np.array([number]))
+                before = game._state.copy()
+                [mask] = decisions.note_positions(game._state, np.array([0]), np.array([number]))
                 seats.move(mover)
-                decisions.note_actions(np.array([_logged_move(game._live, logged)]))
+                decisions.note_actions(np.array([_move_between(before, game._state, mask)]))
         decisions.note_results(game._state)

@@ -63,21 +63,20 @@ def test_hidden_cards_and_outcomes_replay_each_hand(tmp_path):
     assert set(zip(rows["agent"], rows["seat"], strict=True)) == {(a, s) for a in ("greedy", "random") for s in (0, 1)}
 
 
-def test_a_partial_lay_down_is_labelled_as_the_plain_one(tmp_path):
+def test_a_move_with_no_id_is_not_labelled_as_another(tmp_path):
     class Keeper(Spy):
         def act(self, view):
-            move = super().act(view)
-            loose = rummy_env.arrange(view.rules, view.hand).unmelded
-            if move == "lay-down" and loose and not view.table:
-                kept.append(len(Spy.seen) - 1)
-                return f"lay-down keeping {loose[0]}"
-            return move
+            move, best = super().act(view), rummy_env.arrange(view.rules, view.hand)
+            if move != "lay-down" or view.table or len(best.melds) < 2:
+                return move
+            odd.append(len(Spy.seen) - 1)
+            return f"lay-down keeping {' '.join(best.melds[1])}" if len(odd) % 2 else f"meld {' '.join(best.melds[0])}"
 
-    kept = []
+    odd = []
     Spy.seen.clear()
-    actions = dataset("traditional", [Keeper], hands=3, out=tmp_path, workers=1).arrays("action")["action"]
-    assert kept
-    assert actions[kept].tolist() == [Spy.seen[row][1].id for row in kept]
+    actions = dataset("traditional", [Keeper], hands=40, out=tmp_path, workers=1).arrays("action")["action"]
+    assert len(odd) > 1
+    assert actions.tolist() == [-100 if row in odd else move.id for row, (_, move) in enumerate(Spy.seen)]
 
 
 def test_it_resumes_and_is_the_same_with_any_workers(tmp_path, monkeypatch, rummy):
