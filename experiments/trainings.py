@@ -56,7 +56,7 @@ def ppo_page() -> Page:
         [
             f"The median of three seeds wins {median:.1%} of `{GIN}` matches against `simple`, which it never met.",
             "Each run learns against `greedy`, and is rated on fresh deals: 4,000 matches of Gin, or 4,000 hands.",
-            "The lead is the paired difference in points a hand. Intervals are 95%.",
+            "The lead is the network's points a hand less its opponent's. Intervals are 95%.",
         ],
         {"Gin": pd.DataFrame(gin), "The other games": pd.DataFrame(others)},
         {"ratings": pd.DataFrame(gin + others), "curves": pd.concat(curves, ignore_index=True)},

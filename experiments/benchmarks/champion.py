@@ -1,7 +1,7 @@
 """The champion and the master.
 
-The seed was used in neither training nor tuning. A lead is the paired difference in points a hand, for one of the first
-agent against copies of the second.
+The seed was used in neither training nor tuning. A lead is an agent's points a hand less those of the agent that it
+plays against, whose copies have the other seats.
 """
 
 import time

@@ -20,6 +20,7 @@ def saving() -> Iterator[Row]:
     """Hands saved.
 
     The factor is how many times more hands the plain score needs for as narrow an interval. Both use rotated seating.
+    The lead is the first agent's over the second.
     """
     for game, first, second, hands in TABLES:
         players = rummy_env.rules(game).players

@@ -21,7 +21,7 @@ SAMPLES_AND_HANDS = {
 def over_greedy() -> Iterator[Row]:
     """What search adds to `greedy`.
 
-    The lead is the paired difference in points a hand, at each game's usual table size.
+    The lead is its points a hand less `greedy`'s, at each game's usual table size.
     """
     for game, (samples, hands) in SAMPLES_AND_HANDS.items():
         simulate(game, ["search:samples=2", "greedy"], hands=1, workers=1)  # compiles

@@ -25,10 +25,8 @@ _LEAST_PANEL_INCHES = (5.5, 3.5)
 def latex(frame: pd.DataFrame) -> str:
     """A `tabular` for the booktabs package, with each figure and its interval in one cell."""
     headings, rows = readable(frame)
-    cells = ([_MINUS_SIGN.sub("$-$", cell.translate(_LATEX)) for cell in row] for row in (headings, *rows))
-    head, *body = (rf"{' & '.join(row)} \\" for row in cells)
-    begin = rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}"
-    return "\n".join([begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])
+    head, *body = ([_MINUS_SIGN.sub("$-$", cell.translate(_LATEX)) for cell in row] for row in (headings, *rows))
+    return pd.DataFrame(body, columns=head).to_latex(index=False, column_format="l".ljust(len(head), "r"))
 
 
 def one_panel(figure: Figure, number: int) -> Figure:
