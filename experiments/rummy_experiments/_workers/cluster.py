@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import logging
+import pickle
 import sys
 from functools import cache
 from importlib import metadata
@@ -44,10 +45,20 @@ def _on_worker(release: str, pickled: bytes) -> Any:
         raise ClusterError("a worker has another release of rummy-lab: install the same one on every machine")
     try:
         return run_pickled(pickled)
-    except ImportError as error:
-        raise ClusterError(f"a worker cannot load the job ({one_line(error)}): install that there") from None
     except OSError as error:
         raise ClusterError(f"a job failed on a worker, with {one_line(error)}") from None
+
+
+class _Parcel:
+    """A job that is done by unpickling it. To Dask it is plain bytes, so a scheduler needs none of our code, and a
+    worker that lacks it fails the task. Had Dask met our code in the task itself, that worker would never answer.
+    """
+
+    def __init__(self, pickled: bytes) -> None:
+        self._pickled = pickled
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _on_worker, (_release(), self._pickled)
 
 
 def _users_modules() -> list[ModuleType]:
@@ -117,8 +128,8 @@ class ClusterWorkers(Workers):
             if self._begun % (8 * self.count) == 0:  # workers come and go
                 self.count = max(1, sum(self._client.nthreads().values()))
             self._begun += 1
-            pickled = self._packer.pack(job)
-            return self._client.submit(_on_worker, _release(), pickled, pure=False, priority=-self._begun)
+            parcel = pickle.dumps(_Parcel(self._packer.pack(job)))
+            return self._client.submit(pickle.loads, parcel, pure=False, priority=-self._begun)
         except (OSError, RuntimeError) as error:
             raise self._lost() from error
 
@@ -130,6 +141,9 @@ class ClusterWorkers(Workers):
             return future.result()
         try:
             return future.result()
+        except ImportError as error:
+            needs = "rummy-lab, and the libraries that your agents import, on every worker"
+            raise ClusterError(f"a worker cannot load the job ({one_line(error)}): install {needs}") from None
         except self._dask.KilledWorker:
             raise self._death(job) from None
         except (OSError, self._dask.client.FutureCancelledError) as error:
