@@ -25,6 +25,7 @@ plugins:
             show_bases: false
             merge_init_into_class: true
             members_order: source
+            inherited_members: true
             filters: ["!^_"]
             docstring_options: { warnings: false }
 nav:

@@ -3,13 +3,14 @@
 from rummy_env._base.errors import CardError, IllegalAction, RecordError, RulesError, RummyError
 from rummy_env._game.deal import Deal
 from rummy_env._game.game import Game
+from rummy_env._game.position import Position
 from rummy_env._game.record import Record
 from rummy_env._game.solve import arrange, max_meld_value, showdown
 from rummy_env._game.view import View
-from rummy_env._position.position import Position
 from rummy_env._rules.actions import Action
-from rummy_env._rules.options import Contract, Rules, games, rules
+from rummy_env._rules.options import Rules, games, rules
 from rummy_env._rules.outcomes import Arrangement, Event, Outcome
+from rummy_env._rules.spec import Contract
 from rummy_env.envs._aec import env
 from rummy_env.envs._batch import BatchEnv
 from rummy_env.envs._layout import observation_layout

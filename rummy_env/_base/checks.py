@@ -3,12 +3,15 @@
 import math
 import operator
 import secrets
+from collections.abc import Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from rummy_env._base.errors import RummyError, quoted
+
+TotalsLike: TypeAlias = str | Sequence[float] | np.ndarray
 
 MAX_SEED = 2**63 - 1
 

@@ -40,16 +40,6 @@ class WholeDeal(BaseModel):
     cut: str | None = Field(default=None, exclude_if=lambda cut: cut is None)
 
 
-def cut_card(rules: Rules, typed: str | None) -> str:
-    """The clean name of a typed cut card, which a game that has one must be given; or "" in any other game."""
-    cards = parse_cards(typed) if typed else []
-    if cards and not rules.spec.has_cut:
-        raise CardError(f"{rules.name} has no cut card")
-    if rules.spec.has_cut and len(cards) != 1:
-        raise CardError(f"{rules.name} needs the one cut card, which names the wild rank: give it as cut, such as 7H")
-    return "".join(cards)
-
-
 def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
     """The pack in dealing order: the deal's cards in their places, and the others as they come in `shuffled`."""
     hands = [None] * rules.players if deal.hands is None else deal.hands

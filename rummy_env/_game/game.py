@@ -8,7 +8,7 @@ import numpy as np
 
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted, unknown
-from rummy_env._families.base import SHARED_IDS
+from rummy_env._family.actions import SHARED_IDS
 from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.record import HandRecord, MatchPosition, Record
@@ -22,6 +22,7 @@ from rummy_env._rules.cards import CODES, NAMES
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_env._rules.outcomes import Outcome
+from rummy_env.render._text import game_text
 
 ActionLike: TypeAlias = str | int | np.integer
 
@@ -273,12 +274,17 @@ class Game:
         stage = "over" if self.is_over else f"seat {self.seat} to move"
         return f"<Game of {self.rules.name} for {self.rules.players}: {stage}>"
 
-    def __str__(self) -> str:
-        from rummy_env.render._text import game_text
+    def _face_up(self) -> tuple[list[View], Outcome | None]:
+        """Every seat's view and, once the game is over, how its last hand ended."""
+        return [self.view(seat) for seat in range(self.rules.players)], self._hands[-1].outcome
 
-        return game_text(self)
+    def __str__(self) -> str:
+        return game_text(*self._face_up())
+
+    def _image(self) -> Any:
+        from rummy_env.render._picture import drawn  # slow to import
+
+        return drawn(*self._face_up())
 
     def _repr_png_(self) -> bytes:
-        from rummy_env.render._picture import png
-
-        return png(self)
+        return self._image()._repr_png_()

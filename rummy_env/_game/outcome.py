@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy_env._families import family_of
+from rummy_env._family.interface import family_of
 from rummy_env._game.setup import has_kitty
 from rummy_env._kernel.layout import ENDINGS, NOBODY
 from rummy_env._rules.options import Rules

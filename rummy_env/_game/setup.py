@@ -1,16 +1,16 @@
 """Rules and the manner of play, turned into kernel states."""
 
 import mmap
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RulesError, quoted, unknown
-from rummy_env._families import family_of
-from rummy_env._families.base import Family
+from rummy_env._family.interface import Family, family_of
 from rummy_env._kernel.layout import OFF
 from rummy_env._rules.cards import CODES
 from rummy_env._rules.options import Rules
@@ -54,11 +54,18 @@ class Setup:
     def states(self, count: int, seed: int) -> np.ndarray:
         """States with the rules written in, yet to be started."""
         record = self.family.state_record
-        # Most of a state is room for a log that stays short, and mapped pages take memory only once written.
-        states = np.zeros(1, record) if count == 1 else np.frombuffer(mmap.mmap(-1, count * record.itemsize), record)
+        states = np.zeros(1, record) if count == 1 else np.frombuffer(_pages(count * record.itemsize), record)
         states["live_view"]["rules"] = _kernel_rules(self)
         states["seed"] = seed
         return states
+
+
+def _pages(size: int) -> mmap.mmap:
+    """Zeros that take memory only once written, as most of a state is room for a log. A fork gets its own copy."""
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # only Linux has huge pages, and one write would fill a whole one
+        pages.madvise(mmap.MADV_NOHUGEPAGE)
+    return pages
 
 
 def match_hands(rules: Rules) -> int:
@@ -72,13 +79,15 @@ def has_kitty(rules: Rules) -> bool:
 
 @lru_cache(maxsize=256)
 def _kernel_rules(setup: Setup) -> np.ndarray:
-    """The kernel's record of rules. A number or flag goes to the field of its own name, with OFF for None."""
+    """The kernel's record of rules. An option goes to the field of its own name, with OFF for None."""
     rules = setup.rules
     packed = np.zeros(1, setup.family.view_record["rules"])
     options = packed[0]
-    for name, value in rules.options.items():
-        if name in options.dtype.names and isinstance(value, int | None):
-            options[name] = OFF if value is None else value
+    for option in fields(rules):
+        value = getattr(rules, option.name)
+        if option.name in options.dtype.names and not isinstance(value, tuple):
+            number = get_args(option.type).index(value) if isinstance(value, str) else value
+            options[option.name] = OFF if number is None else number
     options["pack_size"] = len(rules.pack)
     options["pack"][: len(rules.pack)] = [CODES[card] for card in rules.pack]
     if rules.kitty_cutoff is None:

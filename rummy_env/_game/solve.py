@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import CardError
-from rummy_env._families import family_of
-from rummy_env._game.deal import cut_card
+from rummy_env._family.interface import Showdown, family_of
+from rummy_env._family.position import cut_card
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.match import share_kitty
@@ -21,6 +21,13 @@ def _supplied(played: Rules, cards: CardsLike, cut: str | None) -> tuple[list[st
     return names, cut
 
 
+def _to_arrange(played: Rules, cards: CardsLike, cut: str | None) -> tuple[list[str], str]:
+    names, cut = _supplied(played, cards, cut)
+    if len(names) > (most := family_of(played).most_arranged):
+        raise CardError(f"cannot arrange {len(names)} cards: the limit is {most}")
+    return names, cut
+
+
 def arrange(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> Arrangement:
     """The melds that leave least value in the hand. No card is kept back for a discard.
 
@@ -28,13 +35,13 @@ def arrange(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> Arra
         cut: in Indian Rummy, the cut card, which names the wild rank.
     """
     played = rules(game)
-    return family_of(played).arrange(played, *_supplied(played, cards, cut))
+    return family_of(played).arrange(played, *_to_arrange(played, cards, cut))
 
 
 def max_meld_value(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> int:
     """The most that these cards count in melds, as toward an opening."""
     played = rules(game)
-    return family_of(played).max_meld_value(played, *_supplied(played, cards, cut))
+    return family_of(played).max_meld_value(played, *_to_arrange(played, cards, cut))
 
 
 def showdown(
@@ -67,6 +74,6 @@ def showdown(
     _, cut = _supplied(played, [card for hand in held for card in hand], cut)
     setup = Setup(played)
     state = setup.states(1, seed=0)
-    setup.family.show_down(played, state, held, knocker, table, one_turn, cut)
+    setup.family.show_down(played, state, Showdown(held, knocker, table, one_turn, cut))
     share_kitty(state[0]["live_view"])
     return outcome_of(played, state)

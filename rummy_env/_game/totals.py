@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
-from rummy_env._base.checks import is_number
+from rummy_env._base.checks import TotalsLike, is_number
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.view import View
+from rummy_env._rules.cards import words
 from rummy_env._rules.options import Rules
-
-TotalsLike: TypeAlias = str | Sequence[float] | np.ndarray
 
 _MAX_TOTAL = 1_000_000
 
@@ -19,7 +17,7 @@ _MAX_TOTAL = 1_000_000
 def read_totals(totals: object) -> list[float] | None:
     if isinstance(totals, str):
         try:
-            totals = [float(word) for word in totals.replace("\ufeff", "").replace(",", " ").split()]
+            totals = [float(word) for word in words(totals)]
         except ValueError:
             return None
     if not isinstance(totals, Sequence | np.ndarray) or np.isscalar(totals) or getattr(totals, "ndim", 1) != 1:

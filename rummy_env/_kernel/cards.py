@@ -119,6 +119,42 @@ def of_rank(cards: Cards, rank: int) -> Cards:
 
 
 @kernel
+def in_runs(cards: Cards) -> Cards:
+    starts = cards & cards >> 1 & cards >> 2
+    return starts | starts << 1 | starts << 2
+
+
+@kernel
+def in_sets(cards: Cards) -> Cards:
+    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
+    thrice = clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)
+    return cards & (thrice & LANE) * ACES
+
+
+@kernel
+def meldable(cards: Cards) -> Cards:
+    """The cards that are in any meld that these cards could form, with aces low and none wild."""
+    return in_runs(cards) | in_sets(cards)
+
+
+@kernel
+def neighbours(cards: Cards) -> Cards:
+    """The cards of the same rank as one of these, or next to one in its suit."""
+    return (ACES * ranks_in(cards) | cards << 1 | cards >> 1) & PACK
+
+
+@kernel
+def places_of(cards: Cards) -> int:
+    """The places in runs at which these cards could lie: an ace has a second one, above the king."""
+    return cards | (cards & ACES) << RANKS
+
+
+@kernel
+def cards_at(places: int) -> Cards:
+    return places & PACK | places >> RANKS & ACES
+
+
+@kernel
 def highest_ranked(cards: Cards) -> Card:
     """The last card by rank, then suit."""
     return highest(of_rank(cards, highest(ranks_in(cards))))

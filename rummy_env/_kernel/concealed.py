@@ -5,7 +5,7 @@ A family that uses this has `CONCEALED_FIELDS` and a multiset `hand` in its view
 
 import numpy as np
 
-from rummy_env._kernel.cards import NO_CARD, Card, each, including
+from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, including
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.layout import (
@@ -15,6 +15,7 @@ from rummy_env._kernel.layout import (
     Fields,
     State,
     ViewStruct,
+    at_table,
     integers,
     log_event,
     per_seat,
@@ -109,6 +110,19 @@ def take_discard(state: State, seat: int) -> Card:
 
 
 @kernel
+def pick_up(state: State, action: int, on_offer: Card) -> None:
+    """Begin the mover's turn with DRAW or TAKE. `on_offer` is the discard that may be taken, or NO_CARD."""
+    view, seat = state.live_view, state.live_view.mover
+    log_event(view, seat, action, on_offer, 0)
+    if action == DRAW:
+        view.drawn = draw_card(state, seat)
+        if on_offer != NO_CARD:
+            view.declined[seat] = including(view.declined[seat], on_offer)
+    else:
+        view.drawn = view.taken = take_discard(state, seat)
+
+
+@kernel
 def show_card(view: ViewStruct, card: Card) -> int:
     """Note that the mover parts with a card, and return REVEALED if it was not known to be theirs."""
     known = view.known[view.mover]
@@ -187,6 +201,21 @@ def unseen_cards(view: ViewStruct) -> Multiset:
 @kernel
 def list_unseen(view: ViewStruct, out: np.ndarray) -> int:
     return list_cards(unseen_cards(view), out)
+
+
+@kernel
+def hand_mask(view: ViewStruct) -> Cards:
+    return distinct(load(view.hand))
+
+
+@kernel
+def known_mask(view: ViewStruct, seat: int) -> Cards:
+    return distinct(load(view.known[at_table(view, seat)]))
+
+
+@kernel
+def unseen_mask(view: ViewStruct) -> Cards:
+    return distinct(unseen_cards(view))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The five functions that a family of games gives to the kernel."""
+"""The compiled functions that a family of games gives to the kernel."""
 
 import numpy as np
 
@@ -36,3 +36,9 @@ def determinize(view: ViewStruct, order: np.ndarray, state: State) -> None:
 
     `state.live_view` is already a copy of `view`, and the stock is already the tail of `order`.
     """
+
+
+@_in_turn
+def try_unlisted(state: State, action: int) -> bool:
+    """Make a move that has no action id, if it is legal, and say whether it was. Such a move never ends the hand."""
+    raise NotImplementedError

@@ -1,4 +1,4 @@
-"""What the records of both families have in common: their fields, codes and log.
+"""What the records of all families have in common: their fields, codes and log.
 
 A state embeds one view, `live_view`. That is the only copy of everything public, and its few private fields are
 rewritten for whoever is to move, so handing a policy its view costs a pointer.
@@ -48,8 +48,9 @@ def records(
         *integers("target"),  # OFF where a match is so many hands
         *integers("first_contract contracts"),  # hand n plays first_contract + n % contracts
         ("pack", np.int8, (pack,)),  # unshuffled
-        *rules,
     ]
+    common = {name for name, *_ in rules_fields}  # some of the family's options are among these
+    rules_fields += [field for field in rules if field[0] not in common]
     view_fields = [
         ("rules", np.dtype(rules_fields, align=True)),
         # Private to `seat`, as is the family's `hand`:
@@ -135,6 +136,14 @@ def left_of(view: ViewStruct, seat: int) -> int:
 
 
 @kernel
+def at_table(view: ViewStruct, seat: int) -> int:
+    """A seat's number, checked, since it may come from a user's agent."""
+    if not 0 <= seat < view.rules.players:
+        raise IndexError("there is no such seat")
+    return seat
+
+
+@kernel
 def top_of_pile(view: ViewStruct) -> Card:
     """The discard on top, or NO_CARD."""
     return view.pile[view.pile_size - 1] if view.pile_size else NO_CARD
@@ -163,6 +172,12 @@ def end_hand(view: ViewStruct, ending: int) -> None:
     view.ending = ending
     view.mover = NOBODY
     withdraw_offers(view)
+
+
+@kernel
+def no_unlisted_moves(state: State, action: int) -> bool:
+    """`try_unlisted` for a family in which every move has an action id."""
+    return False
 
 
 # A log entry, from its low bit: 9 bits of action id, 3 of seat, 6 of card + 1, and 13 that are the family's own.

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from rummy_env._base.errors import CardError, IllegalAction, quoted, unknown
 from rummy_env._rules.cards import card_name, with_slashes, words
-from rummy_env._rules.presets import SPECS
+from rummy_env._rules.presets import GAMES
 
 # Each kind of action, and what follows its name.
 FORMS = {"draw": "", "take": "", "pass": "", "discard": "CARD"}
-FORMS |= {kind: form for family in SPECS for kind, form in family.ACTION_FORMS.items()}
+FORMS |= {kind: form for spec in GAMES.values() for kind, form in spec.moves.items()}
 
 
 class UnknownAction(IllegalAction):

@@ -1,12 +1,17 @@
-"""The registry of families, and with them of games and presets."""
+"""The registry of families, and with them of games and presets. No other shared code names a family."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any, NamedTuple
 
-from rummy_env._rules.spec import GameSpec
+from rummy_env._games.indian import presets as indian
+from rummy_env._games.knocking import presets as knocking
+from rummy_env._games.melding import presets as melding
 
-FAMILIES = ("knocking", "melding", "indian")
+GAMES = {spec.name: spec for spec in (*knocking.GAMES, *melding.GAMES, *indian.GAMES)}
+
+
+class AllOptions(indian.IndianOptions, melding.MeldingOptions, knocking.KnockingOptions):
+    """Every family's rule options."""
 
 
 class Preset(NamedTuple):
@@ -15,11 +20,10 @@ class Preset(NamedTuple):
     about: str
 
 
-SPECS = [import_module(f"rummy_env._games.{family}.presets") for family in FAMILIES]
-GAMES: dict[str, GameSpec] = {spec.name: spec for family in SPECS for spec in family.GAMES}
+FAMILIES = tuple(dict.fromkeys(spec.family for spec in GAMES.values()))
 PRESETS = {
-    name: Preset(game, options, about)
+    name: Preset(game, spec.usual_options[name], about)
     for game, spec in GAMES.items()
-    for name, (about, options) in spec.presets.items()
+    for name, (about, _) in spec.presets.items()
 }
 PLAYERS = {game: spec.players for game, spec in GAMES.items()}

@@ -1,15 +1,8 @@
 """What a compiled agent may call. A card is a number, a collection of cards is a bit mask, and an action is an id."""
 
 from rummy_env._games.indian.kernel.state import DROP, declare
-from rummy_env._games.indian.readers import (
-    count_after,
-    declarable,
-    distance_after,
-    drop_cost,
-    has_dropped,
-    outs_after,
-)
-from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, meldable, unmelded, value_of
+from rummy_env._games.indian.readers import count_after, declarable, distance_after, drop_cost, has_dropped, outs_after
+from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, unmelded, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, knock
 from rummy_env._games.knocking.readers import knock_limit, knockable
 from rummy_env._games.melding.kernel.actions import ALLOW, LAY_DOWN, MAY_I
@@ -35,6 +28,7 @@ from rummy_env._kernel.cards import (
     highest_ranked,
     including,
     lowest_ranked,
+    meldable,
     rank_of,
     suit_of,
     without,

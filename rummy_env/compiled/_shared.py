@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import ViewStruct, read_event
+from rummy_env._kernel.layout import ViewStruct, at_table, read_event
 
 _in_family = by_family("rummy_env._games.{family}.readers")
 
@@ -13,12 +13,6 @@ _in_family = by_family("rummy_env._games.{family}.readers")
 @_in_family
 def hand(view: ViewStruct) -> Cards:
     """The cards of which the seat holds at least one copy."""
-    raise NotImplementedError
-
-
-@_in_family
-def discardable(view: ViewStruct) -> Cards:
-    """The cards that may be discarded now."""
     raise NotImplementedError
 
 
@@ -53,10 +47,9 @@ def loose(view: ViewStruct) -> Cards:
 
 
 @kernel
-def at_table(view: ViewStruct, seat: int) -> int:
-    if not 0 <= seat < view.rules.players:
-        raise IndexError("there is no such seat")
-    return seat
+def discardable(view: ViewStruct) -> Cards:
+    """The cards that may be discarded now."""
+    return view.discardable
 
 
 @kernel

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
 from rummy_env._base.errors import RummyError, quoted
-from rummy_env._families import family_module
+from rummy_env._family.interface import family_of
+from rummy_env._kernel.observing import Slices
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
 
@@ -63,14 +63,14 @@ def observation_layout(game: GameLike, *, players: int | None = None, features: 
 
 
 def layout_of(rules: Rules, features: bool) -> Layout:
-    return _layout(family_module("rummy_env._games.{family}.slices", rules), rules.players, features)
+    return _layout(family_of(rules).slices, rules.players, features)
 
 
 @lru_cache
-def _layout(slices: ModuleType, players: int, features: bool) -> Layout:
-    lengths = slices.LENGTHS | {"seats": players}
+def _layout(slices: Slices, players: int, features: bool) -> Layout:
+    lengths = slices.lengths | {"seats": players}
     parts, at = {}, 0
-    for names, words in (slices.PLAIN | (slices.FEATURES if features else {})).items():
+    for names, words in (slices.plain | (slices.features if features else {})).items():
         shape = tuple(lengths.get(word) or int(word) for word in words.split())
         for name in names.split():
             parts[name] = Slice(slice(at, at := at + int(np.prod(shape))), shape, "cards" in words)

@@ -6,8 +6,8 @@ from gymnasium import spaces
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
+from rummy_env._kernel.observing import BOUND
 from rummy_env.envs._encode import drive
-from rummy_env.envs._encode.writing import BOUND
 from rummy_env.envs._layout import checked_flag, layout_of
 
 

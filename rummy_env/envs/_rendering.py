@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.game import Game
 from rummy_env._game.view import View
@@ -17,9 +19,7 @@ def checked_mode(mode: str | None) -> str | None:
 
 def rendered(shown: Game | View, mode: str | None) -> Any:
     if mode == "rgb_array":
-        from rummy_env.render._picture import picture
-
-        return picture(shown)
+        return np.array(shown._image())
     if mode == "human":
         print(shown, end="\n\n")
     return str(shown) if mode == "ansi" else None

@@ -1,15 +1,12 @@
 """Games and views as pictures. The size depends on the rules alone, so a game's pictures make a film."""
 
-import io
 import math
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image, ImageDraw
 
-from rummy_env._game.game import Game
-from rummy_env._game.view import View
-from rummy_env._rules.outcomes import Arrangement
+from rummy_env._family.view import BaseView
+from rummy_env._rules.outcomes import Arrangement, Outcome
 from rummy_env.render._faces import BACK, HEIGHT, WIDTH, face, font
 from rummy_env.render._text import count_text, dropped_text, heading_lines, outcome_text
 
@@ -48,7 +45,7 @@ class _Felt:
         self.write(left, _TOP + row * _ROW + 4, text, _GOLD if stressed else _CHALK, stressed)
 
 
-def _draw_piles(felt: _Felt, view: View) -> None:
+def _draw_piles(felt: _Felt, view: BaseView) -> None:
     felt.caption(0, f"Stock: {view.stock_size}")
     felt.lay(0, [[BACK] * min(view.stock_size, 3)], 3)
     felt.caption(0, "Discards, top last", left=130)
@@ -58,7 +55,7 @@ def _draw_piles(felt: _Felt, view: View) -> None:
         felt.lay(0, [[view.details["cut"]]], 0, left=_WIDE - _MARGIN - WIDTH)
 
 
-def _draw_table(felt: _Felt, view: View) -> None:
+def _draw_table(felt: _Felt, view: BaseView) -> None:
     in_a_row = max(6, math.ceil(len(view.table) / _TABLE_ROWS))
     for row in range(_TABLE_ROWS):
         melds = view.table[row * in_a_row : (row + 1) * in_a_row]
@@ -76,12 +73,11 @@ def _open_hand(hand: Arrangement) -> tuple[Groups, str]:
     return [*hand.melds, hand.laid_off, hand.unmelded], worth
 
 
-def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
+def _hand(view: BaseView, outcome: Outcome | None, seat: int) -> tuple[Groups, str]:
     """A seat's cards as they may be seen, and a few words on them."""
-    if isinstance(shown, Game) and shown.is_over:
-        groups, words = _open_hand(shown.outcomes[-1].hands[seat])
-        return groups, f"{words}, scores {shown.outcomes[-1].scores[seat]:+g}"
-    view = shown.view(seat) if isinstance(shown, Game) else shown
+    if outcome:
+        groups, words = _open_hand(outcome.hands[seat])
+        return groups, f"{words}, scores {outcome.scores[seat]:+g}"
     if seat == view.seat:
         groups, words = _open_hand(view._arranged())
         return groups, words + dropped_text(view, seat)
@@ -89,29 +85,20 @@ def _hand(shown: Game | View, seat: int) -> tuple[Groups, str]:
     return [known, [BACK] * (size - len(known))], f"{size} card{'s' * (size != 1)}{dropped_text(view, seat)}"
 
 
-def _drawn(shown: Game | View) -> Image.Image:
-    view, players = shown.view(0) if isinstance(shown, Game) else shown, shown.rules.players
+def drawn(views: Sequence[BaseView], outcome: Outcome | None = None) -> Image.Image:
+    """What one seat knows or, given every seat's view, a game with each hand face up."""
+    view, players = views[0], views[0].rules.players
     first_hand = 1 + _TABLE_ROWS * view.rules.spec.has_table
     felt, heading = _Felt(first_hand + players), heading_lines(view)
-    if isinstance(shown, Game) and shown.is_over:
-        heading[0] = f"{view.rules.name}. {outcome_text(view.rules, shown.outcomes[-1]).splitlines()[0]}"
+    if outcome:
+        heading[0] = f"{view.rules.name}. {outcome_text(view.rules, outcome).splitlines()[0]}"
     felt.write(_MARGIN, 8, heading[0], bold=True)
     felt.write(_MARGIN, 28, "   ".join(heading[1:]))
     _draw_piles(felt, view)
     if first_hand > 1:
         _draw_table(felt, view)
     for seat in range(players):
-        groups, words = _hand(shown, seat)
+        groups, words = _hand(views[seat % len(views)], outcome, seat)
         felt.caption(first_hand + seat, f"Seat {seat}: {words}", stressed=seat == view.mover)
         felt.lay(first_hand + seat, groups, _HAND_STEP)
     return felt.image
-
-
-def picture(shown: Game | View) -> np.ndarray:
-    """Red, green and blue bytes. A game has every hand face up, and a view only what its seat knows."""
-    return np.array(_drawn(shown))
-
-
-def png(shown: Game | View) -> bytes:
-    _drawn(shown).save(file := io.BytesIO(), "png")
-    return file.getvalue()

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from rummy_env._game.view import View
-from rummy_env.render._rules_text import wording
+from rummy_env._family.interface import family_of
+from rummy_env._family.view import BaseView
 from rummy_env.render._text import cards_text
 
 
-def prompt(view: View) -> str:
+def prompt(view: BaseView) -> str:
     sections = (_table(view), _history(view), _hand(view), _question(view))
     return "\n\n".join(filter(None, map("\n".join, sections)))
 
 
-def _table(view: View) -> Iterator[str]:
+def _table(view: BaseView) -> Iterator[str]:
     yield f"You are seat {view.seat} in a game of {view.rules.name} for {view.rules.players}. Seat {view.dealer} dealt."
-    if view._setup.match:
+    if view._is_match:
         totals = ", ".join(f"seat {seat} has {total:g}" for seat, total in enumerate(view.totals))
         yield f"This is hand {view.hand_number + 1} of a match, in which {totals}."
     else:
         yield "This is a single hand, played for points."
-    yield from wording(view.rules).position(view)
+    yield from family_of(view.rules).position_text(view)
     yield f"Cards in the stock: {view.stock_size}."
     if "reshuffles_left" in view.details:
         yield f"Reshuffles left: {view.details['reshuffles_left']}."
@@ -32,7 +32,7 @@ def _table(view: View) -> Iterator[str]:
             yield f"Seat {seat} holds {size} card{'s' * (size != 1)}{among}."
 
 
-def _history(view: View) -> Iterator[str]:
+def _history(view: BaseView) -> Iterator[str]:
     events = [event for event in view.history if event.action != "pass" or not view.contract]  # most decline a call
     if events:
         yield "The moves so far:"
@@ -41,7 +41,7 @@ def _history(view: View) -> Iterator[str]:
         yield f"{'You' if seat == view.seat else f'Seat {seat}'}: {', '.join(moves)}"
 
 
-def _hand(view: View) -> Iterator[str]:
+def _hand(view: BaseView) -> Iterator[str]:
     yield f"Your hand: {cards_text(view.hand)}." + f" You have just picked up {view.drawn}." * bool(view.drawn)
     best = view._arranged()
     melds = " / ".join(map(cards_text, best.melds)) or "none"
@@ -52,7 +52,7 @@ def _hand(view: View) -> Iterator[str]:
         yield f"Cards to replace before it can be declared: {best.distance}."
 
 
-def _question(view: View) -> Iterator[str]:
+def _question(view: BaseView) -> Iterator[str]:
     if view.mover != view.seat:
         yield "The hand is over." if view.mover is None else f"Seat {view.mover} is to move."
         return

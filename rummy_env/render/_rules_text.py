@@ -3,10 +3,9 @@
 import json
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import fields
 
-from rummy_env._families import family_module
-from rummy_env._game.setup import has_kitty
+from rummy_env._family.interface import family_of
 from rummy_env._rules.cards import JOKER_NAME
 from rummy_env._rules.options import Rules
 
@@ -20,10 +19,6 @@ _TAKING = {
     "to-meld": "A turn starts with a draw from the stock, or the top discard if it goes to the table in that turn.",
     "never": "A turn starts with a draw from the stock: a discard is never taken.",
 }
-
-
-def wording(rules: Rules) -> Any:
-    return family_module("rummy_env._games.{family}.wording", rules)
 
 
 def rules_text(rules: Rules) -> str:
@@ -46,7 +41,7 @@ def description(rules: Rules) -> str:
         "draw: draw the top card of the stock.",
         *["take: take the top card of the discard pile, in place of drawing."] * (rules.take_discard != "never"),
         "discard CARD: put that card on the discard pile, and end your turn.",
-        *wording(rules).moves(rules),
+        *family_of(rules).moves_text(rules),
     ]
     return "\n\n".join([*_sections(rules), textwrap.fill(notation, 100), f"Moves:\n{_bullets(moves)}"])
 
@@ -57,7 +52,7 @@ def _bullets(points: Iterable[str]) -> str:
 
 def _sections(rules: Rules) -> Iterator[str]:
     yield f"{rules.name}, for {rules.players} players"
-    yield _bullets([*_deal(rules), *wording(rules).points(rules), *_afterwards(rules)])
+    yield _bullets([*_deal(rules), *family_of(rules).rules_text(rules), *_afterwards(rules)])
     if rules.contracts:
         yield "\n".join(["Contracts:", *(f"{number:4}. {each}" for number, each in enumerate(rules.contracts, 1))])
 
@@ -70,8 +65,9 @@ def _deal(rules: Rules) -> Iterator[str]:
     suits = "in any suits" if rules.contracts else "in different suits"
     ace = _ACES[rules.ace if rules.spec.ace_may_be_high else "low"]
     yield f"A set is three or more cards of a rank, {suits}. A run is three or more in sequence in one suit. {ace}"
-    if rules.upcard_offer:
-        yield "The first up-card is offered to each player in turn. If all pass, the starter draws from the stock."
+    for option in fields(rules):
+        if option.metadata.get("says") and (value := getattr(rules, option.name)) != option.default:
+            yield option.metadata["says"].format(value)
     again = "" if rules.rediscard or rules.take_discard == "never" else ", which may not be the card just taken"
     yield f"{_TAKING[rules.take_discard]} It ends with a discard{again}."
 
@@ -79,7 +75,7 @@ def _deal(rules: Rules) -> Iterator[str]:
 def _afterwards(rules: Rules) -> Iterator[str]:
     if "rounds" in rules.options:
         yield f"A match is {rules.rounds} hands, and the highest total wins."
-    if has_kitty(rules):
+    if "kitty_cutoff" in rules.options:
         losers = "losers" if rules.kitty_cutoff is None else f"losers who paid under {rules.kitty_cutoff}"
         yield f"Each puts 1 in the kitty. The winner takes 75%; the {losers} share the rest, more for paying less."
     yield f"A hand is cut off, unscored, after {rules.turn_limit} turns a player. The stake is {rules.stake:g} a point."

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rummy_env._game.game import Game
-from rummy_env._game.view import View
+from rummy_env._family.view import BaseView
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Event, Outcome
 
@@ -31,7 +30,7 @@ def count_text(hand: Arrangement) -> str:
     return f"count {hand.deadwood}" + f", {hand.distance} to replace" * bool(hand.distance)
 
 
-def dropped_text(view: View, seat: int) -> str:
+def dropped_text(view: BaseView, seat: int) -> str:
     return ", dropped" if "dropped" in view.details and view.details["dropped"][seat] else ""
 
 
@@ -55,7 +54,7 @@ def outcome_text(rules: Rules, outcome: Outcome, agents: Sequence[str] | None = 
     return "\n".join(lines)
 
 
-def heading_lines(view: View) -> list[str]:
+def heading_lines(view: BaseView) -> list[str]:
     stage = "The hand is over" if view.mover is None else f"Seat {view.mover} to move ({view.phase})"
     lines = [f"{view.rules.name}. {stage}."]
     if view.contract:
@@ -64,24 +63,24 @@ def heading_lines(view: View) -> list[str]:
         lines.append(f"Knock limit: {view.details['knock_limit']}")
     if view.rules.spec.has_cut:
         lines.append(f"Cut card: {view.details['cut']} (rank {view.details['wild_rank']} is wild)")
-    if view._setup.match:
+    if view._is_match:
         lines.append(f"Totals: {', '.join(f'{total:g}' for total in view.totals)}")
     return lines
 
 
-def _public_lines(view: View) -> list[str]:
+def _public_lines(view: BaseView) -> list[str]:
     lines, pile = heading_lines(view), view.discard_pile
     lines.append(f"Stock: {view.stock_size}   Discards, top first: {cards_text(pile[:-9:-1])}{' …' * (len(pile) > 8)}")
     return lines + [f"Meld {place}: {cards_text(meld)}" for place, meld in enumerate(view.table)]
 
 
-def _hand_line(view: View) -> str:
+def _hand_line(view: BaseView) -> str:
     hand = view._arranged()
     worth = f"{hand.deadwood} unmelded" if hand.distance is None else count_text(hand)
     return f"Seat {view.seat}: {arrangement_text(hand)}, {worth}{dropped_text(view, view.seat)}"
 
 
-def view_text(view: View) -> str:
+def view_text(view: BaseView) -> str:
     lines = _public_lines(view)
     for seat, (size, known) in enumerate(zip(view.hand_sizes, view.known, strict=True)):
         if seat != view.seat:
@@ -90,8 +89,7 @@ def view_text(view: View) -> str:
     return "\n".join([*lines, _hand_line(view)])
 
 
-def game_text(game: Game) -> str:
-    """The game with every hand face up."""
-    views = [game.view(seat) for seat in range(game.rules.players)]
-    hands = [outcome_text(game.rules, game.outcomes[-1])] if game.is_over else [_hand_line(view) for view in views]
+def game_text(views: Sequence[BaseView], outcome: Outcome | None) -> str:
+    """A game with every hand face up, from each seat's view and, if it is over, its outcome."""
+    hands = [outcome_text(views[0].rules, outcome)] if outcome else [_hand_line(view) for view in views]
     return "\n".join(_public_lines(views[0]) + hands)

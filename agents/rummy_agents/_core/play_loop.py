@@ -8,9 +8,9 @@ import numpy as np
 
 from rummy_agents._core.function_pointers import decide
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.family import try_unlisted
 from rummy_env._kernel.layout import NOBODY, State, allows
 from rummy_env._kernel.play import step
-from rummy_env._kernel.unlisted import try_unlisted
 
 CALLER = -1  # in a seating: the caller moves for this seat
 HAND_OVER, PAUSED, ILLEGAL_MOVE = range(3)  # why `play_hand` returned

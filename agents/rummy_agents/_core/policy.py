@@ -16,7 +16,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from rummy_agents._core.agent import Agent, AgentError, Player
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide_first
 from rummy_env._base.errors import quoted, unknown
-from rummy_env._families import family_of
+from rummy_env._family.interface import family_of
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.view import View
 from rummy_env._kernel.compiler.jit import Kernel, address_of, users_kernel

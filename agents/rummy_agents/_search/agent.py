@@ -14,7 +14,7 @@ from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
 from rummy_agents._td.shipped import oldest_network
 from rummy_env._base.errors import quoted
-from rummy_env._families import family_of
+from rummy_env._family.interface import family_of
 from rummy_env._game.view import View
 from rummy_env._kernel.rng import RNG, branch
 from rummy_env._rules.actions import Action

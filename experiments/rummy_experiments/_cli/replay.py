@@ -53,7 +53,7 @@ def replay(
 
 def _story(number: int, hand: "HandRecord", game: "Game") -> str:
     from rummy_env._rules.cards import parse_cards
-    from rummy_env.render._text import cards_text, event_text, game_text, outcome_text, seat_names
+    from rummy_env.render._text import cards_text, event_text, outcome_text, seat_names
 
     view, names = game.view(0), seat_names(game.rules.players, hand.agents)
     lines = [f"Hand {number}: {hand.game}, dealt by seat {hand.deal.dealer}"]
@@ -66,6 +66,6 @@ def _story(number: int, hand: "HandRecord", game: "Game") -> str:
         span = f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else numbers[0]
         lines.append(f"{span:>7}  seat {seat}: {', '.join(map(event_text, events))}")
     if not game.is_over:
-        return "\n".join([*lines, "The record stops here.", game_text(game)])
+        return "\n".join([*lines, "The record stops here.", str(game)])
     totals = [f"Totals: {', '.join(f'{total:g}' for total in game.totals)}"] if hand.match else []
     return "\n".join([*lines, outcome_text(game.rules, game.outcomes[-1], hand.agents), *totals])

@@ -8,8 +8,9 @@ from rummy_env._games.melding.naming import card_at
 from rummy_env._games.melding.options import is_wild, run_ranks
 from rummy_env._games.melding.reading import read_meld
 from rummy_env._rules.cards import RANK_LETTERS, SUIT_LETTERS
-from rummy_env._rules.options import Contract, Rules
+from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Hand, Meld
+from rummy_env._rules.spec import Contract
 
 
 def _parts(contract: Contract) -> list[tuple[bool, int]]:

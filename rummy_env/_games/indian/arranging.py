@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy_env._base.errors import CardError
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.multisets import multiset_of
 from rummy_env._games.indian.kernel import count, distance
 from rummy_env._games.indian.kernel.melds import FROM_PURE, HIGH_ACE, LENGTH, NOT_A_RUN, wild_cards_for
 from rummy_env._rules.cards import CODES, JOKER_NAME, RANK_LETTERS, SUIT_LETTERS, names_in
-from rummy_env._rules.limits import MAX_HELD_INDIAN
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Meld
 
@@ -58,24 +56,17 @@ def _filled(draft: _Draft, spare: list[str]) -> Meld:
     return tuple(f"{card}={place}" if draft.is_run and card != place else card for card, place in pairs)
 
 
-def uncapped_count(cards: Sequence[str], cut: str) -> tuple[int, np.void]:
-    """The count, and the solver's layout for it."""
-    if len(cards) > MAX_HELD_INDIAN:
-        raise CardError(f"cannot arrange {len(cards)} cards: the limit is {MAX_HELD_INDIAN}")
-    layout = np.zeros(1, count.LAYOUT)[0]
-    return count.arrange(wild_cards_for(CODES[cut]), multiset_of(cards), layout), layout
-
-
 def arranged(rules: Rules, cards: Sequence[str], cut: str) -> Arrangement:
     """The arrangement that counts least: a pure run first, then the other runs, then the sets."""
-    least, layout = uncapped_count(cards, cut)
+    wild_cards, hand, layout = wild_cards_for(CODES[cut]), multiset_of(cards), np.zeros(1, count.LAYOUT)[0]
+    least = count.arrange(wild_cards, hand, layout)
     wild, left = wilds(cut), sorted(cards, key=CODES.__getitem__)
     found = zip(layout["shapes"][: layout["size"]].tolist(), layout["melds"].tolist(), strict=False)
     drafts = [_draft(shape, mask, wild, left) for shape, mask in sorted(found, key=lambda meld: FROM_PURE[meld[0]])]
     spare = [card for card in left if card in wild]
     melds = tuple(_filled(draft, spare) for draft in drafts)
-    to_replace = None
-    if len(cards) - rules.hand_size in (0, 1):
-        to_replace = distance.distance(wild_cards_for(CODES[cut]), multiset_of(cards), rules.hand_size)
+    to_replace = (
+        distance.distance(wild_cards, hand, rules.hand_size) if len(cards) - rules.hand_size in (0, 1) else None
+    )
     unmelded = (*(card for card in left if card not in wild), *spare)
     return Arrangement(melds, unmelded, min(least, rules.max_count), distance=to_replace)

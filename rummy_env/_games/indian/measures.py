@@ -1,8 +1,7 @@
 """How a hand of Indian Rummy stands, for agents and observations."""
 
 from rummy_env._games.indian.kernel.distance import distance, is_within
-from rummy_env._games.indian.kernel.melds import with_aces_low, with_high_aces
-from rummy_env._kernel.cards import JOKER, Card, Cards, count, has, highest_ranked, of_rank
+from rummy_env._kernel.cards import JOKER, Card, Cards, cards_at, count, has, highest_ranked, of_rank, places_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.multisets import Multiset, load, plus
@@ -24,8 +23,8 @@ def live(unseen: Multiset, cards: Cards) -> int:
 @kernel
 def run_makers(cards: Cards) -> Cards:
     """The cards, held or not, that would make a pure run of three with two of these."""
-    held = with_high_aces(cards)
-    return with_aces_low(held >> 1 & held >> 2 | held << 1 & held >> 1 | held << 1 & held << 2)
+    held = places_of(cards)
+    return cards_at(held >> 1 & held >> 2 | held << 1 & held >> 1 | held << 1 & held << 2)
 
 
 @kernel

@@ -14,12 +14,20 @@ from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import TAKE, ViewStruct, allows, top_of_pile
 from rummy_env._kernel.multisets import distinct, load, minus, plus
-from rummy_env.envs._encode.planes import WIDTH, put_mask, put_planes
-from rummy_env.envs._encode.writing import put, put_standing, seat_at
+from rummy_env._kernel.observing import PLANES, STANDING, Slices, put, put_mask, put_planes, put_standing, seat_at
 
 _PHASES = len(PHASES)
 _POINTS_A_CARD = 5  # what the potential counts for each card to be replaced
-_MELDED, _VALUE, _SPARE, _IMPROVES, _OUTS_LEFT, _COUNT_LEFT, _NUMBERS = range(0, 7 * WIDTH, WIDTH)
+
+SLICES = Slices(
+    lengths={"cards": 53, "phases": _PHASES},
+    plain=PLANES | {"cut wild": "cards"} | STANDING | {"dropped has_drawn": "seats", "reshuffles_left": "1"},
+    features={
+        "melded value spare improves outs_left count_left": "cards",
+        "deadwood distance pure_run wilds outs take_gain take_distance": "1",
+    },
+)
+_AT = SLICES.feature_starts()
 
 
 @kernel
@@ -46,16 +54,16 @@ def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     layout, found = scratch(LAYOUT), scratch(SURVEY)
     points = min(arrange(wild_cards, hand, layout), view.rules.max_count)
     to_replace = survey(wild_cards, hand, size, found)
-    put_mask(out, at + _MELDED, hand.once & ~wild_cards & ~layout.loose)
-    put_mask(out, at + _SPARE, found.spare)
-    put_mask(out, at + _IMPROVES, found.outs)
+    put_mask(out, at + _AT.melded, hand.once & ~wild_cards & ~layout.loose)
+    put_mask(out, at + _AT.spare, found.spare)
+    put_mask(out, at + _AT.improves, found.outs)
     for card in each((distinct(hand) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)) & ~wild_cards):
-        out[at + _VALUE + index_of(card)] = value(only(card)) / 10
+        out[at + _AT.value + index_of(card)] = value(only(card)) / 10
     for card in each(view.discardable):
-        put(out, at + _COUNT_LEFT + index_of(card), capped_count(view, minus(hand, card)) / 50)
+        put(out, at + _AT.count_left + index_of(card), capped_count(view, minus(hand, card)) / 50)
         if has(found.spare, card):
-            out[at + _OUTS_LEFT + index_of(card)] = live(unseen, found.outs_without[card]) / 20
-    at = put(out, at + _NUMBERS, points / 50)
+            out[at + _AT.outs_left + index_of(card)] = live(unseen, found.outs_without[card]) / 20
+    at = put(out, at + _AT.numbers, points / 50)
     at = put(out, at, to_replace / 5)
     at = put(out, at, has_pure_run(hand))
     at = put(out, at, wilds_in(wild_cards, hand) / 4)

@@ -1,12 +1,11 @@
 """Typed positions of Indian Rummy."""
 
-from rummy_env._families.multisets import multiset_of
-from rummy_env._game.view import View
+from rummy_env._family.position import ParsedPosition, require
 from rummy_env._games.indian.arranging import wilds
-from rummy_env._position.parsed import ParsedPosition, asked, require
+from rummy_env._kernel.compiler.structs import Struct
 
 
-def build_view(parsed: ParsedPosition) -> View:
+def write(parsed: ParsedPosition, record: Struct) -> str:
     rules, wild, dropped = parsed.rules, wilds(parsed.cut), parsed.dropped
     playing = [seat for seat in parsed.seats if seat not in dropped]
     require(0 not in dropped, "seat 0 is to move, so it has not dropped")
@@ -22,12 +21,10 @@ def build_view(parsed: ParsedPosition) -> View:
     turns_left = parsed.turns - len(in_the_middle)
     require(turns_left >= 0, f"it has {parsed.turns} turns, and each seat that dropped after drawing has had one")
 
-    view, record = parsed.blank()
-    record["hand"] = multiset_of(parsed.hand)
-    record["concealed"] = multiset_of(parsed.concealed().elements())
+    parsed.write_multisets(record)
     last_to_play = playing[::-1][:turns_left]
     for seat in parsed.seats:
-        record["known"][seat], record["dropped"][seat] = multiset_of(parsed.known[seat]), seat in dropped
+        record["dropped"][seat] = seat in dropped
         record["has_drawn"][seat] = seat in last_to_play + in_the_middle or bool(parsed.known[seat])
     record["has_drawn"][0] |= parsed.has_drawn
-    return asked(view, "discard" if parsed.has_drawn else "draw")
+    return "discard" if parsed.has_drawn else "draw"

@@ -1,30 +1,37 @@
-"""Indian Rummy."""
+"""The options and presets of Indian Rummy."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from rummy_env._base.errors import RulesError
 from rummy_env._rules.limits import MAX_HELD_INDIAN
-from rummy_env._rules.spec import SHARED_OPTIONS, GameSpec
-
-if TYPE_CHECKING:
-    from rummy_env._rules.options import Rules
+from rummy_env._rules.spec import GameSpec, Options, Points, option
 
 SMALLEST_HAND = 10  # only nine wild cards are in play, so the solvers can count on a card that is not wild
 
-_INDIAN = {**SHARED_OPTIONS, "max_count": 80, "first_drop": 20, "middle_drop": 40, "reshuffles": 2, "rounds": 10}
+
+@dataclass(frozen=True, kw_only=True)
+class IndianOptions(Options):
+    max_count: Points = option("Highest count", "The most that a loser's hand can count.", 0, indian=80)
+    first_drop: Points = option("First drop", "Paid by a player who drops before drawing any card.", 0, indian=20)
+    middle_drop: Points = option("Middle drop", "Paid by a player who drops later in the hand.", 0, indian=40)
 
 
-def _check_hand_size(made: "Rules") -> None:
+KERNEL_OPTIONS = IndianOptions.numbers()
+
+_INDIAN = {"reshuffles": 2, "rounds": 10}
+
+
+def _check_hand_size(made: IndianOptions, pack: tuple[str, ...]) -> None:
     if made.hand_size < SMALLEST_HAND:
         raise RulesError(f"option hand_size: {made.name} needs at least {SMALLEST_HAND} cards, not {made.hand_size}")
 
-
-ACTION_FORMS = {"declare": "CARD", "drop": ""}
 
 GAMES = (
     GameSpec(
         "indian",
         family="indian",
+        options=IndianOptions,
+        moves={"declare": "CARD", "drop": ""},
         players=(2, 6),
         presets={"indian": ("Indian Rummy: thirteen cards, a wild rank, and declare or drop", _INDIAN)},
         hand_size=lambda players: 13,

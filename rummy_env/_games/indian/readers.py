@@ -8,30 +8,11 @@ from rummy_env._kernel import multisets
 from rummy_env._kernel.cards import JOKER, NO_CARD, Card, Cards, has, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus
-from rummy_env.compiled._shared import at_table
+from rummy_env._kernel.concealed import hand_mask, known_mask, unseen_mask
+from rummy_env._kernel.layout import ViewStruct, at_table
+from rummy_env._kernel.multisets import Multiset, load, minus, plus
 
-
-@kernel
-def hand(view: ViewStruct) -> Cards:
-    return distinct(load(view.hand))
-
-
-@kernel
-def discardable(view: ViewStruct) -> Cards:
-    return view.discardable
-
-
-@kernel
-def known(view: ViewStruct, seat: int) -> Cards:
-    return distinct(load(view.known[at_table(view, seat)]))
-
-
-@kernel
-def unseen(view: ViewStruct) -> Cards:
-    return distinct(unseen_cards(view))
+hand, known, unseen = hand_mask, known_mask, unseen_mask
 
 
 @kernel

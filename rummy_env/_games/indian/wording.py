@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rummy_env._game.view import View
+from rummy_env._family.view import BaseView
 from rummy_env._rules.options import Rules
 
 
@@ -36,7 +36,7 @@ def moves(rules: Rules) -> Iterator[str]:
     yield "drop: give up this hand in place of drawing, and pay its winner a fixed amount."
 
 
-def position(view: View) -> Iterator[str]:
+def position(view: BaseView) -> Iterator[str]:
     rules, details = view.rules, view.details
     yield f"The cut card is {details['cut']}, so jokers and every card of rank {details['wild_rank']} are wild."
     for seat, (dropped, has_drawn) in enumerate(zip(details["dropped"], details["has_drawn"], strict=True)):

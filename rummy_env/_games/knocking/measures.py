@@ -1,6 +1,6 @@
 """Which cards would help a hand in Gin and Knock Rummy."""
 
-from rummy_env._kernel.cards import ACES, LANE, PACK, Cards, ranks_in
+from rummy_env._kernel.cards import ACES, LANE, PACK, Cards
 from rummy_env._kernel.compiler.jit import kernel
 
 
@@ -11,12 +11,6 @@ def completing(cards: Cards) -> Cards:
     clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
     pairs = clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)
     return (runs | (pairs & LANE) * ACES) & PACK
-
-
-@kernel
-def neighbours(cards: Cards) -> Cards:
-    """The cards of the same rank as one of these, or next to one in its suit."""
-    return (ACES * ranks_in(cards) | cards << 1 | cards >> 1) & PACK
 
 
 @kernel

@@ -7,7 +7,6 @@ from rummy_env._games.knocking.kernel.deadwood import (
     WORST,
     best_discards,
     deadwood,
-    meldable,
     unmelded,
     value,
     value_of,
@@ -28,6 +27,7 @@ from rummy_env._kernel.cards import (
     highest_ranked,
     including,
     index_of,
+    meldable,
     of_rank,
     only,
     rank_of,
@@ -35,25 +35,21 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
-from rummy_env.envs._encode.writing import PLANE, alone, put, put_cards, put_standing, seat_at
+from rummy_env._kernel.observing import PLANE, PLANES, STANDING, Slices, alone, put, put_cards, put_standing, seat_at
 
 _PHASES = len(PHASES)
-(
-    _MELDED,
-    _VALUE,
-    _DRAW_GAIN,
-    _BEST_DISCARD,
-    _DISCARD_COST,
-    _OUTS_LOST,
-    _PROMISE_LOST,
-    _GIN_OUTS_LEFT,
-    _NEAR_MELDS,
-    _OPEN_MELDS,
-    _WANTED,
-    _FEEDS,
-    _SHUNNED,
-    _NUMBERS,
-) = range(0, 14 * PLANE, PLANE)
+
+SLICES = Slices(
+    lengths={"cards": 52, "phases": _PHASES},
+    plain=PLANES | STANDING | {"knock_limit": "1"},
+    features={
+        "melded value draw_gain best_discard discard_cost outs_lost promise_lost gin_outs_left": "cards",
+        "near_melds open_melds wanted feeds shunned": "cards",
+        "deadwood low_deadwood is_gin loose_cards outs promise gin_outs mean_gain unseen_value": "1",
+        "rival_known rival_thrown_value take_melds take_gain take_loose take_outs take_gins take_knocks": "1",
+    },
+)
+_AT = SLICES.feature_starts()
 
 
 @kernel
@@ -74,7 +70,7 @@ def write(view: ViewStruct, out: np.ndarray) -> int:
 
 
 @kernel
-def _kept(view: ViewStruct) -> Cards:
+def _between_turns(view: ViewStruct) -> Cards:
     """The hand as it would be between turns: without its best discard, if it has drawn."""
     if count(view.hand) > view.rules.hand_size and view.discardable:
         return without(view.hand, highest_ranked(best_discards(view.hand, view.discardable)[0]))
@@ -83,7 +79,7 @@ def _kept(view: ViewStruct) -> Cards:
 
 @kernel
 def potential(view: ViewStruct) -> float:
-    return -float(deadwood(_kept(view)))
+    return -float(deadwood(_between_turns(view)))
 
 
 @kernel
@@ -132,10 +128,10 @@ def _write_prospects_lost(hand: Cards, spare: Cards, unseen: Cards, out: np.ndar
             if has(outs_of(kept), card) and _melded_by(kept, card):
                 left = _left_after(kept, card)
                 gain = max(deadwood(kept) - left, 0)
-                out[column + _GIN_OUTS_LEFT] += (left == 0) / 4
-            out[column + _OUTS_LOST] += (usual > 0) - (gain > 0)
-            out[column + _PROMISE_LOST] += usual - gain
-    for plane, unit in ((_OUTS_LOST, 2), (_PROMISE_LOST, 40)):
+                out[column + _AT.gin_outs_left] += (left == 0) / 4
+            out[column + _AT.outs_lost] += (usual > 0) - (gain > 0)
+            out[column + _AT.promise_lost] += usual - gain
+    for plane, unit in ((_AT.outs_lost, 2), (_AT.promise_lost, 40)):
         least = float(WORST)
         for card in each(spare):
             least = min(least, out[at + plane + index_of(card)])
@@ -147,11 +143,11 @@ def _write_prospects_lost(hand: Cards, spare: Cards, unseen: Cards, out: np.ndar
 def _write_discards(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int) -> None:
     hand, loose = view.hand, unmelded(view.hand)
     best, least = best_discards(hand, view.discardable)
-    put_cards(out, at + _BEST_DISCARD, best)
+    put_cards(out, at + _AT.best_discard, best)
     for card in each(view.discardable & loose):
-        out[at + _DISCARD_COST + index_of(card)] = min(value(loose) - value_of(card) - least, 30) / 10
+        out[at + _AT.discard_cost + index_of(card)] = min(value(loose) - value_of(card) - least, 30) / 10
     for card in each(view.discardable & ~loose):
-        out[at + _DISCARD_COST + index_of(card)] = min(deadwood(without(hand, card)) - least, 30) / 10
+        out[at + _AT.discard_cost + index_of(card)] = min(deadwood(without(hand, card)) - least, 30) / 10
     _write_prospects_lost(hand, view.discardable & loose | best, unseen, out, at)
 
 
@@ -163,12 +159,12 @@ def _write_neighbours(view: ViewStruct, unseen: Cards, out: np.ndarray, at: int)
     for card in each(view.hand | alone(top_of_pile(view))):
         column, open_melds = at + index_of(card), _melds_with(unseen, card)
         beside = only(card) << 1 | only(card) >> 1 | of_rank(PACK, rank_of(card))
-        out[column + _VALUE] = value_of(card) / 10
-        out[column + _NEAR_MELDS] = (_melds_with(unseen | loose, card) - open_melds) / 2
-        out[column + _OPEN_MELDS] = open_melds / 4
-        out[column + _WANTED] = (_melds_with(unseen | known, card) - open_melds) / 2
-        out[column + _FEEDS] = _melds_with(known, card) > 0
-        out[column + _SHUNNED] = count(without(beside, card) & refused) / 2
+        out[column + _AT.value] = value_of(card) / 10
+        out[column + _AT.near_melds] = (_melds_with(unseen | loose, card) - open_melds) / 2
+        out[column + _AT.open_melds] = open_melds / 4
+        out[column + _AT.wanted] = (_melds_with(unseen | known, card) - open_melds) / 2
+        out[column + _AT.feeds] = _melds_with(known, card) > 0
+        out[column + _AT.shunned] = count(without(beside, card) & refused) / 2
 
 
 @kernel
@@ -212,15 +208,15 @@ def _write_take(view: ViewStruct, unseen: Cards, outs: int, out: np.ndarray, at:
 @kernel
 def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     out[at:] = 0
-    unseen, kept, rival = unseen_cards(view), _kept(view), left_of(view, view.seat)
+    unseen, kept, rival = unseen_cards(view), _between_turns(view), left_of(view, view.seat)
     loose = unmelded(kept)
-    put_cards(out, at + _MELDED, view.hand & ~unmelded(view.hand))
-    _write_draws(kept, alone(top_of_pile(view)) & ~kept, out, at + _DRAW_GAIN)
-    gains, outs, promise, gins = _write_draws(kept, unseen, out, at + _DRAW_GAIN)
+    put_cards(out, at + _AT.melded, view.hand & ~unmelded(view.hand))
+    _write_draws(kept, alone(top_of_pile(view)) & ~kept, out, at + _AT.draw_gain)
+    gains, outs, promise, gins = _write_draws(kept, unseen, out, at + _AT.draw_gain)
     _write_neighbours(view, unseen, out, at)
     if view.discardable:
         _write_discards(view, unseen, out, at)
-    at += _NUMBERS
+    at += _AT.numbers
     for number in (
         value(loose) / 25,
         min(value(loose), 12) / 6,

@@ -1,37 +1,57 @@
-"""Gin and Knock Rummy."""
+"""The options and presets of Gin and Knock Rummy."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Annotated
+
+from pydantic import Field
 
 from rummy_env._base.errors import RulesError
 from rummy_env._rules.limits import MAX_HELD_KNOCKING
-from rummy_env._rules.spec import SHARED_OPTIONS, GameSpec
+from rummy_env._rules.spec import GameSpec, Hands, Options, Points, Whole, option
 
-if TYPE_CHECKING:
-    from rummy_env._rules.options import Rules
 
-_GIN = {
-    **SHARED_OPTIONS,
-    "knock_limit": 9,
-    "oklahoma": False,
-    "upcard_offer": False,
-    "tie_undercuts": False,
-    "gin_bonus": 25,
-    "big_gin_bonus": None,
-    "undercut_bonus": 25,
-    "wall": 2,
-    "target": 100,
-    "max_hands": 200,
-    "box_bonus": 0,
-    "game_bonus": 0,
-    "kitty_cutoff": None,
-}
+@dataclass(frozen=True, kw_only=True)
+class KnockingOptions(Options):
+    knock_limit: Annotated[Whole, Field(ge=0, le=130)] | None = option(
+        "Knock limit", "The most deadwood with which a player may knock.", None, gin=9
+    )
+    oklahoma: bool = option(
+        "Oklahoma", "The first up-card's value is the knock limit, and an ace means gin only.", False, gin=False
+    )
+    upcard_offer: bool = option(
+        "Offer the up-card",
+        "The first up-card is offered to each player in turn.",
+        False,
+        gin=False,
+        says="The first up-card is offered to each player in turn. If all pass, the starter draws from the stock.",
+    )
+    tie_undercuts: bool = option(
+        "A tie undercuts", "An opponent who equals the knocker's deadwood wins.", False, gin=False
+    )
+    knock_bonus: Points = option("Knock bonus", "Paid by each player to a knocker who is lowest alone.", 0, knock=25)
+    gin_bonus: Points = option("Gin bonus", "Paid by each opponent to a knocker with no deadwood.", 0, gin=25, knock=25)
+    big_gin_bonus: Points | None = option(
+        "Big gin bonus", "If set, a drawn hand that melds whole wins this, with no discard.", None, gin=None
+    )
+    undercut_bonus: Points = option("Undercut bonus", "Paid by a knocker who is beaten.", 0, gin=25, knock=10)
+    wall: Annotated[Whole, Field(ge=0)] = option(
+        "Wall", "The hand is void when only this many cards are left in the stock.", 0, gin=2
+    )
+    target: Annotated[Points, Field(ge=1)] = option("Target", "The points that win a match.", 1, gin=100)
+    max_hands: Hands = option("Most hands in a match", "After this many hands, the highest total wins.", 1, gin=200)
+    box_bonus: Points = option("Box bonus", "Added at the end of a match for each hand won.", 0, gin=0)
+    game_bonus: Points = option("Game bonus", "Added to the total of the match's winner.", 0, gin=0)
+
+
+KERNEL_OPTIONS = KnockingOptions.numbers()
+
+_GIN = {"kitty_cutoff": None}
 _GIN_STANDARD = {**_GIN, "knock_limit": 10, "tie_undercuts": True, "upcard_offer": True}
+_KNOCK = {"rounds": 10}
 
-_KNOCK = {**SHARED_OPTIONS, "knock_bonus": 25, "gin_bonus": 25, "undercut_bonus": 10, "rounds": 10}
 
-
-def _check_knock_limit(made: "Rules") -> None:
+def _check_knock_limit(made: KnockingOptions, pack: tuple[str, ...]) -> None:
     if made.knock_limit is None:
         raise RulesError("option knock_limit: needs a number; for no limit, play knock")
 
@@ -39,6 +59,8 @@ def _check_knock_limit(made: "Rules") -> None:
 _game = partial(
     GameSpec,
     family="knocking",
+    options=KnockingOptions,
+    moves={"knock": "CARD", "big-gin": ""},
     hand_size=lambda players: 10 if players == 2 else 7,
     packs=lambda players: (1, 0),
     max_held=MAX_HELD_KNOCKING,
@@ -47,8 +69,6 @@ _game = partial(
     usual_score=25.0,
     ace_may_be_high=False,
 )
-
-ACTION_FORMS = {"knock": "CARD", "big-gin": ""}
 
 GAMES = (
     _game(

@@ -3,8 +3,7 @@
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._kernel.cards import Cards
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import ViewStruct
-from rummy_env.compiled._shared import at_table
+from rummy_env._kernel.layout import ViewStruct, at_table
 
 unseen = unseen_cards
 
@@ -12,11 +11,6 @@ unseen = unseen_cards
 @kernel
 def hand(view: ViewStruct) -> Cards:
     return view.hand
-
-
-@kernel
-def discardable(view: ViewStruct) -> Cards:
-    return view.discardable
 
 
 @kernel

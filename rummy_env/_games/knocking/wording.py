@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rummy_env._game.view import View
+from rummy_env._family.view import BaseView
 from rummy_env._rules.options import Rules
 
 
@@ -49,6 +49,6 @@ def moves(rules: Rules) -> Iterator[str]:
         yield "big-gin: end the hand with every card melded, and no discard."
 
 
-def position(view: View) -> Iterator[str]:
+def position(view: BaseView) -> Iterator[str]:
     if "knock_limit" in view.details:
         yield f"The most deadwood with which a player may knock is {view.details['knock_limit']}."

@@ -1,6 +1,6 @@
 """How a hand stands in a game with a table: what is loose, what would help it, and what would help the others."""
 
-from rummy_env._games.melding.kernel.melds import beyond, cards_at, places_of, points_of, wanted_by
+from rummy_env._games.melding.kernel.melds import beyond, points_of, wanted_by
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened, relieve
 from rummy_env._games.melding.kernel.solver import STEPS, arrange, best_turn
 from rummy_env._games.melding.kernel.state import TAKE_NEVER
@@ -11,11 +11,13 @@ from rummy_env._kernel.cards import (
     PACK,
     Card,
     Cards,
+    cards_at,
     count,
     each,
     lane,
     of_rank,
     only,
+    places_of,
     rank_of,
     ranks_in,
 )

@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rummy_env._base.errors import IllegalAction
+from rummy_env._family.view import BaseView
 from rummy_env._games.melding import naming
 from rummy_env._games.melding.kernel import actions as ids
-from rummy_env._games.melding.kernel.entry import try_steps
+from rummy_env._games.melding.kernel.entry import try_keeping, try_steps
 from rummy_env._games.melding.kernel.melds import HIGH, LOW, swappable
-from rummy_env._games.melding.kernel.partial import try_keeping
 from rummy_env._games.melding.options import is_wild
 from rummy_env._games.melding.reading import TypedMeld, check_stand_in, read_meld
 from rummy_env._games.melding.refusals import (
@@ -27,11 +26,8 @@ from rummy_env._kernel import entry
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, mask_of, names_in
 
-if TYPE_CHECKING:
-    from rummy_env._game.view import View
 
-
-def play(state: np.ndarray, view: "View", action: Action) -> None:
+def play(state: np.ndarray, view: BaseView, action: Action) -> None:
     id = naming.FIXED_IDS.get(action)
     if id is not None and entry.try_step(state, id):
         return
@@ -54,20 +50,20 @@ def play(state: np.ndarray, view: "View", action: Action) -> None:
         raise IllegalAction(f"cannot {action if len(action) <= 120 else action.kind}: {reason}") from None
 
 
-def _check_held(view: "View", cards: Sequence[str]) -> None:
+def _check_held(view: BaseView, cards: Sequence[str]) -> None:
     for card, wanted in Counter(cards).items():
         if wanted > (held := view.hand.count(card)):
             raise IllegalAction(f"you hold only {held} of {card}" if held else f"{card} is not in your hand")
 
 
-def _meld(state: np.ndarray, view: "View", melds: list[TypedMeld]) -> None:
+def _meld(state: np.ndarray, view: BaseView, melds: list[TypedMeld]) -> None:
     cards = [card for meld in melds for card in meld.cards]
     _check_held(view, cards)
     if not try_steps(state, np.array([step for meld in melds for step in meld.steps])):
         raise IllegalAction(why_not_melds(view, melds) or why_stuck(view, len(cards)))
 
 
-def _lay_down_a_part(state: np.ndarray, view: "View", kept: Sequence[str]) -> None:
+def _lay_down_a_part(state: np.ndarray, view: BaseView, kept: Sequence[str]) -> None:
     _check_held(view, kept)
     if len(set(kept)) < len(kept):
         raise IllegalAction("name each card once, to keep one copy of it")
@@ -75,7 +71,7 @@ def _lay_down_a_part(state: np.ndarray, view: "View", kept: Sequence[str]) -> No
         raise IllegalAction("the other cards make nothing that can be laid down")
 
 
-def _table_place(view: "View", action: Action) -> int:
+def _table_place(view: BaseView, action: Action) -> int:
     melds = int(view._record["table"]["meld_count"])
     assert action.place is not None
     if action.place >= melds:
@@ -83,7 +79,7 @@ def _table_place(view: "View", action: Action) -> int:
     return action.place
 
 
-def _end_for(view: "View", action: Action, at: int) -> int:
+def _end_for(view: BaseView, action: Action, at: int) -> int:
     """The end of a meld at which the action's card fits."""
     card, record = action.card, view._record
     assert card is not None
@@ -106,7 +102,7 @@ def _end_for(view: "View", action: Action, at: int) -> int:
     raise IllegalAction(f"{meant} does not fit {meld}, which takes {' or '.join(takes)}")
 
 
-def _check_swap(view: "View", at: int, card: str | None) -> None:
+def _check_swap(view: BaseView, at: int, card: str | None) -> None:
     fits = names_in(swappable(view._record["rules"], view._record["table"]["melds"][at]))
     meld = " ".join(view.table[at])
     if not fits:
@@ -115,13 +111,13 @@ def _check_swap(view: "View", at: int, card: str | None) -> None:
         raise IllegalAction(f"a joker in {meld} can be swapped only for {' or '.join(fits)}")
 
 
-def _check_open(view: "View") -> None:
+def _check_open(view: BaseView) -> None:
     if not has_opened(view, view.seat):
         first = "laying the contract" if view.contract else f"opening with melds worth {view.rules.opening}"
         raise IllegalAction(f"adding to the table comes only after {first}")
 
 
-def _add_to_table(state: np.ndarray, view: "View", action: Action) -> None:
+def _add_to_table(state: np.ndarray, view: BaseView, action: Action) -> None:
     assert action.card is not None
     _check_open(view)
     _check_held(view, [action.card])
@@ -135,14 +131,14 @@ def _add_to_table(state: np.ndarray, view: "View", action: Action) -> None:
         raise IllegalAction(why_stuck(view, played=action.kind == "layoff"))
 
 
-def _call_kentucky(state: np.ndarray, view: "View", action: Action) -> None:
+def _call_kentucky(state: np.ndarray, view: BaseView, action: Action) -> None:
     if action.card != view.discard_pile[-1]:
         raise IllegalAction(f"the discard is {view.discard_pile[-1]}")
     at = _table_place(view, action)
     entry.try_step(state, ids.kentucky_action(at, _end_for(view, action, at)))
 
 
-def _step(state: np.ndarray, view: "View", action: Action) -> None:
+def _step(state: np.ndarray, view: BaseView, action: Action) -> None:
     """Make an `add`, whose id depends on the meld aimed at. Any other step that comes here has been refused."""
     record, at = view._record, naming.aimed_at(view._record)
     _check_held(view, [action.card] if action.card else [])

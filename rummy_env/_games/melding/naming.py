@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rummy_env._families.base import SHARED_ACTIONS, Struct
+from rummy_env._family.actions import SHARED_TEXTS
 from rummy_env._games.melding.kernel import actions as ids
 from rummy_env._games.melding.kernel.melds import HIGH, LOW, wanted_by
 from rummy_env._games.melding.kernel.state import OPENED, STANDING_FOR
 from rummy_env._games.melding.kernel.table import DRAFTING
+from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import read_event
 from rummy_env._rules.actions import Action
@@ -18,7 +19,7 @@ CARDS = tuple(CODES)  # by index
 
 # The actions whose text never depends on the table.
 _FIXED_TEXTS = {
-    **dict(enumerate(SHARED_ACTIONS)),
+    **dict(enumerate(SHARED_TEXTS)),
     ids.LAY_DOWN: "lay-down",
     ids.MAY_I: "may-i",
     ids.ALLOW: "allow",
@@ -28,7 +29,7 @@ _FIXED_TEXTS = {
     **{ids.LAYOFF_ON + at: f"layoff-on {at}" for at in range(ids.MAX_MELDS)},
     **{ids.SWAP_ON + at: f"swap-on {at}" for at in range(ids.MAX_MELDS)},
 }
-FIXED_IDS = {str(text): id for id, text in _FIXED_TEXTS.items()}
+FIXED_IDS = {text: id for id, text in _FIXED_TEXTS.items()}
 
 
 @cache
@@ -60,9 +61,13 @@ def meld_at(view: Struct, at: int) -> Meld:
     return tuple(_written(view, card, card_at(place, suit)) for place, card in enumerate(cards, start=low))
 
 
+def melds_shown(view: Struct) -> int:
+    """The number of melds, with any that is in the making."""
+    return view["table"]["meld_count"] + (view["table"]["aim"] == DRAFTING)
+
+
 def table(view: Struct) -> tuple[Meld, ...]:
-    """The melds, and after them any that is in the making."""
-    return tuple(meld_at(view, at) for at in range(view["table"]["meld_count"] + (view["table"]["aim"] == DRAFTING)))
+    return tuple(meld_at(view, at) for at in range(melds_shown(view)))
 
 
 def aimed_at(view: Struct) -> int | None:

@@ -14,22 +14,38 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import NOBODY, ViewStruct, allows, top_of_pile
 from rummy_env._kernel.multisets import Multiset, copies, distinct, load, minus, plus, size_of, value_of
-from rummy_env.envs._encode.planes import WIDTH, put_mask, put_planes, tally_cards
-from rummy_env.envs._encode.writing import alone, put, put_choice, put_standing, seat_at
+from rummy_env._kernel.observing import (
+    PLANES,
+    STANDING,
+    WIDTH,
+    Slices,
+    alone,
+    put,
+    put_choice,
+    put_mask,
+    put_planes,
+    put_standing,
+    seat_at,
+    tally_cards,
+)
 
 _PHASES = len(PHASES)
 _POINTS_A_CARD = 10  # what the potential counts for each card that a contract lacks
-(
-    _MELDED,
-    _VALUE,
-    _WILD,
-    _DISCARD_COST,
-    _PARTNERS,
-    _OUTS_LOST,
-    _OPEN_PARTNERS,
-    _FEEDS,
-    _NUMBERS,
-) = range(0, 9 * WIDTH, WIDTH)
+
+SLICES = Slices(
+    lengths={"cards": 53, "phases": _PHASES, "melds": MAX_MELDS},
+    plain=PLANES
+    | {"table layoffs swaps must_meld in_progress": "cards", "melds": "melds 6", "aim": "3"}
+    | STANDING
+    | {"opened points_down calls_left caller": "seats", "sets_needed runs_needed": "11"}
+    | {"wilds_allowed wilds_in_each points_needed reshuffles_left": "1"},
+    features={
+        "melded value wild discard_cost partners outs_lost open_partners feeds": "cards",
+        "deadwood loose_cards meld_points distance outs lay_down_leaves lay_down_value fewest_cards cards_short": "1",
+        "take_melds take_gain take_distance": "1",
+    },
+)
+_AT = SLICES.feature_starts()
 
 
 @kernel
@@ -109,17 +125,17 @@ def _write_cards(view: ViewStruct, distance: int, loose: Multiset, out: np.ndarr
     live_outs = live(unseen, outs(rules, near))
     for card in each(distinct(hand) | alone(top_of_pile(view))):
         column = at + index_of(card)
-        out[column + _MELDED] = copies(hand, card) > copies(loose, card)
-        put(out, column + _VALUE, rules.values[card] / 10)
-        out[column + _WILD], out[column + _FEEDS] = has(rules.wild_cards, card), has(feeding, card)
+        out[column + _AT.melded] = copies(hand, card) > copies(loose, card)
+        put(out, column + _AT.value, rules.values[card] / 10)
+        out[column + _AT.wild], out[column + _AT.feeds] = has(rules.wild_cards, card), has(feeding, card)
         if has(view.discardable, card) and not copies(loose, card):
-            put(out, column + _DISCARD_COST, (_fit(view, minus(hand, card))[0] - distance) / 2)
+            put(out, column + _AT.discard_cost, (_fit(view, minus(hand, card))[0] - distance) / 2)
         if not has(rules.wild_cards, card):
             others = near if has(loose.twice, card) else near & ~alone(card)
-            out[column + _PARTNERS] = count(partners(rules, card) & near) / 2
-            out[column + _OPEN_PARTNERS] = live(unseen, partners(rules, card)) / 10
+            out[column + _AT.partners] = count(partners(rules, card) & near) / 2
+            out[column + _AT.open_partners] = live(unseen, partners(rules, card)) / 10
             lost = live(unseen, outs(rules, near | alone(card))) - live(unseen, outs(rules, others))
-            put(out, column + _OUTS_LOST, lost / 4)
+            put(out, column + _AT.outs_lost, lost / 4)
     return live_outs
 
 
@@ -146,7 +162,7 @@ def write_features(view: ViewStruct, out: np.ndarray, at: int) -> int:
     for place in range(1, rules.players):
         size = view.sizes[seat_at(view, place)]
         fewest = size if place == 1 else min(fewest, size)
-    at += _NUMBERS
+    at += _AT.numbers
     for number in (
         value_of(rules, loose) / 50,
         size_of(loose) / 5,

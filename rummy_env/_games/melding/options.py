@@ -1,12 +1,12 @@
 """The melding games' rule options, as the kernel takes them."""
 
-from rummy_env._families.base import Struct
 from rummy_env._games.melding.kernel.melds import HIGH_ACE, LOW_ACE
 from rummy_env._games.melding.kernel.requirements import NO_LIMIT
-from rummy_env._games.melding.kernel.state import TAKE_RULES
 from rummy_env._kernel.cards import NO_CARD
+from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._rules.cards import CODES, JOKER_NAME, mask_of
-from rummy_env._rules.options import Contract, Rules
+from rummy_env._rules.options import Rules
+from rummy_env._rules.spec import Contract
 
 
 def is_wild(rules: Rules, card: str) -> bool:
@@ -36,7 +36,6 @@ def configure(rules: Rules, melding: str, options: Struct) -> None:
     options["swaps"] = not rules.contracts
     options["lowest_place"], options["highest_place"] = run_ranks(rules)[0], run_ranks(rules)[-1]
     options["wild_cards"] = mask_of(card for card in CODES if is_wild(rules, card))
-    options["take_discard"] = TAKE_RULES.index(rules.take_discard)
     options["values"][list(CODES.values())] = [card_value(rules, card) for card in CODES]
     options["value_digits"] = [
         mask_of(card for card in CODES if card != JOKER_NAME and card_value(rules, card) >> digit & 1)

@@ -4,31 +4,28 @@ import numpy as np
 
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import IllegalAction, RummyError
-from rummy_env._families.base import Struct
-from rummy_env._families.multisets import multiset_of
-from rummy_env._game.view import View
+from rummy_env._family.multisets import multiset_of
+from rummy_env._family.position import ParsedPosition, require
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, relieve
 from rummy_env._games.melding.kernel.solver import can_lay_down
 from rummy_env._games.melding.kernel.table import layoffs, make_step
 from rummy_env._games.melding.options import card_value
 from rummy_env._games.melding.reading import TypedMeld, read_meld
-from rummy_env._position.parsed import ParsedPosition, asked, require
+from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._rules.cards import CODES
-from rummy_env._rules.options import Contract
+from rummy_env._rules.spec import Contract
 
 _CALLS = ("kentucky", "may-i", "answer")
 
 
-def build_view(parsed: ParsedPosition) -> View:
+def write(parsed: ParsedPosition, record: Struct) -> str:
     rules, phase = parsed.rules, parsed.typed.phase or ("discard" if parsed.has_drawn else "draw")
     require(parsed.stock_before_the_turn, "it leaves no stock to draw from")
-    view, record = parsed.blank()
-    record["hand"] = multiset_of(parsed.hand)
-    record["concealed"] = multiset_of(parsed.concealed().elements())
+    parsed.write_multisets(record)
     record["pile_on_offer"] = bool(parsed.pile) and rules.take_discard != "never"
     for seat in parsed.seats:
-        record["known"][seat], record["calls"][seat] = multiset_of(parsed.known[seat]), parsed.calls[seat]
-        _lay(parsed, view, seat)
+        record["calls"][seat] = parsed.calls[seat]
+        _lay(parsed, record, seat)
     if parsed.taken and rules.take_discard == "to-meld":
         requirement = record["requirements"][0]
         requirement["card"] = CODES[parsed.taken]
@@ -36,7 +33,7 @@ def build_view(parsed: ParsedPosition) -> View:
         require(able, f"{parsed.taken} cannot be melded, so it could not have been taken")
     if phase in _CALLS:
         _build_call(parsed, record, phase)
-    return asked(view, phase)
+    return phase
 
 
 def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
@@ -48,9 +45,9 @@ def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
     return True
 
 
-def _lay(parsed: ParsedPosition, view: View, seat: int) -> None:
+def _lay(parsed: ParsedPosition, record: Struct, seat: int) -> None:
     """Put a seat's melds on the table, as if it had laid them in an earlier turn."""
-    rules, record = parsed.rules, view._record
+    rules, contract = parsed.rules, parsed.contract
     try:
         melds = [read_meld(rules, words) for words in parsed.melds[seat]]
     except IllegalAction as fault:
@@ -61,7 +58,7 @@ def _lay(parsed: ParsedPosition, view: View, seat: int) -> None:
         return
     points = sum(meld.points for meld in melds)
     require(points >= rules.opening, f"seat {seat}'s melds total {points}, and opening needs {rules.opening}")
-    require(not view.contract or _holds(view.contract, melds), f"seat {seat}'s melds are not {view.contract}")
+    require(not contract or _holds(contract, melds), f"seat {seat}'s melds are not {contract}")
     relieve(record["requirements"][seat])
     record["laid"][seat] = sum(card_value(rules, card) for card in parsed.tabled[seat])
     for meld in melds:

@@ -2,36 +2,18 @@
 
 import numpy as np
 
+from rummy_env._games.melding import measures
 from rummy_env._games.melding.kernel import requirements, solver, table
 from rummy_env._games.melding.kernel.actions import KENTUCKY, START_SET
 from rummy_env._kernel import multisets
 from rummy_env._kernel.cards import JOKER, Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import ViewStruct
+from rummy_env._kernel.concealed import hand_mask, known_mask, unseen_cards, unseen_mask
+from rummy_env._kernel.layout import ViewStruct, at_table
 from rummy_env._kernel.multisets import distinct, load
-from rummy_env.compiled._shared import at_table
 
-
-@kernel
-def hand(view: ViewStruct) -> Cards:
-    return distinct(load(view.hand))
-
-
-@kernel
-def discardable(view: ViewStruct) -> Cards:
-    return view.discardable
-
-
-@kernel
-def known(view: ViewStruct, seat: int) -> Cards:
-    return distinct(load(view.known[at_table(view, seat)]))
-
-
-@kernel
-def unseen(view: ViewStruct) -> Cards:
-    return distinct(unseen_cards(view))
+hand, known, unseen = hand_mask, known_mask, unseen_mask
 
 
 @kernel
@@ -106,8 +88,7 @@ def loose(view: ViewStruct) -> Cards:
 @kernel
 def left_by_lay_down(view: ViewStruct) -> int:
     """How many cards `LAY_DOWN` would leave, when it is legal. With one, the seat goes out."""
-    requirement, steps = view.requirements[view.seat], scratch(solver.STEPS)
-    return multisets.size_of(solver.best_turn(view.rules, view.table, requirement, load(view.hand), steps))
+    return multisets.size_of(measures.left_by_lay_down(view, load(view.hand)))
 
 
 @kernel

@@ -1,21 +1,20 @@
 """The reasons why a move is refused."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from rummy_env._base.errors import IllegalAction
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.multisets import multiset_of
+from rummy_env._family.view import BaseView
 from rummy_env._games.melding import naming
 from rummy_env._games.melding.kernel import requirements, solver
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD
 from rummy_env._games.melding.kernel.table import DRAFTING
 from rummy_env._games.melding.options import is_wild
 from rummy_env._games.melding.reading import TypedMeld
+from rummy_env._kernel.compiler.structs import Struct
+from rummy_env._kernel.layout import NOBODY
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import NAMES
-
-if TYPE_CHECKING:
-    from rummy_env._game.view import View
 
 STEP_KINDS = ("start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on")
 _CALLS = ("pass", "may-i", "allow", "kentucky")
@@ -30,21 +29,21 @@ _KINDS_BY_PHASE = {
 _KEEP_ONE = "one card must be kept for the discard"
 
 
-def has_opened(view: "View", seat: int) -> bool:
+def has_opened(view: BaseView, seat: int) -> bool:
     return requirements.has_opened(view._record["requirements"][seat])
 
 
-def owed_card(view: "View") -> str | None:
+def owed_card(record: Struct) -> str | None:
     """The discard that the mover took to meld, until it is on the table."""
-    return None if view.mover is None else NAMES.get(view._record["requirements"][view.mover]["card"])
+    return None if record["mover"] == NOBODY else NAMES.get(record["requirements"][record["mover"]]["card"])
 
 
-def check_timing(view: "View", action: Action) -> None:
+def check_timing(view: BaseView, action: Action) -> None:
     """Refuse a kind of move that this game, this mode or this moment does not have."""
     rules, kind = view.rules, action.kind
     if kind in _SWAPS and rules.game != "kalooki":
         raise IllegalAction(f"{rules.name} has no joker swaps")
-    if kind in ("knock", "big-gin") or (kind in _CALLS and not rules.contracts):
+    if kind not in ("draw", "take", "pass", "discard", *rules.spec.moves) or (kind in _CALLS and not rules.contracts):
         raise IllegalAction(f"{rules.name} has no such move")
     if kind in STEP_KINDS and not view._record["rules"]["manual"]:
         raise IllegalAction("that is a step of melding='manual'; give whole melds, as in 'meld 7H 8H 9H'")
@@ -60,7 +59,7 @@ def check_timing(view: "View", action: Action) -> None:
         raise IllegalAction(f"first add a card to meld {aimed_at}")
 
 
-def _why_no_call(view: "View", kind: str) -> str:
+def _why_no_call(view: BaseView, kind: str) -> str:
     if view.phase == "discard":
         return ""
     if kind == "kentucky" and not has_opened(view, view.seat):
@@ -70,7 +69,7 @@ def _why_no_call(view: "View", kind: str) -> str:
     return ""
 
 
-def _what_is_asked(view: "View") -> str:
+def _what_is_asked(view: BaseView) -> str:
     if view.phase == "draw":
         return "a turn begins with draw" + " or take" * bool(view._record["pile_on_offer"])
     if view.phase == "discard":
@@ -81,11 +80,11 @@ def _what_is_asked(view: "View") -> str:
     return f"you are asked whether to call {'Kentucky' if view.phase == 'kentucky' else 'May I'} on {card}, or pass"
 
 
-def _opening_so_far(view: "View") -> int:
+def _opening_so_far(view: BaseView) -> int:
     return view.rules.opening - int(view._record["requirements"][view.seat]["points"])
 
 
-def why_not_simple(view: "View", action: Action) -> str:
+def why_not_simple(view: BaseView, action: Action) -> str:
     """For a `take`, `discard` or `lay-down` that comes at the right time."""
     rules = view.rules
     if action.kind == "take":
@@ -99,7 +98,7 @@ def why_not_simple(view: "View", action: Action) -> str:
             f"{opening} with a card left to discard"
         )
     if action.kind == "discard":
-        if owed := owed_card(view):
+        if owed := owed_card(view._record):
             return f"{owed} was taken to meld, and must reach the table first"
         if not view._record["discardable"]:
             return f"the {'contract' if view.contract else 'opening'} that you began must be completed in this turn"
@@ -118,7 +117,7 @@ def why_not_simple(view: "View", action: Action) -> str:
     return f"the hand's melds total at most {most}, and opening needs {rules.opening}"
 
 
-def why_not_melds(view: "View", melds: list[TypedMeld]) -> str | None:
+def why_not_melds(view: BaseView, melds: list[TypedMeld]) -> str | None:
     """How melds that are each legal and held fall short of the opening or the contract, if they do."""
     contract, requirement = view.contract, view._record["requirements"][view.seat]
     if contract is None:
@@ -139,14 +138,14 @@ def why_not_melds(view: "View", melds: list[TypedMeld]) -> str | None:
     return None
 
 
-def why_stuck(view: "View", played: int) -> str:
+def why_stuck(view: BaseView, played: int) -> str:
     """For a play of so many cards that fits the table, but after which the turn could not end."""
-    if played < len(view.hand) and (owed := owed_card(view)):
+    if played < len(view.hand) and (owed := owed_card(view._record)):
         return f"{owed} was taken to meld, and could then no longer reach the table with a card left to discard"
     return _KEEP_ONE
 
 
-def why_not_step(view: "View", action: Action) -> str:
+def why_not_step(view: BaseView, action: Action) -> str:
     opened = has_opened(view, view.seat)
     if action.kind.startswith("start") and action.card and is_wild(view.rules, action.card):
         return "a meld starts with a natural card"
@@ -161,6 +160,6 @@ def why_not_step(view: "View", action: Action) -> str:
         goals.append("complete the meld")
     elif action.kind == "layoff-on":
         goals.append("lay off there")
-    if owed := owed_card(view):
+    if owed := owed_card(view._record):
         goals.append(f"put {owed} on the table")
     return f"you could not then {' and '.join([*goals, 'keep a card for the discard'])}"

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy_env._base.errors import CardError, RummyError
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.interface import Showdown
+from rummy_env._family.multisets import multiset_of
 from rummy_env._games.melding.kernel.scoring import score
 from rummy_env._games.melding.options import card_value
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, STOCK
@@ -28,15 +29,8 @@ def _who_went_out(hands: Sequence[Sequence[str]], named: int | None) -> int:
     return empty[0] if empty else NOBODY
 
 
-def show_down(
-    rules: Rules,
-    state: np.ndarray,
-    hands: Sequence[Sequence[str]],
-    knocker: int | None,
-    table: Sequence[CardsLike] | None,
-    one_turn: bool,
-    cut: str = "",
-) -> None:
+def show_down(rules: Rules, state: np.ndarray, typed: Showdown) -> None:
+    hands, knocker, table, one_turn, _ = typed
     went_out = _who_went_out(hands, knocker)
     if one_turn and (rules.contracts or went_out == NOBODY):
         raise RummyError(

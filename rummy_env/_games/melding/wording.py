@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rummy_env._game.view import View
+from rummy_env._family.view import BaseView
 from rummy_env._rules.cards import JOKER_NAME
 from rummy_env._rules.options import Rules
 
@@ -56,7 +56,7 @@ def moves(rules: Rules) -> Iterator[str]:
         yield "pass: make no call."
 
 
-def position(view: View) -> Iterator[str]:
+def position(view: BaseView) -> Iterator[str]:
     details = view.details
     if view.contract:
         yield f"This hand's contract is {view.contract}."

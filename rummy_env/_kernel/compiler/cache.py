@@ -75,8 +75,8 @@ def _sources_digest(module: str, family: str) -> str:
         reached |= waiting
         waiting = {name for each in waiting for name in _used_by(each, family)} - reached
     sources = [_source(name) for name in sorted(reached)]
-    versions = (sys.version_info[:2], numba.__version__, vars(numba.config)["BOUNDSCHECK"])
-    return _digest(sources, versions)
+    python = sys.version_info[:2], getattr(sys, "abiflags", "")  # Windows has no such flags
+    return _digest(sources, python, numba.__version__, vars(numba.config)["BOUNDSCHECK"])
 
 
 def _digest(*parts: Any) -> str:
@@ -96,7 +96,7 @@ def _read(file: Path) -> Build | None:
     return None
 
 
-def kept(file: Path, make: Callable[[], Build]) -> Build:
+def read_or_make(file: Path, make: Callable[[], Build]) -> Build:
     """The build in a file, made first if need be. Where the folder cannot be written, each process makes its own.
 
     Processes share the work: one that needs a build which another is making waits for it. No two can wait for each

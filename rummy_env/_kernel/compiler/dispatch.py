@@ -5,6 +5,8 @@ from functools import wraps
 from importlib import import_module
 from typing import Any, cast
 
+from numba.core.errors import TypingError
+
 from rummy_env._kernel.compiler.cache import family_in
 from rummy_env._kernel.compiler.internals import redirect_calls
 from rummy_env._kernel.compiler.jit import Function
@@ -26,10 +28,14 @@ def by_family(modules: str) -> Callable[[Function], Function]:
         def chosen(*args: Any) -> None:
             raise TypeError(f"{declaration.__name__} can only be called from compiled code")
 
-        def namesake(args: Any) -> Any:
-            return getattr(import_module(modules.format(family=family_in(args))), declaration.__name__)
+        def namesake(family: str) -> Any:
+            found = getattr(import_module(modules.format(family=family)), declaration.__name__, None)
+            if found is None:
+                raise TypingError(f"{declaration.__name__} is not for games of the {family} family")
+            return found
 
-        redirect_calls(chosen, namesake)
+        vars(chosen)["namesake"] = namesake  # tests look up every family's, so that none is found missing in play
+        redirect_calls(chosen, lambda args: namesake(family_in(args)))
         return cast(Function, chosen)
 
     return declare

@@ -35,7 +35,7 @@ class Kernel(internals.Dispatcher):
                 build = self.translate(args, returns, for_python=form == "python")
             return build if form == "bitcode" else internals.with_machine_code(build, not self._is_linked)
 
-        return cache.kept(cache.file_for(self.py_func, args, form, returns), make)
+        return cache.read_or_make(cache.file_for(self.py_func, args, form, returns), make)
 
     def build_for_python(self, args: tuple[Any, ...]) -> Build:
         return self._build("python", args)

@@ -1,1 +1,1 @@
-"""The compiled side of the environments. Observations are written in the order that `_layout` names them."""
+"""The compiled side of the environments."""

@@ -1,4 +1,4 @@
-"""What each family writes, for drivers that serve both."""
+"""What each family writes, for the loops that serve them all."""
 
 import numpy as np
 

@@ -8,7 +8,7 @@ import pytest
 
 import rummy_env
 from rummy_agents._games.melding.prospects import PROSPECTS, weigh
-from rummy_env._families.multisets import cards_in, multiset_of
+from rummy_env._family.multisets import cards_in, multiset_of
 from rummy_env._games.melding import measures
 from rummy_env._games.melding.contracts import quick_fit
 from rummy_env._rules.cards import CODES, mask_of, names_in

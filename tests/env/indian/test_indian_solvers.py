@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rummy_env
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.multisets import multiset_of
 from rummy_env._games.indian.kernel import distance as solver
 from rummy_env._games.indian.kernel.melds import wild_cards_for
 from rummy_env._rules.cards import CODES, names_in

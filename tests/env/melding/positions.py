@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import rummy_env
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.multisets import multiset_of
 from rummy_env._games.melding.kernel.legal import ask
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, relieve
 from rummy_env._games.melding.kernel.table import make_step

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rummy_env
-from rummy_env._families.multisets import multiset_of
+from rummy_env._family.multisets import multiset_of
 from rummy_env._games.melding.kernel.solver import can_lay_down
 from tests import reference
 from tests.env.melding.positions import VARIANTS, Position, dense_cards, dense_positions

@@ -9,11 +9,10 @@ from rummy_agents._td.features.match import encode_match_and_table, encode_suit_
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, feature_names, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.indian.kernel.count import LAYOUT, arrange, hand_value
-from rummy_env._games.indian.kernel.melds import has_pure_run, value, wilds_in, with_aces_low, with_high_aces
+from rummy_env._games.indian.kernel.melds import has_pure_run, value, wilds_in
 from rummy_env._games.indian.kernel.scoring import drop_cost
 from rummy_env._games.indian.kernel.turn import next_in_play
 from rummy_env._games.indian.measures import dearest, run_makers
-from rummy_env._games.knocking.measures import neighbours
 from rummy_env._kernel.cards import (
     ACES,
     NO_CARD,
@@ -21,12 +20,15 @@ from rummy_env._kernel.cards import (
     PACK,
     Card,
     Cards,
+    cards_at,
     count,
     each,
     has,
     lane,
     lowest,
+    neighbours,
     only,
+    places_of,
     rank_of,
     without,
 )
@@ -49,8 +51,8 @@ def run_outs(cards: Cards) -> Cards:
 @kernel
 def run_mates(cards: Cards) -> Cards:
     """The cards that lie within two of one of these, in its suit."""
-    held = with_high_aces(cards)
-    return with_aces_low(held >> 1 | held >> 2 | held << 1 | held << 2) & ~cards
+    held = places_of(cards)
+    return cards_at(held >> 1 | held >> 2 | held << 1 | held << 2) & ~cards
 
 
 @kernel
@@ -184,7 +186,7 @@ def encode(view: ViewStruct, moves: Any, hand: Multiset, thrown: Card, to_replac
     at = write_features(
         row, SITUATION + 13, (counted / 50, capped / 40, min(counted, 20) / 10, min(counted, 8) / 8, whole / 40 - 2)
     )
-    places, (paired, tripled) = with_high_aces(hand.once), _ranks_held(natural)
+    places, (paired, tripled) = places_of(hand.once), _ranks_held(natural)
     at = write_features(
         row,
         at,

@@ -12,8 +12,20 @@ from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._games.knocking.reading import Reading, chance_held, danger, read
 from rummy_env._games.knocking.kernel.deadwood import best_discards, meldable, unmelded, value, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, NO_LIMIT, knock
-from rummy_env._games.knocking.measures import completing, neighbours
-from rummy_env._kernel.cards import NO_CARD, RANKS, Card, Cards, count, each, has, highest_ranked, including, without
+from rummy_env._games.knocking.measures import completing
+from rummy_env._kernel.cards import (
+    NO_CARD,
+    RANKS,
+    Card,
+    Cards,
+    count,
+    each,
+    has,
+    highest_ranked,
+    including,
+    neighbours,
+    without,
+)
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import OFF, TAKE, ViewStruct, discard, left_of, top_of_pile
 from rummy_env._kernel.rng import Rng

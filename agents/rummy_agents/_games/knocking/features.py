@@ -27,7 +27,7 @@ from rummy_env._games.knocking.kernel.deadwood import (
 )
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._games.knocking.kernel.layoff import direct_layoffs
-from rummy_env._games.knocking.measures import neighbours, outs_of
+from rummy_env._games.knocking.measures import outs_of
 from rummy_env._kernel.cards import (
     NO_CARD,
     NO_CARDS,
@@ -41,6 +41,7 @@ from rummy_env._kernel.cards import (
     highest_ranked,
     including,
     lane,
+    neighbours,
     of_rank,
     only,
     rank_of,

@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
-from rummy_env._games.knocking.measures import neighbours
-from rummy_env._kernel.cards import PACK, Card, Cards, count, each, has, of_rank, rank_of, without
+from rummy_env._kernel.cards import PACK, Card, Cards, count, each, has, neighbours, of_rank, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
 

@@ -6,7 +6,7 @@ from rummy_agents._td.features.table import write_features
 from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, unmelded, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.showdown import show_down
 from rummy_env._games.knocking.kernel.state import VIEW
-from rummy_env._games.knocking.measures import neighbours, outs_of
+from rummy_env._games.knocking.measures import outs_of
 from rummy_env._kernel.cards import (
     NO_CARDS,
     PACK,
@@ -17,6 +17,7 @@ from rummy_env._kernel.cards import (
     has,
     highest_ranked,
     including,
+    neighbours,
     rank_of,
     without,
 )

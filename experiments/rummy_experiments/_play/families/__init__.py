@@ -1,8 +1,8 @@
 """How each family of games is put to a person. A family's module names its `Presenter` as `PRESENTER`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rummy_env._families import family_module
 from rummy_env._rules.options import Rules
 
 if TYPE_CHECKING:
@@ -10,4 +10,4 @@ if TYPE_CHECKING:
 
 
 def presenter_of(rules: Rules) -> "Presenter":
-    return family_module("rummy_experiments._games.{family}.presenter", rules).PRESENTER
+    return import_module(f"rummy_experiments._games.{rules.family}.presenter").PRESENTER

@@ -13,7 +13,7 @@ _COMPILE_THE_RULES = """
 import numba, rummy_env, rummy_experiments
 from rummy_env._kernel import play
 rules = rummy_env.rules({game!r})
-state = numba.from_dtype(rummy_env._families.family_of(rules).state_record)
+state = numba.from_dtype(rummy_env._family.interface.family_of(rules).state_record)
 play.step.build_for_callers((state, numba.int64))
 play.start.build_for_callers((state, numba.int64, numba.int64))
 rummy_experiments.simulate(rules, ["random"] * rules.players, hands=1, workers=1)

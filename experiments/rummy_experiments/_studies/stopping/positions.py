@@ -7,6 +7,7 @@ have scored.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,6 @@ from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, 
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
 from rummy_agents._core.seating import play_out
 from rummy_env._base.errors import IllegalAction
-from rummy_env._families import family_module
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
@@ -161,7 +161,7 @@ class PositionsJob(Job[pd.DataFrame]):
         else:
             for deal in self._deals:
                 self._play_slowly(deal, rows)
-        cell = family_module("rummy_experiments._games.{family}.stopping", rules).CELL
+        cell = import_module(f"rummy_experiments._games.{rules.family}.stopping").CELL
         frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=["deal", "turn", cell, "points"], copy=True)
         return frame.astype({"deal": np.int32, "turn": np.int16, cell: np.int16})
 

@@ -23,9 +23,8 @@ from rummy_env._games.indian.kernel.melds import (
     may_become_pure,
     next_shape,
     wilds_in,
-    with_aces_low,
 )
-from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, count, each, highest, lowest, rank_of
+from rummy_env._kernel.cards import ACES, NO_CARDS, Cards, cards_at, count, each, highest, lowest, rank_of
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.multisets import Multiset
@@ -43,12 +42,12 @@ def _run_fillers(meld: int, length: int) -> Cards:
     """The cards that would join the held cards of a run, without making it longer than `length`."""
     suit_start = lowest(meld) & ~15
     first, last = max(highest(meld) - length + 1, suit_start), min(lowest(meld) + length - 1, suit_start + HIGH_ACE)
-    return with_aces_low((2 << last) - (1 << first)) & ~with_aces_low(meld)
+    return cards_at((2 << last) - (1 << first)) & ~cards_at(meld)
 
 
 @kernel
 def _set_fillers(meld: int) -> Cards:
-    cards = with_aces_low(meld)
+    cards = cards_at(meld)
     return ACES << rank_of(lowest(cards)) & ~cards
 
 

@@ -11,7 +11,20 @@ from itertools import combinations
 
 import numpy as np
 
-from rummy_env._kernel.cards import ACES, JOKER, LANE, PACK, RANKS, Card, Cards, count, lowest, only, rank_of
+from rummy_env._kernel.cards import (
+    ACES,
+    JOKER,
+    LANE,
+    RANKS,
+    Card,
+    Cards,
+    cards_at,
+    count,
+    lowest,
+    only,
+    places_of,
+    rank_of,
+)
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.multisets import Multiset
@@ -84,19 +97,8 @@ def value(cards: Cards) -> int:
 
 
 @kernel
-def with_high_aces(cards: Cards) -> Cards:
-    return cards | (cards & ACES) << HIGH_ACE
-
-
-@kernel
-def with_aces_low(places: int) -> Cards:
-    """The cards at some places of runs."""
-    return (places | places >> HIGH_ACE & ACES) & PACK
-
-
-@kernel
 def has_pure_run(hand: Multiset) -> bool:
-    places = with_high_aces(hand.once)
+    places = places_of(hand.once)
     return places & places >> 1 & places >> 2 != 0
 
 
@@ -111,7 +113,7 @@ def _starts_of(shape: int, places: int) -> int:
 @kernel
 def _starts_left(level: Struct, shape: int, wild_rank: Cards) -> int:
     """Where a shape fits the cards that are in no meld yet. Only a run gains by a wild card that stands for itself."""
-    return _starts_of(shape, level.once if FROM_PURE[shape] == NOT_A_RUN else with_high_aces(level.once | wild_rank))
+    return _starts_of(shape, level.once if FROM_PURE[shape] == NOT_A_RUN else places_of(level.once | wild_rank))
 
 
 @kernel
@@ -119,7 +121,7 @@ def begin(level: Struct, wild_cards: Cards, hand: Multiset, budget: int, cost: i
     """Make `level` the root of a search."""
     level.once, level.twice = hand.once & ~wild_cards, hand.twice & ~wild_cards
     level.runs, level.from_pure, level.budget, level.cost = 0, NOT_A_RUN, budget, cost
-    places, shapes = with_high_aces(hand.once), 0
+    places, shapes = places_of(hand.once), 0
     for shape in range(SHAPE_COUNT):
         shapes |= (_starts_of(shape, places) != 0) << shape
     level.shapes, level.shape, level.starts = shapes, 0, 0
@@ -144,7 +146,7 @@ def choose_meld(level: Struct, below: Struct, wild_rank: Cards) -> Cards:
     """Take the shape at its next start, and ready the level below. Return the meld's cards that are not wild."""
     shape, starts = level.shape, level.starts
     level.meld, level.starts = MASK[shape] << lowest(starts), starts & starts - 1
-    cards = with_aces_low(level.meld) & level.once
+    cards = cards_at(level.meld) & level.once
     below.once, below.twice = level.once & ~cards | level.twice & cards, level.twice & ~cards
     below.runs, below.from_pure = level.runs + (FROM_PURE[shape] != NOT_A_RUN), min(level.from_pure, FROM_PURE[shape])
     below.shapes, below.shape = level.shapes, shape

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummy_env._games.indian.presets import KERNEL_OPTIONS
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.concealed import CONCEALED_FIELDS
@@ -20,7 +21,7 @@ DECLARED, DROPPED = range(len(ENDINGS), len(ENDINGS) + 2)  # the endings, in the
 
 VIEW, STATE = records(
     family="indian",
-    rules=integers("reshuffles max_count first_drop middle_drop"),
+    rules=KERNEL_OPTIONS,
     view=[
         ("hand", MULTISET),  # private, as are the two masks below
         *integers("discardable declarable"),

@@ -6,8 +6,9 @@ from rummy_env._games.indian.kernel.scoring import score
 from rummy_env._games.indian.kernel.state import DECLARE, DECLARED, DISCARDING, DRAWING, DROP, DROPPED, declare
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, card_of, each, has, including, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
-from rummy_env._kernel.concealed import deal_hands, draw_card, reshuffle, take_discard, throw, turn_up
+from rummy_env._kernel.concealed import deal_hands, pick_up, reshuffle, throw, turn_up
 from rummy_env._kernel.layout import (
+    DISCARD,
     DRAW,
     NOBODY,
     TAKE,
@@ -15,18 +16,21 @@ from rummy_env._kernel.layout import (
     VOID,
     State,
     ViewStruct,
-    discard,
     discarded_by,
     end_hand,
     left_of,
     log_event,
+    no_unlisted_moves,
     offer,
+    offer_each,
     out_of_turns,
     put_on_pile,
     top_of_pile,
     withdraw_offers,
 )
 from rummy_env._kernel.multisets import distinct, load, minus
+
+try_unlisted = no_unlisted_moves
 
 
 @kernel
@@ -60,8 +64,7 @@ def ask(state: State) -> None:
     hand = load(view.hand)
     any_card = view.rules.rediscard or view.taken == NO_CARD
     view.discardable = distinct(hand) if any_card else without(distinct(hand), view.taken)
-    for card in each(view.discardable):
-        offer(view, discard(card))
+    offer_each(view, DISCARD, view.discardable)
     for card in each(view.discardable if is_within(view.wild_cards, hand, size, 0) else NO_CARDS):
         if is_within(view.wild_cards, minus(hand, card), size, 0):
             view.declarable = including(view.declarable, card)
@@ -84,7 +87,8 @@ def deal(state: State) -> None:
 def apply(state: State, action: int) -> None:
     view = state.live_view
     if action <= TAKE:
-        _pick_up(state, action)
+        pick_up(state, action, top_of_pile(view) if may_take(view) else NO_CARD)
+        view.phase, view.has_drawn[view.mover] = DISCARDING, 1
     elif action == DROP:
         log_event(view, view.mover, DROP, NO_CARD, 0)
         view.dropped[view.mover] = 1
@@ -101,20 +105,6 @@ def apply(state: State, action: int) -> None:
         score(state, DECLARED, view.mover)
     if view.mover != NOBODY:
         ask(state)
-
-
-@kernel
-def _pick_up(state: State, action: int) -> None:
-    view, seat = state.live_view, state.live_view.mover
-    top = top_of_pile(view) if may_take(view) else NO_CARD
-    log_event(view, seat, action, top, 0)
-    if action == TAKE:
-        view.drawn = view.taken = take_discard(state, seat)
-    else:
-        view.drawn = draw_card(state, seat)
-        if top != NO_CARD:
-            view.declined[seat] = including(view.declined[seat], top)
-    view.phase, view.has_drawn[seat] = DISCARDING, 1
 
 
 @kernel

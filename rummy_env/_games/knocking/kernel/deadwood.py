@@ -13,7 +13,10 @@ from rummy_env._kernel.cards import (
     count,
     each,
     highest,
+    in_runs,
+    in_sets,
     including,
+    meldable,
     of_rank,
     only,
     rank_of,
@@ -45,25 +48,6 @@ def value(cards: Cards) -> int:
 @kernel
 def worth_at_least(points: int) -> Cards:
     return NO_CARDS if points > MAX_VALUE else ACES * (LANE & -1 << max(points - 1, 0))
-
-
-@kernel
-def in_runs(cards: Cards) -> Cards:
-    starts = cards & cards >> 1 & cards >> 2
-    return starts | starts << 1 | starts << 2
-
-
-@kernel
-def in_sets(cards: Cards) -> Cards:
-    clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
-    thrice = clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)
-    return cards & (thrice & LANE) * ACES
-
-
-@kernel
-def meldable(cards: Cards) -> Cards:
-    """The cards that are in any meld that these cards could form."""
-    return in_runs(cards) | in_sets(cards)
 
 
 @kernel

@@ -1,7 +1,20 @@
 """How a Gin knocker's hand is laid out, and what opponents can lay off on it. A layout is its sets and its runs."""
 
-from rummy_env._games.knocking.kernel.deadwood import best_sets, deadwood, in_runs, in_sets, next_sets, value
-from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Cards, count, has, lowest_ranked, of_rank, rank_of, ranks_in
+from rummy_env._games.knocking.kernel.deadwood import best_sets, deadwood, next_sets, value
+from rummy_env._kernel.cards import (
+    ACES,
+    NO_CARDS,
+    PACK,
+    Cards,
+    count,
+    has,
+    in_runs,
+    in_sets,
+    lowest_ranked,
+    of_rank,
+    rank_of,
+    ranks_in,
+)
 from rummy_env._kernel.compiler.jit import kernel
 
 

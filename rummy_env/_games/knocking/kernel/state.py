@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rummy_env._games.knocking.presets import KERNEL_OPTIONS
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS, integers, per_seat, records
@@ -33,11 +34,7 @@ HABITS = (
 
 VIEW, STATE = records(
     family="knocking",
-    rules=[
-        *integers("is_gin knock_limit oklahoma upcard_offer tie_undercuts"),
-        *integers("gin_bonus knock_bonus undercut_bonus"),
-        *integers("wall big_gin_bonus"),  # either may be OFF
-    ],
+    rules=[*KERNEL_OPTIONS, *integers("is_gin")],
     view=[
         *integers("hand discardable knockable"),  # private masks
         *integers("knock_limit"),  # this hand's

@@ -21,6 +21,7 @@ from rummy_env._kernel.layout import (
     end_hand,
     left_of,
     log_event,
+    no_unlisted_moves,
     offer,
     offer_each,
     out_of_turns,
@@ -29,6 +30,8 @@ from rummy_env._kernel.layout import (
     top_of_pile,
     withdraw_offers,
 )
+
+try_unlisted = no_unlisted_moves
 
 
 @kernel

@@ -4,9 +4,12 @@ import numpy as np
 
 from rummy_env._games.melding.kernel.hands import play_step
 from rummy_env._games.melding.kernel.legal import ask
+from rummy_env._games.melding.kernel.partial import lay_down_keeping
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.solver import can_finish
 from rummy_env._games.melding.kernel.table import TABLE, make_step, step_fits
+from rummy_env._games.melding.kernel.turn import try_unlisted
+from rummy_env._kernel.cards import Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
 from rummy_env._kernel.multisets import load
@@ -31,3 +34,9 @@ def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
     view.decisions += 1
     ask(state, False)
     return True
+
+
+@kernel
+def try_keeping(states: np.ndarray, kept: Cards) -> bool:
+    """Lay down while keeping these cards back, if that is legal."""
+    return try_unlisted(states[0], lay_down_keeping(kept))

@@ -11,12 +11,7 @@ from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import WORLD, deal_unseen, fitted_order, list_unseen, unknown_in
 from rummy_env._kernel.layout import NOBODY, State, ViewStruct
-from rummy_env._kernel.multisets import (
-    load,
-    minus,
-    size_of,
-    with_cards,
-)
+from rummy_env._kernel.multisets import load, minus, size_of, with_cards
 from rummy_env._kernel.rng import Rng, shuffle
 
 unseen = list_unseen

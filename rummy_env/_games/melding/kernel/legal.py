@@ -12,14 +12,7 @@ from rummy_env._games.melding.kernel.actions import (
 from rummy_env._games.melding.kernel.claims import offer_kentucky_calls
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.solver import can_finish, can_lay_down
-from rummy_env._games.melding.kernel.state import (
-    DISCARDING,
-    DRAWING,
-    KENTUCKY_ASKED,
-    MAY_I_ASKED,
-    NEVER,
-    TAKE_TO_MELD,
-)
+from rummy_env._games.melding.kernel.state import DISCARDING, DRAWING, KENTUCKY_ASKED, MAY_I_ASKED, NEVER, TAKE_TO_MELD
 from rummy_env._games.melding.kernel.table import TABLE, make_step, step_fits
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel

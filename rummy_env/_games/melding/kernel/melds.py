@@ -6,7 +6,19 @@ suit, as a mask of cards has.
 
 import numpy as np
 
-from rummy_env._kernel.cards import ACES, NO_CARDS, PACK, Card, Cards, has, including, lane, rank_of, suit_of
+from rummy_env._kernel.cards import (
+    ACES,
+    NO_CARDS,
+    Card,
+    Cards,
+    cards_at,
+    has,
+    including,
+    lane,
+    places_of,
+    rank_of,
+    suit_of,
+)
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.multisets import Multiset
@@ -65,16 +77,6 @@ def place_below(rules: Struct, run: Struct) -> int:
 def room_in(rules: Struct, meld: Struct) -> int:
     """How many more cards the meld can take."""
     return (LONGEST_RUN if meld.is_run else LONGEST_SET if rules.repeat_suits else 4) - meld.length
-
-
-@kernel
-def cards_at(places: int) -> Cards:
-    return places & PACK | places >> HIGH_ACE & ACES
-
-
-@kernel
-def places_of(cards: Cards) -> int:
-    return cards | (cards & ACES) << HIGH_ACE
 
 
 @kernel

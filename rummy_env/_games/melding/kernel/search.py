@@ -50,32 +50,10 @@ from rummy_env._games.melding.kernel.requirements import (
     may_start,
     shortest_in,
 )
-from rummy_env._kernel.cards import (
-    JOKER,
-    NO_CARD,
-    NO_CARDS,
-    Card,
-    Cards,
-    count,
-    each,
-    has,
-    lowest,
-    only,
-    without,
-)
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, count, each, has, lowest, only, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, struct
-from rummy_env._kernel.multisets import (
-    MULTISET,
-    Multiset,
-    load,
-    minus,
-    plus,
-    size_of,
-    store,
-    value_of,
-    within,
-)
+from rummy_env._kernel.multisets import MULTISET, Multiset, load, minus, plus, size_of, store, value_of, within
 
 MAX_CARDS = 32
 ALL_CARDS = -1

@@ -5,6 +5,7 @@ import numpy as np
 from rummy_env._games.melding.kernel.actions import MANUAL_ACTIONS, MAX_MELDS
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT
 from rummy_env._games.melding.kernel.table import TABLE
+from rummy_env._games.melding.presets import KERNEL_OPTIONS
 from rummy_env._kernel.concealed import CONCEALED_FIELDS, MAX_PACK
 from rummy_env._kernel.layout import MAX_PLAYERS, integers, per_seat, records
 from rummy_env._kernel.multisets import MULTISET, VALUE_DIGITS
@@ -15,8 +16,7 @@ NEVER = -1
 PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
 DRAWING, DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, ANSWERING = range(len(PHASES))
 
-TAKE_RULES = ("never", "free", "to-meld")
-TAKE_NEVER, TAKE_FREELY, TAKE_TO_MELD = range(len(TAKE_RULES))
+TAKE_FREELY, TAKE_TO_MELD, TAKE_NEVER = range(3)  # the choices of the option `take_discard`, in their order
 
 # The log has an entry for each card put on the table. Its action is the step that played it, but for a lay-off or a
 # swap, where it is the step that named the meld. A reshuffle has an entry too.
@@ -27,9 +27,10 @@ OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
 VIEW, STATE = records(
     family="melding",
     rules=[
+        *KERNEL_OPTIONS,
         *integers("manual"),
         *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
-        *integers("lowest_place highest_place wild_cards take_discard one_turn_bonus reshuffles may_i_limit"),
+        *integers("lowest_place highest_place wild_cards"),
         ("values", np.int64, (64,)),  # in the hand, by card
         ("value_digits", np.int64, (VALUE_DIGITS,)),  # for each binary digit, the cards but jokers whose value has it
         ("requirements", REQUIREMENT, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
@@ -52,4 +53,3 @@ VIEW, STATE = records(
     # At worst a turn is a pick-up, a discard, and two rounds of asking. Each card reaches the table at most twice.
     log=MAX_TURN_LIMIT * MAX_PLAYERS * (2 * MAX_PLAYERS) + 4 * MAX_PACK,
 )
-RULES = VIEW["rules"]

@@ -4,16 +4,16 @@ from rummy_env._games.melding.kernel.actions import LAY_DOWN, START_SET
 from rummy_env._games.melding.kernel.claims import answer, invite_calls
 from rummy_env._games.melding.kernel.hands import play_step
 from rummy_env._games.melding.kernel.legal import ask
+from rummy_env._games.melding.kernel.partial import kept_by, without_kept
 from rummy_env._games.melding.kernel.scoring import score
 from rummy_env._games.melding.kernel.solver import STEPS, best_turn
 from rummy_env._games.melding.kernel.state import DISCARDING, DRAWING, NEVER, TAKE_NEVER, TAKE_TO_MELD
 from rummy_env._games.melding.kernel.table import clear
-from rummy_env._kernel.cards import NO_CARD, including
+from rummy_env._kernel.cards import NO_CARD
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.concealed import deal_hands, draw_card, reshuffle, take_discard, throw, turn_up
+from rummy_env._kernel.concealed import deal_hands, pick_up, reshuffle, throw, turn_up
 from rummy_env._kernel.layout import (
-    DRAW,
     NOBODY,
     ONE_TURN,
     OUT,
@@ -22,15 +22,15 @@ from rummy_env._kernel.layout import (
     TAKE,
     TRUNCATED,
     State,
+    allows,
     discarded_by,
     end_hand,
     left_of,
-    log_event,
     out_of_turns,
     put_on_pile,
     top_of_pile,
 )
-from rummy_env._kernel.multisets import load
+from rummy_env._kernel.multisets import Multiset, distinct, load
 
 
 @linked_kernel
@@ -52,13 +52,16 @@ def deal(state: State) -> None:
 def apply(state: State, action: int) -> None:
     view = state.live_view
     if action <= TAKE:
-        _pick_up(state, action)
+        pick_up(state, action, top_of_pile(view) if view.pile_on_offer else NO_CARD)
+        if action == TAKE and view.rules.take_discard == TAKE_TO_MELD:
+            view.requirements[view.mover].card = view.taken
+        view.phase = DISCARDING
     elif PASS < action < LAY_DOWN:
         throw(state, action, discarded_by(action))
         view.discarder, view.pile_on_offer = view.mover, view.rules.take_discard != TAKE_NEVER
         _end_turn(state)
     elif action == LAY_DOWN:
-        _lay_down(state)
+        _lay_down(state, load(state.hands[view.mover]))
     elif action < START_SET:
         answer(state, action)
     else:
@@ -68,27 +71,25 @@ def apply(state: State, action: int) -> None:
 
 
 @kernel
-def _pick_up(state: State, action: int) -> None:
-    view, seat = state.live_view, state.live_view.mover
-    top = top_of_pile(view) if view.pile_on_offer else NO_CARD
-    log_event(view, seat, action, top, 0)
-    if action == DRAW:
-        view.drawn = draw_card(state, seat)
-        if top != NO_CARD:
-            view.declined[seat] = including(view.declined[seat], top)
-    else:
-        view.drawn = view.taken = take_discard(state, seat)
-        if view.rules.take_discard == TAKE_TO_MELD:
-            view.requirements[seat].card = top
-    view.phase = DISCARDING
+def _lay_down(state: State, cards: Multiset) -> bool:
+    """Put down the best of these cards of the mover's, and say whether that was anything."""
+    view, plan = state.live_view, scratch(STEPS)
+    best_turn(view.rules, view.table, view.requirements[view.mover], cards, plan)
+    for at in range(plan.length):
+        play_step(state, plan.steps[at])
+    return plan.length > 0
 
 
 @kernel
-def _lay_down(state: State) -> None:
-    view, plan = state.live_view, scratch(STEPS)
-    best_turn(view.rules, view.table, view.requirements[view.mover], load(state.hands[view.mover]), plan)
-    for at in range(plan.length):
-        play_step(state, plan.steps[at])
+def try_unlisted(state: State, action: int) -> bool:
+    view, kept, hand = state.live_view, kept_by(action), load(state.live_view.hand)
+    if not kept or kept & ~distinct(hand) or not view.discardable or not allows(view, LAY_DOWN):
+        return False
+    if not _lay_down(state, without_kept(hand, kept)):
+        return False
+    view.decisions += 1
+    ask(state, False)
+    return True
 
 
 @kernel

@@ -1,18 +1,14 @@
 """A position as a player would describe it."""
 
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
-
-from rummy_env._families import family_module
-from rummy_env._game.totals import TotalsLike
+from rummy_env._family.interface import family_of
+from rummy_env._family.position import ParsedPosition, TypedPosition, one_card
+from rummy_env._game.deal import Deal
+from rummy_env._game.game import Game
 from rummy_env._game.view import View
-from rummy_env._position.parsed import ParsedPosition
-from rummy_env._rules.cards import CardsLike
-from rummy_env._rules.options import GameLike
+from rummy_env._rules.options import rules as make_rules
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(TypedPosition):
     """A moment at which seat 0 is to move. Each mapping is by seat.
 
     Attributes:
@@ -36,33 +32,18 @@ class Position:
         dropped: in Indian Rummy, what a seat owes for having dropped: 20, or 40 if it had drawn.
     """
 
-    game: GameLike
-    hand: CardsLike
-    _: KW_ONLY
-    players: int | None = None
-    pile: CardsLike = ()
-    taken: str | None = None
-    known: Mapping[int, CardsLike] = field(default_factory=dict)
-    melds: Mapping[int, str] = field(default_factory=dict)
-    sizes: Mapping[int, int] = field(default_factory=dict)
-    calls: Mapping[int, int] = field(default_factory=dict)
-    contract: int | None = None
-    phase: str | None = None
-    discarder: int | None = None
-    caller: int | None = None
-    turns: int | None = None
-    dealer: int | None = None
-    upcard: str | None = None
-    stock: int | None = None
-    totals: TotalsLike | None = None
-    cut: str | None = None
-    dropped: Mapping[int, int] = field(default_factory=dict)
-
     def view(self) -> View:
         """Seat 0's view, which has no history.
 
         Raises:
             RummyError: with the reason, if the position is impossible.
         """
-        parsed = ParsedPosition(self)
-        return family_module("rummy_env._games.{family}.position", parsed.rules).build_view(parsed)
+        rules = make_rules(self.game, players=self.players)
+        family = family_of(rules)
+        parsed = ParsedPosition(self, rules, family.phases)
+        upcard = one_card("upcard", self.upcard) or next(iter(parsed.pile), parsed.taken)
+        deal = Deal(upcard=upcard if rules.spec.has_upcard else None, cut=parsed.cut)
+        view = Game(rules, seed=0, deal=deal, contract=self.contract, totals=self.totals).view(0)
+        parsed.write_shared(view._record)
+        view._record["phase"] = family.phases.index(family.write_position(parsed, view._record))
+        return view.sample(0).view(0)  # the kernel works out the legal moves, for any world that fits

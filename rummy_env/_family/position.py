@@ -2,23 +2,45 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
-from rummy_env._base.checks import whole_number
+from rummy_env._base.checks import TotalsLike, whole_number
 from rummy_env._base.errors import CardError, RummyError, quoted, unknown
-from rummy_env._families import family_of
-from rummy_env._families.base import Struct
-from rummy_env._game.deal import Deal, cut_card
-from rummy_env._game.game import Game
-from rummy_env._game.view import View
+from rummy_env._family.multisets import multiset_of
 from rummy_env._kernel.cards import NO_CARD
+from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._rules.actions import Action
-from rummy_env._rules.cards import CODES, JOKER_NAME, card_words, check_supply, mask_of, parse_cards
-from rummy_env._rules.options import rules as make_rules
+from rummy_env._rules.cards import CODES, JOKER_NAME, CardsLike, card_words, check_supply, mask_of, parse_cards
+from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.outcomes import Meld
 
-if TYPE_CHECKING:
-    from rummy_env._position.position import Position
+
+@dataclass(frozen=True)
+class TypedPosition:
+    """The fields of a `Position`, which describes them."""
+
+    game: GameLike
+    hand: CardsLike
+    _: KW_ONLY
+    players: int | None = None
+    pile: CardsLike = ()
+    taken: str | None = None
+    known: Mapping[int, CardsLike] = field(default_factory=dict)
+    melds: Mapping[int, str] = field(default_factory=dict)
+    sizes: Mapping[int, int] = field(default_factory=dict)
+    calls: Mapping[int, int] = field(default_factory=dict)
+    contract: int | None = None
+    phase: str | None = None
+    discarder: int | None = None
+    caller: int | None = None
+    turns: int | None = None
+    dealer: int | None = None
+    upcard: str | None = None
+    stock: int | None = None
+    totals: TotalsLike | None = None
+    cut: str | None = None
+    dropped: Mapping[int, int] = field(default_factory=dict)
 
 
 def require(condition: object, reason: str) -> None:
@@ -33,6 +55,16 @@ def one_card(name: str, typed: str | None) -> str | None:
     return cards[0] if cards else None
 
 
+def cut_card(rules: Rules, typed: str | None) -> str:
+    """The clean name of a typed cut card, which a game that has one must be given; or "" in any other game."""
+    cards = parse_cards(typed) if typed else []
+    if cards and not rules.spec.has_cut:
+        raise CardError(f"{rules.name} has no cut card")
+    if rules.spec.has_cut and len(cards) != 1:
+        raise CardError(f"{rules.name} needs the one cut card, which names the wild rank: give it as cut, such as 7H")
+    return "".join(cards)
+
+
 def _melds(typed: str) -> tuple[Meld, ...]:
     words = card_words(typed)
     return Action(f"meld {' '.join(words)}").melds if words else ()
@@ -41,15 +73,17 @@ def _melds(typed: str) -> tuple[Meld, ...]:
 class ParsedPosition:
     """A position's cards, read and counted. Lists are by seat."""
 
-    def __init__(self, position: "Position") -> None:
-        self.typed, self.rules = position, make_rules(position.game, players=position.players)
+    def __init__(self, position: TypedPosition, rules: Rules, phases: tuple[str, ...]) -> None:
+        self.typed, self.rules = position, rules
         self.seats = range(self.rules.players)
         self.hand, self.pile = parse_cards(position.hand), parse_cards(position.pile)
         self.taken = one_card("taken", position.taken)
         self.known = [parse_cards(cards) for cards in self._by_seat("known", "")]
         self.melds = [_melds(melds) for melds in self._by_seat("melds", "")]
         self.tabled = [[word.partition("=")[0] for meld in melds for word in meld] for melds in self.melds]
-        self._check_options()
+        self._check_options(phases)
+        number = whole_number("contract", position.contract, 1, len(rules.contracts)) if rules.contracts else 0
+        self.contract = rules.contracts[number - 1] if number else None
         self.cut = cut_card(self.rules, position.cut)
         owed = enumerate(self._by_seat("dropped", None))
         self.dropped = {seat: whole_number("dropped", points, 0, 10**6) for seat, points in owed if points is not None}
@@ -76,9 +110,8 @@ class ParsedPosition:
             whole_number(f"a seat in {name}", seat, 0, self.seats[-1])
         return [given.get(seat, default) for seat in self.seats]
 
-    def _check_options(self) -> None:
+    def _check_options(self, phases: tuple[str, ...]) -> None:
         rules, typed = self.rules, self.typed
-        phases = family_of(rules).phases
         if typed.phase is not None and typed.phase not in phases:
             raise RummyError(unknown("phase", typed.phase, phases))
         require(rules.spec.has_table or not any(self.melds), f"{rules.name} has no melds on the table")
@@ -108,8 +141,7 @@ class ParsedPosition:
 
     def _miscount(self, has_drawn: bool) -> str | None:
         """Why the hands and the table do not add up, if they do not."""
-        rules, put_down = self.rules, 0
-        contract = rules.contracts[self._contract()] if rules.contracts else None
+        rules, contract, put_down = self.rules, self.contract, 0
         for seat, size in enumerate(self.sizes):
             received = self._received(seat) + (has_drawn and seat == 0)
             melded = sum(contract.sets + contract.runs) if contract else 3 * len(self.melds[seat])
@@ -124,9 +156,6 @@ class ParsedPosition:
         if tabled < put_down or (tabled > put_down and not contract):  # a Kentucky call tables a discard
             return f"the table has {tabled} cards, and {put_down} have left the hands; check the hands' sizes"
         return None
-
-    def _contract(self) -> int:
-        return whole_number("contract", self.typed.contract, 1, len(self.rules.contracts)) - 1
 
     def _has_drawn(self) -> bool:
         phase = self.typed.phase
@@ -194,10 +223,6 @@ class ParsedPosition:
         advice = "give all of the pile or the size of the stock, and the known cards that each seat took from it"
         require(rules.rediscard or draws >= drew, f"{fault}, so a seat must hold a card that it took; {advice}")
 
-    def concealed(self) -> Counter[str]:
-        """The cards that are not public."""
-        return Counter(self.rules.pack) - Counter(self.placed) + (Counter(self.hand) - Counter(self.known[0]))
-
     def has_put_down(self, seat: int) -> bool:
         return self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)
 
@@ -205,17 +230,9 @@ class ParsedPosition:
     def stock_before_the_turn(self) -> int:
         return self.stock_size + (self.has_drawn and not self.taken)
 
-    def blank(self, upcard: str | None = None) -> tuple[View, Struct]:
-        """A view with the fields that the families share, and its record, to be completed and then `asked`."""
-        game = Game(
-            self.rules,
-            seed=0,
-            deal=Deal(upcard=upcard, cut=self.cut),
-            contract=self.typed.contract,
-            totals=self.typed.totals,
-        )
-        view = game.view(0)
-        record, players, dealer = view._record, self.rules.players, self.typed.dealer
+    def write_shared(self, record: Struct) -> None:
+        """Write the fields that every family's view record has."""
+        players, dealer = self.rules.players, self.typed.dealer
         dealer = (-1 - self.turns) % players if dealer is None else whole_number("dealer", dealer, 0, players - 1)
         record["mover"], record["dealer"], record["turns"] = 0, dealer, self.turns
         record["stock_size"], record["pile_size"] = self.stock_size, len(self.pile)
@@ -224,10 +241,10 @@ class ParsedPosition:
         record["took"][:players] = [mask_of(cards) for cards in self.known]
         record["taken"] = CODES[self.taken] if self.taken else NO_CARD
         record["drawn"] = CODES[self.taken or self.hand[-1]] if self.has_drawn else NO_CARD
-        return view, record
 
-
-def asked(view: View, phase: str) -> View:
-    """The view with its legal moves, which the kernel works out for any world that fits it."""
-    view._record["phase"] = view._setup.family.phases.index(phase)
-    return view.sample(0).view(0)
+    def write_multisets(self, record: Struct) -> None:
+        """Write the hand, and the known and concealed cards, for a family with several packs."""
+        concealed = Counter(self.rules.pack) - Counter(self.placed) + (Counter(self.hand) - Counter(self.known[0]))
+        record["hand"], record["concealed"] = multiset_of(self.hand), multiset_of(concealed.elements())
+        for seat in self.seats:
+            record["known"][seat] = multiset_of(self.known[seat])

@@ -1,0 +1,1 @@
+"""What a family of games gives to shared code, and what it is given to do so."""
