@@ -4,12 +4,15 @@ The site has the repository's own layout, so that a relative link works in both.
 """
 
 import inspect
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
+
+from rummy_experiments._options.option import declared
 
 ROOT = Path(__file__).parents[1]
 MODULES = ("rummy_env", "rummy_env.compiled", "rummy_env.open_spiel", "rummy_agents", "rummy_experiments")
@@ -24,7 +27,13 @@ def reference(name: str) -> Iterator[str]:
     yield f"# {name}\n\n{inspect.getdoc(module)}"
     for public in module.__all__:
         found = inspect.unwrap(getattr(module, public))
-        if callable(found):
+        if hasattr(found, "model"):  # made from the model of a run's options, so there is no source to read
+            about = inspect.getdoc(found).partition("\n\nArgs:")[0]
+            options = {", ".join(it.option.parts) or key: it.option.help for key, it in declared(found.model).items()}
+            listed = "\n".join(f"- `{key}`: {text}" for key, text in options.items())
+            arguments = re.sub(r", (?=\*|\w+:)", ",\n    ", str(inspect.signature(found)))
+            yield f"## {public}\n\n```python\n{public}{arguments}\n```\n\n{about}\n\n{listed}"
+        elif callable(found):
             yield f"::: {found.__module__}.{found.__name__}\n    options:\n      heading: {public}"
         else:
             yield f"## {public}\n\nThe constant `{found!r}`."

@@ -98,7 +98,7 @@ def test_the_command_trains_for_minutes_and_keeps_its_folder(tmp_path, rummy, mo
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"algo": "dqn"}, "unknown algorithm 'dqn'"),
+        ({"algo": "dqn"}, "algo: input should be 'ppo' or 'td', not 'dqn'"),
         ({"learning_rat": 1}, "did you mean 'learning_rate'"),
         ({"self_play": 2}, "self_play: input should be less than or equal to 1"),
         ({"steps": 0}, "steps: input should be greater"),

@@ -1,4 +1,4 @@
-"""Printing tables and JSON. Users' text is printed as it is, never read as markup."""
+"""Printing tables, JSON and what runs return. Users' text is printed as it is, never read as markup."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,10 @@ from rich.text import Text
 from rummy_experiments._cli._stdout import diversion
 
 if TYPE_CHECKING:
+    from rummy_experiments._simulation.dataset import Dataset
+    from rummy_experiments._simulation.reading.result import Result
     from rummy_experiments._studies.findings import Findings
+    from rummy_experiments._training.findings import TrainingFindings
 
 _PIPED_WIDTH = 200
 _LONGEST_FIGURE = 40  # characters, with its interval
@@ -45,9 +48,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
 
 
-def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None:
+def print_findings(findings: "Findings", out: Path | None, as_json: bool) -> None:
     """What every kind of study prints."""
-    from rummy_experiments._cli._refusals import kept_record
+    from rummy_experiments._cli._refusals import record_file
     from rummy_experiments._display.tables import readable
     from rummy_experiments._simulation.storing.folder import FORFEITED_HAND
 
@@ -62,6 +65,51 @@ def print_findings(findings: "Findings", out: str | None, as_json: bool) -> None
     print("", *findings.notes, sep="\n")
     if "forfeits" in findings.tables:
         for first in findings.forfeits.drop_duplicates("agent").to_dict("records"):
-            file = Path(out, first["table"], FORFEITED_HAND) if out else kept_record(first["record"])
+            file = Path(out, first["table"], FORFEITED_HAND) if out else record_file(first["record"])
             print(f"To see the first hand that {first['agent']} forfeited: rummy replay {file}")
     print(f"The plots are in {out}; `rummy report` makes a page." if out else "Add --out DIR to keep rows and plots.")
+
+
+def print_training(findings: "TrainingFindings", out: Path | None, as_json: bool) -> None:
+    findings.facts["weights"] = str(findings.weights)
+    findings.notes.append(f"The agent is {findings.weights}: give that wherever an agent is named.")
+    print_findings(findings, findings.weights.parent, as_json)
+
+
+def print_dataset(made: "Dataset", out: Path | None, as_json: bool) -> None:
+    if as_json:
+        print_json({"game": made.rules.name, "hands": made.hands, "decisions": len(made), "files": made.files})
+    else:
+        print(f"{len(made):,} decisions from {made.hands:,} hands of {made.rules.name} are in {made.files[0].parent}.")
+
+
+def print_simulation(result: "Result", out: Path | None, as_json: bool) -> None:
+    from rummy_experiments._display.tables import readable, scores_in
+    from rummy_experiments._simulation.simulate import PLOT
+
+    if as_json:
+        print_json(_result_json(result))
+        return
+    endings = result.endings
+    print(f"{result._title}, with 95% intervals\n")
+    print_table(*readable(scores_in(result.summary)), numbers=True)
+    shares = [f"{name} {hands / endings.sum():.2%}" for name, hands in endings.items() if hands and name != "truncated"]
+    ended = f"Endings: {', '.join([*shares, 'truncated'])} {endings['truncated']:,} hands"
+    print("", *result._leads, ended, *result._notes, sep="\n")
+    print(f"\nThe plot is {out / PLOT}." if out else "\nAdd --out DIR to keep the hands and a plot.")
+
+
+def _result_json(result: "Result") -> dict[str, Any]:
+    return {
+        "game": result.rules.name,
+        "rules": result.rules.options,
+        "seed": result._schedule.seed,
+        "hands": int(result.endings.sum()),
+        "summary": result.summary,
+        "difference_of": result._names[:2],
+        "difference": result.difference()._asdict(),
+        **({"adjusted_difference": result.difference(adjusted=True)._asdict()} if result._schedule.luck else {}),
+        "endings": result.endings.to_dict(),
+        **({"usage": result.usage} if result.usage["moves"].any() else {}),
+        "notes": result._notes,
+    }

@@ -5,7 +5,7 @@ import tempfile
 from rummy_env._base.errors import RummyError
 
 
-def kept_record(text: str) -> str:
+def record_file(text: str) -> str:
     """The path of a new file that holds the record of a hand that went wrong, in a run with no folder."""
     with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
         file.write(text.encode())
@@ -21,7 +21,7 @@ def refusal(error: Exception) -> str:
     elif isinstance(error, RummyError):
         message = str(error)
         if record := getattr(error, "record", None):
-            file = getattr(error, "record_file", None) or kept_record(str(record))
+            file = getattr(error, "record_file", None) or record_file(str(record))
             message += f" (to see the hand: rummy replay {file})"
     else:
         raise error

@@ -9,9 +9,9 @@ diversion = ExitStack()  # closing it gives standard output back
 
 def divert(wanted: bool) -> bool:
     if wanted:
-        kept = os.dup(1)
+        original = os.dup(1)
         os.dup2(2, 1)
-        diversion.callback(os.close, kept)
-        diversion.callback(os.dup2, kept, 1)
+        diversion.callback(os.close, original)
+        diversion.callback(os.dup2, original, 1)
         diversion.enter_context(redirect_stdout(sys.stderr))
     return wanted

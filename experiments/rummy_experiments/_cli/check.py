@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from rummy_experiments._cli._app import MEASURE, AsJson, GameName, Players, RuleChanges, app
-from rummy_experiments._cli.contests import TimeLimit
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
@@ -14,7 +13,7 @@ def check(
     game: GameName,
     agent: Annotated[str, typer.Argument(help="Any agent, such as 'exec:python bot.py' or bot.py.")],
     hands: Annotated[int, typer.Option(help="How many hands to check closely.")] = 6,
-    time_limit: TimeLimit = None,
+    time_limit: Annotated[float | None, typer.Option(metavar="SECONDS", help="For each move; by default, 10.")] = None,
     players: Players = None,
     rule: RuleChanges = None,
     as_json: AsJson = False,

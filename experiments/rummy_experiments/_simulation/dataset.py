@@ -1,6 +1,5 @@
 """`dataset`: a row for each decision in many hands, written to Parquet and read back as NumPy arrays."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -12,11 +11,12 @@ import pyarrow.parquet as pq
 from pydantic import ValidationError
 
 from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_env._rules.options import GameLike
-from rummy_env.envs._layout import checked_flag, layout_of
+from rummy_env.envs._layout import layout_of
+from rummy_experiments._options.models import DatasetOptions
 from rummy_experiments._simulation.decisions import DatasetPlan, PartPlayer
-from rummy_experiments._simulation.planning.schedule import AgentsLike, Table, made_agents, plan
+from rummy_experiments._simulation.planning.schedule import Table, made_agents, plan
 from rummy_experiments._simulation.playing.chunks import compiled_policies
+from rummy_experiments._simulation.run import Run
 from rummy_experiments._simulation.runner import Runner, progress_bar, running
 from rummy_experiments._simulation.storing.folder import (
     MANIFEST,
@@ -101,7 +101,7 @@ class Dataset:
 
 
 def _planned(table: Table, hands: int, features: bool, hidden: bool) -> DatasetPlan:
-    flags = {"features": checked_flag("features", features), "hidden": checked_flag("hidden", hidden)}
+    flags = {"features": features, "hidden": hidden}
     planned = DatasetPlan.model_validate(table.schedule.model_dump() | flags | {"samples": hands})
     hand_cost = sum(table.agents[agent]._microseconds(planned.setup.rules) for agent in planned.agent_at)
     size = min(int(_PART_MICROSECONDS / hand_cost) or 1, _GROUPS_IN_A_PART * planned.group)
@@ -127,40 +127,19 @@ def _write_parts(runner: Runner, folder: Path, planned: DatasetPlan, table: Tabl
             advance(len(planned.chunk(number)))
 
 
-def dataset(
-    game: GameLike,
-    agents: AgentsLike,
-    *,
-    hands: int,
-    out: str | os.PathLike[str],
-    players: int | None = None,
-    features: bool = False,
-    hidden: bool = False,
-    seed: int | None = 0,
-    workers: int | None = None,
-    cluster: str | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> Dataset:
-    """Play hands, each from a deal of its own, and write a row for each decision to Parquet files.
+class DatasetRun(DatasetOptions, Run):
+    returns = Dataset
 
-    The other arguments are those of `simulate`.
+    def run(self) -> Dataset:
+        made = made_agents(self.agents)
+        table = plan(self.played, made * 2 if len(made) == 1 else made, hands=self.hands, seed=self.seed)
+        table.schedule = planned = _planned(table, self.hands, self.features, self.hidden)
+        compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
+        how = self.out, self.workers, self.cluster, self.progress
+        with running(DATASET, planned, planned.setup.rules, *how) as runner:
+            assert runner.folder
+            _write_parts(runner, runner.folder, planned, table, self.verify)
+            return Dataset(runner.folder)
 
-    Args:
-        agents: as for `simulate`, or a list of one agent, which then plays every seat.
-        out: the folder to write. A run that was interrupted there goes on from where it stopped.
-        features: whether the observations have the meld-aware features.
-        hidden: whether to add the columns `hidden_hands` and `stock`, which the player could not see.
-    """
-    if out is None:
-        raise RummyError("a dataset needs a folder: give it one with out=")
-    made = made_agents(agents)
-    table = plan(game, made * 2 if len(made) == 1 else made, hands=hands, players=players, seed=seed)
-    table.schedule = _planned(table, int(hands), features, hidden)
-    compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
-    planned = table.schedule
-    assert isinstance(planned, DatasetPlan)
-    with running(DATASET, planned, planned.setup.rules, out, workers, cluster, progress) as runner:
-        assert runner.folder
-        _write_parts(runner, runner.folder, planned, table, verify)
-        return Dataset(runner.folder)
+
+dataset = DatasetRun.function()

@@ -10,9 +10,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_experiments._display.tables import with_random_move_rates
+from rummy_experiments._options.models import STUDY_FILE_KINDS
+from rummy_experiments._simulation.run import run_class
 from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
-from rummy_experiments._studies.kinds import KINDS, TRAINING
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,6 +83,10 @@ class Findings:
         """The tables to print and to put on a page, by heading."""
         return {name.replace("_", " ").capitalize(): frame for name, frame in self.tables.items()}
 
+    def _published(self) -> "Findings":
+        """The findings as a report hands them out, with nothing in them that shows a deal."""
+        return self
+
     def _for_readers(self, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         """Tables to print or export, in which no agent is named without the share of its moves that were random."""
         rates = self.facts.get("random_move_rates", {})
@@ -102,7 +107,7 @@ class Findings:
 
 
 def stored_findings(folder: Path, kind: str) -> Findings:
-    if kind not in KINDS and kind != "train":
+    if kind not in ("train", *(model.kind for model in STUDY_FILE_KINDS)):
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
     if not (folder / INDEX).is_file():
         raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
@@ -111,7 +116,6 @@ def stored_findings(folder: Path, kind: str) -> Findings:
     except ValidationError as error:
         raise ResultError(f"{folder / INDEX} is damaged: {first_problem(error)}") from None
     tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
-    home = TRAINING if kind == "train" else KINDS[kind]
-    findings = home.find(home.findings)(index.title, tables, index.notes, index.facts)
+    findings = run_class(kind).returns(index.title, tables, index.notes, index.facts)
     findings._folder = folder
     return findings

@@ -126,7 +126,7 @@ def report(
     target, found = source if out is None else Path(out).expanduser(), load(source)
     if isinstance(found, Dataset):
         raise ResultError(f"{source} holds a dataset, which has no report: open it with rummy_experiments.load")
-    findings = _SimulationFindings(found) if isinstance(found, Result) else found
+    findings = _SimulationFindings(found) if isinstance(found, Result) else found._published()
     files = {target / form / f"{name}.{form}": content for form in forms for name, content in _exported(findings, form)}
     files[target / PAGE] = _page(findings, source, title, show_seed).encode()
     if target.resolve() != source.resolve():

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._rules.options import rules
 from rummy_experiments._display.tables import HEADINGS
-from rummy_experiments._simulation.planning.schedule import MAX_GAMES, Entrant
+from rummy_experiments._simulation.planning.schedule import Entrant
 from rummy_experiments._simulation.simulate import simulate
 from rummy_experiments._simulation.storing.folder import announce_reuse, read_manifest
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
@@ -21,7 +21,6 @@ from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, meas
 from rummy_experiments._training.learning import Learner, Settings
 from rummy_experiments._training.progress import TrainingProgress, showing_progress
 
-Games = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 _RATING = 0  # the stage number whose seed deals the evaluation hands; learning stages count from 1
 
 
@@ -34,12 +33,12 @@ class Plan(BaseModel):
     rules: dict[str, Any]
     algo: str
     seed: int
-    steps: int | None = Field(ge=1, le=10**15)
-    minutes: float | None = Field(gt=0)
-    checkpoints: int = Field(ge=1, le=1_000)
+    steps: int | None
+    minutes: float | None
+    checkpoints: int
     against: tuple[Entrant, ...] = Field(min_length=1)
-    eval_hands: Games | None
-    eval_matches: Games | None
+    eval_hands: int | None
+    eval_matches: int | None
     settings: SerializeAsAny[Settings]
 
     @model_validator(mode="after")

@@ -260,15 +260,15 @@ def test_a_failure_in_another_process_comes_back_whole():
     [
         ({}, "give the number of hands or the number of matches"),
         ({"hands": 2, "matches": 2}, "not both"),
-        ({"hands": 0}, "hands must be a whole number from 1"),
-        ({"hands": 10**12}, "to 2,000,000,000"),
+        ({"hands": 0}, "hands: input should be greater than or equal to 1"),
+        ({"hands": 10**12}, "less than or equal to 2000000000"),
         ({"hands": 2, "agents": "greedy"}, "agents must be a list"),
         ({"hands": 2, "agents": ["greedy"]}, "at least two agents"),
         ({"hands": 2, "agents": ["greedy"] * 5}, "2 to 4 players, not 5"),
         ({"hands": 2, "agents": ["greedy"] * 3, "players": 4}, "3 agents cannot fill 4 seats"),
         ({"hands": 2, "game": "kentucky"}, "simple cannot play kentucky"),
         ({"hands": 2, "workers": 0}, "workers must be"),
-        ({"hands": 2, "records": "some"}, "records must be"),
+        ({"hands": 2, "records": "some"}, "records: give all or a whole number"),
     ],
 )
 def test_a_run_that_cannot_be_played_leaves_nothing(keywords, reason, tmp_path):

@@ -139,4 +139,4 @@ def test_the_command(rummy):
     found = rummy.json(*words, "--vary", "knock=0..9..9", "--vary-rule", "Gin-Bonus=20,30")
     assert [(row["knock"], row["gin_bonus"]) for row in found["summary"]] == [(0, 20), (0, 30), (9, 20), (9, 30)]
     assert "greedy does best at knock=" in rummy(*words, "--vary", "knock=0,9")
-    assert "write a key and its values" in rummy.refusal(*words, "--vary", "knock")
+    assert "write it as a key and its values" in rummy.refusal(*words, "--vary", "knock")

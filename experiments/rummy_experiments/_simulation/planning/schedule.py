@@ -24,12 +24,11 @@ from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_env.envs._layout import checked_flag
+from rummy_experiments._options.models import MAX_GAMES, OnIllegal
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
 Records: TypeAlias = int | Literal["all"]
-OnIllegal: TypeAlias = Literal["stop", "forfeit", "retry", "random"]
 
-MAX_GAMES = 2_000_000_000
 _CHUNK_MICROSECONDS = 130_000
 _MAX_CHUNK_HANDS = 1_000_000  # were every match to run its full length
 _HANDS_IN_A_GIN_MATCH = 10
@@ -72,6 +71,7 @@ class Schedule(BaseModel):
     records: NonNegativeInt  # the first so many games are recorded
     luck: bool = False
     on_illegal: OnIllegal | None = None  # None leaves each agent's own setting
+    time_limit: float | None = None  # as does this
     totals: tuple[float, ...] = ()  # the score at which each place starts a match, if not 0
 
     @cached_property
@@ -206,10 +206,13 @@ def plan(
     records: Records = 0,
     luck: bool = False,
     on_illegal: OnIllegal | None = None,
+    time_limit: float | None = None,
     totals: TotalsLike | None = None,
 ) -> Table:
     """Check all that can be checked before a card is dealt, and round the count up to whole cycles of seats."""
-    made = [refereed(agent, None, on_illegal) if on_illegal is not None else agent for agent in made_agents(agents)]
+    made = [
+        refereed(agent, time_limit, on_illegal) if time_limit or on_illegal else agent for agent in made_agents(agents)
+    ]
     played = rules_for(game, len(made), players)
     check_size(hands, matches)
     setup = Setup(played, match=hands is None)
@@ -240,6 +243,7 @@ def plan(
         chunk_samples=max(1, int(chunk_games / played.players)),
         records=recorded,
         on_illegal=on_illegal,
+        time_limit=time_limit,
         luck=luck,
         totals=() if totals is None else checked_totals(totals, played),
     )

@@ -1,4 +1,4 @@
-"""Holding a round robin or gauntlet again with other entrants, in the folder that has its tables."""
+"""Holding a contest again with changed entrants, in the folder that has its tables."""
 
 import itertools
 from collections.abc import Collection, Hashable, Sequence
@@ -13,14 +13,19 @@ _MAY_CHANGE = {"agents", "bots", "anchor"}
 
 
 def is_amendment(held: dict[str, Any], wanted: dict[str, Any]) -> bool:
-    """Whether two manifests' runs differ only in their entrants. One must stay, or it is another event altogether."""
+    """Whether two manifests' runs differ only in their entrants.
+
+    In a round robin or a gauntlet some may come and go, but one must stay. Elsewhere that would change everyone's
+    tables, so the same names must play.
+    """
     same = all(held.get(key) == wanted.get(key) for key in (held | wanted).keys() - _MAY_CHANGE)
-    one_stays = any(agent in held.get("agents", ()) for agent in wanted["agents"])
-    return same and one_stays and wanted["format"] != "knockout"
+    before, now = ([agent["name"] for agent in run.get("agents", ())] for run in (held, wanted))
+    is_a_league = wanted.get("format") in ("round-robin", "gauntlet")
+    return same and (bool({*before} & {*now}) if is_a_league else before == now)
 
 
 def _identity(schedule: Schedule) -> Hashable:
-    """What tells one table of a tournament from another."""
+    """What tells one table of a stage from another."""
     return schedule.seed, *((agent.name, agent.spec, agent.fingerprint) for agent in schedule.agents)
 
 

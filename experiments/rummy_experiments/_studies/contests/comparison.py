@@ -5,24 +5,21 @@ variance estimated. A verdict is wrong only if one of those intervals misses the
 """
 
 import math
-import os
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
-from pydantic import Field, model_validator
 
-from rummy_agents._registry.make import AgentLike
-from rummy_env._rules.options import GameLike
+from rummy_env._base.errors import RummyError
 from rummy_experiments._display.tables import scores_in
-from rummy_experiments._simulation.planning.schedule import OnIllegal, Table
+from rummy_experiments._options.models import CompareOptions
+from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.python_play import heavy_loss
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import Estimate, lead_text, with_interval, within
-from rummy_experiments._studies.contests.contest import Contest, Measure
+from rummy_experiments._studies.contests.contest import RankingContest
 from rummy_experiments._studies.findings import Findings
-from rummy_experiments._studies.study import Real, StudyError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,22 +64,15 @@ class ComparisonFindings(Findings):
         return {"looks": looks_figure(self)}
 
 
-class Comparison(Contest):
-    kind = "compare"
-
-    alpha: Annotated[Real, Field(ge=1e-9, le=0.5)] = 0.05
-    margin: Annotated[Real, Field(ge=0)] | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _limited(cls, keys: dict[str, Any]) -> dict[str, Any]:
-        return keys if "matches" in keys else {"hands": MOST_HANDS} | keys
+class Comparison(CompareOptions, RankingContest):
+    returns = ComparisonFindings
 
     def check(self) -> None:
-        if len(self.agents) != 2:
-            raise StudyError(f"agents: a comparison needs two, not {len(self.agents)}")
+        self.hands = self.hands or (None if self.matches else MOST_HANDS)
+        if len(self.entries.entered) != 2:
+            raise RummyError(f"agents: a comparison needs two, not {len(self.entries.entered)}")
         if not self.by_points and (self.margin or 0) >= 1:
-            raise StudyError(f"margin: a difference in wins is a share, such as 0.02, not {self.margin:g}")
+            raise RummyError(f"margin: a difference in wins is a share, such as 0.02, not {self.margin:g}")
         super().check()
 
     def _table(self) -> Table:
@@ -92,12 +82,12 @@ class Comparison(Contest):
         deals = math.ceil(min(table.schedule.chunk_samples, _MAX_CHUNK_DEALS) / cycle) * cycle
         return table.changed(chunk_samples=deals)
 
-    def play(self, runner: Runner) -> ComparisonFindings:
+    def hold(self, runner: Runner) -> ComparisonFindings:
         table = self._table()
         margin, swing = (_POINTS_MARGIN, heavy_loss(self.played)) if self.by_points else (_WINS_MARGIN, 0.5)
         margin = margin if self.margin is None else self.margin
         column = "score" if self.by_points else "match_win" if self.matches else "win"
-        [store] = runner.stores([table])
+        [store] = self.stores(runner, [table], "tables").values()
         result, looks, due = Result(table.schedule, store), [], _FIRST_LOOK
         tally, weights = result._tally, result._weights(0) - result._weights(1)
         adjusted = result._adjusted if self.by_points else None
@@ -116,7 +106,7 @@ class Comparison(Contest):
                     break
         runner.cut_short(table, store, tally.samples)
 
-        games, unit = looks[-1]["games"], self.game_unit
+        games, unit = looks[-1]["games"], self.unit
         facts = {"verdict": verdict, "difference": interval.mean, "low": interval.low, "high": interval.high}
         facts |= {"games": games, "unit": unit, "measure": self.measured, "margin": margin, "alpha": self.alpha}
         game = f"{self.played._title()}, {self.played.players} players"
@@ -130,9 +120,9 @@ class Comparison(Contest):
             "better": f"{first} is better than {second} on {self.measured}.",
             "worse": f"{first} is worse than {second} on {self.measured}.",
             "equal": f"{first} and {second} are equal on {self.measured}, to within {margin:{form}}.",
-            "undecided": f"No answer yet on {self.measured}: allow more {self.game_unit}, or a wider margin.",
+            "undecided": f"No answer yet on {self.measured}: allow more {self.unit}, or a wider margin.",
         }[verdict]
-        unit = "points a hand" if self.by_points else f"of {self.game_unit} won"
+        unit = "points a hand" if self.by_points else f"of {self.unit} won"
         return [
             answer,
             f"{lead_text(first, second, interval, unit, form)}.",
@@ -140,48 +130,4 @@ class Comparison(Contest):
         ]
 
 
-def compare(
-    game: GameLike,
-    first: AgentLike,
-    second: AgentLike,
-    *,
-    hands: int | None = None,
-    matches: int | None = None,
-    measure: Measure | None = None,
-    luck: bool = False,
-    margin: float | None = None,
-    alpha: float = 0.05,
-    time_limit: float | None = None,
-    on_illegal: OnIllegal | None = None,
-    players: int | None = None,
-    seed: int | None = 0,
-    workers: int | None = None,
-    cluster: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> ComparisonFindings:
-    """Play until the `verdict` on the first agent is known: `better`, `worse` or `equal`; or else `undecided`.
-
-    Args:
-        hands, matches: the most to play; by default, a million hands.
-        measure: by default, points for hands and wins for matches.
-        luck: whether to take the luck out of the points, so that a verdict on points comes sooner.
-        margin: agents are equal if they differ by less; by default, 0.5 points a hand or 0.02 in the share of wins.
-        alpha: the greatest chance of a wrong verdict.
-        time_limit: the seconds that a user's agent has for a move; by default, 10 for a program or a bot's file.
-
-    The other arguments are those of `simulate`.
-    """
-    terms = {"measure": measure, "luck": luck, "margin": margin, "alpha": alpha, "time_limit": time_limit}
-    study = Comparison.of(
-        game=game,
-        agents=[first, second],
-        hands=hands,
-        matches=matches,
-        players=players,
-        seed=seed,
-        on_illegal=on_illegal,
-        **terms,
-    )
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)
+compare = Comparison.function()

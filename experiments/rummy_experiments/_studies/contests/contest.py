@@ -1,77 +1,123 @@
-"""What the events share: named entrants, a time limit, seeds for their parts, and the list of forfeits."""
+"""What tournaments, comparisons and stakes share: their entrants, their seeds, and where their tables are kept."""
 
 import hashlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Any
 
 import pandas as pd
-from pydantic import Field, StrictBool
+from pydantic import PrivateAttr, field_validator
 
 from rummy_agents._core.agent import Agent
-from rummy_agents._core.process import MAX_TIME_LIMIT
+from rummy_agents._core.process import checked_time_limit
 from rummy_agents._core.referee import timed
-from rummy_experiments._simulation.planning.schedule import OnIllegal, Table, check_size, plan
-from rummy_experiments._studies.findings import Findings
-from rummy_experiments._studies.study import Agents, Count, Real, Spelling, Study, StudyError, blaming
+from rummy_env._base.checks import checked_seed
+from rummy_env._base.errors import RummyError
+from rummy_experiments._options.models import AUTO, ContestOptions, OnIllegal, RankingOptions
+from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
+from rummy_experiments._simulation.run import blaming
+from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._simulation.storing.folder import MANIFEST, described, holds, read_manifest, write_manifest
+from rummy_experiments._simulation.storing.store import Store
+from rummy_experiments._studies.contests.amending import is_amendment, set_aside_others, table_numbers
+from rummy_experiments._studies.contests.entries import Entries, is_a_users
+from rummy_experiments._studies.findings import INDEX, Findings
+from rummy_experiments._studies.study import Study
 
-MAX_ENTRANTS = 256
 
-Measure: TypeAlias = Literal["points", "wins"]
+class Contest(ContestOptions, Study):
+    """A study with named entrants, who are held to a time limit and may forfeit. `hold` plays it."""
 
+    _tables_held: set[str] = PrivateAttr(default_factory=set)  # the subfolders of those that count
 
-class Event(Study):
-    """A study with named entrants, who are held to a time limit and may forfeit."""
+    @field_validator("agents")
+    @classmethod
+    def _agents(cls, agents: Any) -> Any:
+        """They stay as given, since `entries` withdraws a bot that cannot be made."""
+        return agents
 
-    agents: Annotated[Agents, Field(max_length=MAX_ENTRANTS)]
-    time_limit: Annotated[Real, Field(gt=0, le=MAX_TIME_LIMIT)] | None = None
-    on_illegal: Annotated[OnIllegal, Spelling] | None = None
-
-    @property
-    def roster(self) -> tuple[Agent, ...]:
-        """Everyone who plays."""
-        return self.agents
-
-    @property
-    def on_illegal_at_a_table(self) -> OnIllegal | None:
-        """For events in which a forfeit costs the whole table, and so is not scored hand by hand."""
-        return None if self.on_illegal == "forfeit" else self.on_illegal
+    @cached_property
+    def entries(self) -> Entries:
+        return Entries(self.played, self.agents, getattr(self, "bots", None))
 
     @cached_property
     def entrants(self) -> list[Agent]:
-        """The agents under the event's time limit, each with a name of its own."""
-        named: dict[str, Agent] = {}
-        for agent in self.roster:
-            name, copies = agent.name, 1
-            while name in named:
-                name = f"{agent.name} ({(copies := copies + 1)})"
-            named[name] = timed(agent, self.time_limit, self.on_illegal)._labelled(name)
-        return list(named.values())
+        """Those who play, under the contest's time limit."""
+        return [timed(agent, self.time_limit, self.on_illegal) for agent in self.entries.agents]
 
     @property
     def names(self) -> list[str]:
-        return [agent.name for agent in self.entrants]
+        return [agent.name for agent in self.entries.agents]
+
+    @property
+    def on_illegal_at_a_table(self) -> OnIllegal | None:
+        """For contests in which a forfeit costs the whole table, and so is not scored hand by hand."""
+        return None if self.on_illegal == "forfeit" else self.on_illegal
+
+    def deciding(self) -> dict[str, Any]:
+        return super().deciding() | {"agents": self.entries.agents}
 
     def check(self) -> None:
-        if len(self.roster) < 2:
-            raise StudyError(f"agents: an event needs at least two, not {len(self.roster)}")
+        if self.time_limit is not None:
+            checked_time_limit(self.time_limit)
+        if len(self.names) < 2:
+            for error in self.entries.withdrawn.values():
+                raise RummyError(f"agents: too few of them can play. The first error is: {error}")
+            raise RummyError(f"agents: a contest needs at least two, not {len(self.names)}")
+
+    def run(self) -> Findings:
+        if self.seed == AUTO:
+            self.seed = self._own_seed()
+        return super().run()
+
+    def _own_seed(self) -> int:
+        """A user's bot could work out every deal from a seed that it can guess."""
+        if self.out and (self.out.expanduser() / MANIFEST).exists():
+            return checked_seed(read_manifest(self.out.expanduser()).run.get("seed"))
+        entries = self.entries
+        return checked_seed(None) if entries.withdrawn or any(map(is_a_users, entries.agents)) else 0
 
     def seed_for(self, *part: int) -> int:
-        """The seed of one part of the event. The first part has the event's own, and so the deals of `simulate`."""
+        """The seed of one part of the contest. The first part has the contest's own, and so the deals of `simulate`."""
         digest = hashlib.blake2b(repr((self.seed, *part)).encode(), digest_size=8).digest()
         return int.from_bytes(digest) >> 1 if any(part) else self.seed
 
+    def amends(self, held: dict[str, Any], wanted: dict[str, Any]) -> bool:
+        return is_amendment(held, wanted)
 
-class Contest(Event):
-    """An event that asks who is better, over hands or over matches."""
+    def stores(self, runner: Runner, tables: Sequence[Table], stage: str) -> dict[str, Store]:
+        """Each table's store, by its subfolder. One that the folder holds, with the same entrants, keeps its place."""
+        numbers = table_numbers(runner.folder / stage, tables) if runner.folder else range(len(tables))
+        folders = [f"{stage}/{number:04}" for number in numbers]
+        self._tables_held.update(folders)
+        return dict(zip(folders, runner.stores(tables, stage, numbers), strict=True))
 
-    hands: Count | None = None
-    matches: Count | None = None
-    measure: Annotated[Measure, Spelling] | None = None
-    luck: StrictBool = False
+    def hold(self, runner: Runner) -> Findings:
+        raise NotImplementedError
+
+    def play(self, runner: Runner) -> Findings:
+        findings = self.hold(runner)
+        findings.notes += self.entries.notes()
+        if runner.folder:  # only now, so that an amendment that is interrupted leaves the old results
+            if not holds(runner.folder, self, self.played):
+                (runner.folder / INDEX).unlink(missing_ok=True)
+                write_manifest(runner.folder, self.kind, described(self, self.played))
+            set_aside_others(runner.folder, self._tables_held)
+        return findings
+
+    def fault_tables(self, forfeits: Sequence[dict[str, Any]], *keys: str) -> dict[str, pd.DataFrame]:
+        """`forfeits`, in which `keys` say where each came about, and `withdrawn`."""
+        return {
+            "forfeits": pd.DataFrame(forfeits, columns=["agent", *keys, "reason", "record"]),
+            "withdrawn": pd.DataFrame(list(self.entries.withdrawn.items()), columns=["agent", "error"]),
+        }
+
+
+class RankingContest(RankingOptions, Contest):
+    """A contest that asks who is better, over hands or over matches."""
 
     @property
-    def game_unit(self) -> str:
+    def unit(self) -> str:
         return "matches" if self.matches else "hands"
 
     @property
@@ -80,24 +126,27 @@ class Contest(Event):
 
     @property
     def measured(self) -> str:
-        return f"{'luck-adjusted ' * self.luck}points a hand" if self.by_points else f"{self.game_unit} won"
+        return f"{'luck-adjusted ' * self.luck}points a hand" if self.by_points else f"{self.unit} won"
 
     def table_of(self, agents: Sequence[Agent], seed: int, on_illegal: OnIllegal | None) -> Table:
         size: dict[str, Any] = {"hands": self.hands, "matches": self.matches}
         return plan(self.played, agents, seed=seed, luck=self.luck, on_illegal=on_illegal, **size)
 
     def check(self) -> None:
-        super().check()
         with blaming("hands"):
             check_size(self.hands, self.matches)
-        self.check_agents("agents", *self.agents)
+        super().check()
 
 
-def forfeits_frame(rows: Sequence[dict[str, Any]], *keys: str) -> pd.DataFrame:
-    """`keys` say where each came about."""
-    return pd.DataFrame(rows, columns=["agent", *keys, "reason", "record"])
+class ContestFindings(Findings):
+    """Has the tables `forfeits` and `withdrawn`, among its own."""
 
+    def _shown_faults(self) -> dict[str, pd.DataFrame]:
+        faults = {"Withdrawn": self.tables.get("withdrawn", ()), "Forfeits": self.forfeits.filter(regex="^(?!record)")}
+        return {heading: frame for heading, frame in faults.items() if len(frame)}
 
-class EventFindings(Findings):
-    def _shown_forfeits(self) -> dict[str, pd.DataFrame]:
-        return {"Forfeits": self.forfeits.drop(columns="record")} if len(self.forfeits) else {}
+    def _published(self) -> Findings:
+        """A forfeit's record is a whole deal, and a bot's own words after the colon of its reason may name cards."""
+        forfeits = self.forfeits.drop(columns="record")
+        forfeits["reason"] = [reason.partition(":")[0] for reason in forfeits["reason"]]
+        return type(self)(self.title, self.tables | {"forfeits": forfeits}, self.notes, self.facts)

@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-Seats: TypeAlias = tuple[int, ...]
+Lineup: TypeAlias = tuple[int, ...]
 
 
-def round_robin(entrants: Sequence[int], seats: int) -> list[Seats]:
+def round_robin(entrants: Sequence[int], seats: int) -> list[Lineup]:
     """Every choice of entrants. Where there are too few for the seats, all sit, and each is doubled equally often."""
     copies, spare = divmod(seats, len(entrants))
     return [(*entrants,) * copies + extra for extra in itertools.combinations(entrants, spare)]
@@ -18,7 +18,7 @@ def round_robin_size(entrants: int, seats: int) -> int:
     return math.comb(entrants, seats % entrants)
 
 
-def gauntlet(entrants: Sequence[int], seats: int) -> list[Seats]:
+def gauntlet(entrants: Sequence[int], seats: int) -> list[Lineup]:
     """The first entrant at every table, against every choice of the others."""
     challenger, *field = entrants
     return [(challenger, *others) for others in round_robin(field, seats - 1)]

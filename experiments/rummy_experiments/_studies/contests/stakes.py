@@ -4,41 +4,39 @@ A round is one deal, played once from each seat. The rounds between two changes 
 """
 
 import math
-import os
-from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import PositiveInt, TypeAdapter, field_validator
 
-from rummy_env._base.errors import unknown
+from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.setup import has_kitty
-from rummy_env._rules.options import GameLike, Rules, rules
+from rummy_env._rules.options import Rules, rules
 from rummy_env._rules.presets import PLAYERS
-from rummy_experiments._simulation.planning.schedule import AgentsLike, OnIllegal, plan
+from rummy_experiments._options.models import StakesOptions
+from rummy_experiments._simulation.planning.rule_flags import key_values, once_each
+from rummy_experiments._simulation.planning.schedule import plan
 from rummy_experiments._simulation.playing.chunks import Chunk
 from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
+from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import never_exact, student, with_interval
-from rummy_experiments._studies.contests.contest import Event, EventFindings, forfeits_frame
-from rummy_experiments._studies.study import Real, StudyError, Whole, blaming
+from rummy_experiments._studies.contests.contest import Contest, ContestFindings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_BALANCES = 20_000_000  # rounds times agents
 
-RoundsByName = dict[str, Annotated[Whole, Field(ge=1)]]
 
-
-class StakesFindings(EventFindings):
-    """Has the tables `standings`, `money` and `forfeits`."""
+class StakesFindings(ContestFindings):
+    """Has the tables `standings`, `money`, `forfeits` and `withdrawn`."""
 
     def _shown(self) -> dict[str, pd.DataFrame]:
-        return {"Standings": self.standings} | self._shown_forfeits()
+        return {"Standings": self.standings} | self._shown_faults()
 
     def figures(self) -> dict[str, "Figure"]:
         from rummy_experiments._studies.contests.figures import money_figure
@@ -47,7 +45,7 @@ class StakesFindings(EventFindings):
 
 
 @dataclass
-class _Book:
+class _Accounts:
     """What each agent won in each round, from round 1, and NaN where it was away; and why some were sent away."""
 
     winnings: np.ndarray
@@ -56,14 +54,14 @@ class _Book:
     forfeits: list[dict[str, Any]] = field(default_factory=list)
 
 
-class Stakes(Event):
-    kind = "stakes"
+class Stakes(StakesOptions, Contest):
+    returns = StakesFindings
 
-    rounds: Annotated[Whole, Field(ge=1)]
-    kitty: bool = False
-    joins: RoundsByName = {}  # noqa: RUF012
-    leaves: RoundsByName = {}  # noqa: RUF012
-    bankroll: Annotated[Real, Field(gt=0)] | None = None
+    @field_validator("joins", "leaves")
+    @classmethod
+    def _rounds_by_name(cls, given: Any) -> dict[str, int]:
+        rounds = once_each(key_values(given, "NAME=ROUND", last=True))
+        return TypeAdapter(dict[str, PositiveInt]).validate_python(rounds)
 
     @property
     def _spans(self) -> list[range]:
@@ -84,18 +82,18 @@ class Stakes(Event):
 
     def check(self) -> None:
         super().check()
-        if self.rounds * len(self.agents) > MAX_BALANCES:
-            raise StudyError(f"rounds: {len(self.agents)} agents can play at most {MAX_BALANCES // len(self.agents):,}")
+        if self.rounds * len(self.names) > MAX_BALANCES:
+            raise RummyError(f"rounds: {len(self.names)} agents can play at most {MAX_BALANCES // len(self.names):,}")
         if self.kitty and not has_kitty(self.played):
-            raise StudyError(f"kitty: {self.played.name} has none")
+            raise RummyError(f"kitty: {self.played.name} has none")
         for key, rounds in (("joins", self.joins), ("leaves", self.leaves)):
             for name, round in rounds.items():
-                if name not in self.names:
-                    raise StudyError(f"{key}: {unknown('agent', name, self.names)}")
+                if name not in self.entries.entered:
+                    raise RummyError(f"{key}: {unknown('agent', name, self.names)}")
                 if round > self.rounds:
-                    raise StudyError(f"{key}: {name} has round {round:,}, and there are only {self.rounds:,}")
+                    raise RummyError(f"{key}: {name} has round {round:,}, and there are only {self.rounds:,}")
                 if round < self.joins.get(name, 1):
-                    raise StudyError(f"{key}: {name} leaves after round {round:,}, before it has joined")
+                    raise RummyError(f"{key}: {name} leaves after round {round:,}, before it has joined")
         for round in self._changes[:-1]:
             self._check_company(round)
 
@@ -104,42 +102,40 @@ class Stakes(Event):
         most = self.played.players if "players" in self.played.chosen else most
         if not fewest <= len(company) <= most:
             key = "agents" if round == 1 else "joins" if len(company) > most else "leaves"
-            raise StudyError(f"{key}: round {round:,} has {len(company)} at the table, which seats {fewest} to {most}")
+            raise RummyError(f"{key}: round {round:,} has {len(company)} at the table, which seats {fewest} to {most}")
         for seats in range(fewest if self.bankroll else len(company), len(company) + 1):
             with blaming("rules"):
                 played = self._rules_for(seats)
             self.check_agents("agents", *(self.entrants[agent] for agent in company), rules=played)
 
-    def play(self, runner: Runner) -> StakesFindings:
-        agents = len(self.agents)
-        book = _Book(np.full((self.rounds, agents), np.nan), np.full(agents, self.bankroll or 0.0))
+    def hold(self, runner: Runner) -> StakesFindings:
+        agents = len(self.names)
+        accounts = _Accounts(np.full((self.rounds, agents), np.nan), np.full(agents, self.bankroll or 0.0))
         round, changes = 1, self._changes
         while round <= self.rounds:
             until = next(change for change in changes if change > round)
-            company = [agent for agent in self._company(round) if agent not in book.gone]
+            company = [agent for agent in self._company(round) if agent not in accounts.gone]
             enough = len(company) >= PLAYERS[self.played.game][0]
-            round = self._sit(runner, book, company, range(round, until)) if enough else until
-        return self._findings(book)
+            round = self._sit(runner, accounts, company, range(round, until)) if enough else until
+        return self._findings(accounts)
 
-    def _sit(self, runner: Runner, book: _Book, company: list[int], rounds: range) -> int:
+    def _sit(self, runner: Runner, accounts: _Accounts, company: list[int], rounds: range) -> int:
         """Play some rounds, or as many as pass until someone must go, and return the number of the next."""
         seed = self.seed_for(rounds.start - 1)
         company = sorted(company, key=lambda agent: self.seed_for(rounds.start, agent + 1))  # seats by lot
         seated, stage = [self.entrants[agent] for agent in company], f"rounds/{rounds.start:07}-{len(company)}"
         table = plan(self._rules_for(len(company)), seated, hands=1, seed=seed, on_illegal=self.on_illegal_at_a_table)
         table = table.changed(samples=len(rounds))
-        [store] = runner.stores([table], stage)
-        done, gone = 0, len(book.gone)
+        [(folder, store)] = self.stores(runner, [table], stage).items()
+        done, gone = 0, len(accounts.gone)
         with closing(runner.chunks([table], [RefereedStore(store)], RefereedPlayer)) as chunks:
             for _, chunk in chunks:
                 if isinstance(chunk, Forfeit):
-                    book.gone[self.names.index(chunk.offence.agent)] = "forfeit"
-                    book.forfeits.append(
-                        {"round": rounds[done], "table": f"{stage}/0000", **chunk.offence.model_dump()}
-                    )
+                    accounts.gone[self.names.index(chunk.offence.agent)] = "forfeit"
+                    accounts.forfeits.append({"round": rounds[done], "table": folder, **chunk.offence.model_dump()})
                 else:
-                    done += self._enter(book, company, rounds[done], self._winnings(chunk, len(company)))
-                if len(book.gone) > gone:
+                    done += self._enter(accounts, company, rounds[done], self._winnings(chunk, len(company)))
+                if len(accounts.gone) > gone:
                     break
         runner.cut_short(table, store, done)
         return rounds.start + done
@@ -150,18 +146,18 @@ class Stakes(Event):
         rounds = hands.reshape(-1, seats, seats).sum(axis=1)
         return (rounds - rounds.mean(axis=1, keepdims=True)) * self.played.stake
 
-    def _enter(self, book: _Book, company: list[int], first: int, winnings: np.ndarray) -> int:
+    def _enter(self, accounts: _Accounts, company: list[int], first: int, winnings: np.ndarray) -> int:
         """Enter rounds up to the first that leaves someone with nothing, and return how many that is."""
-        balances = book.balances[company] + winnings.cumsum(axis=0)
+        balances = accounts.balances[company] + winnings.cumsum(axis=0)
         broke = balances <= (1e-9 * self.bankroll if self.bankroll else -math.inf)
         count = int(broke.any(axis=1).argmax()) + 1 if broke.any() else len(winnings)
-        book.winnings[first - 1 : first - 1 + count, company] = winnings[:count]
-        book.balances[company] = balances[count - 1]
-        book.gone |= {agent: "broke" for agent, out in zip(company, broke[count - 1], strict=True) if out}
+        accounts.winnings[first - 1 : first - 1 + count, company] = winnings[:count]
+        accounts.balances[company] = balances[count - 1]
+        accounts.gone |= {agent: "broke" for agent, out in zip(company, broke[count - 1], strict=True) if out}
         return count
 
-    def _findings(self, book: _Book) -> StakesFindings:
-        winnings = pd.DataFrame(book.winnings, pd.RangeIndex(1, self.rounds + 1, name="round"), self.names)
+    def _findings(self, accounts: _Accounts) -> StakesFindings:
+        winnings = pd.DataFrame(accounts.winnings, pd.RangeIndex(1, self.rounds + 1, name="round"), self.names)
         rows, swing = [], self.played.stake * (1 if self.kitty else self.played.spec.usual_score)
         for agent, name in enumerate(self.names):
             won = winnings[name].dropna()
@@ -171,7 +167,7 @@ class Stakes(Event):
                 {"agent": name, "winnings": won.sum()}
                 | with_interval("a_round", a_round)
                 | {"rounds": len(won), "first_round": won.index.min(), "last_round": won.index.max()}
-                | {"status": book.gone.get(agent, left)}
+                | {"status": accounts.gone.get(agent, left)}
             )
         standings = pd.DataFrame(rows).sort_values("winnings", ascending=False, kind="stable", ignore_index=True)
         money = winnings.cumsum() + (self.bankroll or 0.0)
@@ -185,45 +181,9 @@ class Stakes(Event):
         ]
         if idle := int(winnings.isna().all(axis=1).sum()):
             notes.insert(1, f"In {idle:,} rounds too few players were left for a game.")
-        tables = {"standings": standings, "money": money, "forfeits": forfeits_frame(book.forfeits, "round", "table")}
+        tables = {"standings": standings, "money": money} | self.fault_tables(accounts.forfeits, "round", "table")
         title = f"{self.played._title()} for {pot}: {self.rounds:,} rounds"
         return StakesFindings(title, tables, notes, {"bankroll": self.bankroll})
 
 
-def stakes(
-    game: GameLike,
-    agents: AgentsLike,
-    *,
-    rounds: int,
-    kitty: bool = False,
-    joins: Mapping[str, int] | None = None,
-    leaves: Mapping[str, int] | None = None,
-    bankroll: float | None = None,
-    time_limit: float | None = None,
-    on_illegal: OnIllegal | None = None,
-    players: int | None = None,
-    seed: int | None = 0,
-    workers: int | None = None,
-    cluster: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> StakesFindings:
-    """Play for money at one table, which has a seat for each agent present. The rules' `stake` is the price of a point.
-
-    Args:
-        rounds: each is one deal, played once from each seat.
-        kitty: play for the kitty, into which each puts one stake a hand, and not for points.
-        joins, leaves: by name, an agent's first round and its last, from 1.
-        bankroll: what each starts with. One who has lost it all leaves.
-        time_limit: the seconds that a user's agent has for a move; by default, 10 for a program or a bot's file.
-        on_illegal: as for `simulate`, but `forfeit` is the default, and sends the agent away.
-        players: the most that the table seats; by default, as many as the game allows.
-
-    The other arguments are those of `simulate`.
-    """
-    terms = {"kitty": kitty, "joins": joins, "leaves": leaves, "bankroll": bankroll, "time_limit": time_limit}
-    study = Stakes.of(
-        game=game, agents=agents, rounds=rounds, players=players, seed=seed, on_illegal=on_illegal, **terms
-    )
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)
+stakes = Stakes.function()

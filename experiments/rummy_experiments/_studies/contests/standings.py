@@ -11,8 +11,7 @@ from rummy_experiments._simulation.playing.usage import usage_columns
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings
-from rummy_experiments._studies.contests.contest import EventFindings, forfeits_frame
-from rummy_experiments._studies.contests.entries import Entries
+from rummy_experiments._studies.contests.contest import ContestFindings
 from rummy_experiments._studies.contests.placing import place_shares
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
@@ -29,27 +28,7 @@ from rummy_experiments._studies.contests.totals import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-
-class Terms(NamedTuple):
-    """How a tournament was set up. `unit` is hands or matches, and `measured` says what decides the places."""
-
-    game: str
-    seats: int
-    usual_score: float
-    names: list[str]
-    format: str
-    repeats: int
-    anchor: str | None
-    unit: str
-    measured: str
-    by_points: bool
-    luck: bool
-
-    def mean_of(self, points: np.ndarray, hands: np.ndarray) -> Estimate:
-        """Points a hand, from their sums by batch."""
-        if not hands.any():
-            return NOT_MEASURED
-        return never_exact(Measured.ratio(points, hands).estimate, int(hands.sum()) // self.seats, self.usual_score)
+    from rummy_experiments._studies.contests.tournaments import Tournament
 
 
 class Fixture(NamedTuple):
@@ -60,22 +39,21 @@ class Fixture(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class Scorebook:
     """A tournament as it is played. `orders` has each repeat's entrants from best to worst, equals together."""
 
     totals: Totals
+    usage: dict[str, Usage]
     fixtures: list[Fixture] = field(default_factory=list)
     orders: list[list[list[int]]] = field(default_factory=list)
     games: int = 0  # at each table
-    usage: dict[str, Usage] = field(default_factory=dict)
-    entries: Entries = field(default_factory=Entries)
 
 
 def _written(matrix: pd.DataFrame, form: str) -> pd.DataFrame:
     return matrix.map(lambda figure: "" if pd.isna(figure) else format(figure, form))
 
 
-class TournamentFindings(EventFindings):
+class TournamentFindings(ContestFindings):
     """Has the tables `standings`, `cross_table`, `cross_points`, `pairs`, `places`, `meetings`, `forfeits`
     and `withdrawn`.
     """
@@ -92,9 +70,7 @@ class TournamentFindings(EventFindings):
             shown[f"Chance of each place, over {self.repeats:,} events"] = _written(self.places, ".1%")
         elif self.format == "knockout":
             shown["Rounds"] = self.meetings.drop(columns=["repeat", "hands"])
-        if len(self.tables.get("withdrawn", ())):
-            shown["Withdrawn"] = self.withdrawn
-        return shown | self._shown_forfeits()
+        return shown | self._shown_faults()
 
     def figures(self) -> dict[str, "Figure"]:
         from rummy_experiments._studies.contests.figures import tournament_figures
@@ -102,12 +78,12 @@ class TournamentFindings(EventFindings):
         return tournament_figures(self)
 
 
-def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
-    names, totals = terms.names, outcome.totals
+def findings_of(terms: "Tournament", scorebook: Scorebook) -> TournamentFindings:
+    names, totals = terms.names, scorebook.totals
     ratings = Ratings(len(names), totals.choices)
-    anchor = names.index(terms.anchor) if terms.anchor else 0 if terms.format == "gauntlet" else ratings.median
-    chances = sum(map(place_shares, outcome.orders)) / len(outcome.orders)
-    standings = _standings(terms, outcome, chances, ratings, anchor)
+    anchor = names.index(terms.anchor) if terms.anchor in names else 0 if terms.format == "gauntlet" else ratings.median
+    chances = sum(map(place_shares, scorebook.orders)) / len(scorebook.orders)
+    standings = _standings(terms, scorebook, chances, ratings, anchor)
     order = pd.Index(standings["agent"], name="agent")
     pairs = _pairs(terms, totals)
     places = pd.DataFrame(chances, names, [str(place + 1) for place in range(len(names))]).loc[order]
@@ -118,7 +94,7 @@ def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
 
     forfeits = [
         {"table": fixture.folder, **offence.model_dump()}
-        for fixture in outcome.fixtures
+        for fixture in scorebook.fixtures
         if (offence := fixture.meeting.offence)
     ]
     tables = {
@@ -127,24 +103,31 @@ def findings_of(terms: Terms, outcome: Outcome) -> TournamentFindings:
         "cross_points": crossed("difference"),
         "pairs": pairs,
         "places": places.rename_axis("agent"),
-        "meetings": _meetings(names, outcome, terms.unit == "matches"),
-        "forfeits": forfeits_frame(forfeits, "table"),
-        "withdrawn": pd.DataFrame(list(outcome.entries.withdrawn.items()), columns=["agent", "error"]),
+        "meetings": _meetings(names, scorebook, terms.unit == "matches"),
+        **terms.fault_tables(forfeits, "table"),
     }
     facts = {"format": terms.format, "repeats": terms.repeats, "unit": terms.unit, "anchor": names[anchor]}
     repeats = f", {terms.repeats:,} times" * (terms.repeats > 1)
     title = (
-        f"{terms.game}, {terms.seats} players: {terms.format.replace('-', ' ')} of {len(names)}, "
-        f"{outcome.games:,} {terms.unit} a table{repeats}"
+        f"{terms.played._title()}, {terms.played.players} players: {terms.format.replace('-', ' ')} of {len(names)}, "
+        f"{scorebook.games:,} {terms.unit} a table{repeats}"
     )
-    return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]) + outcome.entries.notes(), facts)
+    return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]), facts)
 
 
-def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
-    seats, mean_places = terms.seats, (chances @ np.arange(1, len(chances) + 1)).round(9)
-    offenders = [fixture.meeting.offender for fixture in outcome.fixtures]
+def _mean_of(terms: "Tournament", points: np.ndarray, hands: np.ndarray) -> Estimate:
+    """Points a hand, from their sums by batch."""
+    if not hands.any():
+        return NOT_MEASURED
+    deals = int(hands.sum()) // terms.played.players
+    return never_exact(Measured.ratio(points, hands).estimate, deals, terms.played.spec.usual_score)
+
+
+def _standings(terms: "Tournament", scorebook: Scorebook, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
+    seats, mean_places = terms.played.players, (chances @ np.arange(1, len(chances) + 1)).round(9)
+    offenders = [fixture.meeting.offender for fixture in scorebook.fixtures]
     rows = []
-    for entrant, sums in enumerate(outcome.totals.sums):
+    for entrant, sums in enumerate(scorebook.totals.sums):
         match_wins = rate_of(sums[MATCH_WINS], sums[GAMES], seats) if terms.unit == "matches" else NOT_MEASURED
         rows.append(
             {
@@ -152,39 +135,39 @@ def _standings(terms: Terms, outcome: Outcome, chances: Any, ratings: Ratings, a
                 "place": 1 + int((mean_places < mean_places[entrant]).sum()),
                 "mean_place": mean_places[entrant],
                 **with_interval("rating", ratings.lead(entrant, anchor)),
-                **with_interval("mean_score", terms.mean_of(sums[SCORE], sums[HANDS])),
-                **(with_interval("adjusted_score", terms.mean_of(sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
+                **with_interval("mean_score", _mean_of(terms, sums[SCORE], sums[HANDS])),
+                **(with_interval("adjusted_score", _mean_of(terms, sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
                 **with_interval("hand_win_rate", rate_of(sums[HAND_WINS], sums[HANDS], seats)),
                 **with_interval("match_win_rate", match_wins),
                 "games": int(sums[GAMES].sum()),
                 "hands": int(sums[HANDS].sum()),
                 "forfeits": offenders.count(entrant),
-                **usage_columns(outcome.usage.get(terms.names[entrant], Usage())),
+                **usage_columns(scorebook.usage.get(terms.names[entrant], Usage())),
             }
         )
     return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
 
 
-def _pairs(terms: Terms, totals: Totals) -> pd.DataFrame:
-    names, seats, rows = terms.names, terms.seats, []
+def _pairs(terms: "Tournament", totals: Totals) -> pd.DataFrame:
+    names, seats, rows = terms.names, terms.played.players, []
     for (one, other), ahead in sorted(totals.ahead.items()):
         games, (hands, lead, adjusted) = (ahead + totals.ahead[other, one]).round(), totals.margins[one, other]
         rows.append(
             {"agent": names[one], "opponent": names[other], "games": int(games.sum())}
             | with_interval("ahead_rate", rate_of(ahead, games, seats))
-            | with_interval("difference", terms.mean_of(lead, hands))
-            | (with_interval("adjusted_difference", terms.mean_of(adjusted, hands)) if terms.luck else {})
+            | with_interval("difference", _mean_of(terms, lead, hands))
+            | (with_interval("adjusted_difference", _mean_of(terms, adjusted, hands)) if terms.luck else {})
         )
     return pd.DataFrame(rows)
 
 
-def _meetings(names: list[str], outcome: Outcome, match: bool) -> pd.DataFrame:
+def _meetings(names: list[str], scorebook: Scorebook, match: bool) -> pd.DataFrame:
     where = [
         (repeat, round, folder, names[entrant])
-        for repeat, round, folder, meeting in outcome.fixtures
+        for repeat, round, folder, meeting in scorebook.fixtures
         for entrant in meeting.seats
     ]
-    totals = pd.DataFrame(np.hstack([fixture.meeting.totals for fixture in outcome.fixtures]).T)
+    totals = pd.DataFrame(np.hstack([fixture.meeting.totals for fixture in scorebook.fixtures]).T)
     return pd.DataFrame(where, columns=["repeat", "round", "table", "agent"]).assign(
         hands=totals[HANDS].astype(int),
         mean_score=totals[SCORE] / totals[HANDS],
@@ -193,8 +176,8 @@ def _meetings(names: list[str], outcome: Outcome, match: bool) -> pd.DataFrame:
     )
 
 
-def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
-    standings, model = tables["standings"], "Bradley-Terry" if terms.seats == 2 else "Plackett-Luce"
+def _notes(terms: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
+    standings, model = tables["standings"], "Bradley-Terry" if terms.played.players == 2 else "Plackett-Luce"
     first, second = standings["agent"][:2]
     if not standings["hands"].any():
         notes = ["Every table was forfeited, so the places rest on forfeits alone."]

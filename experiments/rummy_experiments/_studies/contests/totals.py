@@ -14,7 +14,7 @@ from rummy_experiments._simulation.reading.tally import sample_sums
 from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate
 from rummy_experiments._stats.ratings import choices_in, groups
-from rummy_experiments._studies.contests.pairings import Seats
+from rummy_experiments._studies.contests.pairings import Lineup
 
 _ROWS = HANDS, GAMES, SCORE, HAND_WINS, MATCH_WINS, ADJUSTED = range(6)  # the last is 0 unless luck is measured
 
@@ -34,7 +34,7 @@ def _beaten(games: Columns, points: str, seats: int) -> list[np.ndarray]:
 class Meeting:
     """One table's totals: a row for each of `HANDS`, `GAMES` and so on, and a column for each place."""
 
-    seats: Seats
+    seats: Lineup
     totals: np.ndarray
     offence: Offence | None
     offender: int | None
@@ -43,7 +43,7 @@ class Meeting:
 class TableSums:
     """One table's sums by batch, while it is played. Its first deal goes to the batch `first`."""
 
-    def __init__(self, schedule: Schedule, seats: Seats, first: int) -> None:
+    def __init__(self, schedule: Schedule, seats: Lineup, first: int) -> None:
         self.schedule, self.seats, self._first, self._counted = schedule, seats, first, 0
         self.sums = np.zeros((len(_ROWS), len(seats), BATCHES))
         self._adjusted = AdjustedScores(schedule, first) if schedule.luck else None

@@ -1,22 +1,21 @@
 """The knocking study's keys, and the playing of it."""
 
-import os
-from collections.abc import Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
 from itertools import islice
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Any
 
 import pandas as pd
-from pydantic import BeforeValidator, Field, field_serializer
+from pydantic import field_validator
 
 from rummy_agents._core.agent import Agent
-from rummy_agents._registry.make import AgentLike, make
-from rummy_env._base.errors import quoted
-from rummy_env._game.totals import TotalsLike, checked_totals, totals_text
-from rummy_env._rules.options import GameLike
-from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike, Entrant, Table, check_size, plan
+from rummy_agents._registry.make import make
+from rummy_env._base.errors import RummyError, quoted
+from rummy_env._game.totals import checked_totals, totals_text
+from rummy_experiments._options.models import KnockStudyOptions
+from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
 from rummy_experiments._simulation.reading.paired import COMPARABLE, play_batched
+from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
@@ -25,41 +24,29 @@ from rummy_experiments._studies.knock.matchups import Matchups
 from rummy_experiments._studies.knock.rule_of_thumb import compiled, covered, fit, in_words
 from rummy_experiments._studies.knock.rules import (
     KNOCKING_PARAMETERS,
-    KnockLike,
     Knocks,
     highest_knock,
     named_knocks,
     usual_knocks,
 )
 from rummy_experiments._studies.stopping.positions import Waiting
-from rummy_experiments._studies.study import Agents, AnAgent, Count, Spelling, Study, StudyError, Totals, Whole, blaming
+from rummy_experiments._studies.study import Study
 
 MAX_PANEL = 20
-MAX_CHART_HANDS = 2_000_000
 USUAL_MATCHES = 1_000
 _MOST_SINGLE_ROWS = 20  # a chart with more counts of deadwood than this has them in bands
 _BAND = 5
 _MOST_HANDS_FITTED = 20_000
 _GAMES = {"gin": "Gin", "knock": "Knock Rummy"}
 
-Measure: TypeAlias = Literal["points", "wins"]
 
+class KnockStudy(KnockStudyOptions, Study):
+    returns = KnockFindings
 
-class KnockStudy(Study):
-    kind = "knock-study"
-
-    base: AnAgent = Field(default_factory=lambda: make("champion"))
-    knocks: Annotated[Knocks, BeforeValidator(named_knocks)] | None = None
-    panel: Annotated[Agents, Field(max_length=MAX_PANEL)] = Field(
-        default_factory=lambda: (make("simple"), make("expert"), make("champion"))
-    )
-    hands: Count | None = None
-    matches: Count | None = None
-    measure: Annotated[Measure, Spelling] | None = None
-    chart_hands: Annotated[Whole, Field(ge=0, le=MAX_CHART_HANDS)] = 40_000
-    totals: Totals | None = None
-    chart_measure: Annotated[Measure, Spelling] | None = None
-    thumb_games: Annotated[Whole, Field(ge=0, le=MAX_GAMES)] | None = None
+    @field_validator("knocks")
+    @classmethod
+    def _named(cls, knocks: Any) -> Knocks | None:
+        return None if knocks is None else named_knocks(knocks)
 
     @cached_property
     def judges(self) -> bool:
@@ -76,37 +63,38 @@ class KnockStudy(Study):
     @cached_property
     def contenders(self) -> dict[str, Agent]:
         """The base agent under each knock rule."""
-        return {name: make(self.base, **parameters)._labelled(name) for name, parameters in self.rules_tried.items()}
+        with blaming("knocks"):
+            return {name: make(self.base, **knock)._labelled(name) for name, knock in self.rules_tried.items()}
 
     @cached_property
     def waiter(self) -> Agent:
-        return make(self.base, knock=0)
+        with blaming("base"):
+            return make(self.base, knock=0)
 
-    @field_serializer("knocks")
-    def _as_entrants(self, knocks: Knocks | None) -> list[Entrant]:
-        return [Entrant.of(agent, self.played) for agent in self.contenders.values()]
+    def deciding(self) -> dict[str, Any]:
+        return super().deciding() | {"knocks": list(self.contenders.values())}
 
     def check(self) -> None:
         if self.played.family != "knocking":
-            raise StudyError(f"game: nobody knocks in {self.game}; the study is for Gin and Knock Rummy")
+            raise RummyError(f"game: nobody knocks in {self.played.name}; the study is for Gin and Knock Rummy")
         if self.hands:
             with blaming("hands"):
                 check_size(self.hands, self.matches)
         for name in sorted(self.base._remake.keywords.keys() & KNOCKING_PARAMETERS):
-            raise StudyError(f"base: it only plays the cards, so set {name} in a knock rule instead")
-        with blaming("base"):
-            self.check_agents("base", self.waiter)
+            raise RummyError(f"base: it only plays the cards, so set {name} in a knock rule instead")
+        self.check_agents("base", self.waiter)
         if self.thumb_games and not self.judges:
-            raise StudyError("thumb_games: a rule of thumb is fitted to the champion's values, so it must be the base")
+            raise RummyError("thumb_games: a rule of thumb is fitted to the champion's values, so it must be the base")
         if self.totals is not None:
             with blaming("totals"):
-                checked_totals(self.totals, self.played)
-        with blaming("knocks"):
-            self.check_agents("knocks", *self.contenders.values())
+                self.totals = checked_totals(self.totals, self.played)
+        self.check_agents("knocks", *self.contenders.values())
+        if len(self.panel) > MAX_PANEL:
+            raise RummyError(f"panel: it is limited to {MAX_PANEL} agents, not {len(self.panel):,}")
         self.check_agents("panel", *self.panel)
         names = [*self.contenders, *(agent.name for agent in self.panel)]
         for name in sorted({name for name in names if names.count(name) > 1}):
-            raise StudyError(f"panel: two opponents are called {quoted(name)}; label one, as in other=...")
+            raise RummyError(f"panel: two opponents are called {quoted(name)}; label one, as in other=...")
 
     def play(self, runner: Runner) -> KnockFindings:
         matchups, players = self._cross(runner), self.played.players
@@ -199,48 +187,4 @@ class KnockStudy(Study):
         }
 
 
-def knock_study(
-    game: GameLike,
-    *,
-    base: AgentLike | None = None,
-    knocks: Iterable[KnockLike] | Mapping[str, KnockLike] | None = None,
-    panel: AgentsLike | None = None,
-    hands: int | None = None,
-    matches: int | None = None,
-    measure: Measure | None = None,
-    chart_hands: int | None = None,
-    totals: TotalsLike | None = None,
-    chart_measure: Measure | None = None,
-    thumb_games: int | None = None,
-    players: int | None = None,
-    seed: int | None = 0,
-    workers: int | None = None,
-    cluster: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> KnockFindings:
-    """Cross knock rules with one another and with a panel of opponents, and chart knocking against waiting.
-
-    Args:
-        base: the agent that plays the cards under every rule; by default, `champion`.
-        knocks: a list of rules, or a dict from names to them. A rule is a limit, parameters such as
-            `"knock=0,early=3"`, a function of `(view, deadwood)`, or `"own"` for the base's own judgement. By default,
-            a spread that suits the game.
-        panel: more opponents, of any kind; by default, `simple`, `expert` and `champion`. Each gets a chart.
-        hands, matches: how many each table plays; by default, 1,000 matches.
-        measure: what decides best replies and the equilibrium; by default, points for hands and wins for matches.
-        chart_hands: the hands behind each opponent's chart; by default, 40,000. With 0 there is no chart.
-        totals: the match's score for the chart, the knocker's first.
-        chart_measure: whether the chart is in points or in the chance of winning the match; with `totals`, wins.
-        thumb_games: the matches, or hands, that test a rule of thumb fitted to the champion; by default, as many as
-            at a table. With 0, or another base, none is fitted.
-
-    The other arguments are those of `simulate`.
-    """
-    sizes = {"hands": hands, "matches": matches, "chart_hands": chart_hands, "thumb_games": thumb_games}
-    terms = {"measure": measure, "chart_measure": chart_measure, "totals": totals}
-    study = KnockStudy.of(
-        game=game, players=players, seed=seed, base=base, knocks=knocks, panel=panel, **terms, **sizes
-    )
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)
+knock_study = KnockStudy.function()

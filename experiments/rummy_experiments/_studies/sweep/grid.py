@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from rummy_agents._core.spec import typed_value
 from rummy_env._base.errors import RummyError, quoted
-
-GridLike: TypeAlias = Mapping[str, Iterable[Any] | str]
+from rummy_experiments._simulation.planning.rule_flags import key_values
 
 MAX_POINTS = 2_000
 _NUMBER = r"\s*([+-]?\d{0,18}\.?\d{1,18})\s*"
@@ -57,19 +56,9 @@ def _values(key: str, given: Any, cased: Callable[[str], str]) -> list[Any]:
 
 def grid_of(given: Any, cased: Callable[[str], str]) -> dict[str, list[Any]]:
     """Each key's values, from a dict, or from texts of the form `key=values`. `cased` sets the letter case."""
-    if isinstance(given, Mapping):
-        pairs = list(given.items())
-    else:
-        pairs = []
-        for text in given if isinstance(given, list | tuple) else [given]:
-            if not isinstance(text, str) or "=" not in text:
-                raise RummyError(
-                    f"cannot read {quoted(text)}: write a key and its values, as in knock=0,5 or knock=0..9"
-                )
-            pairs.append(text.partition("=")[::2])
     grid: dict[str, list[Any]] = {}
-    for written, values in pairs:
-        if (key := cased(str(written)).strip().replace("-", "_")) in grid:
+    for written, values in key_values(given, "a key and its values, as in knock=0,5 or knock=0..9"):
+        if (key := cased(written).strip().replace("-", "_")) in grid:
             raise RummyError(f"{key} is given twice")
         grid[key] = _values(key, values, cased)
     return grid

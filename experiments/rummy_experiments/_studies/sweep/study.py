@@ -2,23 +2,23 @@
 
 import itertools
 import math
-import os
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, JsonValue, computed_field
+from pydantic import JsonValue, TypeAdapter, ValidationInfo, field_validator
 
 from rummy_agents._registry.make import make
-from rummy_env._rules.options import GameLike, Rules
+from rummy_env._base.errors import RummyError
+from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
-from rummy_experiments._simulation.planning.schedule import AgentsLike, Entrant, Table, check_size, plan, rules_for
+from rummy_experiments._options.models import SweepOptions
+from rummy_experiments._simulation.planning.schedule import Table, check_size, plan, rules_for
 from rummy_experiments._simulation.reading.paired import play_batched
+from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._studies.study import Agents, Count, Study, StudyError, blaming
+from rummy_experiments._studies.study import Study
 from rummy_experiments._studies.sweep.findings import SweepFindings, findings_of
-from rummy_experiments._studies.sweep.grid import MAX_POINTS, GridLike, grid_of
-
-Grid: TypeAlias = dict[str, list[JsonValue]]
+from rummy_experiments._studies.sweep.grid import MAX_POINTS, grid_of
 
 
 class Point(NamedTuple):
@@ -30,19 +30,18 @@ def _settings(grid: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
 
 
-class Sweep(Study):
-    kind = "sweep"
+class Sweep(SweepOptions, Study):
+    returns = SweepFindings
 
-    agents: Annotated[Agents, Field(min_length=2)]
-    vary: Annotated[Grid, BeforeValidator(lambda given: grid_of(given, str))] = Field(default_factory=dict)
-    vary_rules: Annotated[Grid, BeforeValidator(lambda given: grid_of(given, str.lower))] = Field(default_factory=dict)
-    hands: Count | None = None
-    matches: Count | None = None
+    @field_validator("vary", "vary_rules")
+    @classmethod
+    def _a_grid(cls, given: Any, info: ValidationInfo) -> dict[str, Any]:
+        grid = grid_of(given, str if info.field_name == "vary" else str.lower)
+        return TypeAdapter(dict[str, list[JsonValue]]).validate_python(grid)
 
-    @computed_field
-    def entrants(self) -> list[Entrant]:
-        """For the manifest, which must notice a change to a file that a value names."""
-        return [point.table.schedule.agents[0] for point in self.points]
+    def deciding(self) -> dict[str, Any]:
+        """With the first agent at each setting, so that the manifest notices a change to a file that a value names."""
+        return super().deciding() | {"entrants": [point.table.schedule.agents[0] for point in self.points]}
 
     @cached_property
     def points(self) -> list[Point]:
@@ -75,10 +74,12 @@ class Sweep(Study):
     def check(self) -> None:
         with blaming("hands"):
             check_size(self.hands, self.matches)
+        if len(self.agents) < 2:
+            raise RummyError(f"agents: a table needs at least two, not {len(self.agents)}")
         if not self.vary and not self.vary_rules:
-            raise StudyError("vary: name a parameter of the first agent, or a rule option, and its values")
+            raise RummyError("vary: name a parameter of the first agent, or a rule option, and its values")
         if (points := math.prod(map(len, (*self.vary.values(), *self.vary_rules.values())))) > MAX_POINTS:
-            raise StudyError(f"vary: this sweep has {points:,} settings, and the limit is {MAX_POINTS:,}")
+            raise RummyError(f"vary: this sweep has {points:,} settings, and the limit is {MAX_POINTS:,}")
         self.points  # noqa: B018
 
     def play(self, runner: Runner) -> SweepFindings:
@@ -87,31 +88,4 @@ class Sweep(Study):
         return findings_of(names, [*self.vary], [*self.vary_rules], [point.values for point in self.points], results)
 
 
-def sweep(
-    game: GameLike,
-    agents: AgentsLike,
-    *,
-    vary: GridLike | None = None,
-    vary_rules: GridLike | None = None,
-    hands: int | None = None,
-    matches: int | None = None,
-    players: int | None = None,
-    seed: int | None = 0,
-    workers: int | None = None,
-    cluster: str | None = None,
-    out: str | os.PathLike[str] | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> SweepFindings:
-    """Play one table at every combination of some values, over the same deals.
-
-    Args:
-        vary: values for parameters of the first agent, as in `{"knock": range(10)}`.
-        vary_rules: values for rule options, as in `{"undercut_bonus": [10, 25]}`.
-        hands, matches: how many to play at each setting. Give one of the two.
-
-    The other arguments are those of `simulate`.
-    """
-    size = {"hands": hands, "matches": matches}
-    study = Sweep.of(game=game, players=players, seed=seed, agents=agents, vary=vary, vary_rules=vary_rules, **size)
-    return study.run(out=out, workers=workers, cluster=cluster, progress=progress, verify=verify)
+sweep = Sweep.function()

@@ -1,12 +1,14 @@
 """A folder of bots, with late entries, resubmissions and withdrawals."""
 
+import json
+import re
 import sys
 
 import pandas as pd
 import pytest
 
-from rummy_env import RummyError
-from rummy_experiments import load, report, tournament
+from rummy_env import Record, RummyError
+from rummy_experiments import compare, load, report, stakes, tournament
 
 BOT = "class Bot:\n    def act(self, view):\n        return view.legal_actions()[{}]\n"
 FIELD = {"a": "greedy", "b": "simple", "c": "greedy:knock=3"}
@@ -112,3 +114,55 @@ def test_a_folder_that_is_missing_or_has_too_few_bots(rummy, tmp_path):
     assert "at least two, not 0" in rummy.refusal(*words)
     (tmp_path / "bots" / "net.safetensors").write_text("no weights")
     assert "too few of them can play" in rummy.refusal(*words)
+
+
+def seed_of(folder):
+    return json.loads((folder / "manifest.json").read_text())["run"]["seed"]
+
+
+CONTESTS = {
+    "tournament": lambda agents, **more: tournament("gin", agents, hands=2, workers=1, **more),
+    "compare": lambda agents, **more: compare("gin", *agents, hands=2, workers=1, **more),
+    "stakes": lambda agents, **more: stakes("gin", agents, rounds=2, workers=1, **more),
+}
+
+
+@pytest.mark.parametrize("play", CONTESTS.values(), ids=CONTESTS)
+def test_a_users_bot_gets_a_secret_seed_which_the_folder_keeps(play, tmp_path):
+    (tmp_path / "ada.py").write_text(BOT.format(0))
+    for out in ("first", "second"):
+        play(["ada.py", "greedy"], out=out)
+    first, stored = seed_of(tmp_path / "first"), chunks_in(tmp_path)
+    assert min(first, abs(first - seed_of(tmp_path / "second"))) > 2**24
+    play(["ada.py", "greedy"], out="first")
+    assert (seed_of(tmp_path / "first"), chunks_in(tmp_path)) == (first, stored)
+    with pytest.raises(RummyError, match="differs in its seed"):
+        play(["ada.py", "greedy"], out="first", seed=0)
+    play(["simple", "greedy"], out="shipped")
+    assert seed_of(tmp_path / "shipped") == 0
+
+
+def test_what_is_handed_out_shows_no_card_and_no_seed(tmp_path):
+    (tmp_path / "ada.py").write_text(BOT.format("{}[' '.join(view.hand)]"))
+    found = tournament("gin", ["ada.py", "greedy"], hands=2, workers=1, out="cup")
+    [(reason, record)] = found.forfeits[["reason", "record"]].to_numpy()
+    assert Record.parse(record).hands and re.search(card := r"\b[A2-9TJQK][CDHS]\b", reason)
+    report("cup", "site", "tex")
+    files = (tmp_path / "site").rglob("*.*")
+    text = re.sub('base64,[^"]*', "", "".join(path.read_text(encoding="utf-8") for path in files))
+    assert text.count("raised KeyError") == 3
+    assert not re.search(card, text) and str(seed_of(tmp_path / "cup")) not in text
+
+
+def test_a_named_bot_that_cannot_load_is_withdrawn(tmp_path):
+    (tmp_path / "cy.py").write_text("import nonesuch")
+    agents = ["mine=cy.py", "greedy", "simple"]
+    for found in (CONTESTS["tournament"](agents, anchor="mine"), CONTESTS["stakes"](agents, joins={"mine": 2})):
+        assert sorted(found.standings["agent"]) == ["greedy", "simple"]
+        assert found.withdrawn["agent"].tolist() == ["mine"] and "nonesuch" in found.withdrawn["error"][0]
+    with pytest.raises(RummyError, match=r"challenger must be able to play.*nonesuch"):
+        CONTESTS["tournament"](agents, format="gauntlet")
+    with pytest.raises(RummyError, match=r"too few of them can play.*nonesuch"):
+        CONTESTS["compare"](agents[:2])
+    with pytest.raises(RummyError, match=r"there is no file cyy\.py"):
+        CONTESTS["tournament"](["cyy.py", *agents])

@@ -152,7 +152,7 @@ def test_equals_have_equal_chances_in_a_knockout():
 @pytest.mark.parametrize("workers", [1, 2])
 def test_failing_agents_forfeit_and_the_event_goes_on(workers):
     entrants = {"late": Late, "greedy": "greedy", "crash": "exec:false", "random": "random"}
-    found = tournament("gin", entrants, hands=1_200, workers=workers)
+    found = tournament("gin", entrants, hands=1_200, seed=0, workers=workers)
     assert list(found.standings["agent"]) == ["greedy", "random", "late", "crash"]
     reasons = set(zip(found.forfeits["agent"], found.forfeits["reason"].str[:31], strict=True))
     assert reasons == {("late", "raised AssertionError: two aces"), ("crash", "exited with status 1 before it ")}
@@ -200,8 +200,8 @@ def test_the_command_prints_json(rummy):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"agents": ["greedy"]}, "agents: an event needs at least two"),
-        ({"agents": ["greedy", "planner"]}, "agents: planner cannot play gin"),
+        ({"agents": ["greedy"]}, "agents: a contest needs at least two"),
+        ({"agents": ["greedy", "planner"]}, "agents.1: planner cannot play gin"),
         ({"hands": None}, "hands: give the number of hands or"),
         ({"format": "swiss"}, "format: input should be 'round-robin', 'gauntlet' or 'knockout', not 'swiss'"),
         ({"anchor": "simpel"}, "anchor: unknown entrant 'simpel'; did you mean 'simple'"),

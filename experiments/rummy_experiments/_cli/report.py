@@ -1,36 +1,11 @@
-"""`rummy run` and `rummy report`."""
+"""`rummy report`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import MEASURE, AsJson, Cluster, Out, Players, RuleChanges, Verify, Workers, app
-from rummy_experiments._simulation.planning.rule_flags import typed_rules
-
-
-@app.command(rich_help_panel=MEASURE)
-def run(
-    study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="A study file.")],
-    seed: Annotated[int | None, typer.Option(help="In place of the file's.")] = None,
-    players: Players = None,
-    rule: RuleChanges = None,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    out: Out = None,
-    verify: Verify = True,
-    as_json: AsJson = False,
-) -> None:
-    """Play the study that a file describes. It runs the agents that the file names, as a script would."""
-    from rummy_experiments._cli._output import print_findings
-    from rummy_experiments._cli.simulate import print_simulation
-    from rummy_experiments._simulation.reading.result import Result
-    from rummy_experiments._studies.study_file import read_study
-
-    changes = {"seed": seed, "players": players, "rules": typed_rules(rule) or None}
-    checked = read_study(study, **{key: value for key, value in changes.items() if value is not None})
-    found = checked.run(out=out, workers=workers, cluster=cluster, verify=verify)
-    (print_simulation if isinstance(found, Result) else print_findings)(found, out, as_json)
+from rummy_experiments._cli._app import MEASURE, AsJson, app
 
 
 @app.command(rich_help_panel=MEASURE)
