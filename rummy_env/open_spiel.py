@@ -20,7 +20,7 @@ except ModuleNotFoundError as missing:
 
 from rummy_env._base.checks import MAX_SEED
 from rummy_env._base.errors import RummyError, quoted
-from rummy_env._game.deal import unstacked
+from rummy_env._game.deal import Deal, unstacked
 from rummy_env._game.game import Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
@@ -35,6 +35,7 @@ __all__ = ["BotAgent", "load_game"]
 _CARDS = tuple(CODES)  # a chance outcome is an index into these
 _NONE = -1  # OpenSpiel's parameters have no None
 _MAX_CARD_VALUE = 50
+_SAMPLING_TRIES = 500  # to find hidden cards with which another player could have made its move
 
 
 def _parameters(options: Any) -> dict[str, Any]:
@@ -69,9 +70,9 @@ def _game_type(preset: str) -> pyspiel.GameType:
 
 
 def _score_bound(played: Rules) -> float:
-    """A loose bound on a hand's score: every other player pays for a whole hand of dear cards, and every bonus."""
-    bonuses = sum(value or 0 for name, value in played.options.items() if name.endswith("_bonus"))
-    return float((played.players - 1) * (played.spec.max_held * (_MAX_CARD_VALUE + played.joker_penalty) + bonuses))
+    """A loose bound on a hand's score: each other player pays for a whole hand of dear cards, and every option."""
+    amounts = sum(value for value in played.options.values() if isinstance(value, int))
+    return float((played.players - 1) * (played.spec.max_held * (_MAX_CARD_VALUE + played.joker_penalty) + amounts))
 
 
 class _RummyGame(pyspiel.Game):
@@ -111,23 +112,37 @@ class _RummyGame(pyspiel.Game):
         return _Observer(self, kind.perfect_recall)
 
 
+class _Worlds(dict[tuple[int, ...], Game]):
+    """For the moves that were really made, a world that fits what a bot knows. Clones of a state share one."""
+
+    def __deepcopy__(self, memo: object) -> "_Worlds":
+        return self
+
+
 class _State(pyspiel.State):
-    """OpenSpiel clones a state by a deep copy of each attribute, so all but `_game` are plain bytes or text."""
+    """OpenSpiel clones a state by a deep copy of each attribute, so most are plain bytes or text."""
 
     def __init__(self, game: _RummyGame) -> None:
         super().__init__(game)
         self._pack = b""  # the chance outcomes so far
-        self._game: Game | None = None  # from when the pack is whole
+        self._world: Game | None = None  # from when the pack is whole
         self._held = ("",) * game.num_players()  # each player's hand at each of its moves, which it must recall
         self._rng: np.random.Generator | None = None  # a seated bot's stream, which then decides every resampling
+        self._worlds, self._has_moved = _Worlds(), False
+
+    @property
+    def _game(self) -> Game | None:
+        """The game. A bot's state that follows the real moves takes on the hidden cards that fit them."""
+        if self._has_moved and self._worlds and (world := self._worlds.get(tuple(self.history()))):
+            self._world, self._has_moved = world.copy(), False
+        return self._world
 
     @classmethod
-    def _sampled(cls, game: _RummyGame, view: View, held: str, seed: int) -> "_State":
-        """A state drawn evenly from those that fit a view. Its `history()` starts here."""
+    def _around(cls, game: _RummyGame, world: Game, player: int, held: str) -> "_State":
+        """The state of a game in play, for a player who recalls the hands `held`. Its `history()` starts here."""
         state = cls(game)
-        state._game = view.sample(seed)
-        state._game._deals_on = False  # in a match, too, the episode is this hand
-        state._held = tuple(held if seat == view.seat else "" for seat in range(view.rules.players))
+        state._world = world
+        state._held = tuple(held if seat == player else "" for seat in range(world.rules.players))
         return state
 
     def current_player(self) -> int:
@@ -153,6 +168,7 @@ class _State(pyspiel.State):
             return
         view = self._game.view()
         self._game.play(action)
+        self._has_moved = True
         self._held = tuple(held + _line(view) if seat == view.seat else held for seat, held in enumerate(self._held))
 
     def _place_card(self, card: int) -> None:
@@ -163,7 +179,7 @@ class _State(pyspiel.State):
         if len(self._pack) == len(setup.rules.pack):
             deal = unstacked(setup.rules, setup.rules.players - 1, [_CARDS[card] for card in self._pack])
             seed = zlib.crc32(self._pack)  # for any reshuffles, which so need no chance nodes of their own
-            self._game = Game(setup.rules, seed=seed, deal=deal, contract=setup.contract)
+            self._world = Game(setup.rules, seed=seed, deal=deal, contract=setup.contract)
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == pyspiel.PlayerId.CHANCE:
@@ -178,7 +194,8 @@ class _State(pyspiel.State):
         if self._game is None:
             raise RummyError("a state can be resampled only once the cards are dealt")
         chance = self._rng.random() if self._rng else sampler()
-        return self._sampled(self.get_game(), self._game.view(player), self._held[player], int(chance * 2**53))
+        world = _sampled(self._game.view(player), int(chance * 2**53))
+        return self._around(self.get_game(), world, player, self._held[player])
 
     def __str__(self) -> str:
         return str(self._game) if self._game else " ".join(["shuffling:", *(_CARDS[card] for card in self._pack)])
@@ -187,6 +204,12 @@ class _State(pyspiel.State):
 @lru_cache(maxsize=16)
 def _copies(pack: tuple[str, ...]) -> Counter[int]:
     return Counter(sorted(map(_CARDS.index, pack)))
+
+
+def _sampled(view: View, seed: int) -> Game:
+    world = view.sample(seed)
+    world._deals_on = False  # in a match, too, the episode is this hand
+    return world
 
 
 def _line(view: View) -> str:
@@ -239,7 +262,9 @@ _game_for = lru_cache(maxsize=64)(load_game)
 class BotAgent:
     """An OpenSpiel bot as an agent, to be seated wherever a class with `act` can be.
 
-    The bot is handed a state drawn from those that fit its seat's view, so it cannot see the true hidden cards.
+    The bot is handed a state drawn from those that fit its seat's view, so it cannot see the true hidden cards. It gets
+    `restart_at` for each hand, and `inform_action` for the other players' moves. Their melds have no action id, so
+    after those it gets `restart_at` again.
 
     Args:
         make_bot: `make_bot(game, seat, seed)` returns a bot, a policy, or a learner such as DQN. It is called for
@@ -258,15 +283,81 @@ class BotAgent:
         if isinstance(self._bot, rl_agent.AbstractAgent):
             self._bot = rl_agent_policy.RLAgentPolicy(self._game, self._bot, seat, use_observation=True)
         self._hand_number, self._held = 0, ""
+        self._state: _State | None = None  # as the bot's last move left it
 
     def act(self, view: View) -> int:
         if view.hand_number != self._hand_number:
-            self._hand_number, self._held = view.hand_number, ""
-        state = _State._sampled(self._game, view, self._held, int(self._rng.integers(MAX_SEED)))
-        state._rng = self._rng
+            self._hand_number, self._held, self._state = view.hand_number, "", None
+        now = self._sample(view)
+        if isinstance(self._bot, policy.Policy):
+            actions, chances = zip(*self._bot.action_probabilities(self._state_of(now, view)).items(), strict=True)
+            weights = np.array(chances, np.float64)  # a network's are in single precision, and do not quite sum to 1
+            action = self._rng.choice(actions, p=weights / weights.sum())
+        elif not isinstance(self._bot, pyspiel.Bot):
+            action = self._bot.step(self._state_of(now, view))
+        else:
+            state = self._catch_up(view, now)
+            shown = state.clone()
+            shown._rng = self._rng  # not the clone's copy, which would repeat itself at the next move
+            action = self._bot.step(shown)
+            self._state = state.child(action) if action in state.legal_actions() else None
         self._held += _line(view)
-        if not isinstance(self._bot, policy.Policy):
-            return self._bot.step(state)
-        actions, chances = zip(*self._bot.action_probabilities(state).items(), strict=True)
-        weights = np.array(chances, np.float64)  # a network's are in single precision, and do not quite sum to 1
-        return self._rng.choice(actions, p=weights / weights.sum())
+        return action
+
+    def _sample(self, view: View) -> Game:
+        return _sampled(view, int(self._rng.integers(MAX_SEED)))
+
+    def _state_of(self, world: Game, view: View) -> _State:
+        state = _State._around(self._game, world, view.seat, self._held)
+        state._rng = self._rng
+        return state
+
+    def _restart(self, world: Game, view: View) -> _State:
+        state = self._state_of(world, view)
+        if type(self._bot).__module__ == "pyspiel" or type(self._bot).restart_at is not pyspiel.Bot.restart_at:
+            self._bot.restart_at(state.clone())
+        else:  # a Python bot that does not define `restart_at` inherits one that raises an error
+            self._bot.restart()
+        return state
+
+    def _catch_up(self, view: View, now: Game) -> _State:
+        """Tell the bot what has happened since its last move, and return the state in which it is to move."""
+        start = self._state._world if self._state else self._as_dealt(view)
+        moves = self._moves_between(start, view) if start else None
+        if moves is None:
+            return self._restart(now, view)
+        state = self._state or self._restart(moves[0][0].copy() if moves else now, view)
+        for world, action in moves:
+            state._worlds[tuple(state.history())] = world
+            self._bot.inform_action(state.clone(), world.seat, action)
+            state.apply_action(action)
+        state._worlds[tuple(state.history())] = now
+        return state
+
+    def _as_dealt(self, view: View) -> Game | None:
+        """A deal that fits a view, if others have moved and its seat has not."""
+        if not view.history or any(event.seat == view.seat for event in view.history):
+            return None
+        offered = next((card for _, action, card in view.history if action in ("draw", "take", "pass")), None)
+        upcard = (offered or view.discard_pile[0]) if view.rules.spec.has_upcard else None
+        hands = [view.hand if seat == view.seat else None for seat in range(view.rules.players)]
+        contract = int(view._record["contract"]) + 1 if view.contract else None
+        deal = Deal(view.dealer, hands, upcard, cut=view.details.get("cut"))
+        return Game(view.rules, seed=int(self._rng.integers(MAX_SEED)), deal=deal, contract=contract)
+
+    def _moves_between(self, world: Game, view: View) -> list[tuple[Game, int]] | None:
+        """The others' moves that lead from a world to a view, each with a world in which it is legal; or None."""
+        moves, done = [], world.view(view.seat).history
+        if view.history[: len(done)] != done:
+            return None
+        for seat, action, _ in view.history[len(done) :]:
+            worlds = (self._sample(world.view(view.seat)) for _ in range(1 if action.id is None else _SAMPLING_TRIES))
+            found = next(
+                ((it, legal.id or 0) for it in worlds for legal in it.legal_actions() if legal == action), None
+            )
+            if found is None or seat == view.seat or found[0].seat != seat:
+                return None
+            moves.append(found)
+            world = found[0].copy()
+            world.play(action)
+        return moves

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import rummy_env
+from rummy_env._kernel.compiler.cache import _sources_digest
 from rummy_experiments import simulate
 
 NOTICE = "Compiling the engine"
@@ -37,6 +38,14 @@ def test_a_new_policy_plays_in_a_second_process_without_compiling_the_engine(cap
     exec(NEW_AGENT, {})
     assert capsys.readouterr().out == "2\n"
     assert python(NEW_AGENT.replace("hasty", "another")) == ("2", False)
+
+
+def test_a_free_threaded_python_has_a_cache_of_its_own(monkeypatch):
+    def digest(flags):
+        monkeypatch.setattr(sys, "abiflags", flags, raising=False)
+        return _sources_digest.__wrapped__("rummy_env._kernel.play", "knocking")
+
+    assert digest("") == digest("") != digest("t")
 
 
 def test_the_cache_follows_edits_and_outlives_damage(tmp_path, monkeypatch):

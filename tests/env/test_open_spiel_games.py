@@ -10,6 +10,7 @@ from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import ismcts, mcts
 from open_spiel.python.pytorch import dqn, nfsp
 
+import rummy_agents
 import rummy_env
 from rummy_env.open_spiel import BotAgent, load_game
 from rummy_experiments import simulate
@@ -99,3 +100,48 @@ def test_a_learner_trains_and_takes_a_seat(algorithm):
     assert np.isfinite(np.array(learners[0].loss, float)).all()
     seated = BotAgent(lambda game, seat, seed: learners[seat])
     assert len(simulate("knock", [seated, "greedy"], hands=4, workers=1).hands) == 4
+
+
+class Mirror(pyspiel.Bot):
+    """Plays from its own copy of the state, and notes what it is told in each hand."""
+
+    def __init__(self, seed):
+        super().__init__()
+        self.rng, self.restarts, self.told = np.random.default_rng(seed), 0, []
+
+    def restart_at(self, state):
+        self.state, self.restarts = state.clone(), self.restarts + 1
+
+    def inform_action(self, state, player, action):
+        assert (player, action in state.legal_actions()) == (state.current_player(), True)
+        self.told.append((player, state.action_to_string(player, action)))
+        self.state.apply_action(action)
+
+    def step(self, state):
+        assert self.state.information_state_string() == state.information_state_string()
+        action = self.rng.choice(self.state.legal_actions()[:-1] or self.state.legal_actions())
+        self.state.apply_action(action)
+        return action
+
+
+@pytest.mark.parametrize("preset", ["gin", "gin-oklahoma", "indian", "traditional", "kentucky"])
+@pytest.mark.parametrize("seat", range(3))
+def test_a_stateful_bot_is_told_each_move_and_stays_in_step(preset, seat):
+    game, bot = rummy_env.Game(rummy_env.rules(preset, players=3, turn_limit=8), seed=1), Mirror(seat)
+    agents = [BotAgent(lambda *_: bot) if at == seat else "greedy" for at in range(3)]
+    players = [rummy_agents.make(agent).bind(game.rules, at, seed=0) for at, agent in enumerate(agents)]
+    while not game.is_over:
+        view = game.view()
+        game.play(players[view.seat].act(view))
+        others = [event for event in view.history if event.seat != seat]
+        if view.seat == seat and not any(event.action.kind == "meld" for event in others):
+            assert (bot.restarts, bot.told) == (1, [(event.seat, event.action) for event in others])
+    assert bot.restarts
+
+
+def test_the_utilities_are_within_their_bounds():
+    state = played(pyspiel.load_game("rummy_indian(first_drop=1000)"), moves=0)
+    state.apply_action(state.string_to_action("drop"))
+    game = state.get_game()
+    assert state.returns() == [-1000, 1000]
+    assert game.min_utility() <= -1000 and game.max_utility() >= 1000

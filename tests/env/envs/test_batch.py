@@ -1,3 +1,5 @@
+import multiprocessing
+import os
 import pickle
 
 import numpy as np
@@ -93,6 +95,19 @@ def test_a_pickled_batch_goes_on_alike_and_earlier_steps_are_kept():
         ours, theirs = (each.step(each.random_actions()) for each in (batch, twin))
         assert np.array_equal(ours.observation, theirs.observation)
     assert pickle.dumps(first) == kept
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_has_its_own_games():
+    batch = BatchEnv("gin", 4, seed=0)
+    batch.reset()
+    batch.step(batch.random_actions())
+    before = [batch.game(row).view() for row in range(4)]
+    child = multiprocessing.get_context("fork").Process(target=lambda: batch.step(batch.random_actions()))
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+    assert [batch.game(row).view() for row in range(4)] == before
 
 
 def test_limits():
