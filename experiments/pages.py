@@ -1,5 +1,6 @@
 """Writing results/: a folder for each finding, and their index."""
 
+import json
 import re
 import shutil
 from collections.abc import Mapping, Sequence
@@ -14,6 +15,7 @@ from rummy_experiments._display.tables import readable
 from rummy_experiments._studies.report import csv_bytes
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
+ANSWERS = RESULTS / "answers.json"  # by folder, what the index says of each page
 MOST_ROWS = 40
 _ANSWER = 2  # a page's first sentences answer its question
 _TOPICS = ("knocking-gin", "knocking", "dropping", "tournament", "")
@@ -40,12 +42,13 @@ class Page:
         for stem, figure in self.figures.items():
             saved(figure, folder / f"{stem}.png")
         asked, _, method = self.question.partition("?")
+        answer = " ".join(self.notes[:_ANSWER])
         stems = sorted(self.figures, key=lambda stem: stem != "chart")
-        pictures = [f"![{stem.replace('_', ' ')}]({stem}.png)" for stem in stems]
+        pictures = [_picture(stem) for stem in stems]
         parts = [
             f"# {self.title}",
             f"{asked}?",
-            " ".join(self.notes[:_ANSWER]),
+            answer,
             *pictures[:1],
             "## Method and details",
             " ".join([method.strip(), *self.notes[_ANSWER:]]).strip(),
@@ -54,6 +57,14 @@ class Page:
             self.remaking,
         ]
         (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+        answers = json.loads(ANSWERS.read_bytes())
+        answers[name] = {"question": f"{asked}?", "answer": answer, "picture": stems[0]}
+        ANSWERS.write_text(json.dumps(answers, indent=2, sort_keys=True, ensure_ascii=False) + "\n", encoding="utf-8")
+        write_index(answers)
+
+
+def _picture(stem: str, folder: str = "") -> str:
+    return f"![{stem.replace('_', ' ')}]({folder}{stem}.png)"
 
 
 def markdown(frame: pd.DataFrame) -> str:
@@ -63,7 +74,7 @@ def markdown(frame: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def write_index() -> None:
+def write_index(answers: Mapping[str, Mapping[str, str]]) -> None:
     """Each page's question, answer and first picture."""
     parts = [
         "# Results",
@@ -71,11 +82,8 @@ def write_index() -> None:
         "strongest fast player that ships with Rummy Lab. A figure after ± is half the width of a 95% interval. "
         "`make results` plays it all again.",
     ]
-    names = sorted(page.parent.name for page in RESULTS.glob("*/README.md"))
-    for name in dict.fromkeys(name for topic in _TOPICS for name in names if name.startswith(topic)):
-        page = (RESULTS / name / "README.md").read_text(encoding="utf-8")
-        _, question, answer, *_ = page.split("\n\n")
-        caption, picture = re.findall(r"!\[(.*)\]\((.*)\)", page)[0]
-        question, answer = question.partition("?")[0], " ".join(re.split(r"(?<=\.) ", answer)[:_ANSWER])
-        parts += [f"## {question}?", f"{answer} [Details]({name}/README.md)", f"![{caption}]({name}/{picture})"]
+    for name in dict.fromkeys(name for topic in _TOPICS for name in sorted(answers) if name.startswith(topic)):
+        page = answers[name]
+        details = f"{page['answer']} [Details]({name}/README.md)"
+        parts += [f"## {page['question']}", details, _picture(page["picture"], f"{name}/")]
     (RESULTS / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")

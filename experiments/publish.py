@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import trainings
-from pages import Page, write_index
+from pages import Page
 from rummy_experiments import run
 
 STUDIES = Path(__file__).resolve().with_name("studies")
@@ -39,5 +39,4 @@ if __name__ == "__main__":
     for name in names:
         start = time.process_time()
         PAGES[name]().write(name)
-        write_index()
         print(f"results/{name}: {time.process_time() - start:.0f} CPU-seconds", flush=True)
