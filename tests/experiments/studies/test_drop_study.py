@@ -47,6 +47,8 @@ def test_dropping_pays_when_it_is_cheap_and_not_when_it_is_dear(tmp_path, rummy)
     cheap = drop_study(rummy_env.rules("indian", first_drop=2), base="greedy", hands=1500, out=tmp_path, workers=1)
     assert cheap.scores["gain_low"][0] > 0
     assert "pay 2 to drop" in load(tmp_path).notes[0]
+    table = load(tmp_path / "tables" / "0000")
+    assert len(table.hands) == 200 and table.record(199).replay().is_over
     assert "first_drop=2" in cheap.plot().get_suptitle()
     dear = ("--rule", "first_drop=80", "--rule", "middle_drop=80", "--workers", 1)
     assert rummy.json("drop-study", "--base", "greedy", "--hands", 300, *dear)["scores"][0]["gain"] == 0

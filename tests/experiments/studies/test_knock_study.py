@@ -33,7 +33,7 @@ def positions(rules, opponent, hands, *score):
 def rows(*hands):
     """Each hand is its knocks, as (turn, deadwood, points), and then its points if played out."""
     listed = [(deal, *row) for deal, (*knocks, end) in enumerate(hands) for row in (*knocks, (0, 0, end))]
-    return pd.DataFrame(listed, columns=["deal", "turn", "deadwood", "points"]).astype({"points": float})
+    return pd.DataFrame(listed, columns=["deal", "turn", "cell", "points"]).astype({"points": float})
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,6 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DRAW, TAKE, State, ViewStruct, top_of_pile
 from rummy_env._kernel.multisets import load, plus
 
-CELL = "cell"
 MOST_WILDS = 3  # hands with more share its cells
 
 

@@ -9,8 +9,6 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import State, ViewStruct
 from rummy_env._kernel.play import copy_view, step
 
-CELL = "deadwood"
-
 
 @kernel
 def is_time_to_choose(view: ViewStruct) -> bool:

@@ -6,11 +6,11 @@ import pandas as pd
 
 from rummy_experiments._display.tables import interval_text
 from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.stopping.induction import FEWEST_POSITIONS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FEWEST_POSITIONS = 30  # a cell with fewer is in `chart`, but is not drawn or spoken of
 _WILDS = ("no wild card", "1 wild card", "2 wild cards", "3 or more wild cards")
 
 

@@ -7,14 +7,14 @@ import pandas as pd
 from rummy_env._base.errors import RummyError
 from rummy_experiments._games.indian.stopping import read_cell
 from rummy_experiments._options.models import DropStudyOptions
+from rummy_experiments._simulation.planning.schedule import plan
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._stats.intervals import with_interval
 from rummy_experiments._studies.drop.findings import DropFindings
-from rummy_experiments._studies.stopping.induction import estimate, solve_backward
+from rummy_experiments._studies.stopping.induction import means_of, solve_backward
 from rummy_experiments._studies.stopping.positions import Waiting
 from rummy_experiments._studies.study import Study
 
-_CHART_COLUMNS = ("turn", "cell", "positions", "drop_score", "play_score", "gain", "gain_low", "gain_high")
+_HANDS_TO_REPLAY = 200
 
 
 class DropStudy(DropStudyOptions, Study):
@@ -30,12 +30,13 @@ class DropStudy(DropStudyOptions, Study):
         rules, opponent = self.played, self.opponent or self.base
         jobs = Waiting(rules, (self.base, opponent), self.seed).jobs(self.hands)
         with closing(runner.frames(jobs, "positions")) as frames:
-            solved = solve_backward(pd.concat(frames), rules.players)
-        cells = pd.DataFrame(solved.chart, columns=list(_CHART_COLUMNS))
-        chart = pd.concat([cells["turn"], pd.DataFrame(read_cell(cells["cell"])), cells.iloc[:, 2:]], axis=1)
-        scores = {"never": solved.never, "by_the_chart": solved.by_the_chart}
-        scores["gain"] = solved.by_the_chart - solved.never
-        worth = {key: end for name, each in scores.items() for key, end in with_interval(name, estimate(each)).items()}
+            cells, _, never, by_the_chart = solve_backward(pd.concat(frames), rules.players)
+        chart = pd.concat([cells.pop("turn"), pd.DataFrame(read_cell(cells.pop("cell"))), cells], axis=1)
+        chart = chart.rename(columns={"stop_score": "drop_score"})
+        worth = means_of(never=never, by_the_chart=by_the_chart, gain=by_the_chart - never)
+        if runner.folder:  # the first deals as the base really plays them, drops and all
+            hands = min(self.hands, _HANDS_TO_REPLAY)
+            runner.tables([plan(rules, [self.base, opponent], hands=hands, players=rules.players, seed=self.seed)])
         variant = f" under {rules._title()}" if rules._house_rules else ""
         title = (
             f"When to drop in Indian Rummy{variant}, {rules.players} players, {self.base.name}'s card play against "

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from rummy_experiments._stats.intervals import with_interval
-from rummy_experiments._studies.stopping.induction import estimate, solve_backward
+from rummy_experiments._studies.stopping.induction import means_of, solve_backward
 
 CHART_COLUMNS = (
     *("turn", "least_deadwood", "most_deadwood", "positions"),
@@ -14,10 +13,11 @@ CHART_COLUMNS = (
 def solve(rows: pd.DataFrame, players: int, band: int) -> tuple[pd.DataFrame, dict[str, float]]:
     """The chart, with deadwood in bands of a given width; and the points a hand of three rules, the chart's among them.
 
-    `rows` are those of `positions`, for deals numbered from 0.
+    `rows` are those of `positions`, for deals numbered from 0. Their `cell` is the deadwood.
     """
-    solved = solve_backward(rows.assign(cell=(rows["deadwood"] - 1) // band), players)
-    cells = [(turn, cell * band + 1, (cell + 1) * band, *figures) for turn, cell, *figures in solved.chart]
-    scores = {"at_once": solved.at_once, "gin_only": solved.never, "by_the_chart": solved.by_the_chart}
-    worth = {key: end for name, each in scores.items() for key, end in with_interval(name, estimate(each)).items()}
-    return pd.DataFrame(cells, columns=list(CHART_COLUMNS)), worth
+    chart, at_once, never, by_the_chart = solve_backward(rows.assign(cell=(rows["cell"] - 1) // band), players)
+    bands = chart.pop("cell")
+    chart.insert(1, "least_deadwood", bands * band + 1)
+    chart.insert(2, "most_deadwood", (bands + 1) * band)
+    chart = chart.rename(columns={"stop_score": "knock_score", "play_score": "wait_score"})
+    return chart, means_of(at_once=at_once, gin_only=never, by_the_chart=by_the_chart)

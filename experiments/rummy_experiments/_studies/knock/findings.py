@@ -12,11 +12,10 @@ from rummy_env._rules.options import Rules
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.knock.rules import Knocks, edges
+from rummy_experiments._studies.stopping.induction import FEWEST_POSITIONS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-FEWEST_POSITIONS = 30  # a cell with fewer is in `chart`, but is not drawn or spoken of
 
 
 def _runs(counts: Iterable[int]) -> str:

@@ -37,9 +37,9 @@ def facts_of(view: ViewStruct) -> tuple[int, int, int, int, int, int, int]:
     Outs are the unseen cards that would lower the deadwood by melding, and gin outs are those that would leave none.
     """
     best, left = best_discards(view.hand, view.discardable)
-    kept, outs, gin_outs = without(view.hand, highest_ranked(best)), 0, 0
-    for card in each(outs_of(kept) & unseen_cards(view)):
-        after = best_discards(including(kept, card), kept)[1]
+    hand, outs, gin_outs = without(view.hand, highest_ranked(best)), 0, 0
+    for card in each(outs_of(hand) & unseen_cards(view)):
+        after = best_discards(including(hand, card), hand)[1]
         outs, gin_outs = outs + (after < left), gin_outs + (after == 0)
     mine, theirs = int(view.totals[view.seat]), -(2**40)
     for seat in range(view.rules.players):

@@ -1,4 +1,4 @@
-"""What stopping means in a family of games. Its module also names the column of cells, as `CELL`."""
+"""What stopping means in a family of games."""
 
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import State, ViewStruct

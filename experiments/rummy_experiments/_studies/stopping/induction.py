@@ -11,25 +11,33 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._stats.intervals import Estimate, student
+from rummy_experiments._stats.intervals import Estimate, student, with_interval
 from rummy_experiments._studies.stopping.positions import END
+
+FEWEST_POSITIONS = 30  # a cell with fewer is in a study's `chart`, but is not drawn or spoken of
+_COLUMNS = ["turn", "cell", "positions", "stop_score", "play_score", "gain", "gain_low", "gain_high"]
 
 
 class Solution(NamedTuple):
     """The chart, and each deal's points under three rules.
 
     Attributes:
-        chart: a row for each turn and cell: those two, its positions, the mean points of stopping and of playing on,
-            and the gain from stopping with its interval.
+        chart: a row for each turn and cell, with its positions, the mean points of stopping and of playing on, and
+            the gain from stopping.
     """
 
-    chart: list[tuple[int, int, int, float, float, float, float, float]]
+    chart: pd.DataFrame
     at_once: np.ndarray
     never: np.ndarray
     by_the_chart: np.ndarray
 
 
-def estimate(samples: np.ndarray) -> Estimate:
+def means_of(**samples: np.ndarray) -> dict[str, float]:
+    """The mean of each, with its interval."""
+    return {key: end for name, each in samples.items() for key, end in with_interval(name, _estimate(each)).items()}
+
+
+def _estimate(samples: np.ndarray) -> Estimate:
     error = samples.std(ddof=1) / math.sqrt(len(samples)) if len(samples) > 1 else math.nan
     return student(float(samples.mean()), float(error), len(samples))
 
@@ -47,9 +55,9 @@ def solve_backward(rows: pd.DataFrame, players: int) -> Solution:
         played_on = ruled[1 - half[deal], deal]
         for cell in np.unique(cells).tolist():
             now, later = points[cells == cell], played_on[cells == cell]
-            chart.append((turn, cell, len(now), now.mean(), later.mean(), *estimate(now - later)))
+            chart.append((turn, cell, len(now), now.mean(), later.mean(), *_estimate(now - later)))
         for teacher in range(2):
             gains = np.bincount(cells, (points - ruled[teacher, deal]) * (half[deal] == teacher))
             ruled[teacher, deal] = np.where(gains[cells] > 0, points, ruled[teacher, deal])
         at_once[deal] = points
-    return Solution(sorted(chart), at_once, never, ruled[1 - half, deals])
+    return Solution(pd.DataFrame(sorted(chart), columns=_COLUMNS), at_once, never, ruled[1 - half, deals])

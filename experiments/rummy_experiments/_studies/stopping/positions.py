@@ -7,7 +7,6 @@ have scored.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -161,9 +160,8 @@ class PositionsJob(Job[pd.DataFrame]):
         else:
             for deal in self._deals:
                 self._play_slowly(deal, rows)
-        cell = import_module(f"rummy_experiments._games.{rules.family}.stopping").CELL
-        frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=["deal", "turn", cell, "points"], copy=True)
-        return frame.astype({"deal": np.int32, "turn": np.int16, cell: np.int16})
+        frame = pd.DataFrame(rows[: self._status[_ROWS]], columns=["deal", "turn", "cell", "points"], copy=True)
+        return frame.astype({"deal": np.int32, "turn": np.int16, "cell": np.int16})
 
     def _play_compiled(self, policies: list[CompiledPolicy], deals: range, rows: np.ndarray) -> None:
         setup, seed, seated = self._waiting.setup, self._waiting.seed, PolicyHandles(policies)
