@@ -44,7 +44,7 @@ def test_a_replayed_hand_must_take_as_long_as_the_stored_one(column, tmp_path):
     rows.to_parquet(path)
     result = load(path.parents[1])
     result.record(11)
-    with pytest.raises(RummyError, match="hand 12 does not go as it did"):
+    with pytest.raises(RummyError, match="it does not go as it did"):
         result.record(12)
 
 

@@ -12,9 +12,9 @@ from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
 from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike, made_agents
-from rummy_experiments._simulation.reading.hand_records import AgentsNeeded
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import tables_in
+from rummy_experiments._simulation.storing.migration import AgentsNeeded
 from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
 
 Source: TypeAlias = Record | Game | Result | str | os.PathLike[str]

@@ -17,7 +17,8 @@ from rummy_agents._core.agent import AgentError, Usage
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.caps import Caps
 from rummy_experiments._simulation.planning.schedule import Schedule, Table
-from rummy_experiments._simulation.playing.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.playing.chunks import ChunkPlayer
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import (
     FAILED_HAND,
@@ -86,7 +87,7 @@ class Runner:
 
     def chunks(
         self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
-    ) -> Generator[tuple[int, Chunk], None, None]:
+    ) -> Generator[tuple[int, PlayedHands], None, None]:
         """Every chunk in order, with the number of its table. Those that the stores lack are played."""
         if self._staleness:
             self._staleness.check(tables, stores)
@@ -115,13 +116,13 @@ class Runner:
                     advance(len(schedule.chunk(number)) * schedule.players)
                     yield place, chunk
 
-    def _count(self, schedule: Schedule, chunk: Chunk) -> None:
+    def _count(self, schedule: Schedule, chunk: PlayedHands) -> None:
         self.caps.add(chunk, schedule.setup.rules)
         for agent, usage in zip(schedule.agents, chunk.usage, strict=False):
             self.usage[agent.name] += usage
 
     def results(self, tables: Sequence[Table], stores: Sequence[Store]) -> list[Result]:
-        results = [Result(table.schedule, store, table.agents) for table, store in zip(tables, stores, strict=True)]
+        results = [Result(table.schedule, store) for table, store in zip(tables, stores, strict=True)]
         with closing(self.chunks(tables, stores)) as chunks:
             for place, chunk in chunks:
                 results[place]._add(chunk)

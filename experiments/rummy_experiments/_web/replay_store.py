@@ -15,9 +15,9 @@ from rummy_env._base.checks import whole_number
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import blaming
 from rummy_experiments._play.narration import listed
-from rummy_experiments._simulation.reading.hand_records import AgentsNeeded
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import ResultError, read_manifest, tables_in
+from rummy_experiments._simulation.storing.migration import AgentsNeeded
 from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.guards import Refusal

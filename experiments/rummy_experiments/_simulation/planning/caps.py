@@ -6,10 +6,10 @@ import numpy as np
 
 from rummy_env._kernel.layout import TRUNCATED
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 
 
-def _matches_short_of_target(chunk: Chunk, rules: Rules) -> int:
+def _matches_short_of_target(chunk: PlayedHands, rules: Rules) -> int:
     matches = chunk.matches
     if not rules.spec.has("target") or rules.max_hands not in matches.get("hands", ()):
         return 0
@@ -28,7 +28,7 @@ class Caps:
     hands: int = 0
     matches: int = 0
 
-    def add(self, chunk: Chunk, rules: Rules) -> None:
+    def add(self, chunk: PlayedHands, rules: Rules) -> None:
         self.hands += int(np.count_nonzero(chunk.hands.get("ending") == TRUNCATED))
         self.matches += _matches_short_of_target(chunk, rules)
 

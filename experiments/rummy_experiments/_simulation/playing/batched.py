@@ -6,7 +6,9 @@ import numpy as np
 
 from rummy_agents._core.agent import AgentError
 from rummy_agents._envs.lockstep import Lockstep
+from rummy_env._game.packed_moves import PackedMoves
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.packing import append_moves
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.loop import ROWS, STOP, write_row
 
@@ -20,11 +22,15 @@ def _write_rows(
     player_columns: np.ndarray,
     ends: np.ndarray,
     first: int,
-) -> None:
+    moves: np.ndarray,
+    move_starts: np.ndarray,
+) -> np.ndarray:
     for at, game in enumerate(ended):
         state = states[game]
         deal = (state.match, state.deal_number, game % seatings.shape[1])
         write_row(state.live_view, deal, seatings[game], hand_columns, player_columns, ends, first + at)
+        moves = append_moves(state.live_view, moves, move_starts, first + at)
+    return moves
 
 
 def play_in_lockstep(
@@ -34,6 +40,7 @@ def play_in_lockstep(
     player_columns: np.ndarray,
     ends: np.ndarray,
     status: np.ndarray,
+    moves: PackedMoves,
     play_alone: Callable[[Table, int, int], object],
 ) -> None:
     """Write the rows that `play_samples` would. `play_alone` plays a game again, so that its fault gets a record."""
@@ -43,22 +50,24 @@ def play_in_lockstep(
     deals = sample_of[:, None] * np.array((1, 0) if schedule.match else (0, 1))
     games = Lockstep(schedule.setup, schedule.seed, table.agents, np.array(schedule.agent_at)[seatings], deals)
     games.states["live_view"]["totals"][:, :players] = schedule.head_starts[seatings]
-    first, written = status[ROWS], [games.rows[:0]]
+    written = [games.rows[:0]]
     try:
         while len(games.rows) and not status[STOP]:
             games.play_compiled()
             if not len(ended := games.ended()):
                 games.move()
                 continue
-            _write_rows(games.states, ended, seatings, hand_columns, player_columns, ends, status[ROWS])
+            rows = hand_columns, player_columns, ends, status[ROWS]
+            moves.packed = _write_rows(games.states, ended, seatings, *rows, moves.packed, moves.starts)
             status[ROWS] += len(ended)
             written.append(ended)
             games.deal_on(ended)
     except AgentError:
         play_alone(table, int(sample_of[games.faulty]), int(rotations[games.faulty]))
         raise
-    order = first + np.concatenate(written).argsort(kind="stable")  # the hands were written as they ended
+    order = np.concatenate(written).argsort(kind="stable")  # the hands were written as they ended
     for columns in (hand_columns, player_columns):
-        columns[..., first : status[ROWS]] = columns[..., order]
+        columns[..., : status[ROWS]] = columns[..., order]
+    moves.reorder(order)
     if len(ends):
-        ends[first : status[ROWS]] = ends[order]
+        ends[: status[ROWS]] = ends[order]

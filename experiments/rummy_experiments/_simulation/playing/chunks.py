@@ -1,10 +1,8 @@
 """Playing one chunk of a table's schedule: in the compiled loop or in batches where it can be, else through `Game`."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +10,9 @@ from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key, one_l
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._envs.lockstep import plays_in_lockstep
 from rummy_env._game.game import Game
+from rummy_env._game.packed_moves import PackedMoves
 from rummy_env._game.setup import has_kitty
+from rummy_env._kernel.packing import append_moves
 from rummy_experiments._simulation.planning.schedule import Table, longest_game
 from rummy_experiments._simulation.playing.batched import play_in_lockstep
 from rummy_experiments._simulation.playing.loop import (
@@ -26,26 +26,13 @@ from rummy_experiments._simulation.playing.loop import (
     write_row,
 )
 from rummy_experiments._simulation.playing.luck import luck_columns
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.playing.python_play import play_game
+from rummy_experiments._simulation.reading.hand_records import game_record
 from rummy_experiments._simulation.storing.journal import Journal
 from rummy_experiments._workers.pool import Job
 
-Columns: TypeAlias = dict[str, np.ndarray]
-
 _SMALL = ("rotation", "contract", "ending", "knocker", "seat")
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """A row for each hand and for each match, in the order played, and the records of the first hands, a line each.
-
-    `usage` has what each agent's moves cost, or is empty if no user's agent played a move at a time.
-    """
-
-    hands: Columns
-    matches: Columns
-    records: str = ""
-    usage: Sequence[Usage] = ()
 
 
 def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
@@ -55,7 +42,7 @@ def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
     return found if len(found) == table.schedule.players else None
 
 
-class ChunkPlayer(Job[Chunk]):
+class ChunkPlayer(Job[PlayedHands]):
     """Plays a chunk once, when called. Another thread may `stop` it. `folder` is the table's, if it has one."""
 
     def __init__(self, table: Table, number: int, folder: Path | None = None) -> None:
@@ -79,7 +66,7 @@ class ChunkPlayer(Job[Chunk]):
             game.play(game.legal_actions()[0])
         if self.table.schedule.luck:
             self._make_room(0)
-            self._chunk("")
+            self._chunk()
         return compiled is not None
 
     def _make_room(self, hands: int) -> None:
@@ -87,35 +74,40 @@ class ChunkPlayer(Job[Chunk]):
         self._player_columns = np.empty((len(PLAYER_COLUMNS), self.table.schedule.players, hands))
         view = self.table.schedule.setup.family.view_record  # luck is measured from the view at each hand's end
         self._ends = np.empty(hands * self.table.schedule.luck * view.itemsize, np.uint8).view(view)
+        self._moves = PackedMoves.room_for(hands)
         self._status[ROWS] = 0
 
     @property
     def _rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return self._hand_columns, self._player_columns, self._ends
 
-    def __call__(self) -> Chunk:
+    def __call__(self) -> PlayedHands:
         schedule, samples = self.table.schedule, self.table.schedule.chunk(self.number)
         players = schedule.players
         self._make_room(len(samples) * players * longest_game(schedule.setup))
         compiled = compiled_policies(self.table)
         may_forfeit = schedule.on_illegal == "forfeit" and not all(agent._is_shipped_code for agent in self.agents)
         fast = not may_forfeit and plays_in_lockstep(self.agents, schedule.setup.rules)  # which cannot score a forfeit
-        slow = [sample for sample in samples if sample * players < schedule.records] if fast else samples
-        with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
-            kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
-            tables = [Table(schedule, agents) for agents in kept]
-            records = [self._play_slowly(tables[turn], sample, turn) for sample in slow for turn in range(players)]
-        if (rest := samples[len(slow) :]) and compiled:
-            self._play_compiled(compiled, rest)
-        elif rest:
-            play_in_lockstep(self.table, rest, *self._rows, self._status, play_game)
-        chunk = self._chunk("".join(records))
-        del self._hand_columns, self._player_columns, self._ends
-        return chunk
+        if not fast:
+            with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
+                kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
+                for sample in samples:
+                    for rotation, agents in enumerate(kept):
+                        self._play_slowly(Table(schedule, agents), sample, rotation)
+        elif compiled:
+            self._play_compiled(compiled, samples)
+        else:
+            play_in_lockstep(self.table, samples, *self._rows, self._status, self._moves, play_game)
+        chunk = self._chunk()
+        del self._hand_columns, self._player_columns, self._ends, self._moves
+        if (recorded := schedule.records - samples.start * players) <= 0 or self._status[STOP]:
+            return chunk
+        firsts = np.flatnonzero(chunk.hands["deal"] * schedule.match == 0)[:recorded]  # the row that begins each game
+        return replace(chunk, records="".join(str(game_record(schedule, chunk, first)) for first in firsts))
 
-    def _play_slowly(self, table: Table, sample: int, rotation: int) -> str:
+    def _play_slowly(self, table: Table, sample: int, rotation: int) -> None:
         if self._status[STOP]:
-            return ""
+            return
         schedule, number = table.schedule, sample * table.schedule.players + rotation
         journal = Journal(self._folder, self.number, number) if self._folder and table.is_slow else None
         played = play_game(table, sample, rotation, journal, lambda: self._status[STOP])
@@ -126,8 +118,8 @@ class ChunkPlayer(Job[Chunk]):
         for hand, view in enumerate(played.last_views()):
             deal = (sample, hand, rotation) if schedule.match else (0, sample, rotation)
             write_row(view, deal, seating, *self._rows, self._status[ROWS])
+            self._moves.packed = append_moves(view, self._moves.packed, self._moves.starts, self._status[ROWS])
             self._status[ROWS] += 1
-        return str(played.record()) if number < schedule.records else ""
 
     def _play_compiled(self, compiled: list[CompiledPolicy], samples: range) -> None:
         schedule, seated = self.table.schedule, PolicyHandles(compiled)
@@ -135,7 +127,9 @@ class ChunkPlayer(Job[Chunk]):
         span = (samples.start, samples.stop, schedule.samples_an_order)
         key, arrays = agents_key(schedule.seed), (schedule.orders, schedule.head_starts, *self._rows, self._status)
         try:
-            if play_samples(state, seated.handles, key, span, *arrays):
+            moves = self._moves.packed, self._moves.starts
+            was_legal, self._moves.packed = play_samples(state, seated.handles, key, span, *arrays, *moves)
+            if was_legal:
                 return
             fault = "moved illegally"
         except Exception as error:
@@ -147,7 +141,7 @@ class ChunkPlayer(Job[Chunk]):
         name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
         raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
 
-    def _chunk(self, records: str) -> Chunk:
+    def _chunk(self) -> PlayedHands:
         schedule, rows = self.table.schedule, self._status[ROWS]
         rules, places = schedule.setup.rules, range(schedule.players)
         hand_columns = dict(zip(HAND_COLUMNS, self._hand_columns[:, :rows], strict=True))
@@ -172,4 +166,5 @@ class ChunkPlayer(Job[Chunk]):
         matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
         for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):
             matches |= {f"{name}_{place}": kept(name, player_columns[share][place][last]) for place in places}
-        return Chunk(hands, matches, records, self._usage if any(each != Usage() for each in self._usage) else ())
+        usage = self._usage if any(each != Usage() for each in self._usage) else ()
+        return PlayedHands(hands, matches, usage=usage, moves=self._moves.first(rows))

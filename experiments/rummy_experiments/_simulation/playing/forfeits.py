@@ -6,7 +6,8 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from rummy_agents._core.agent import AgentError
 from rummy_env._base.errors import first_problem
-from rummy_experiments._simulation.playing.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.playing.chunks import ChunkPlayer
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, ResultError, write_bytes
 from rummy_experiments._simulation.storing.store import Store, folder_of
 
@@ -19,14 +20,14 @@ class Offence(BaseModel):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forfeit(Chunk):
+class Forfeit(PlayedHands):
     """What stands for the chunk in which an agent failed, and for every later one of its table. It has no rows."""
 
     offence: Offence
 
 
 class RefereedPlayer(ChunkPlayer):
-    def __call__(self) -> Chunk:
+    def __call__(self) -> PlayedHands:
         try:
             return super().__call__()
         except AgentError as error:
@@ -57,11 +58,11 @@ class RefereedStore:
     def __contains__(self, number: int) -> bool:
         return self._covering(number) is not None or number in self._store
 
-    def __getitem__(self, number: int) -> Chunk:
+    def __getitem__(self, number: int) -> PlayedHands:
         offence = self._covering(number)
         return Forfeit({}, {}, offence=offence) if offence else self._store[number]
 
-    def __setitem__(self, number: int, chunk: Chunk) -> None:
+    def __setitem__(self, number: int, chunk: PlayedHands) -> None:
         if not isinstance(chunk, Forfeit):
             self._store[number] = chunk
             return

@@ -8,6 +8,7 @@ from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch, struct
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, ViewStruct
+from rummy_env._kernel.packing import append_moves
 from rummy_env._kernel.play import copy_view, next_hand, start
 
 # Results go into two arrays: `hand_columns[column, row]` describes the hand, and `player_columns[column, place, row]`
@@ -67,8 +68,12 @@ def play_samples(
     player_columns: np.ndarray,
     ends: np.ndarray,
     status: np.ndarray,
-) -> bool:
-    """Play some samples (deals or matches) in every rotation of the seats. Returns False if a move was illegal.
+    moves: np.ndarray,
+    move_starts: np.ndarray,
+) -> tuple[bool, np.ndarray]:
+    """Play some samples (deals or matches) in every rotation of the seats.
+
+    Returns whether every move was legal, and the packed moves, as `append_moves` does.
 
     Args:
         samples: the first sample, the one after the last, and how many samples in a row share a seating order.
@@ -93,11 +98,12 @@ def play_samples(
                 for seat in range(players):
                     refresh(handles[seating[seat]], stream_key(agents_key, state.match, state.deal_number, seat))
                 if play_hand(state, handles, seating)[0] != HAND_OVER:
-                    return False
+                    return False, moves
                 deal = (state.match, state.deal_number, rotation)
                 write_row(view, deal, seating, hand_columns, player_columns, ends, status[ROWS])
+                moves = append_moves(view, moves, move_starts, status[ROWS])
                 status[ROWS] += 1
                 if view.match_over:
                     break
                 next_hand(state)
-    return True
+    return True, moves

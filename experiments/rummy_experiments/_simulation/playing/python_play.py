@@ -9,15 +9,10 @@ import numpy as np
 from rummy_agents._core.agent import AgentError, Usage, agents_key
 from rummy_agents._core.seating import Seats, named_record
 from rummy_env._game.game import Game
-from rummy_env._game.outcome import ALL_ENDINGS
-from rummy_env._game.record import Record
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table
+from rummy_experiments._simulation.playing.played_hands import FORFEIT
 from rummy_experiments._simulation.storing.journal import Journal
-
-# The endings that a row can have: the game's own, and then one for a hand that an illegal move cut short.
-ROW_ENDINGS = (*ALL_ENDINGS, "forfeit")
-FORFEIT = len(ALL_ENDINGS)
 
 
 def heavy_loss(rules: Rules) -> float:
@@ -39,9 +34,6 @@ class PlayedGame:
     game: Game
     usage: list[Usage]
     offender: int | None
-
-    def record(self) -> Record:
-        return named_record(self.game, self.table.seated(self.sample, self.rotation))
 
     def last_views(self) -> list[np.void]:
         """The kernel's view at the end of each hand, which holds its result."""

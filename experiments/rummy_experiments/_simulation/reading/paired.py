@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 
 from rummy_experiments._simulation.planning.schedule import Table
-from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.reading.tally import MEASURES, sample_sums
 from rummy_experiments._simulation.runner import Runner
@@ -22,10 +22,10 @@ class BatchedResult(Result):
     """A result that can be compared with others of the same seed."""
 
     def __init__(self, table: Table, store: Store) -> None:
-        super().__init__(table.schedule, store, table.agents)
+        super().__init__(table.schedule, store)
         self._batch_sums = np.zeros((2 + len(MEASURES) * table.schedule.players, BATCHES))
 
-    def _add(self, chunk: Chunk) -> None:
+    def _add(self, chunk: PlayedHands) -> None:
         first = self._tally.samples
         super()._add(chunk)
         self._batch_sums += batched(sample_sums(chunk, self._schedule.players, self._schedule.match), first)

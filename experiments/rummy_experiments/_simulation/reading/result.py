@@ -1,13 +1,14 @@
 """A table's result: its summary, its rows, and any of its hands as a record."""
 
 import os
+from bisect import bisect_right
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, Usage
+from rummy_agents._core.agent import Usage
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.outcome import ending_names
@@ -19,14 +20,13 @@ from rummy_env._rules.options import Rules
 from rummy_experiments._luck.meter import is_zero_sum
 from rummy_experiments._simulation.planning.caps import Caps
 from rummy_experiments._simulation.planning.schedule import AgentsLike, Schedule
-from rummy_experiments._simulation.playing.chunks import Chunk
 from rummy_experiments._simulation.playing.luck import STYLE, AdjustedScores
-from rummy_experiments._simulation.playing.python_play import ROW_ENDINGS
+from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
 from rummy_experiments._simulation.playing.usage import usage_columns, usage_notes, with_random_moves
-from rummy_experiments._simulation.reading.hand_records import hand_record
+from rummy_experiments._simulation.reading.hand_records import checked_hand, game_record
 from rummy_experiments._simulation.reading.tally import Tally
 from rummy_experiments._simulation.storing.folder import ResultError
-from rummy_experiments._simulation.storing.store import Store
+from rummy_experiments._simulation.storing.store import Store, folder_of
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, lead_text, with_interval
 
 if TYPE_CHECKING:
@@ -42,14 +42,15 @@ def _pandas() -> Any:
 class Result:
     """What `simulate` returns, and `load` opens."""
 
-    def __init__(self, schedule: Schedule, store: Store, agents: tuple[Agent, ...] | None = None) -> None:
-        self._schedule, self._store, self._agents = schedule, store, agents
+    def __init__(self, schedule: Schedule, store: Store) -> None:
+        self._schedule, self._store = schedule, store
         self._tally = Tally(schedule)
         self._caps, self._usage = Caps(), [Usage() for _ in schedule.agents]
         self._adjusted = AdjustedScores(schedule) if schedule.luck else None
         self._chunk_ends: list[int] = []  # the hands up to the end of each chunk
+        self._last_read: tuple[int, PlayedHands, dict[int, Record]] | None = None  # a chunk, and one of its games
 
-    def _add(self, chunk: Chunk) -> None:
+    def _add(self, chunk: PlayedHands) -> None:
         """Count the next chunk."""
         try:
             self._tally.add(chunk)
@@ -61,6 +62,10 @@ class Result:
         for agent, usage in enumerate(chunk.usage[: len(self._usage)]):
             self._usage[agent] += usage
         self._chunk_ends.append(self._tally.hands)
+
+    def _stop_short(self) -> None:
+        """Note that the store lacks the rest of the chunks."""
+        raise ResultError(f"the run in {folder_of(self._store)} is unfinished: give its command again to finish it")
 
     @property
     def rules(self) -> Rules:
@@ -179,16 +184,37 @@ class Result:
         shares = [f"{name}_{place}" for name in ("total", "win", "seat") for place in range(self.rules.players)]
         return _pandas().DataFrame(columns=["match", "rotation", "hands", *shares])
 
+    def _place_of(self, hand: int) -> tuple[int, int]:
+        """The number of a hand's chunk, and its row there."""
+        hand = whole_number("hand", hand, 0, self._tally.hands - 1)
+        number = bisect_right(self._chunk_ends, hand)
+        return number, hand - (self._chunk_ends[number - 1] if number else 0)
+
+    def _with_moves(self, number: int) -> PlayedHands:
+        return self._store[number]
+
     def record(self, hand: int, agents: AgentsLike | None = None) -> Record:
-        """The record of a row of `hands`. One that was not stored is played again, and checked against its row.
+        """The record of a row of `hands`, made from its stored moves.
 
         Args:
-            agents: the run's agents. A loaded result needs them for that, unless they are all shipped ones.
+            agents: the run's own bots, needed only for a folder whose release did not store every hand's moves.
         """
-        hand = whole_number("hand", hand, 0, self._tally.hands - 1)
-        number = int(np.searchsorted(self._chunk_ends, hand, side="right"))
-        chunk, place = self._store[number], hand - (self._chunk_ends[number - 1] if number else 0)
-        return hand_record(self._schedule, chunk, place, hand, self._agents if agents is None else agents)
+        number, row = self._place_of(hand)
+        if not (read := self._last_read) or read[0] != number:
+            read = number, self._with_moves(number), {}
+        _, played, games = read
+        first = row - int(played.hands["deal"][row]) * self._schedule.match
+        game = games.get(first) or game_record(self._schedule, played, first)
+        self._last_read = number, played, {first: game}
+        return checked_hand(game.hands[row - first], played, row)
+
+    def _made(self, action: int) -> np.ndarray:
+        """By hand and place, whether it made a move that is the family's own, such as a drop, given by its id."""
+        by_seat = np.zeros((self._tally.hands, self.rules.players), bool)
+        for number, first in enumerate([0, *self._chunk_ends][:-1]):
+            rows, seats = self._with_moves(number).moves.makers(action)  # type: ignore[union-attr]
+            by_seat[first + rows, seats] = True
+        return np.take_along_axis(by_seat, self.hands.filter(regex=r"^seat_").to_numpy(), axis=1)
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Draw the summary, and save it if a path is given."""

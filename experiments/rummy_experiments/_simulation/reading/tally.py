@@ -5,15 +5,14 @@ import math
 import numpy as np
 
 from rummy_experiments._simulation.planning.schedule import Schedule
-from rummy_experiments._simulation.playing.chunks import Chunk
-from rummy_experiments._simulation.playing.python_play import ROW_ENDINGS
+from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
 from rummy_experiments._stats.intervals import Estimate, never_exact, student, wilson
 
 MEASURES = ("score", "win", "kitty", "match_win")
 _HANDS, _GAMES = 0, 1
 
 
-def sample_sums(chunk: Chunk, players: int, match: bool) -> np.ndarray:
+def sample_sums(chunk: PlayedHands, players: int, match: bool) -> np.ndarray:
     """A column for each sample, summed over its rotations: hands, games, then each measure for each place."""
     hands = chunk.hands
     starts = np.flatnonzero(np.diff(hands["match" if match else "deal"], prepend=-1))
@@ -41,7 +40,7 @@ class Tally:
         self._sums, self._products = np.zeros(size), np.zeros((size, size))
         self.endings = np.zeros((len(ROW_ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
 
-    def add(self, chunk: Chunk) -> None:
+    def add(self, chunk: PlayedHands) -> None:
         hands, sums = chunk.hands, sample_sums(chunk, self.players, self.match)
         self.samples += sums.shape[1]
         self._sums += sums.sum(axis=1)

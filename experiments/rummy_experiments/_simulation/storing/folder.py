@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
@@ -28,6 +28,8 @@ REPLACED = "replaced"  # the subfolder for the tables of entrants who have since
 _LOCK = ".lock"
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)
 _MAX_MANIFEST_BYTES = 2**24
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class ResultError(RummyError):
@@ -65,6 +67,14 @@ def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
     if not 1 <= manifest.format <= FORMAT:
         raise ResultError(f"{path} has format {manifest.format}, and this release reads formats up to {FORMAT}")
     return manifest
+
+
+def stored_run(folder: Path, model: type[Model]) -> Model:
+    """The run that a folder's manifest describes."""
+    try:
+        return model.model_validate(read_manifest(folder).run)
+    except ValidationError as error:
+        raise ResultError(f"{folder / MANIFEST} is damaged: {first_problem(error)}") from None
 
 
 def is_litter(path: Path) -> bool:

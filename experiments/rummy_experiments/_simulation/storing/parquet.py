@@ -10,13 +10,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rummy_env._game.outcome import endings_up_to
-from rummy_experiments._simulation.playing.chunks import Columns
-from rummy_experiments._simulation.playing.python_play import FORFEIT, ROW_ENDINGS
+from rummy_env._game.packed_moves import PackedMoves
+from rummy_experiments._simulation.playing.played_hands import FORFEIT, ROW_ENDINGS, Columns
 from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 
 
-def encoded(columns: Columns) -> bytes:
+def encoded(columns: Columns, moves: PackedMoves | None = None) -> bytes:
     arrays = dict(columns)
+    if moves is not None:
+        buffers = [None, pa.py_buffer(moves.starts), pa.py_buffer(moves.packed)]
+        arrays["moves"] = pa.Array.from_buffers(pa.binary(), len(moves.starts) - 1, buffers)
     if "ending" in arrays:
         last = arrays["ending"].max(initial=0)
         names = ROW_ENDINGS if last == FORFEIT else endings_up_to(last)
@@ -37,15 +40,20 @@ def opened(path: Path) -> Iterator[pq.ParquetFile]:
         raise ResultError(f"{path} is damaged ({error}): delete it and give the run's command again") from None
 
 
-def decoded(path: Path) -> Columns:
+def decoded(path: Path) -> tuple[Columns, PackedMoves | None]:
     with opened(path) as file:
-        table = file.read(use_threads=False)
-        columns = {name: table[name].to_numpy() for name in table.column_names if name != "ending"}
-        if "ending" in table.column_names:
-            endings = table["ending"].combine_chunks()
-            codes = np.array([ROW_ENDINGS.index(name) for name in endings.dictionary.to_pylist()], np.int8)
-            columns["ending"] = codes[endings.indices.to_numpy()]
-    return {name: columns[name] for name in table.column_names}
+        table, columns, moves = file.read(use_threads=False), {}, None
+        for name in table.column_names:
+            column = table[name].combine_chunks()
+            if name == "moves":
+                _, starts, packed = column.cast(pa.binary()).buffers()
+                moves = PackedMoves(np.frombuffer(packed, np.uint8), np.frombuffer(starts, np.int32, len(column) + 1))
+            elif name == "ending":
+                codes = np.array([ROW_ENDINGS.index(name) for name in column.dictionary.to_pylist()], np.int8)
+                columns[name] = codes[column.indices.to_numpy()]
+            else:
+                columns[name] = column.to_numpy(zero_copy_only=False)
+    return columns, moves
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:

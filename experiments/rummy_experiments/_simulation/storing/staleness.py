@@ -7,17 +7,15 @@ shows a change in those.
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_experiments._simulation.planning.schedule import Table
-from rummy_experiments._simulation.playing.chunks import Chunk, ChunkPlayer
+from rummy_experiments._simulation.playing.chunks import ChunkPlayer
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.storing.folder import ResultError
 from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._workers.pool import Workers
 
 _DEALS, _MATCHES = 8, 1  # to play again at a table, each from every seat
-_COMPARED = ("ending", "turns", "decisions", "score_0", "score_1")
 
 
 def stale(folder: Path, agents: Sequence[Agent]) -> ResultError:
@@ -45,11 +43,10 @@ class StalenessCheck:
                     raise stale(self._folder, unseen)
                 self._passed.update(agent.name for agent in unseen)
 
-    def _plays_as(self, table: Table, stored: Chunk) -> bool:
+    def _plays_as(self, table: Table, stored: PlayedHands) -> bool:
         samples = min(len(table.schedule.chunk(0)), _MATCHES if table.schedule.match else _DEALS)
         try:
             [played] = self._workers.in_order([ChunkPlayer(table.changed(samples=samples, records=0), 0)], alone=True)
         except AgentError:
             return False
-        rows = len(played.hands["deal"])
-        return all(np.array_equal(played.hands[name], stored.hands[name][:rows]) for name in _COMPARED)
+        return stored.moves is not None and played.moves == stored.moves.first(len(played.hands["deal"]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from rummy_experiments._simulation.planning.schedule import Schedule, longest_game
-from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 from rummy_experiments._simulation.storing.journal import UNFINISHED, USAGE_JSON, read_usage
 
@@ -17,9 +17,9 @@ _MAX_RECORDS_IN_MEMORY = 100_000
 class Store(Protocol):
     def __contains__(self, number: int) -> bool: ...
 
-    def __getitem__(self, number: int) -> Chunk: ...
+    def __getitem__(self, number: int) -> PlayedHands: ...
 
-    def __setitem__(self, number: int, chunk: Chunk) -> None: ...
+    def __setitem__(self, number: int, chunk: PlayedHands) -> None: ...
 
 
 def folder_of(store: Store) -> Path | None:
@@ -38,7 +38,7 @@ class FolderStore:
     def __contains__(self, number: int) -> bool:
         return self._path("hands", number).exists()
 
-    def __setitem__(self, number: int, chunk: Chunk) -> None:
+    def __setitem__(self, number: int, chunk: PlayedHands) -> None:
         from rummy_experiments._simulation.storing.parquet import encoded
 
         if chunk.records:
@@ -47,22 +47,24 @@ class FolderStore:
             self._write("matches", number, encoded(chunk.matches))
         if chunk.usage:
             self._write("usage", number, USAGE_JSON.dump_json(list(chunk.usage)))
-        self._write("hands", number, encoded(chunk.hands))
+        self._write("hands", number, encoded(chunk.hands, chunk.moves))
         for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
             path.unlink()
 
     def _write(self, part: str, number: int, content: bytes) -> None:
         write_bytes(self._path(part, number), content)
 
-    def __getitem__(self, number: int) -> Chunk:
+    def __getitem__(self, number: int) -> PlayedHands:
         from rummy_experiments._simulation.storing.parquet import decoded
 
         matches, records = self._path("matches", number), self._path("records", number)
-        return Chunk(
-            decoded(self._path("hands", number)),
-            decoded(matches) if matches.exists() else {},
+        hands, moves = decoded(self._path("hands", number))
+        return PlayedHands(
+            hands,
+            decoded(matches)[0] if matches.exists() else {},
             records.read_text(encoding="utf-8-sig", errors="replace") if records.exists() else "",
             read_usage(self._path("usage", number)),
+            moves,
         )
 
 
@@ -80,10 +82,10 @@ class NoStore:
     def __contains__(self, number: int) -> bool:
         return False
 
-    def __getitem__(self, number: int) -> Chunk:
+    def __getitem__(self, number: int) -> PlayedHands:
         raise ResultError("a study keeps its hands only in a folder: give it one with out=")
 
-    def __setitem__(self, number: int, chunk: Chunk) -> None:
+    def __setitem__(self, number: int, chunk: PlayedHands) -> None:
         pass
 
 
@@ -92,5 +94,5 @@ def scratch_store(schedule: Schedule) -> Store:
     hands, records = min(longest_game(schedule.setup), 10), min(schedule.records, schedule.games)
     if schedule.games * hands > _MAX_HANDS_IN_MEMORY or records * hands > _MAX_RECORDS_IN_MEMORY:
         return _ScratchStore()
-    chunks: dict[int, Chunk] = {}
+    chunks: dict[int, PlayedHands] = {}
     return chunks

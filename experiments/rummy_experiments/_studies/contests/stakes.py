@@ -19,8 +19,8 @@ from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._options.models import StakesOptions
 from rummy_experiments._simulation.planning.rule_flags import key_values, once_each
 from rummy_experiments._simulation.planning.schedule import plan
-from rummy_experiments._simulation.playing.chunks import Chunk
 from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import never_exact, student, with_interval
@@ -140,7 +140,7 @@ class Stakes(StakesOptions, Contest):
         runner.cut_short(table, store, done)
         return rounds.start + done
 
-    def _winnings(self, chunk: Chunk, seats: int) -> np.ndarray:
+    def _winnings(self, chunk: PlayedHands, seats: int) -> np.ndarray:
         """By round and place. Players settle their differences, which matters only where scores do not sum to zero."""
         hands = np.column_stack([chunk.hands[f"{'kitty' if self.kitty else 'score'}_{at}"] for at in range(seats)])
         rounds = hands.reshape(-1, seats, seats).sum(axis=1)

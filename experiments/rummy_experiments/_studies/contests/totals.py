@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rummy_experiments._simulation.planning.schedule import Schedule
-from rummy_experiments._simulation.playing.chunks import Chunk, Columns
 from rummy_experiments._simulation.playing.forfeits import Offence
 from rummy_experiments._simulation.playing.luck import AdjustedScores
+from rummy_experiments._simulation.playing.played_hands import Columns, PlayedHands
 from rummy_experiments._simulation.reading.tally import sample_sums
 from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate
@@ -51,7 +51,7 @@ class TableSums:
         self._offence: Offence | None = None
         self._offender: int | None = None
 
-    def add(self, chunk: Chunk) -> None:
+    def add(self, chunk: PlayedHands) -> None:
         seats, match = len(self.seats), self.schedule.match
         sums = sample_sums(chunk, seats, match)
         by_batch = batched(sums, self._first + self._counted)

@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from rummy_env import rules
 from rummy_experiments import compare, load, simulate, tournament
-from rummy_experiments._simulation.playing.chunks import Chunk
+from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.playing.python_play import heavy_loss
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.comparison import running_interval, verdict_of
@@ -61,7 +61,7 @@ def invented_ratings(strengths, seats, deals, rng):
         for place, score in enumerate(scores):
             hands |= {f"score_{place}": score, f"win_{place}": 1.0 * (score == scores.max(0)), f"kitty_{place}": score}
         sums = TableSums(SimpleNamespace(match=False, luck=False), table, first=0)
-        sums.add(Chunk(hands, {}))
+        sums.add(PlayedHands(hands, {}))
         totals.add(sums)
     return Ratings(len(strengths), totals.choices)
 
