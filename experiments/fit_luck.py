@@ -18,20 +18,22 @@ from scipy.sparse import csr_array
 
 import rummy_agents
 from rummy_agents._core.function_pointers import PolicyHandles, refresh
+from rummy_agents._core.nn.network import Network
+from rummy_agents._core.nn.optimiser import Optimiser
 from rummy_agents._core.play_loop import play_hand
-from rummy_agents._td.fitting import Soap
 from rummy_env import rules
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.layout import MAX_PLAYERS
 from rummy_env._kernel.play import shuffle_pack, start
 from rummy_env._kernel.rng import branch
-from rummy_experiments._luck.events import MAX_EVENTS, MAX_OUTCOMES, OUTCOME_FEATURES, SITUATION_FEATURES
-from rummy_experiments._luck.meter import WEIGHTS, make_meter
-from rummy_experiments._luck.network import FIRST, NETWORK, TERMS
+from rummy_experiments._luck.events import EVENTS, MAX_EVENTS, MAX_OUTCOMES, OUTCOME_FEATURES, SITUATION_FEATURES
+from rummy_experiments._luck.meter import WEIGHTS
+from rummy_experiments._luck.network import TERMS
 from rummy_experiments._luck.trace import list_events
 
 SEED, HANDS_A_BATCH, BATCHES_KEPT, VISITS = 41, 64, 600, 2
 LEARNING_RATE, MIXTURE_RATE, WARM_UP = 0.003, 0.02, 50
+WIDTHS = (SITUATION_FEATURES + OUTCOME_FEATURES, 96, 32, MAX_PLAYERS * TERMS)
 GENERAL_WEIGHT = 0.3  # of the error left by the first term alone, which is all that a lone record can use
 
 
@@ -116,7 +118,7 @@ class Batch(NamedTuple):
 def batches(recipe, rng):
     """Fresh hands, from each table in turn."""
     most = HANDS_A_BATCH * MAX_EVENTS
-    events = np.ones((most, SITUATION_FEATURES + 1), np.float32), np.empty(most, int), np.zeros(most + 1, int)
+    events = np.empty((most, SITUATION_FEATURES), np.float32), np.empty(most, int), np.zeros(most + 1, int)
     most = HANDS_A_BATCH * MAX_OUTCOMES
     outcomes, tables = (np.empty((most, OUTCOME_FEATURES), np.float32), np.empty(most, np.float32)), []
     for name, players in recipe.tables:
@@ -127,7 +129,7 @@ def batches(recipe, rng):
                 numbers.append(number)
             except rummy_agents.AgentError:  # it does not play at this table
                 continue
-        meter = make_meter(played, SEED, np.zeros(1, NETWORK))
+        meter = Setup(played).states(2, SEED), np.zeros(1, EVENTS)
         tables.append((Setup(played).states(1, SEED), PolicyHandles(policies), np.array(numbers), meter))
     for made in range(sys.maxsize):
         table = made % len(tables)
@@ -152,28 +154,19 @@ class Fit:
     """A network in training, with each pair of agents' mixture of its terms and their mean score at each table."""
 
     def __init__(self, recipe, scale, rng):
-        self.network, self.scale, agents = np.zeros(1, NETWORK)[0], scale, len(recipe.pool)
-        for name, spread in {"situation": 0.1, "outcome": 0.2, "second": (2 / FIRST) ** 0.5, "last": 0.02}.items():
-            self.network[name] = rng.normal(0, spread, NETWORK[name].shape)
-        self.optimisers = {name: Soap(NETWORK[name].shape) for name in NETWORK.names}
+        self.optimiser, self.scale, agents = Optimiser(Network.random(WIDTHS, rng)), scale, len(recipe.pool)
         self.mixtures = rng.normal(0, 0.3, (agents, agents, TERMS)) * (np.arange(TERMS) > 0)
         self.means = np.zeros((len(recipe.tables), agents, agents))
         self.is_sound = np.array([agent != "random" for agent in recipe.pool])
 
     def learn(self, batch, step, rate):
         """Take one step of gradient descent. Returns the mean squares of the scores, before and after correction."""
-        net, (hands, players), rows = self.network, batch.scores.shape, len(batch.surprises)
-        by_event = csr_array((np.ones(rows, np.float32), np.arange(rows), batch.starts))
-        sizes = np.diff(batch.starts)
-        drawers = np.repeat(batch.drawers, sizes)
-        first = batch.outcomes @ net["outcome"]
-        first += np.repeat(batch.situations @ net["situation"], sizes, axis=0)
-        np.maximum(first, 0, out=first)
-        second = first @ net["second"][:-1]
-        second += net["second"][-1]
-        np.maximum(second, 0, out=second)
-        pooled = csr_array((batch.surprises, drawers, np.arange(rows + 1)), (rows, hands * players)).T @ second
-        by_offset = (pooled @ net["last"]).reshape(hands, players, MAX_PLAYERS, TERMS)
+        (hands, players), rows, sizes = batch.scores.shape, len(batch.surprises), np.diff(batch.starts)
+        activities = self.optimiser.network.activities(np.hstack([batch.situations.repeat(sizes, 0), batch.outcomes]))
+        by_drawer = csr_array(
+            (batch.surprises, batch.drawers.repeat(sizes), np.arange(rows + 1)), (rows, hands * players)
+        )
+        by_offset = (by_drawer.T @ activities[-1]).reshape(hands, players, MAX_PLAYERS, TERMS)
         terms = sum(np.roll(by_offset[:, :, offset], offset, axis=1) for offset in range(players))
 
         pairs = [(batch.agents, np.roll(batch.agents, offset, axis=1)) for offset in range(1, players)]
@@ -195,26 +188,15 @@ class Fit:
         slopes = np.zeros_like(by_offset)
         for offset in range(players):
             slopes[:, :, offset] = np.roll(term_slopes, -offset, axis=1) / (hands * players * (players - 1))
-        slopes = slopes.reshape(hands * players, -1)
-        second_slopes = (slopes @ net["last"].T)[drawers]
-        second_slopes *= (second > 0) * batch.surprises[:, None]
-        first_slopes = second_slopes @ net["second"][:-1].T
-        first_slopes *= first > 0
-        gradients = {
-            "situation": batch.situations.T @ (by_event @ first_slopes),
-            "outcome": batch.outcomes.T @ first_slopes,
-            "second": np.vstack([first.T @ second_slopes, np.ones(rows, np.float32) @ second_slopes]),
-            "last": pooled.T @ slopes,
-        }
-        for name, gradient in gradients.items():
-            net[name] -= rate * self.optimisers[name].change(gradient, step)
+        self.optimiser.descend(activities, by_drawer @ slopes.reshape(hands * players, -1), rate)
         return np.mean(scores**2), np.mean(error**2), np.mean((terms[..., 0] - scores) ** 2)
 
     def weights(self):
         """The network in points, with each term after the first scaled so that its weight is about 1 in a mixture."""
         spreads = np.sqrt(np.mean(self.mixtures**2, axis=(0, 1)))
         factors = self.scale * np.tile([1, *spreads[1:]], MAX_PLAYERS).astype(np.float32)
-        return {name: self.network[name] * (factors if name == "last" else 1) for name in NETWORK.names}
+        *hidden, last = self.optimiser.network.layers
+        return Network([*hidden, last * factors]).tensors("luck")
 
 
 def fit(game):
@@ -222,7 +204,7 @@ def fit(game):
     fitted, fresh = Fit(recipe, rules(recipe.tables[0][0]).spec.usual_score, rng), batches(recipe, rng)
     kept, squares = [], np.zeros(3)
     for step in range(1, recipe.steps + 1):
-        rate = LEARNING_RATE * min(step / WARM_UP, 1, 1.5 * (1.01 - step / recipe.steps))
+        rate = LEARNING_RATE * min(1, 1.5 * (1.01 - step / recipe.steps))
         if step % VISITS == 0 and step > WARM_UP:
             fitted.learn(kept[rng.integers(len(kept))], step, rate)
         else:

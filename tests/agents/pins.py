@@ -73,5 +73,5 @@ if __name__ == "__main__":
     from rummy_agents._registry.built_in import BUILT_IN
 
     for name in sys.argv[1:] or BUILT_IN:
-        for version in range(1, len(BUILT_IN[name].versions) + 1):
+        for version in BUILT_IN[name].versions:
             pin(name, version)

@@ -1,32 +1,39 @@
 import warnings
+from dataclasses import replace
+from importlib import import_module
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_agents._core.nn import linear_product, rectified_product
 from rummy_agents._core.weights import SHIPPED, read_weights
-from rummy_agents._td.features.table import feature_names
+from rummy_agents._td.champion import champion_for
+from rummy_agents._td.features.table import POSITION, SITUATION, feature_names
 from rummy_agents._td.match_equity import race_chances
-from rummy_agents._td.player import value_policy
-from rummy_agents._td.policy import NETWORK_2
-from rummy_agents._td.shipped import _warn_once, champion_for
+from rummy_agents._td.network import ValueNetwork
+from rummy_agents._td.rule_ranges import _warn_once, any_rules, ranges_of
 from rummy_experiments import simulate
 
 FAMILIES = ["knocking", "melding", "indian"]
 KNOCKABLE = "7H 8H 9H KS KD KC 2C 3C AD 2S QD"
 
 
-def test_weights_are_small_and_carry_their_recipes_and_ranges():
+def test_the_weights_are_small():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10e6
-    for family in FAMILIES:
-        weights = read_weights(SHIPPED / f"champion-2-{family}.safetensors")
-        assert weights.rules.family == family
-        assert weights.about.recipe["steps_made"] >= 200_000
-        assert weights.about.recipe["rule_ranges"]["hand_size"] == [5, 15]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_familys_network_knows_the_ranges_that_training_draws_from(family):
+    ranges = read_weights(SHIPPED / f"champion-2-{family}.safetensors").about.recipe["rule_ranges"]
+    assert ranges == ranges_of(family)
+    rng = np.random.default_rng(0)
+    drawn = [any_rules(family, rng) for _ in range(1_500)]
+    assert {rules.family for rules in drawn} == {family}
+    assert {rules.hand_size for rules in drawn} <= set(range(5, 16))
+    for name in ranges.keys() - {"contract_melds", "contract_cards", "contract_wilds"}:
+        assert len({rules.options[name] for rules in drawn if name in rules.options}) >= len(ranges[name]), name
 
 
 @pytest.mark.parametrize(
@@ -47,10 +54,16 @@ def test_a_specialist_plays_only_the_rules_that_it_learned(name, options, file):
     assert champion_for(rummy_env.rules(name, **options)).weights.source.endswith(f"champion-2-{file}.safetensors")
 
 
+def names_in(family):
+    """Of the situation's features, and of the position's."""
+    module = import_module(f"rummy_agents._games.{family}.feature_names")
+    return feature_names(module.SITUATION_BLOCKS), feature_names(module.POSITION_BLOCKS)
+
+
 @pytest.mark.parametrize("family", FAMILIES)
-def test_no_two_features_share_a_name(family):
-    names = [name for name in feature_names(family) if name]
-    assert len(set(names)) == len(names) > 100
+def test_the_features_fit_their_rows_and_no_two_share_a_name(family):
+    for names, room in zip(names_in(family), (SITUATION, POSITION), strict=True):
+        assert len(set(names)) == len(names) <= room
 
 
 @pytest.mark.parametrize(
@@ -89,12 +102,29 @@ def test_beyond_its_training_it_plays_and_warns_once():
     assert "gin_bonus=200 (it met 0 to 60)" in message
 
 
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"value": [224, 9, 16]}, "its tensor value.0 does not fit its architecture"),
+        ({"value": [224, 8, 64]}, "do not have the inputs and outputs of a value network"),
+        ({"beliefs": [100, 16, 4]}, "do not have the inputs and outputs of a value network"),
+        ({"value": [224, *[8] * 16, 16]}, "its metadata is damaged: value"),
+    ],
+)
+def test_widths_that_compiled_code_could_not_trust_are_refused(tmp_path, changes, reason):
+    weights = ValueNetwork.random((8,), np.random.default_rng(0)).weights(rummy_env.rules("gin"), {})
+    about = weights.about.model_copy(update={"architecture": weights.about.architecture | changes})
+    replace(weights, about=about).save(tmp_path / "odd.safetensors")
+    with pytest.raises(rummy_agents.AgentError, match=f"cannot use .*odd.safetensors: .*{reason}"):
+        rummy_agents.make(tmp_path / "odd.safetensors")
+
+
 def test_version_1_refuses_other_rules_and_points_to_the_latest():
     with pytest.raises(rummy_agents.AgentError, match="the latest version plays any rules"):
         rummy_agents.make("champion:version=1").bind(rummy_env.rules("gin", knock_limit=5))
 
 
-@pytest.mark.parametrize("name", ["champion", "master"])
+@pytest.mark.parametrize("name", ["champion", "master", "champion:version=1", SHIPPED / "champion-gin.safetensors"])
 @pytest.mark.parametrize(
     ("params", "knocks"),
     [
@@ -143,14 +173,16 @@ def test_its_values_are_the_points_that_follow_in_self_play():
         assert abs(errors["error"].mean()) < 1 + 3 * by_deal.std() * len(by_deal) ** 0.5 / len(errors)
 
 
-def test_a_version_2_network_may_lay_down_a_part_and_the_record_replays():
+def test_a_network_may_lay_down_a_part_and_the_record_replays(tmp_path):
     """This network is built to like having opened, and still holding a few cards that it could lay down."""
-    network, names = np.zeros(1, NETWORK_2), feature_names("melding")
+    network, names = ValueNetwork.random((1,), np.random.default_rng(0)), names_in("melding")[1]
+    first, last = network.value.layers
+    first[:-1], first[-1], last[0] = 0, 5, 1
     likes = {"detail.opened_after": 2, "hand.any_ready": 1, "hand.ready": -0.2, "hand.loose_value": -1}
     for name, weight in likes.items():
-        network["first"][0, names.index(name), 0] = weight
-    network["first"][0, -1, 0], network["second"][0, 0, 0], network["last"][0, 0] = 5, 1, 1
-    table = [value_policy("melding", lambda rules: network), "planner"]
+        first[SITUATION + names.index(name)] = weight
+    network.weights(rummy_env.rules("traditional"), {}).save(tmp_path / "made.safetensors")
+    table = [tmp_path / "made.safetensors", "planner"]
     game, kept = rummy_env.Game("traditional", seed=3, match=True), 0
     players = [rummy_agents.make(table[0]).bind("traditional", seat) for seat in range(2)]
     while not game.is_over:
@@ -189,24 +221,6 @@ def test_master_rolls_out_in_every_family_and_repeats(name, players):
         return result.hands["score_0"].tolist()
 
     assert scores(1) == scores(2)
-
-
-def test_layers_agree_with_numpy():
-    shapes = {"inputs": (6, 20), "first": (21, 96), "middle": (6, 96), "last": (97, 4), "out": (6, 4)}
-    nets = np.zeros(1, [(name, np.float32, shape) for name, shape in shapes.items()])
-    net, rng = nets[0], np.random.default_rng(0)
-    for name in ("inputs", "first", "last"):
-        net[name] = rng.normal(size=shapes[name])
-
-    @numba.njit
-    def run(nets):
-        net = nets[0]
-        rectified_product(net.inputs, net.first, net.first, net.middle, (0, 5), (0, 0, 20, 20))
-        linear_product(net.middle, net.last, net.last, net.out, (0, 5), (0, 0, 96, 96))
-
-    run(nets)
-    middle = np.maximum(net["inputs"] @ net["first"][:-1] + net["first"][-1], 0)
-    assert net["out"][:5] == pytest.approx((middle @ net["last"][:-1] + net["last"][-1])[:5], abs=1e-3)
 
 
 def test_race_chances_are_those_of_a_tossed_coin():

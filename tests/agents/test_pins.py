@@ -14,7 +14,7 @@ from rummy_env import Game
 from tests.agents import pins
 
 STORED = Path(__file__).parents[1] / "stored"
-VERSIONS = [(name, number + 1) for name, agent in BUILT_IN.items() for number in range(len(agent.versions))]
+VERSIONS = [(name, number) for name, agent in BUILT_IN.items() for number in agent.versions]
 ROUNDING = 1e-3  # points. Processors round a network's sums differently, by about a hundredth of this.
 
 

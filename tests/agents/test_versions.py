@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from rummy_agents import AgentError, make
+from rummy_agents._games.knocking.simple import SIMPLE
 from rummy_agents._registry.built_in import BUILT_IN, BuiltIn
 from rummy_env import Game, rules
 
@@ -12,14 +13,15 @@ from rummy_env import Game, rules
 @pytest.fixture
 def later_release(monkeypatch):
     """As if `simple` had a second version, which plays as `expert` does."""
-    monkeypatch.setitem(BUILT_IN, "simple", BuiltIn("", *BUILT_IN["simple"].versions, *BUILT_IN["expert"].versions))
+    versions = {1: BUILT_IN["simple"].versions[1], 2: BUILT_IN["expert"].versions[1]}
+    monkeypatch.setitem(BUILT_IN, "simple", BuiltIn("", versions))
 
 
 def test_the_latest_version_is_the_default_and_an_earlier_one_can_be_named(later_release):
     new = pickle.loads(pickle.dumps(make("mine=simple:knock=3")))
     old = make(new, version=1)
     assert (new.version, old.version, old.spec) == (2, 1, "simple:knock=3,version=1")
-    assert old._sources == make("simple:version=1")._sources != new._sources
+    assert old._policy(rules("gin")) is SIMPLE is not new._policy(rules("gin"))
     assert old._params == {"knock": 3}
     assert make(old, early=2).version == 1
 
@@ -41,6 +43,12 @@ def test_a_users_agent_has_no_version_and_may_have_a_parameter_of_that_name():
 def test_an_unknown_version_is_refused(version):
     with pytest.raises(AgentError, match=r"there is no version .*: this release has"):
         make(f"greedy:version={version}")
+
+
+def test_a_version_that_no_longer_ships_is_refused_and_the_others_keep_their_numbers():
+    assert make("search").version == make("search:version=2").version == 2
+    with pytest.raises(AgentError, match="version 1 no longer ships: this release has only version 2"):
+        make("search:version=1")
 
 
 def test_a_fingerprint_covers_the_weights_in_play():

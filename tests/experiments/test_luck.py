@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rummy_env
+from rummy_agents._core.nn.network import Network
 from rummy_env import RummyError
 from rummy_experiments import compare, load, review, simulate, tournament
 from rummy_experiments._luck.meter import shipped_network
@@ -31,8 +32,7 @@ def test_in_gin_it_needs_fewer_hands_and_changes_nothing_else():
 @pytest.mark.parametrize("name", ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"])
 def test_luck_has_mean_zero_even_if_the_network_is_nonsense(name, monkeypatch):
     rules, rng = rummy_env.rules(name), np.random.default_rng(0)
-    nonsense = shipped_network(rules.game).copy()
-    nonsense.view(np.float32)[:] = rng.normal(0.02, 0.3, nonsense.view(np.float32).shape)
+    nonsense = Network(rng.normal(0.02, 0.3, layer.shape) for layer in shipped_network(rules.game).layers)
     monkeypatch.setattr("rummy_experiments._luck.meter.shipped_network", lambda game: nonsense)
     hands = simulate(rules, ["greedy", "greedy"], hands=1_200, players=rules.players, seed=5, luck=True).hands
     by_deal = hands["luck_0"].where(hands["seat_0"] == 0).dropna()

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
@@ -5,16 +7,15 @@ from safetensors.numpy import load_file
 import rummy_agents
 import rummy_env
 import rummy_experiments
+from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.learner import TdLearner
-from rummy_agents._td.player import value_policy
-from rummy_agents._td.starts import starting_network
 
 SMALL = {"eval_hands": 2, "checkpoints": 1, "progress": False}
 
 
 @pytest.fixture(autouse=True)
 def short_rounds(monkeypatch):
-    monkeypatch.setattr("rummy_agents._td.learner.CHUNKS_A_ROUND", 2)
+    monkeypatch.setattr("rummy_agents._td.learner.SESSIONS_A_ROUND", 2)
 
 
 def train(out, game="gin", **keys):
@@ -32,10 +33,14 @@ def test_it_learns_gin_from_nothing(tmp_path):
 
 
 def test_it_learns_what_a_changed_rule_rewards(tmp_path):
-    """Two runs differ only in the bonus for gin. A version 1 network cannot read that, so it must learn it."""
+    """Two runs differ only in the bonus for gin. The start is a specialist that has only met the usual one."""
 
     def share_of_gins(bonus):
-        keys = {"steps": 15_000, "opponents": "greedy:knock=0", "start": "champion", "version": 1}
+        keys = {
+            "steps": 15_000,
+            "opponents": "greedy:knock=0",
+            "start": SHIPPED / "champion-2-gin-standard.safetensors",
+        }
         run = train(tmp_path / str(bonus), rummy_env.rules("gin", gin_bonus=bonus), learning_rate=0.003, **keys)
         hands = rummy_experiments.simulate("gin", [run.agent, "greedy:knock=0"], hands=600, seed=9).hands
         return (hands[hands["knocker"] == 0]["ending"] == "gin").mean()
@@ -100,7 +105,7 @@ class Broken:
 
 
 def test_it_trains_against_plain_python_and_names_an_opponent_that_fails(tmp_path, monkeypatch):
-    monkeypatch.setattr("rummy_agents._td.learner.CHUNKS_A_ROUND", 1)
+    monkeypatch.setattr("rummy_agents._td.learner.SESSIONS_A_ROUND", 1)
     assert train(tmp_path / "run", "knock", steps=1, opponents=FirstMove, start="champion").steps > 100
     with pytest.raises(rummy_agents.AgentError, match=r"'Broken' in seat . raised ZeroDivisionError"):
         train(tmp_path / "broken", steps=1, opponents=Broken)
@@ -108,30 +113,61 @@ def test_it_trains_against_plain_python_and_names_an_opponent_that_fails(tmp_pat
 
 def test_a_start_from_the_other_family_is_refused_before_the_folder_is_made(tmp_path):
     weights = train(tmp_path / "gin", steps=1).weights
-    with pytest.raises(rummy_agents.AgentError, match="of another family"):
+    with pytest.raises(rummy_env.RummyError, match="of another family"):
         train(tmp_path / "run", "traditional", start=str(weights))
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize("name", ["gin-standard", "kalooki-40"])
-def test_a_widened_network_starts_with_the_values_of_version_1(name):
-    rules = rummy_env.rules(name)
-    network = starting_network(rules, "champion:version=1", 2, seed=0)
-    agents = value_policy(rules.family, lambda rules: network), "champion:version=1"
-    wide, first = (rummy_agents.make(agent).bind(rules) for agent in agents)
-    for seed in range(20):
-        game = rummy_env.Game(rules, seed=seed)
-        while game.view().phase != "discard":
-            game.play(game.legal_actions()[0])
-        assert wide.values(game.view()) == pytest.approx(first.values(game.view()), abs=0.01)
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"version": 1}, "no longer trained: leave out the setting version"),
+        ({"start": "champion:version=1"}, "no longer trained: start from champion"),
+        ({"start": SHIPPED / "champion-gin.safetensors"}, "no longer trained: start from champion"),
+        ({"start": SHIPPED / "ppo-gin-standard.safetensors"}, "trained by ppo, not td"),
+        ({"start": "champion", "widths": [32]}, r"champion has the widths \[160, 64\]"),
+        ({"start": 3}, "give champion or a weights file"),
+    ],
+)
+def test_a_start_that_cannot_be_trained_is_refused_with_the_step_to_take(tmp_path, settings, reason):
+    with pytest.raises(rummy_env.RummyError, match=reason):
+        train(tmp_path / "run", **settings)
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_widths_are_in_the_weights_file_and_a_later_run_keeps_them(tmp_path):
+    first = train(tmp_path / "first", steps=1, widths=[24, 10, 7])
+    second = train(tmp_path / "second", steps=1, start=first.weights)
+    assert read_weights(second.weights).about.architecture["value"] == [224, 24, 10, 7, 16]
+    rummy_agents.check_agent(second.agent, "gin", hands=2)
+
+
+def test_a_run_notices_that_its_start_was_replaced(tmp_path):
+    start = shutil.copy(SHIPPED / "champion-2-knocking.safetensors", tmp_path / "start.safetensors")
+    steps = train(tmp_path / "run", steps=1, start=start).steps
+    assert train(tmp_path / "run", steps=1, start=start).steps == steps
+    shutil.copy(SHIPPED / "champion-2-knock.safetensors", start)
+    with pytest.raises(rummy_env.RummyError, match="whose code or weights have changed"):
+        train(tmp_path / "run", steps=1, start=start)
+
+
+UNCOMPILABLE = """
+import rummy_agents
+
+@rummy_agents.policy()
+def bad(view, params, memory, rng):
+    return view.nonsense
+"""
 
 
 @pytest.mark.parametrize(
-    ("name", "start", "version"), [("kentucky", "champion:version=1", 2), ("indian", "champion", 1)]
+    ("algo", "option"), [("td", "--opponent"), ("td", "--against"), ("ppo", "--opponent"), ("ppo", "--imitate")]
 )
-def test_a_start_that_cannot_become_the_version_asked_for_is_refused(tmp_path, name, start, version):
-    with pytest.raises(rummy_agents.AgentError, match=f"version={version} cannot start from {start}"):
-        train(tmp_path / "run", name, start=start, version=version)
+def test_an_agent_that_does_not_compile_is_refused_before_the_run_begins(rummy, tmp_path, algo, option):
+    (tmp_path / "bad.py").write_text(UNCOMPILABLE)
+    words = "train", "gin", "--algo", algo, option, tmp_path / "bad.py", "--steps", 1, "--out", tmp_path / "run"
+    assert "bad cannot be compiled" in rummy.refusal(*words)
+    assert not (tmp_path / "run").exists()
 
 
 def test_exploit_finds_a_response_that_is_an_agent(rummy, tmp_path):

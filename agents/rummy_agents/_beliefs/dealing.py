@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import believe
-from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._core.family_kernels import hidden_in
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import Card
 from rummy_env._kernel.compiler.jit import kernel
@@ -44,8 +44,8 @@ def deal_as_believed(view: ViewStruct, beliefs: Any, rng: Rng, order: np.ndarray
 
 
 @kernel
-def believe_first(views: np.ndarray, models: np.ndarray, beliefs: np.ndarray) -> None:
-    believe(views[0], models[0], beliefs[0])
+def believe_first(views: np.ndarray, networks: np.ndarray, beliefs: np.ndarray) -> None:
+    believe(views[0], networks[0], beliefs[0])
 
 
 @kernel

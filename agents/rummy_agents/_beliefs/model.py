@@ -1,7 +1,7 @@
 """A small network that judges one card for one opponent, from what became of the cards around it.
 
 It gives three chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, and that
-it would extend a meld that they have already. Each clue picks a row of a table, and their sum is the hidden layer.
+it would extend a meld that they have already. Each of a card's features sets one input, a *clue*, to 1.
 """
 
 import math
@@ -9,42 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._beliefs.truth import hidden_in
-from rummy_agents._core.nn import TILE_ROWS, embed, linear_product
+from rummy_agents._core.family_kernels import hidden_in
+from rummy_agents._core.nn.forward import forward_from_ones
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, ViewStruct, read_event, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 
-WIDTH = 16
+OUTPUTS = 4  # the last is spare, and fills a vector
 HOLDS, WANTS, EXTENDS = range(3)
 
 # What became of a card, as it bears on one opponent.
 STATUSES = 8
 OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(STATUSES)
 _MARGIN = 3
-_MOST_JUDGED = 18 * TILE_ROWS  # at once: every kind of card
+_MOST_JUDGED = 53  # at once: every kind of card
 
-_FEATURE_SIZES = (
-    STATUSES**3,
-    STATUSES**3,
-    STATUSES**3,
-    STATUSES**3,
-    STATUSES * 14,
-    16 * 14,
-    16 * 8,
-    14 * 14,
-    14 * 14,
-    32,
-)
-FEATURES = len(_FEATURE_SIZES)
+_FEATURE_SIZES = (*[STATUSES**3] * 4, STATUSES * 14, 16 * 14, 16 * 8, 14 * 14, 14 * 14, 32)
+FEATURES, CLUES = len(_FEATURE_SIZES), sum(_FEATURE_SIZES)
 _BELOW, _ABOVE, _ASTRIDE, _SAME_RANK, _ITSELF, _TURN, _SHOWN, _LAST, _BEFORE_LAST, _SIZE = (
     sum(_FEATURE_SIZES[:feature]) for feature in range(FEATURES)
 )
-
-# In each matrix of weights, the last row is the bias.
-MODEL = np.dtype([("clues", np.float32, (sum(_FEATURE_SIZES), WIDTH)), ("heads", np.float32, (WIDTH + 1, 4))])
 
 BELIEFS = np.dtype(
     [
@@ -56,8 +42,8 @@ BELIEFS = np.dtype(
         ("listed", np.int8, (168,)),
         *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
         ("card_status", np.int8, (64 + 2 * _MARGIN,)),
-        ("layer", np.float32, (_MOST_JUDGED, WIDTH)),
-        ("logits", np.float32, (_MOST_JUDGED, 4)),
+        ("clues", np.int32, (_MOST_JUDGED, FEATURES)),
+        ("logits", np.float32, (_MOST_JUDGED, OUTPUTS)),
     ],
     align=True,
 )
@@ -114,7 +100,7 @@ def gather_features(view: ViewStruct, seat: int, beliefs: Any) -> None:
 
 @kernel
 def features_for(beliefs: Any, card: Card) -> tuple[int, ...]:
-    """The rows of the table for one card."""
+    """One card's clues."""
     card_status, at, rank = beliefs.card_status, _MARGIN + card, rank_of(card)
     a, b, c = card_status[_MARGIN + (card ^ 16)], card_status[_MARGIN + (card ^ 32)], card_status[_MARGIN + (card ^ 48)]
     low, high = min(a, b, c), max(a, b, c)
@@ -140,11 +126,12 @@ def even_odds(beliefs: Any) -> float:
 
 
 @kernel
-def _judge(model: Any, cards: Cards, beliefs: Any) -> None:
+def _judge(network: Any, cards: Cards, beliefs: Any) -> None:
     """Fill a row of `logits` for each card in turn."""
     for row, card in enumerate(each(cards)):
-        embed(model.clues, features_for(beliefs, card), beliefs.layer, row)
-    linear_product(beliefs.layer, model.heads, model.heads, beliefs.logits, (0, count(cards)), (0, 0, WIDTH, WIDTH))
+        for feature, clue in enumerate(features_for(beliefs, card)):
+            beliefs.clues[row, feature] = clue
+    forward_from_ones(network, beliefs.clues[: count(cards)], beliefs.logits[:])
 
 
 @kernel
@@ -168,8 +155,8 @@ def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
 
 
 @kernel
-def believe(view: ViewStruct, model: Any, beliefs: Any) -> None:
-    """Fill `beliefs`. The clues left in it are the next player's."""
+def believe(view: ViewStruct, network: Any, beliefs: Any) -> None:
+    """Fill `beliefs`. The features left in it are the next player's."""
     count_unseen(view, beliefs)
     missing, playable = unseen(view), hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)
     for card in range(64):
@@ -178,7 +165,7 @@ def believe(view: ViewStruct, model: Any, beliefs: Any) -> None:
         seat = (view.seat + distance) % view.rules.players
         gather_features(view, seat, beliefs)
         prior, judged = even_odds(beliefs), missing | playable if distance == 1 else missing
-        _judge(model, judged, beliefs)
+        _judge(network, judged, beliefs)
         for card in range(64):
             beliefs.holds[seat, card] = 0
         for row, card in enumerate(each(judged)):

@@ -57,7 +57,6 @@ class Policy:
         limits: the least and greatest value of some parameters.
         prepare: turns the parameters into the numbers and arrays that the code reads, for some rules.
         player: a subclass of `CompiledPlayer` to seat, if the policy offers more than its moves.
-        fingerprint: a digest of any weights that it uses under some rules.
     """
 
     function: Callable[..., Any]
@@ -68,7 +67,6 @@ class Policy:
     prepare: Callable[[Rules, dict[str, Any]], dict[str, Any]] | None = None
     microseconds: float | None = None
     player: "type[CompiledPlayer] | None" = None
-    fingerprint: Callable[[Rules], str] | None = None
 
     @cached_property
     def _dispatcher(self) -> Any:
@@ -165,9 +163,9 @@ def located(where: str) -> Any:
 
 
 class CompiledAgent(Agent):
-    """Policies under one name, at most one for any game. A built-in one is held by where it lives."""
+    """Policies under one name, at most one for any game."""
 
-    def __init__(self, policies: Iterable[Policy | str], params: Mapping[str, Any]) -> None:
+    def __init__(self, policies: Iterable[Policy], params: Mapping[str, Any]) -> None:
         self._sources = tuple(policies)
         self._params = dict(params)
         for name, value in params.items():
@@ -179,8 +177,7 @@ class CompiledAgent(Agent):
             self._params[name] = taker._checked(name, value)
 
     def _policies(self) -> Iterator[Policy]:
-        """One by one, so that a game imports no more than it needs."""
-        return (located(source) if isinstance(source, str) else source for source in self._sources)
+        return iter(self._sources)
 
     def _policy(self, rules: Rules) -> Policy:
         for found in self._policies():
@@ -201,10 +198,6 @@ class CompiledAgent(Agent):
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         return (self._policy(rules).player or CompiledPlayer)(self._compiled(rules), rules, key)
-
-    def _fingerprint_for(self, rules: Rules) -> str:
-        digest = self._policy(rules).fingerprint
-        return self._fingerprint + (digest(rules) if digest else "")
 
 
 class CompiledPlayer(Player):

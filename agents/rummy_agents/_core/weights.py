@@ -3,10 +3,11 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import safetensors
@@ -20,12 +21,12 @@ from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._base.files import atomic
 from rummy_env._rules.options import Rules, rules
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2**30
 SHIPPED = Path(__file__).parents[1] / "weights"
 
-# The Agent class for each algorithm. It takes the `Weights`, then its own parameters.
-_PLAYED_BY = {"ppo": "_ppo.agent:NetworkAgent", "td": "_td.agent:ValueAgent"}
+# What makes the agent for each algorithm. It takes the `Weights`, then its own parameters.
+_PLAYED_BY = {"ppo": "_ppo.agent:NetworkAgent", "td": "_td.agent:from_weights"}
 _KEY = "rummy-lab"
 
 
@@ -48,6 +49,11 @@ class Weights:
     about: About
     tensors: Mapping[str, np.ndarray]
     source: str = "the weights"
+
+    @classmethod
+    def trained(cls, played: Rules, tensors: Mapping[str, np.ndarray], **about: Any) -> Self:
+        """Weights that were learned under some rules, with the other fields of their `About`."""
+        return cls(About(game=played.name, rules=played.options, **about), tensors)
 
     @property
     def rules(self) -> Rules:
@@ -77,27 +83,41 @@ def read_weights(path: str | os.PathLike[str]) -> Weights:
         raise AgentError(f"there is no weights file {path}")
     if file.stat().st_size > MAX_BYTES:
         raise AgentError(f"{path} is too large: weights are limited to {MAX_BYTES // 2**20} MB")
-    try:
+    with refusing(path):
         with safetensors.safe_open(file, "numpy") as opened:
             metadata = opened.metadata() or {}
             if _KEY not in metadata:
                 raise AgentError("it has no Rummy Lab metadata")
             tensors = {name: opened.get_tensor(name) for name in opened.keys()}  # noqa: SIM118
         weights = Weights(About.model_validate_json(metadata[_KEY]), tensors, str(path))
-        if weights.about.format != FORMAT:
-            raise AgentError(f"it has format {weights.about.format}, and this release reads format {FORMAT}")
+        if not 1 <= weights.about.format <= FORMAT:
+            raise AgentError(f"it has format {weights.about.format}, and this release reads formats up to {FORMAT}")
         if weights.about.algo not in _PLAYED_BY:
             raise AgentError(f"it is for an unknown algorithm, {weights.about.algo!r}")
         if weights.digest() != metadata.get("sha256") or not all(np.isfinite(each).all() for each in tensors.values()):
             raise AgentError("its numbers are damaged")
         weights.rules  # noqa: B018
-    except ValidationError as error:
-        raise AgentError(f"cannot use {path}: its metadata is damaged: {first_problem(error)}") from None
-    except (safetensors.SafetensorError, OSError, TypeError) as error:
-        raise AgentError(f"cannot use {path}: it is damaged, or is not a weights file ({error})") from None
-    except RummyError as error:
-        raise AgentError(f"cannot use {path}: {error}") from None
     return weights
+
+
+def check_shapes(tensors: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[int, ...]], source: str) -> None:
+    """Refuse a tensor that is missing, is not wanted or has another shape. `source` is what asks for them."""
+    for name in sorted(shapes.keys() | tensors.keys()):
+        if name not in tensors or tensors[name].shape != shapes.get(name):
+            raise AgentError(f"its tensor {name} does not fit {source}")
+
+
+@contextmanager
+def refusing(source: str | os.PathLike[str]) -> Iterator[None]:
+    """Name the weights in whatever is found wrong with them."""
+    try:
+        yield
+    except ValidationError as error:
+        raise AgentError(f"cannot use {source}: its metadata is damaged: {first_problem(error)}") from None
+    except (safetensors.SafetensorError, OSError, TypeError) as error:
+        raise AgentError(f"cannot use {source}: it is damaged, or is not a weights file ({error})") from None
+    except RummyError as error:
+        raise AgentError(f"cannot use {source}: {error}") from None
 
 
 def agent_from(path: str, params: dict[str, Any]) -> Agent:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rummy_agents._core.policy import Policy
+from rummy_agents._core.policy import CompiledAgent, Policy
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng, below
@@ -19,4 +19,5 @@ def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     return view.legal[below(rng, choices)]
 
 
-RANDOM = Policy(play)
+def random(**params: Any) -> CompiledAgent:
+    return CompiledAgent([Policy(play)], params)

@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
 
 from rummy_agents._core.agent import Agent, AgentError, Player
 from rummy_agents._core.function_pointers import CompiledPolicy
+from rummy_agents._core.nn.network import Network
 from rummy_agents._core.policy import CompiledPlayer, Policy
-from rummy_agents._core.weights import SHIPPED, Weights, read_weights
+from rummy_agents._core.weights import SHIPPED, Weights, read_weights, refusing
 from rummy_agents._ppo.forward import play
-from rummy_agents._ppo.network import ACTIVATIONS, MAX_LAYERS, Architecture, Wiring, check_network, layer_shapes
+from rummy_agents._ppo.network import Architecture, Wiring, check_network, layer_shapes
 from rummy_env._base.checks import is_number
-from rummy_env._base.errors import first_problem, quoted
+from rummy_env._base.errors import quoted
 from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import VERSION, layout_of
 
@@ -33,14 +33,11 @@ class NetworkAgent(Agent):
             raise AgentError(f"parameter temperature must be a number from 0 up, not {quoted(temperature)}")
         self._weights, self._temperature, self._rules = weights, float(temperature), weights.rules
         self.name, self._fingerprint = "ppo", weights.digest()
-        try:
+        with refusing(weights.source):
             if (version := weights.about.observation_version) != VERSION:
                 raise AgentError(f"it reads observation version {version}, and this release has version {VERSION}")
             self._architecture = Architecture.model_validate(weights.about.architecture)
             check_network(self._architecture, self._rules, weights.tensors)
-        except (AgentError, ValidationError) as error:
-            reason = error if isinstance(error, AgentError) else f"its architecture is damaged: {first_problem(error)}"
-            raise AgentError(f"cannot use {weights.source}: {reason}") from None
 
     def _check(self, rules: Rules) -> None:
         trained, asked = (f"{each.name} for {each.players}" for each in (self._rules, rules))
@@ -48,19 +45,24 @@ class NetworkAgent(Agent):
             command = f"rummy train {rules.name} --players {rules.players} --algo ppo"
             raise AgentError(f"{self.name} cannot play {asked}: it was trained on {trained}. To train one: {command}")
 
+    def _networks(self, rules: Rules) -> tuple[Network, Network]:
+        """The actor and the scorer, which shares the trunk's output among its cards. An `mlp` has only the first."""
+        tensors, activation = self._weights.tensors, self._architecture.activation
+        names = list(layer_shapes(self._architecture, rules))
+        layers = [np.vstack([tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]) for name in names]
+        actor = Network(layers[: names.index("head") + 1], activation)
+        if self._architecture.kind == "mlp":
+            return actor, actor
+        first, *others, context = layers[len(actor.layers) :]
+        return actor, Network([np.vstack([context[:-1], first[:-1], first[-1] + context[-1]]), *others], activation)
+
     def _compiled(self, rules: Rules) -> CompiledPolicy:
-        architecture, tensors, wiring = self._architecture, self._weights.tensors, Wiring.of(rules)
-        names = list(layer_shapes(architecture, rules))
-        stacked = (np.vstack([tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]) for name in names)
-        layers = [np.ascontiguousarray(layer, np.float32) for layer in stacked]
+        architecture, wiring, (actor, scorer) = self._architecture, Wiring.of(rules), self._networks(rules)
         net = {
             "temperature": self._temperature,
             "observation_size": layout_of(rules, architecture.features).size,
-            "activation": ACTIVATIONS.index(architecture.activation),
-            "layer_count": len(layers),
-            "head": names.index("head"),
-            "addresses": _padded([layer.ctypes.data for layer in layers], MAX_LAYERS),
-            "widths": _padded([layer.shape[1] for layer in layers], MAX_LAYERS),
+            "actor": actor.record,
+            "scorer": scorer.record,
             "plane_count": len(wiring.planes) if architecture.kind == "cards" else 0,
             "planes": _padded(wiring.planes, _MAX_INPUTS),
             "number_count": len(wiring.numbers),
@@ -70,7 +72,7 @@ class NetworkAgent(Agent):
             "top": wiring.top,
             "discarding": wiring.discarding,
         }
-        return replace(Policy(play, params=net)._compiled(rules, {}), keeps=tuple(layers))
+        return replace(Policy(play, params=net)._compiled(rules, {}), keeps=(actor, scorer))
 
     def _microseconds(self, rules: Rules) -> float:
         return 1_000 if rules.spec.has_table else 150

@@ -1,53 +1,22 @@
-"""A network's forward pass, compiled. The weights are passed by address, so one compilation serves every network."""
+"""Playing by a PPO network. `net` has an `actor`, which is the trunk with its head, and any `scorer` of cards."""
 
 from typing import Any
 
 import numpy as np
-from numba import carray, types
-from numba.extending import intrinsic
 
-from rummy_agents._ppo.network import ACTIVATIONS, POOLING
+from rummy_agents._core.nn.forward import forward
+from rummy_agents._ppo.network import POOLING
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng, uniform
 from rummy_env.envs._encode import family
 
-RELU, TANH, ELU, LEAKY_RELU = range(len(ACTIVATIONS))
-
-
-@intrinsic
-def _floats_at(typing_context: Any, address: Any) -> Any:
-    pointer = types.CPointer(types.float32)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(pointer))
-
-    return pointer(types.int64), emit
-
 
 @kernel
-def _dense(net: Any, layer: int, inputs: np.ndarray) -> np.ndarray:
-    """A layer is stored as a row for each input, then its biases. Most inputs are zero, and cost nothing."""
-    rows = carray(_floats_at(net.addresses[layer]), (len(inputs) + 1, net.widths[layer]))
-    out = rows[len(inputs)].copy()
-    for row in range(len(inputs)):
-        amount = inputs[row]
-        if amount != 0:
-            for column in range(len(out)):
-                out[column] += amount * rows[row, column]
+def _through(network: Any, layers: tuple[int, int], shared: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    out = np.empty((len(inputs), network.widths[layers[1]]), np.float32)
+    forward(network, layers, shared, inputs, out)
     return out
-
-
-@kernel
-def _activated(net: Any, units: np.ndarray) -> np.ndarray:
-    for at in range(len(units)):
-        if net.activation == RELU:
-            units[at] = max(units[at], 0)
-        elif net.activation == TANH:
-            units[at] = np.tanh(units[at])
-        elif units[at] < 0:
-            units[at] = np.expm1(units[at]) if net.activation == ELU else units[at] / 100
-    return units
 
 
 @kernel
@@ -66,18 +35,14 @@ def _summary(net: Any, observation: np.ndarray) -> np.ndarray:
 
 @kernel
 def _score_cards(net: Any, observation: np.ndarray, trunk: np.ndarray, logits: np.ndarray) -> None:
-    context, column = _dense(net, net.layer_count - 1, trunk), np.empty(net.plane_count, np.float32)
-    for card in range(net.cards):
-        if observation[net.planes[0] + card] > 0:
-            for at in range(net.plane_count):
-                column[at] = observation[net.planes[at] + card]
-            units = _dense(net, net.head + 1, column)
-            for at in range(len(units)):
-                units[at] += context[at]
-            for layer in range(net.head + 2, net.layer_count - 1):
-                units = _dense(net, layer, _activated(net, units))
-            for kind in range(len(units)):
-                logits[net.card_actions[kind] + card] = units[kind]
+    held = np.nonzero(observation[net.planes[0] : net.planes[0] + net.cards])[0]
+    columns = np.empty((len(held), net.plane_count), np.float32)
+    for row, card in enumerate(held):
+        for at in range(net.plane_count):
+            columns[row, at] = observation[net.planes[at] + card]
+    for row, scores in enumerate(_through(net.scorer, (0, net.scorer.depth), trunk, columns)):
+        for kind, score in enumerate(scores):
+            logits[net.card_actions[kind] + held[row]] = score
 
 
 @kernel
@@ -86,12 +51,12 @@ def _logits(net: Any, view: ViewStruct) -> np.ndarray:
     written = family.write(view, observation)
     if written < len(observation):
         family.write_features(view, observation, written)
-    units = _summary(net, observation) if net.plane_count else observation
-    for layer in range(net.head):
-        units = _activated(net, _dense(net, layer, units))
-    logits = _dense(net, net.head, units)
+    head, nothing = net.actor.depth - 1, observation[:0]
+    inputs = np.expand_dims(_summary(net, observation) if net.plane_count else observation, 0)
+    trunk = _through(net.actor, (0, head), nothing, inputs) if head else inputs
+    logits = _through(net.actor, (head, head + 1), nothing, trunk)[0]
     if net.plane_count and observation[net.discarding]:
-        _score_cards(net, observation, units, logits)
+        _score_cards(net, observation, trunk[0], logits)
     return logits
 
 

@@ -14,13 +14,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from rummy_agents._core.agent import AgentError
-from rummy_agents._core.weights import About, Weights
+from rummy_agents._core.nn.forward import ACTIVATIONS, MAX_LAYERS
+from rummy_agents._core.weights import Weights, check_shapes
 from rummy_env._game.setup import MELDING_MODES, Setup
 from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import MATCH_SLICES, VERSION, layout_of
 
-ACTIVATIONS = ("relu", "tanh", "elu", "leakyrelu")
-MAX_LAYERS = 16
 POOLING = 0.125  # keeps a sum over the hand near 1
 
 
@@ -105,20 +104,11 @@ def check_network(architecture: Architecture, rules: Rules, tensors: Mapping[str
         raise AgentError(f"a network is limited to {MAX_LAYERS} layers, and this one has {len(shapes)}")
     wanted: dict[str, tuple[int, ...]] = {f"{name}.weight": shape for name, shape in shapes.items()}
     wanted |= {f"{name}.bias": shape[:1] for name, shape in shapes.items()}
-    for name in sorted(wanted.keys() | tensors.keys()):
-        if name not in tensors or tensors[name].shape != wanted.get(name):
-            raise AgentError(f"its tensor {name} does not fit its architecture and the observations of {rules.name}")
+    check_shapes(tensors, wanted, f"its architecture and the observations of {rules.name}")
 
 
 def network_weights(
     rules: Rules, architecture: Architecture, tensors: Mapping[str, np.ndarray], recipe: dict[str, Any]
 ) -> Weights:
-    about = About(
-        algo="ppo",
-        game=rules.name,
-        rules=rules.options,
-        observation_version=VERSION,
-        architecture=architecture.model_dump(mode="json"),
-        recipe=recipe,
-    )
-    return Weights(about, tensors)
+    about = {"observation_version": VERSION, "architecture": architecture.model_dump(mode="json")}
+    return Weights.trained(rules, tensors, algo="ppo", recipe=recipe, **about)

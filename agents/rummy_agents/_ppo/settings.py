@@ -1,13 +1,12 @@
 """PPO's settings, with tuned defaults."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-MAX_ROLLOUT = 2**18
+from rummy_agents._core.nn.settings import Share, Widths
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=2048)], ...], Field(min_length=1, max_length=6)]
+MAX_ROLLOUT = 2**18
 
 
 class Tuning(BaseModel):

@@ -1,6 +1,5 @@
 """Turning a name, a class or a policy into an agent."""
 
-import inspect
 import os
 import re
 from collections.abc import Callable
@@ -9,11 +8,11 @@ from typing import Any, TypeAlias
 
 from rummy_agents._core.agent import Agent, AgentError, Fault
 from rummy_agents._core.batch_agent import BatchAgent
-from rummy_agents._core.knock_rules import KnockRule, PythonRuled
+from rummy_agents._core.knock_rules import ruled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
-from rummy_agents._core.python_agent import PythonAgent, check_params
+from rummy_agents._core.python_agent import PythonAgent
 from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
-from rummy_agents._registry.built_in import BUILT_IN, Version
+from rummy_agents._registry.built_in import BUILT_IN
 from rummy_agents._registry.fingerprints import fingerprint
 from rummy_agents._registry.loading import load_object
 from rummy_env._base.errors import quoted, unknown
@@ -25,14 +24,6 @@ LOAD_SECONDS = 60  # for `make_guarded`
 def agents() -> tuple[str, ...]:
     """The names of the shipped agents."""
     return tuple(BUILT_IN)
-
-
-def built_in_params(name: str) -> dict[str, Any]:
-    """A shipped agent's parameters and their defaults."""
-    import_paths = [located(path) for path in BUILT_IN[name].versions[-1].import_paths]
-    if isinstance(import_paths[0], Policy):
-        return {key: default for path in import_paths for key, default in path.params.items()}
-    return {key: parameter.default for key, parameter in inspect.signature(import_paths[0]).parameters.items()}
 
 
 def make(agent: AgentLike, /, **params: Any) -> Agent:
@@ -101,19 +92,16 @@ def _described(
     given = {key: value.item() if hasattr(value, "item") and not value.ndim else value for key, value in params.items()}
     given = {key: getattr(value, "spec", None) or value for key, value in given.items()}
     text = spelled(source_name, given)
-    resolved, mark, version, base = dict(given), "", None, None
+    resolved, mark, base = dict(given), "", None
+    shipped = BUILT_IN.get(source.lower()) if isinstance(source, str) else None
     try:
-        if isinstance(source, str) and source.lower() in BUILT_IN:
-            versions = BUILT_IN[source.lower()].versions
-            version = _checked_version(resolved.pop("version", len(versions)), len(versions))
-            build = partial(_shipped, versions[version - 1])
-            if (named := given.get("base", _default_base(versions[version - 1]))) is not None:
-                base = resolved["base"] = _make(named, {}, built_in_only)
+        if shipped and given.get("base") is not None:
+            base = resolved["base"] = _make(given["base"], {}, built_in_only)
         if isinstance(given.get("knock_rule"), str):
             if built_in_only:
                 raise AgentError("a knock rule is not part of a shipped agent")
             resolved["knock_rule"], mark = load_object(given["knock_rule"])
-        made = build(source, resolved)
+        made = ruled(shipped.make(resolved) if shipped else build(source, resolved))
     except AgentError as error:
         shown = source_name if source_name.lower() == "llm" else text  # a key may be among its parameters by mistake
         raise AgentError(f"agent {quoted(shown)}: {error}" if given else str(error)) from error.__cause__
@@ -121,35 +109,14 @@ def _described(
     plain &= not (given and source_name.startswith(COMMANDS))  # its parameters would be read as its command
     made.name = label or text
     made.spec = text if plain and isinstance(source, str) else None
-    made.version = version
-    is_shipped = version is not None or (isinstance(source, str) and source.endswith(".safetensors"))
+    made.version = resolved.get("version", max(shipped.versions)) if shipped else None
+    is_shipped = shipped is not None or (isinstance(source, str) and source.endswith(".safetensors"))
     made._is_shipped_code = is_shipped and not given.get("knock_rule") and (not base or base._is_shipped_code)
     made._is_shipped_code &= not source_name.startswith(COMMANDS)
     mark += "" if made.spec else fingerprint((source, given))
     made._fingerprint += mark
     made._remake = partial(make, source, **given)
     return made
-
-
-def _checked_version(version: Any, latest: int) -> int:
-    if type(version) is not int or not 1 <= version <= latest:
-        known = f"versions 1 to {latest}" if latest > 1 else "only version 1"
-        raise AgentError(f"there is no version {quoted(version)}: this release has {known}")
-    return version
-
-
-def _default_base(version: Version) -> str | None:
-    first = located(version.import_paths[0])
-    base = None if isinstance(first, Policy) else inspect.signature(first).parameters.get("base")
-    return None if base is None else base.default
-
-
-def _shipped(version: Version, name: str, params: dict[str, Any]) -> Agent:
-    first = located(version.import_paths[0])
-    if isinstance(first, Policy):
-        return _compiled(version.import_paths, params)
-    check_params(first, params)
-    return first(**params)
 
 
 def _from_source(source: str, params: dict[str, Any]) -> Agent:
@@ -175,21 +142,12 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
     raise AgentError(unknown("agent", source, BUILT_IN))
 
 
-def _compiled(policies: tuple[Policy | str, ...], params: dict[str, Any]) -> Agent:
-    made, rule = CompiledAgent(policies, params), params.get("knock_rule")
-    if rule is None or isinstance(rule, KnockRule) or not isinstance(policies[0], str):
-        return made
-    if not callable(rule):
-        raise AgentError(f"knock_rule must be a function of (view, deadwood), not {quoted(rule)}")
-    return PythonRuled(made, rule)
-
-
 def _from_object(thing: Any, params: dict[str, Any]) -> Agent:
     if isinstance(thing, Agent):
         return make(thing, **params)._labelled(thing.name)
     policies = tuple(thing) if isinstance(thing, tuple | list) else (thing,)
     if policies and all(isinstance(each, Policy) for each in policies):
-        return _compiled(policies, params)
+        return CompiledAgent(policies, params)
     if callable(getattr(thing, "act_batch", None)):
         return BatchAgent(thing, params)
     if callable(getattr(thing, "act", None)):

@@ -12,7 +12,7 @@ from rummy_agents._core.policy import CompiledPlayer, compiled_address
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._td.shipped import oldest_network
+from rummy_agents._td.champion import oldest_network
 from rummy_env._base.errors import quoted
 from rummy_env._family.interface import family_of
 from rummy_env._game.view import View
@@ -55,8 +55,8 @@ class Search(Agent):
     def _compiled(self, rules: Rules) -> CompiledPolicy:
         base, family = self._compiled_base(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        model = oldest_network(rules)[0]["beliefs"]
-        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, model)], PARAMS)
+        beliefs = oldest_network(rules).beliefs.record
+        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, beliefs)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)
         return CompiledPolicy(
@@ -64,7 +64,9 @@ class Search(Agent):
         )
 
     def _fingerprint_for(self, rules: Rules) -> str:
-        beliefs = hashlib.sha256(oldest_network(rules)["beliefs"].tobytes()).hexdigest()
+        beliefs = hashlib.sha256(
+            b"".join(layer.tobytes() for layer in oldest_network(rules).beliefs.layers)
+        ).hexdigest()
         return self._fingerprint + self._base._fingerprint_for(rules) + beliefs
 
     def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":

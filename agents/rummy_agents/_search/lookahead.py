@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._core.family_kernels import chosen_action, obvious_move
 from rummy_agents._core.function_pointers import decide
 from rummy_agents._search.residuals import residual_of
 from rummy_agents._search.rollouts import move_in_rollout, seat_base, work_record
@@ -126,7 +127,7 @@ def _race(view: ViewStruct, params: Any, work: Any, rivals: int, rng: Rng) -> in
 
 @kernel
 def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
-    action = view.legal[0] if view.legal_count == 1 else policy.obvious_move(view)
+    action = view.legal[0] if view.legal_count == 1 else obvious_move(view)
     if action != NO_MOVE:
         return action
     moves, best = work.moves, policy.evaluate(view, params, work.moves, False)
@@ -139,4 +140,4 @@ def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
                 rival.prior += params.trust * residual_of(view, params, work, rival.move, offset, rng)
             rival.value = rival.prior
         best = _race(view, params, work, rivals, rng)
-    return policy.chosen_action(view, params, moves, best)
+    return chosen_action(view, params, moves, best)

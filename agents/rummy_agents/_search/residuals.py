@@ -8,8 +8,8 @@ when it values the move that left that hand. So the residual corrects that value
 import math
 from typing import Any
 
+from rummy_agents._core.family_kernels import give_turn
 from rummy_agents._core.play_loop import make_move
-from rummy_agents._search.families import give_turn
 from rummy_agents._search.worlds import copy_world
 from rummy_agents._td import policy
 from rummy_agents._td.moves import DRAWING

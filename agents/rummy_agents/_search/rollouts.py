@@ -13,10 +13,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from rummy_agents._beliefs.model import BELIEFS, MODEL, believe
+from rummy_agents._beliefs.model import BELIEFS, believe
+from rummy_agents._core.family_kernels import draws_out_of_turn
 from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh
+from rummy_agents._core.nn.forward import NETWORK
 from rummy_agents._core.play_loop import make_move
-from rummy_agents._search.families import draws_out_of_turn
 from rummy_agents._search.worlds import copy_world, draw_world
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, ViewStruct, integers
@@ -25,7 +26,8 @@ from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 Work: TypeAlias = Any
 
 PARAMS = np.dtype(
-    [*integers("samples base_code base_params base_memory_size"), ("margin", np.float64), ("model", MODEL)], align=True
+    [*integers("samples base_code base_params base_memory_size"), ("margin", np.float64), ("beliefs", NETWORK)],
+    align=True,
 )
 
 # A move that is set against the base's, with the sum of its gains so far and of their squares.
@@ -75,7 +77,7 @@ def seat_base(view: ViewStruct, params: Any, work: Work) -> None:
 
 @kernel
 def get_ready(view: ViewStruct, params: Any, work: Work) -> None:
-    believe(view, params.model, work.beliefs)
+    believe(view, params.beliefs, work.beliefs)
     seat_base(view, params, work)
 
 

@@ -13,9 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from rummy_agents._beliefs.dealing import deal_as_believed
-from rummy_agents._beliefs.truth import hidden_in
+from rummy_agents._core.family_kernels import give_turn, hidden_in
 from rummy_agents._core.function_pointers import decide, refresh
-from rummy_agents._search.families import give_turn
 from rummy_env._kernel import family
 from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel

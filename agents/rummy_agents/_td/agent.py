@@ -1,59 +1,113 @@
-"""Value networks as agents: any weights file from `rummy train --algo td`, and version 1 of `champion`."""
+"""Value networks as agents, and the player that also tells what it thinks of each move."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Player
-from rummy_agents._core.function_pointers import CompiledPolicy
+from rummy_agents._core.agent import AgentError
+from rummy_agents._core.family import FamilyAgent, agent_family
+from rummy_agents._core.policy import CompiledPlayer, Policy
 from rummy_agents._core.weights import Weights
-from rummy_agents._td.network import network_from
-from rummy_agents._td.player import MICROSECONDS, ValuePlayer, network_policy
-from rummy_agents._td.shipped import shipped, specialist, warn_if_beyond
+from rummy_agents._td.moves import EQUITY_GAIN, MOVES, POINTS, UTILITY
+from rummy_agents._td.network import ValueNetwork
+from rummy_agents._td.policy import evaluate_everything, play
+from rummy_agents._td.rule_ranges import warn_if_beyond
+from rummy_env._game.view import View
+from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 
 
-class _ByValue(Agent):
-    def _network(self, rules: Rules) -> np.ndarray:
-        """The network for these rules, or a refusal."""
-        raise NotImplementedError
+class ValuePlayer(CompiledPlayer):
+    has_values = True
+
+    def values(self, view: View) -> dict[Action, float]:
+        """The points that the seat expects from this hand after each move, among players as good as itself."""
+        return self._expected(view, POINTS if self._gives_every_result else UTILITY)[0]
+
+    def win_chances(self, view: View) -> dict[Action, float]:
+        """The seat's chance of winning the match after each move. A lone hand's winner wins its match."""
+        if not self._gives_every_result:
+            raise AgentError("this network gives no chance of winning the match: version 1 networks do not")
+        gains, (chance, slope, _) = self._expected(view, EQUITY_GAIN)
+        return {action: min(max(chance + slope * gain, 0.0), 1.0) for action, gain in gains.items()}
+
+    def _utilities(self, view: View) -> dict[Action, float]:
+        return self._expected(view, UTILITY)[0]
+
+    @property
+    def _gives_every_result(self) -> bool:
+        return bool(self._handles.policies[0].params["gives_every_result"][0])
+
+    def _expected(self, view: View, result: int) -> tuple[dict[Action, float], tuple[float, float, float]]:
+        """One result for each legal move, if the rest of the turn is played as the network would; and the equity."""
+        self._ready(view)
+        memory, params = self._handles.memories[0], self._handles.policies[0].params
+        moves, results = memory[0], np.empty(len(memory[0]["values"]))
+        equity = evaluate_everything(view._records, params, memory, result, results)
+        best_last = np.argsort(moves["values"][: moves["count"]], kind="stable")
+        found = dict(zip(moves["actions"][best_last].tolist(), results[best_last].tolist(), strict=True))
+        return {action: found[action.id] for action in view.legal_actions() if action.id in found}, equity
+
+
+def value_policy(params_for: Callable[[Rules], dict[str, Any]], family: str, play: Any = play, **more: Any) -> Policy:
+    """A family's policy for a value network.
+
+    Args:
+        params_for: gives the `params` of the network for some rules, and keeps it for as long as the policy plays.
+        more: any other fields of the `Policy`.
+    """
+    own = agent_family(family)
+    fields = {"memory": MOVES, "player": ValuePlayer, "microseconds": own.microseconds} | more
+    return own.policy(play, prepare=lambda rules, params: params | params_for(rules), **fields)
+
+
+class Trained(NamedTuple):
+    """A weights file, and its network."""
+
+    weights: Weights
+    network: ValueNetwork
+
+
+class ValueAgent(FamilyAgent):
+    """Plays by weights files. Each version of `champion`, `master` and every file from `--algo td` is one of these.
+
+    Args:
+        choose: gives the file for some rules, or refuses them.
+        policy: as `value_policy`.
+    """
+
+    def __init__(
+        self,
+        choose: Callable[[Rules], Trained],
+        params: Mapping[str, Any],
+        policy: Callable[..., Policy] = value_policy,
+    ) -> None:
+        self._choose = choose
+        super().__init__(partial(policy, lambda rules: choose(rules).network.params()), params)
 
     def _check(self, rules: Rules) -> None:
-        self._network(rules)
+        super()._check(rules)
+        warn_if_beyond(self._choose(rules).weights, rules)
 
-    def _compiled(self, rules: Rules) -> CompiledPolicy:
-        return network_policy(self._network(rules), rules)
-
-    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return ValuePlayer(self._compiled(rules), rules, key)
-
-    def _microseconds(self, rules: Rules) -> float:
-        return MICROSECONDS[rules.family]
+    def _fingerprint_for(self, rules: Rules) -> str:
+        digest = self._choose(rules).weights.digest()
+        return self._fingerprint.removeprefix(digest) + digest  # the agent of a lone file has it already
 
 
-class ValueAgent(_ByValue):
+def from_weights(weights: Weights, /, **params: Any) -> ValueAgent:
     """Plays the preset that it was trained on, at that table size, with any other options.
 
     A network that was trained with `other_rules` plays its whole family.
     """
+    trained, own = Trained(weights, ValueNetwork.of(weights)), weights.rules
 
-    def __init__(self, weights: Weights) -> None:
-        self._own, self._weights, self._rules = network_from(weights), weights, weights.rules
+    def choose(rules: Rules) -> Trained:
+        plays_family = "rule_ranges" in weights.about.recipe and rules.family == own.family
+        if not plays_family and (rules.name, rules.players) != (own.name, own.players):
+            games = (f"{each.name} with {each.players} players" for each in (own, rules))
+            raise AgentError(f"{weights.source} is for {', not '.join(games)}")
+        return trained
 
-    def _network(self, rules: Rules) -> np.ndarray:
-        if "rule_ranges" in self._weights.about.recipe and rules.family == self._rules.family:
-            warn_if_beyond(self._weights, rules, self._weights.source)
-        elif (rules.name, rules.players) != (self._rules.name, self._rules.players):
-            games = (f"{each.name} with {each.players} players" for each in (self._rules, rules))
-            raise AgentError(f"{self._weights.source} is for {', not '.join(games)}")
-        return self._own
-
-
-class FirstChampion(_ByValue):
-    """Version 1 of `champion`."""
-
-    def _fingerprint_for(self, rules: Rules) -> str:
-        return found.weights.digest() if (found := shipped(1, rules.name)) else ""
-
-    def _network(self, rules: Rules) -> np.ndarray:
-        if found := specialist(1, rules):
-            return found.network
-        raise AgentError(f"version 1 of champion has no weights for {rules!r}; the latest version plays any rules")
+    return ValueAgent(choose, params)

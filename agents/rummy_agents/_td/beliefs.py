@@ -18,12 +18,12 @@ Source = str | os.PathLike[str] | None
 def _believed(view: View, weights: Source) -> np.ndarray:
     from rummy_agents._beliefs.dealing import believe_first
     from rummy_agents._beliefs.model import BELIEFS
-    from rummy_agents._td.shipped import network_to_borrow
+    from rummy_agents._td.champion import borrowed
 
     if not isinstance(view, View):
         raise AgentError(f"beliefs are formed from a view, such as game.view(0), not from {quoted(view)}")
-    found = np.zeros(1, BELIEFS)
-    believe_first(view._records, network_to_borrow(view.rules, weights)["beliefs"].copy(), found)
+    found, network = np.zeros(1, BELIEFS), borrowed(view.rules, weights).network.beliefs
+    believe_first(view._records, network.record[None], found)
     return found
 
 

@@ -1,23 +1,57 @@
-"""`champion`: shipped networks that play every game, at every table size and under any house rules."""
+"""`champion`: the shipped networks, and which of them plays under given rules."""
 
-import numpy as np
+import os
+from functools import cache, lru_cache, partial
+from typing import Any
 
-from rummy_agents._td.player import value_policy
-from rummy_agents._td.shipped import champion_for, warn_if_beyond
-from rummy_env._rules.options import Rules
+from rummy_agents._core.agent import AgentError
+from rummy_agents._core.weights import SHIPPED, read_weights
+from rummy_agents._td.agent import Trained, ValueAgent
+from rummy_agents._td.network import ValueNetwork
+from rummy_env._rules.options import Rules, rules
+from rummy_env._rules.presets import PRESETS
+
+_FILES = {1: "champion-{}.safetensors", 2: "champion-2-{}.safetensors"}
+LATEST = max(_FILES)
+# Options that do not change how a hand is best played, or that the network is told of.
+_NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
 
 
-def champions_network(rules: Rules) -> np.ndarray:
-    found = champion_for(rules)
-    warn_if_beyond(found.weights, rules, "champion")
-    return found.network
+@cache
+def _shipped(version: int, name: str) -> Trained | None:
+    """The champion's file for a preset or a family, if it has one. It is kept, as compiled code holds its address."""
+    path = SHIPPED / _FILES[version].format(name)
+    return Trained(weights := read_weights(path), ValueNetwork.of(weights)) if path.exists() else None
 
 
-def champions_digest(rules: Rules) -> str:
-    return champion_for(rules).weights.digest()
+@lru_cache
+def champion_for(played: Rules, version: int = LATEST) -> Trained:
+    """The preset's own network, if these are the rules and the table size that it learned, or else the family's."""
+    if found := _shipped(version, played.name):
+        learned = found.weights.rules.options.items()
+        if all(name in _NO_MATTER or played.options[name] == value for name, value in learned):
+            return found
+    if found := _shipped(version, played.family):
+        return found
+    advice = "the latest version plays any rules" if version < LATEST else f"they are missing from {SHIPPED}"
+    raise AgentError(f"version {version} of champion has no weights for {played!r}; {advice}")
 
 
-KNOCKING, MELDING, INDIAN = (
-    value_policy(family, champions_network, fingerprint=champions_digest)
-    for family in ("knocking", "melding", "indian")
-)
+def champion(version: int, /, **params: Any) -> ValueAgent:
+    return ValueAgent(partial(champion_for, version=version), params)
+
+
+def oldest_network(played: Rules) -> ValueNetwork:
+    """Version 1's network for this preset, or for another of its game. A game that came later has version 2's."""
+    names = [played.name, *(name for name in PRESETS if rules(name).game == played.game)]
+    return (next(filter(None, (_shipped(1, name) for name in names)), None) or champion_for(played, 2)).network
+
+
+def borrowed(played: Rules, path: str | os.PathLike[str] | None = None) -> Trained:
+    """A file's network, whatever rules of the family it was trained on. With no file, it is the champion's."""
+    if path is None:
+        return champion_for(played)
+    weights = read_weights(path)
+    if weights.rules.family != played.family:
+        raise AgentError(f"cannot use {path} for {played.name}: it is for {weights.rules.name}, of another family")
+    return Trained(weights, ValueNetwork.of(weights))

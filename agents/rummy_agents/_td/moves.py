@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.model import BELIEFS
-from rummy_agents._core.nn import TILE_ROWS
-from rummy_agents._td.features.table import FEATURES
+from rummy_agents._td.features.table import POSITION, SITUATION
 from rummy_env._kernel.cards import Card
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import integers
@@ -16,21 +15,19 @@ from rummy_env._kernel.layout import integers
 HEADS = 4
 PLAYING_ON, ENDING, DRAWING, WAITING = range(HEADS)
 CERTAIN = HEADS  # in place of a head, for the one move, such as a drop, whose score the rules give
-# Each head predicts the three results of `match_equity.hand_results`. Version 1 networks predict only the first.
+# Each head predicts the three results of `match_equity.hand_results`. A network may have only the first.
 RESULTS = 3
 UTILITY, POINTS, EQUITY_GAIN = range(RESULTS)
-
-# The widths of the two hidden layers and of the output, by version. An output's number is `HEADS * result + head`.
-WIDTHS = {1: (96, 32, HEADS), 2: (160, 64, 16)}
+OUTPUTS = 16  # an output's number is `HEADS * result + head`, and the spare ones fill a vector
 
 NO_MOVE = -1
-_MOST_POSITIONS = 20 * TILE_ROWS  # a full hand's discards, with and without laying down, and a few partial lay-downs
+_MOST_POSITIONS = 60  # a full hand's discards, with and without laying down, and a few partial lay-downs
 _MOST_MOVES = 128
 
 MOVES = np.dtype(
     [
-        *integers("version count positions"),
-        *integers("version_1_start"),  # the first feature that a version 1 network reads
+        *integers("count positions"),
+        *integers("numbers_contracts"),  # as in the network's `Architecture`
         ("scale", np.float64),  # the points that one unit of output stands for
         ("certain_score", np.float64),
         ("actions", np.int64, (_MOST_MOVES,)),  # one action may be there several times, and is worth the best
@@ -40,15 +37,11 @@ MOVES = np.dtype(
         ("provisional", np.int8, (_MOST_MOVES,)),
         ("values", np.float64, (_MOST_MOVES,)),  # the expected utility, in points
         ("discards", np.int64, (_MOST_POSITIONS,)),  # the card thrown to reach each position, or NO_CARD
-        ("features", np.float32, (_MOST_POSITIONS, FEATURES)),
-        ("situation_sums", np.float32, (TILE_ROWS, WIDTHS[2][0])),  # the situation's part of the first layer
-        *[
-            (name, np.float32, (_MOST_POSITIONS, width))
-            for name, width in zip(("first", "second", "outputs"), WIDTHS[2], strict=True)
-        ],
+        ("features", np.float32, (_MOST_POSITIONS, POSITION)),
+        ("outputs", np.float32, (_MOST_POSITIONS, OUTPUTS)),
         ("beliefs", BELIEFS),
         ("chances", np.float32, (64,)),  # of drawing each card next
-        ("situation", np.float32, (FEATURES,)),
+        ("situation", np.float32, (SITUATION,)),
     ],
     align=True,
 )
@@ -63,15 +56,15 @@ def begin_moves(moves: Any) -> None:
         stock += beliefs.in_stock[card] * beliefs.copies[card]
     for card in range(64):
         moves.chances[card] = beliefs.in_stock[card] * beliefs.copies[card] / stock
-    for feature in range(FEATURES):
+    for feature in range(SITUATION):
         moves.situation[feature] = 0
 
 
 @kernel
 def begin_position(moves: Any, thrown: Card) -> None:
-    """Start another row of features, from the situation."""
-    for feature in range(FEATURES):
-        moves.features[moves.positions, feature] = moves.situation[feature]
+    """Start another row of features."""
+    for feature in range(POSITION):
+        moves.features[moves.positions, feature] = 0
     moves.discards[moves.positions] = thrown
     moves.positions += 1
 

@@ -1,79 +1,102 @@
-"""A value network outside play: making one, and turning it into a weights file's tensors and back."""
+"""A value network with its beliefs: making one, and turning it into a weights file and back."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from rummy_agents._beliefs.learning import new_model
+from rummy_agents._beliefs import model
 from rummy_agents._core.agent import AgentError
-from rummy_agents._core.weights import Weights
-from rummy_agents._td.moves import HEADS
-from rummy_agents._td.policy import LAYERS, NETWORK_1, NETWORK_2
+from rummy_agents._core.nn.forward import MAX_LAYERS
+from rummy_agents._core.nn.network import Network
+from rummy_agents._core.weights import Weights, check_shapes, refusing
+from rummy_agents._td.features.table import FEATURES
+from rummy_agents._td.migration import migrated
+from rummy_agents._td.moves import HEADS, OUTPUTS
+from rummy_env._rules.options import Rules
 
-# A network is a one-element array of its version's struct. A weights file gives the version as `observation_version`.
-STRUCTS = {1: NETWORK_1, 2: NETWORK_2}
-_CACHE_LINE = 64
-
-
-def _blank(struct: np.dtype) -> np.ndarray:
-    """It starts on a cache line, so that no vector of weights straddles two."""
-    room = np.zeros(struct.itemsize + _CACHE_LINE, np.uint8)
-    return room[-room.ctypes.data % _CACHE_LINE :][: struct.itemsize].view(struct)
+OBSERVATION_VERSION = 2  # of the features
+_BELIEF_WIDTH = 16
+_Widths = Annotated[tuple[PositiveInt, ...], Field(min_length=3, max_length=MAX_LAYERS + 1)]
 
 
-def version_of(network: np.ndarray) -> int:
-    return next(version for version, struct in STRUCTS.items() if struct == network.dtype)
+class Architecture(BaseModel):
+    """What a weights file says of its networks.
 
-
-def copied(network: np.ndarray) -> np.ndarray:
-    twin = _blank(network.dtype)
-    twin[:] = network
-    return twin
-
-
-def new_network(version: int, rng: np.random.Generator) -> np.ndarray:
-    network = _blank(STRUCTS[version])
-    for name in LAYERS:
-        weights = network[0][name][:-1]
-        weights[:] = rng.normal(0, (0.1 if name == LAYERS[-1] else 1.2) / len(weights) ** 0.5, weights.shape)
-    network["beliefs"] = new_model(rng)
-    return network
-
-
-def widened(old: np.ndarray, inputs: range, scale: float, rng: np.random.Generator) -> np.ndarray:
-    """A version 2 network that plays as a version 1 network does, since nothing yet listens to its new parts.
-
-    Args:
-        inputs: the features that the old network read. Any inputs that it had beyond them were always zero.
-        scale: the old network's unit of output, in the new one's.
+    Attributes:
+        value, beliefs: the widths of each network's inputs, and then of its layers.
+        unit: the points that an output of 1 stands for, or 0 for the game's `typical_score`.
+        weighs_variations: whether it learned to value the moves of `list_variations`.
+        numbers_contracts: whether it knows a contract by its place in the match.
     """
-    network = new_network(2, rng)
-    network["beliefs"] = old["beliefs"]
-    heard = np.tile(old[0]["last"] * scale, network[0]["last"].shape[1] // HEADS)  # every result starts as the one
-    first = np.vstack([old[0]["first"][:-1][: len(inputs)], old[0]["first"][-1]])
-    for name, weights, top in zip(LAYERS, (first, old[0]["second"], heard), (inputs.start, 0, 0), strict=True):
-        old_units = network[0][name][:, : weights.shape[1]]
-        old_units[:] = 0
-        old_units[top : top + len(weights) - 1], old_units[-1] = weights[:-1], weights[-1]
-    return network
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    value: _Widths
+    beliefs: _Widths
+    unit: float = Field(0.0, ge=0)
+    weighs_variations: bool = True
+    numbers_contracts: bool = False
 
 
-def tensors_of(network: np.ndarray) -> dict[str, np.ndarray]:
-    """Views of a network's arrays, by the names that they have in a weights file."""
-    beliefs = network[0]["beliefs"]
-    layers = {name: network[0][name] for name in LAYERS}
-    return layers | {f"beliefs.{name}": beliefs[name] for name in beliefs.dtype.names}
+@dataclass(frozen=True, eq=False)
+class ValueNetwork:
+    """`deepcopy` gives one that can learn apart from this one."""
+
+    architecture: Architecture
+    value: Network
+    beliefs: Network
+
+    @classmethod
+    def random(cls, widths: tuple[int, ...], rng: np.random.Generator) -> Self:
+        """An untrained one, with hidden layers of these widths."""
+        made = Architecture(value=(FEATURES, *widths, OUTPUTS), beliefs=(model.CLUES, _BELIEF_WIDTH, model.OUTPUTS))
+        return cls(made, Network.random(made.value, rng), Network.random(made.beliefs, rng, first_spread=0.08))
+
+    @classmethod
+    def of(cls, weights: Weights) -> Self:
+        """The network in a weights file, or a refusal of all that compiled code would take on trust."""
+        with refusing(weights.source):
+            if weights.about.algo != "td":
+                raise AgentError(f"it was trained by {weights.about.algo}, not td")
+            current = migrated(weights)
+            architecture, tensors = _checked(current), current.tensors
+        return cls(architecture, Network.stored("value", tensors), Network.stored("beliefs", tensors))
+
+    @property
+    def gives_every_result(self) -> bool:
+        """Whether it gives points and win chances, beside the utility by which it plays."""
+        return self.architecture.value[-1] == OUTPUTS
+
+    def tensors(self) -> dict[str, np.ndarray]:
+        """Its own arrays, and not copies."""
+        return self.value.tensors("value") | self.beliefs.tensors("beliefs")
+
+    def weights(self, rules: Rules, recipe: dict[str, Any]) -> Weights:
+        about = {"observation_version": OBSERVATION_VERSION, "architecture": self.architecture.model_dump(mode="json")}
+        return Weights.trained(rules, self.tensors(), algo="td", recipe=recipe, **about)
+
+    def params(self) -> dict[str, Any]:
+        """What `evaluate` reads from a policy's parameters. They hold for as long as this object is kept."""
+        networks = {"network": self.value.record, "beliefs": self.beliefs.record}
+        ways = self.architecture.model_dump(exclude={"value", "beliefs"})
+        return networks | ways | {"gives_every_result": self.gives_every_result}
 
 
-def network_from(weights: Weights) -> np.ndarray:
-    """The network in a weights file, or a refusal of all that compiled code would take on trust."""
-    about, refusal = weights.about, f"cannot use {weights.source}"
-    if about.algo != "td":
-        raise AgentError(f"{refusal}: it was trained by {about.algo}, not td")
-    if about.observation_version not in STRUCTS:
-        known = f"this release has versions up to {max(STRUCTS)}"
-        raise AgentError(f"{refusal}: it is for observation version {about.observation_version}, and {known}")
-    network = _blank(STRUCTS[about.observation_version])
-    for name, array in tensors_of(network).items():
-        if name not in weights.tensors or weights.tensors[name].shape != array.shape:
-            raise AgentError(f"{refusal}: it needs a tensor {name} of shape {array.shape}")
-        array[:] = weights.tensors[name]
-    return network
+def _checked(weights: Weights) -> Architecture:
+    if (version := weights.about.observation_version) != OBSERVATION_VERSION:
+        known = f"this release has versions up to {OBSERVATION_VERSION}"
+        raise AgentError(f"it is for observation version {version}, and {known}")
+    architecture = Architecture.model_validate(weights.about.architecture)
+    value, beliefs = architecture.value, architecture.beliefs
+    if (value[0], beliefs[0], beliefs[-1]) != (FEATURES, model.CLUES, model.OUTPUTS) or value[-1] not in (
+        HEADS,
+        OUTPUTS,
+    ):
+        raise AgentError("its networks do not have the inputs and outputs of a value network")
+    named = {"value": value, "beliefs": beliefs}.items()
+    shapes = {f"{name}.{at}": (a + 1, b) for name, widths in named for at, (a, b) in enumerate(pairwise(widths))}
+    check_shapes(weights.tensors, shapes, "its architecture")
+    return architecture

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
+from rummy_agents._core.family_kernels import obvious_move
 from rummy_agents._core.function_pointers import refresh
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
-from rummy_agents._td.features.table import FEATURES
+from rummy_agents._td.features.table import FEATURES, POSITION, SITUATION
 from rummy_agents._td.match_equity import equity_at_deal, hand_results
 from rummy_agents._td.moves import CERTAIN, ENDING, MOVES, NO_MOVE, RESULTS, UTILITY, WAITING, expected
-from rummy_agents._td.policy import evaluate, obvious_move, score_scale
+from rummy_agents._td.policy import evaluate, score_scale
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, TAKE, State, integers
 from rummy_env._kernel.play import copy_view, next_hand, start, step
@@ -61,8 +62,10 @@ SESSION = np.dtype(
 def _add_example(session: Any, seat: int, move: int, best: int) -> None:
     moves, at = session.moves, session.examples
     if at < _ROOM:
-        for feature in range(FEATURES):
-            session.features[at, feature] = moves.features[moves.leads_to[move], feature]
+        for feature in range(SITUATION):
+            session.features[at, feature] = moves.situation[feature]
+        for feature in range(POSITION):
+            session.features[at, SITUATION + feature] = moves.features[moves.leads_to[move], feature]
         session.seats[at], session.heads[at] = seat, moves.heads[move]
         for result in range(RESULTS):
             session.chosen[at, result] = expected(moves, move, result)
@@ -132,7 +135,7 @@ def _learners_move(states: np.ndarray, params: Any, session: Any, belief_example
     _try_an_ending(state, states[1], session, choice)
     is_known = moves.heads[choice] == CERTAIN or (moves.count == 1 and moves.heads[choice] == WAITING)
     # The position after a take recurs as the next move's. That after a lay-down does not quite, so it is learnt too.
-    recurs = moves.provisional[choice] and (moves.actions[choice] == TAKE or params.version == 1)
+    recurs = moves.provisional[choice] and moves.actions[choice] == TAKE
     if (at_random or not recurs) and not is_known:
         _add_example(session, view.seat, choice, best)
     if uniform(rng) < _STUDIED_VIEWS and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(belief_examples):
@@ -191,7 +194,7 @@ def _deal(state: State, params: Any, session: Any, handles: np.ndarray, shares: 
 
 
 @kernel
-def play_on(
+def gather_examples(
     states: np.ndarray,
     sessions: np.ndarray,
     params: np.ndarray,

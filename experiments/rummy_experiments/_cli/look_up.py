@@ -27,10 +27,9 @@ def games(as_json: AsJson = False) -> None:
 def agents(as_json: AsJson = False) -> None:
     """List the shipped agents and their parameters."""
     from rummy_agents._registry.built_in import BUILT_IN
-    from rummy_agents._registry.make import built_in_params
     from rummy_experiments._cli._output import print_json, print_table
 
-    found = [(name, agent.games_text(), agent.about, built_in_params(name)) for name, agent in BUILT_IN.items()]
+    found = [(name, agent.games_text(), agent.about, agent.params()) for name, agent in BUILT_IN.items()]
     if as_json:
         print_json([dict(zip(("name", "games", "about", "params"), agent, strict=True)) for agent in found])
     else:

@@ -9,15 +9,22 @@ from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, Ser
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.weights import Weights
 from rummy_agents._envs.opponents import weighed
-from rummy_agents._registry.make import make
+from rummy_agents._registry.make import AgentLike, make
+from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import as_entrant
 
 
-def _agent(source: Any, info: ValidationInfo) -> Agent:
+def ready(source: AgentLike, rules: Rules) -> Agent:
+    """An agent, or the reason why it cannot play these rules or cannot be compiled."""
     agent = make(source)
-    if info.context:
-        agent._check(info.context)
+    agent._check(rules)
+    agent._compiled(rules)
     return agent
+
+
+def _agent(source: Any, info: ValidationInfo) -> Agent:
+    assert isinstance(info.context, Rules)
+    return ready(source, info.context)
 
 
 def _pool(opponents: Any, info: ValidationInfo) -> dict[Agent, float]:

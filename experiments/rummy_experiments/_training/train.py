@@ -10,7 +10,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rummy_agents._registry.make import make
 from rummy_env._base.errors import RummyError, first_problem, unknown
 from rummy_experiments._options.models import TrainOptions
 from rummy_experiments._simulation.planning.rule_flags import once_each, typed_settings
@@ -18,6 +17,7 @@ from rummy_experiments._simulation.planning.schedule import Entrant
 from rummy_experiments._simulation.run import Run
 from rummy_experiments._simulation.storing.folder import claimed
 from rummy_experiments._training.findings import TrainingFindings
+from rummy_experiments._training.learning import ready
 from rummy_experiments._training.stages import Course, Plan
 from rummy_experiments._workers.pool import worker_count
 
@@ -36,9 +36,8 @@ class Training(TrainOptions, Run):
             if name in options:
                 raise RummyError(f"--set: {name} has an option of its own")
             raise RummyError(unknown(f"{self.algo} setting", name, algorithm.Settings.model_fields))
-        rivals = [make(rival) for rival in (self.against if isinstance(self.against, list | tuple) else [self.against])]
-        for rival in rivals:
-            rival._check(played)
+        against = self.against if isinstance(self.against, list | tuple) else [self.against]
+        rivals = [ready(rival, played) for rival in against]
         del options["players"]
         options |= {"game": played.name, "rules": played.options}
         options["against"] = tuple(Entrant.of(rival, played) for rival in rivals)

@@ -1,1 +1,1 @@
-"""The heuristics for Indian Rummy."""
+"""Agents for Indian Rummy."""

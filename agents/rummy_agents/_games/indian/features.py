@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._games.indian.feature_names import POSITION_BLOCKS, SITUATION_BLOCKS
 from rummy_agents._td.features.match import encode_match_and_table, encode_suit_lengths
-from rummy_agents._td.features.table import SITUATION, block_starts, end_block, feature_names, sum_over, write_features
+from rummy_agents._td.features.table import block_starts, end_block, feature_names, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.indian.kernel.count import LAYOUT, arrange, hand_value
 from rummy_env._games.indian.kernel.melds import has_pure_run, value, wilds_in
@@ -37,8 +38,8 @@ from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.multisets import Multiset, distinct, load, size_of
 
-_TABLE, _, _DRAWS, _LOOSE, _DISCARD, _RANKS = block_starts("indian")[3:]
-_SITUATION_END = feature_names("indian").index("")
+[_TABLE], _SITUATION_END = block_starts(SITUATION_BLOCKS, "table"), len(feature_names(SITUATION_BLOCKS))
+_DRAWS, _LOOSE, _DISCARD, _RANKS = block_starts(POSITION_BLOCKS, "draws loose_cards discard ranks")
 _LOOSE_CARDS = 6  # have features of their own, dearest first
 
 
@@ -70,7 +71,6 @@ def _mean_value(cards: Cards) -> float:
 @kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     rules, row, rival = view.rules, moves.situation, next_in_play(view, view.seat)
-    moves.version_1_start = _TABLE
     wild, at = lowest(view.wild_cards), encode_match_and_table(view, moves.scale, row)
     at = write_features(
         row,
@@ -179,12 +179,12 @@ def encode(view: ViewStruct, moves: Any, hand: Multiset, thrown: Card, to_replac
     begin_position(moves, thrown)
     row, layout, wild = moves.features[moves.positions - 1], scratch(LAYOUT), view.wild_cards
     counted, whole, natural = arrange(wild, hand, layout), hand_value(wild, hand), hand.once & ~wild
-    row[SITUATION + min(to_replace, 7)] = 1
+    row[min(to_replace, 7)] = 1
     for many in range(5):
-        row[SITUATION + 8 + many] = wilds_in(wild, hand) <= many
+        row[8 + many] = wilds_in(wild, hand) <= many
     capped = min(counted, view.rules.max_count)
     at = write_features(
-        row, SITUATION + 13, (counted / 50, capped / 40, min(counted, 20) / 10, min(counted, 8) / 8, whole / 40 - 2)
+        row, 13, (counted / 50, capped / 40, min(counted, 20) / 10, min(counted, 8) / 8, whole / 40 - 2)
     )
     places, (paired, tripled) = places_of(hand.once), _ranks_held(natural)
     at = write_features(

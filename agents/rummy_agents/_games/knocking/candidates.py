@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from rummy_agents._core.knock_rules import wants_to_knock
 from rummy_agents._games.knocking.features import beside, encode
 from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
+from rummy_agents._games.knocking.knock_rules import wants_to_knock
 from rummy_agents._games.knocking.situation import encode_situation
 from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_move, best_move
 from rummy_env._games.knocking.kernel.deadwood import (

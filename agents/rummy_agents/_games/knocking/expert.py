@@ -7,8 +7,8 @@ lower the burden. The agent keeps the hand of least `cost`, which is the burden 
 import math
 from typing import Any
 
-from rummy_agents._core.knock_rules import heuristic, wants_to_knock
 from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
+from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
 from rummy_agents._games.knocking.reading import Reading, chance_held, danger, read
 from rummy_env._games.knocking.kernel.deadwood import best_discards, meldable, unmelded, value, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, NO_LIMIT, knock
@@ -145,11 +145,10 @@ def _with_defaults(rules: Rules, params: dict[str, Any]) -> dict[str, Any]:
     weights = {name: float(row[column] if params[name] is None else params[name]) for name, row in WEIGHTS.items()}
     if params["first_limit"] is None:  # a bonus for any winning knock makes riskier knocks pay
         weights["first_limit"] += rules.knock_bonus * rules.hand_size / 5
-    judges = params["knock"] is None and not params["knock_rule"]
-    return params | weights | {"judges": judges, "knock": params["knock"] or 0}
+    return params | weights | {"knock": params["knock"] or 0}
 
 
-EXPERT = heuristic(
+EXPERT = knocking_policy(
     play,
     dict.fromkeys(WEIGHTS),
     limits={name: (float(row[0]), float(row[1])) for name, row in WEIGHTS.items()},

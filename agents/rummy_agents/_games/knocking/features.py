@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._games.knocking.feature_names import POSITION_BLOCKS
 from rummy_agents._td.features.match import encode_suit_lengths
 from rummy_agents._td.features.table import (
-    FEATURES,
-    SITUATION,
+    POSITION,
     block_starts,
     end_block,
     feature_names,
@@ -50,8 +50,8 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, left_of
 
-*_, _DISCARD, _RANKS, _DETAIL = block_starts("knocking")
-_GIN_CHANCE = feature_names("knocking").index("draws.gin_chance")
+_DISCARD, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "discard ranks detail")
+_GIN_CHANCE = feature_names(POSITION_BLOCKS).index("draws.gin_chance")
 _LOOSE_CARDS = 5  # have features of their own, highest first
 
 
@@ -182,7 +182,7 @@ def _encode_detail(view: ViewStruct, moves: Any, held: Cards, loose: Cards, thro
     at = write_features(row, at, (count(beside(bit) & loose) / 2, count(beside(bit) & held & ~loose) / 2))
     end_block(
         write_features(row, at, (1.0 * has(others_known, thrown), count(beside(bit) & view.declined[rival]) / 2)),
-        FEATURES,
+        POSITION,
     )
 
 
@@ -194,11 +194,9 @@ def encode(view: ViewStruct, moves: Any, held: Cards, thrown: Card, shown: Cards
     loose = unmelded(held)
     left, size, melded = value(loose), count(loose), held & ~loose
     for many in range(7):
-        row[SITUATION + many] = size <= many
+        row[many] = size <= many
     less_worst = left - value_of(highest_ranked(loose)) if loose else 0
-    at = write_features(
-        row, SITUATION + 7, (left / 30, min(left, 20) / 10, min(left, 10) / 5, min(left, 4) / 4, less_worst / 30)
-    )
+    at = write_features(row, 7, (left / 30, min(left, 20) / 10, min(left, 10) / 5, min(left, 4) / 4, less_worst / 30))
     runs = in_runs(melded)
     exposed = direct_layoffs(melded & ~runs, runs) & ~held
     laid_on = 0.0
@@ -221,7 +219,6 @@ def encode(view: ViewStruct, moves: Any, held: Cards, thrown: Card, shown: Cards
         write_features(
             row, at, (1.0 * seen_to_meld, 1.0 * has(view.thrown[rival], thrown), 1.0 * (value_of(thrown) <= 3))
         )
-    if moves.version > 1:
-        _encode_ranks(view, moves, held, loose, row)
-        _encode_detail(view, moves, held, loose, thrown, row)
+    _encode_ranks(view, moves, held, loose, row)
+    _encode_detail(view, moves, held, loose, thrown, row)
     return left

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rummy_agents._core.knock_rules import heuristic, wants_to_knock
+from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
 from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, meldable, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, DRAWING, knock
 from rummy_env._kernel.cards import Card, Cards, has, highest_ranked, including, without
@@ -48,4 +48,4 @@ def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     return knock(card) if wants_to_knock(view, params, card, left) else discard(card)
 
 
-GREEDY = heuristic(play)
+GREEDY = knocking_policy(play)

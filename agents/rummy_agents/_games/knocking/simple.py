@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.knock_rules import heuristic, wants_to_knock
 from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
+from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
 from rummy_env._games.knocking.kernel.deadwood import best_discards, meldable
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, knock
 from rummy_env._kernel.cards import has, including, without
@@ -33,4 +33,4 @@ def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
     return knock(card) if wants_to_knock(view, params, card, left) else discard(card)
 
 
-SIMPLE = heuristic(play, memory=MEMORY)
+SIMPLE = knocking_policy(play, memory=MEMORY)

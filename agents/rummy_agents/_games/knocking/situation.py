@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._games.knocking.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import add_features, encode_match_and_table, opponent_group
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, write_features
 from rummy_env._games.knocking.kernel import habits
@@ -26,13 +27,13 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, read_event
 
-_OPPONENTS, _LAST_MOVES, _STOCK, _HABITS, _SHARED = block_starts("knocking")[3:8]
+_OPPONENTS, _LAST_MOVES = block_starts(SITUATION_BLOCKS, "opponents last_moves")
+_STOCK, _HABITS, _PROGRESS = block_starts(SITUATION_BLOCKS, "stock habits progress")
 _TURNS_RECALLED = 3
 
 
 @kernel
-def _encode_shared(view: ViewStruct, moves: Any) -> None:
-    """The block that both versions read."""
+def _encode_progress(view: ViewStruct, moves: Any) -> None:
     rules, beliefs, row = view.rules, moves.beliefs, moves.situation
     rival, missing = left_of(view, view.seat), unseen_cards(view)
     drawn_value = held_value = 0.0
@@ -48,7 +49,7 @@ def _encode_shared(view: ViewStruct, moves: Any) -> None:
     shown, thrown, turn = view.known[rival], view.thrown[rival], view.turns / rules.players
     draws = (view.stock_size - max(rules.wall, 0)) / rules.players
     at = write_features(
-        row, _SHARED, (min(turn / 10, 2.0), 1 / (1 + turn), draws / 15, 1 / (1 + draws), 1.0 * (draws <= 1))
+        row, _PROGRESS, (min(turn / 10, 2.0), 1 / (1 + turn), draws / 15, 1 / (1 + draws), 1.0 * (draws <= 1))
     )
     at = write_features(row, at, (racing, mine, theirs, max(3 * mine - 2, 0.0), max(3 * theirs - 2, 0.0)))
     at = write_features(
@@ -135,15 +136,13 @@ def _encode_habits(seen: np.ndarray, row: np.ndarray) -> None:
             5 * (seen[habits.EARLY_ECHOES] - discards / 5) / (discards + 8),
         ),
     )
-    end_block(at, _SHARED)
+    end_block(at, _PROGRESS)
 
 
 @kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
-    moves.version_1_start, row = _SHARED, moves.situation
-    _encode_shared(view, moves)
-    if moves.version == 1:
-        return
+    row = moves.situation
+    _encode_progress(view, moves)
     _encode_rules(view, row, encode_match_and_table(view, moves.scale, row))
     _encode_opponents(view, moves)
     _encode_last_moves(view, row)

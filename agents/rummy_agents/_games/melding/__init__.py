@@ -1,1 +1,1 @@
-"""Heuristic agents for the games with a table."""
+"""Agents for the games with a table."""

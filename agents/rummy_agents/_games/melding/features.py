@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._games.melding.feature_names import POSITION_BLOCKS
 from rummy_agents._td.features.match import encode_suit_lengths
-from rummy_agents._td.features.table import FEATURES, SITUATION, block_starts, end_block, sum_over, write_features
+from rummy_agents._td.features.table import POSITION, block_starts, end_block, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.melding.contracts import quick_fit
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, top_points
@@ -36,7 +37,7 @@ from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.layout import ViewStruct, left_of
 from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of, value_of, within
 
-*_, _CONTRACT, _RANKS, _DETAIL = block_starts("melding")
+_CONTRACT, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "contract ranks detail")
 _LOOSE_CARDS = 4  # have features of their own, dearest first
 _DISCARD_DETAILS = 6
 
@@ -132,14 +133,14 @@ def _encode_melding(
 
 @kernel
 def _encode_contract(
-    view: ViewStruct, moves: Any, layout: Struct, hand: Multiset, thrown: Card, buying: bool, row: np.ndarray, at: int
+    view: ViewStruct, moves: Any, layout: Struct, hand: Multiset, thrown: Card, buying: bool, row: np.ndarray
 ) -> None:
     """The way to the contract, if it is still to be made."""
     rules, requirement, prospects = view.rules, view.requirements[view.seat], layout.prospects
     whole = rules.requirements[view.contract]
     calls_left = rules.may_i_limit - view.calls[view.seat] - buying
     at = write_features(
-        row, at, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying)
+        row, _CONTRACT, (cards_in(whole.runs) / 10, min(calls_left, 4) / 3, 1.0 * (calls_left == 0), 1.0 * buying)
     )
     if not layout.weighed:
         return
@@ -228,7 +229,7 @@ def _encode_outlook(
         )
     few_outs = sum_over(chances, outs(rules, loose.once) | layout.fitting) * (size_of(loose) <= 3)
     at = write_features(row, at, (4 * sum_over(chances, fitting & PACK), 4 * few_outs, 3 * safest, cheapest / 10))
-    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), FEATURES)
+    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), POSITION)
 
 
 @kernel
@@ -246,11 +247,9 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
         for card in each(layout.kept):
             hand, ready = plus(hand, card), ready + rules.values[card]
     for many in range(8):
-        row[SITUATION + many] = size <= many
+        row[many] = size <= many
     wilds, concealed = size_of(within(hand, rules.wild_cards)), not laying and view.first_laid[view.seat] == NEVER
-    at = write_features(
-        row, SITUATION + 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8)
-    )
+    at = write_features(row, 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8))
     at = write_features(row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * rules.by_contract))
     at = write_features(row, at, (1.0 * (size_of(hand) < SHORTEST_MELD), 1.0 * (ready > 0)))
     fitting = layout.exposed if laying else layoffs(rules, view.table)
@@ -266,14 +265,11 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
         _encode_melding(
             view, moves, layout, loose, layout.lendable & (layout.kept if laying else PACK), chained, row, at
         )
-    elif moves.version == 1:  # it knows a contract by its number, and reads it where the melding block would be
-        row[at + min(view.contract, 9)] = 1
-        _encode_contract(view, moves, layout, hand, thrown, buying, row, at + 10)
     else:
-        _encode_contract(view, moves, layout, hand, thrown, buying, row, _CONTRACT)
-    if moves.version > 1:
-        for card in each(loose.once):
-            row[_RANKS + rank_of(card)] += copies(loose, card)
-        at = _encode_hand_detail(view, hand, loose, laying, fitting, row)
-        _encode_discard_detail(view, moves, layout, hand, thrown, row, at)
-        _encode_outlook(view, moves, layout, loose, fitting, row, at + _DISCARD_DETAILS)
+        row[at + min(view.contract, 9)] = moves.numbers_contracts  # where the melding block would be
+        _encode_contract(view, moves, layout, hand, thrown, buying, row)
+    for card in each(loose.once):
+        row[_RANKS + rank_of(card)] += copies(loose, card)
+    at = _encode_hand_detail(view, hand, loose, laying, fitting, row)
+    _encode_discard_detail(view, moves, layout, hand, thrown, row, at)
+    _encode_outlook(view, moves, layout, loose, fitting, row, at + _DISCARD_DETAILS)

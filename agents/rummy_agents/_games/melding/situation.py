@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy_agents._games.melding.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import add_features, encode_match_and_table, opponent_group
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, sum_over, write_features
 from rummy_env._games.melding.kernel.melds import HIGH_ACE, LONGEST_RUN, LOW_ACE, SHORTEST_MELD
@@ -20,12 +21,11 @@ from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
 from rummy_env._kernel.multisets import distinct, load, size_of, value_of, within
 
-_CONTRACT, _OPPONENTS, _TABLE, _SHARED = block_starts("melding")[3:7]
+_CONTRACT, _OPPONENTS, _TABLE, _PROGRESS = block_starts(SITUATION_BLOCKS, "contract opponents table progress")
 
 
 @kernel
-def _encode_shared(view: ViewStruct, moves: Any) -> None:
-    """The block that both versions read."""
+def _encode_progress(view: ViewStruct, moves: Any) -> None:
     rules, beliefs, row = view.rules, moves.beliefs, moves.situation
     rival, others, unseen = left_of(view, view.seat), rules.players - 1, unseen_cards(view)
     fewest, opened, laying, laid, held, calls = 99, 0.0, 0.0, 0.0, 0.0, 0.0
@@ -44,7 +44,7 @@ def _encode_shared(view: ViewStruct, moves: Any) -> None:
         draws += view.pile_size / rules.players
     shown, wilds = load(view.known[rival]), sum_over(moves.chances, rules.wild_cards)
     at = write_features(
-        row, _SHARED, (min(turn / 12, 3.0), min(turn / 6, 1.0), min(draws / 20, 1.0), 1 / (1 + draws), 15 * wilds)
+        row, _PROGRESS, (min(turn / 12, 3.0), min(turn / 6, 1.0), min(draws / 20, 1.0), 1 / (1 + draws), 15 * wilds)
     )
     at = write_features(
         row, at, (fewest / 10, 1 / max(fewest, 1), 1.0 * (fewest == 2), 1.0 * (fewest == 3), opened, laying)
@@ -115,10 +115,8 @@ def _encode_opponents(view: ViewStruct, row: np.ndarray) -> None:
 
 @kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
-    moves.version_1_start, rules, row = _SHARED, view.rules, moves.situation
-    _encode_shared(view, moves)
-    if moves.version == 1:
-        return
+    rules, row = view.rules, moves.situation
+    _encode_progress(view, moves)
     _encode_rules(view, row, encode_match_and_table(view, moves.scale, row))
     if rules.by_contract:
         _encode_contract(rules.requirements[view.contract], row)
@@ -128,4 +126,4 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
         write_features(row, _TABLE, (rules.values[top] / 10, 1.0 * has(layoffs(rules, view.table), top)))
     unseen_wilds = size_of(within(unseen_cards(view), rules.wild_cards))
     known_wilds = size_of(within(load(view.known[left_of(view, view.seat)]), rules.wild_cards))
-    end_block(write_features(row, _TABLE + 2, (unseen_wilds / 4, known_wilds / 1, view.stock_size / 60)), _SHARED)
+    end_block(write_features(row, _TABLE + 2, (unseen_wilds / 4, known_wilds / 1, view.stock_size / 60)), _PROGRESS)

@@ -1,4 +1,4 @@
-"""`truth` for several packs."""
+"""Where the hidden cards are, in any family that keeps each hand as a multiset."""
 
 from rummy_env._kernel.cards import Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
@@ -12,10 +12,6 @@ def hidden_in(view: ViewStruct, seat: int) -> int:
 
 
 @kernel
-def held_by(state: State, seat: int) -> Cards:
-    return distinct(load(state.hands[seat]))
-
-
-@kernel
-def hidden_copies(state: State, seat: int, card: Card) -> int:
-    return copies(load(state.hands[seat]), card) - copies(load(state.live_view.known[seat]), card)
+def truly_held(state: State, seat: int, card: Card) -> tuple[Cards, int]:
+    hand = load(state.hands[seat])
+    return distinct(hand), copies(hand, card) - copies(load(state.live_view.known[seat]), card)

@@ -1,0 +1,1 @@
+"""The one kind of neural network, of which the value, belief, PPO and luck networks are all instances."""
