@@ -25,7 +25,7 @@ def _print_run(run: "Run", as_json: bool) -> None:
 
     if getattr(run, "records", 0) and run.out is None:
         raise RummyError("--records needs --out, a folder to keep them in")
-    printers = {"simulate": _output.print_simulation, "dataset": _output.print_dataset}
+    printers: dict[str, Any] = {"simulate": _output.print_simulation, "dataset": _output.print_dataset}
     printers |= dict.fromkeys(("train", "exploit"), _output.print_training)
     printers.get(run.kind, _output.print_findings)(run.run(), run.out, as_json)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
+from inspect import Parameter
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
@@ -104,17 +105,18 @@ def run_class(kind: str) -> type[Run]:
 
 
 def _signature(model: type[Run]) -> inspect.Signature:
-    parameters, new = [], inspect.Parameter
+    """An option called `settings` is a dict, which the function takes as further keywords."""
+    parameters = []
     for name, (kind, option, default) in declared(model).items():
-        place = new.POSITIONAL_OR_KEYWORD if name in model.positional else new.KEYWORD_ONLY
-        place = new.VAR_KEYWORD if name == "settings" else place
-        annotation = f"{option.takes}{' | None' * (default is None)}" if option.takes else kind
-        if option.parts:
-            parameters += [new(part, place, annotation="AgentLike") for part in option.parts]
-        elif default is REQUIRED or place is new.VAR_KEYWORD:
-            parameters.append(new(name, place, annotation=option.takes or kind))
+        place = Parameter.POSITIONAL_OR_KEYWORD if name in model.positional else Parameter.KEYWORD_ONLY
+        shown = f"{option.takes}{' | None' * (default is None)}" if option.takes else kind
+        usual = Parameter.empty if default is REQUIRED else default
+        if name == "settings":
+            parameters.append(Parameter(name, Parameter.VAR_KEYWORD, annotation=option.takes))
+        elif option.parts:
+            parameters += [Parameter(part, place, annotation="AgentLike") for part in option.parts]
         else:
-            parameters.append(new(name, place, default=default, annotation=annotation))
+            parameters.append(Parameter(name, place, default=usual, annotation=shown))
     return inspect.Signature(sorted(parameters, key=lambda each: each.kind), return_annotation=model.returns.__name__)
 
 

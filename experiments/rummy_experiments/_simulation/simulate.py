@@ -1,6 +1,7 @@
 """`simulate`: one table, played to its end."""
 
 from functools import cached_property
+from typing import Any
 
 from rummy_experiments._options.models import SimulateOptions
 from rummy_experiments._simulation.planning.schedule import Table, plan
@@ -22,7 +23,7 @@ class Simulation(SimulateOptions, Run):
 
     @cached_property
     def table(self) -> Table:
-        options = self.deciding() | {"game": self.played}
+        options: dict[str, Any] = self.deciding() | {"game": self.played}
         del options["rules"]
         return plan(**options)
 

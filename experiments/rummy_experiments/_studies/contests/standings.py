@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rummy_agents._core.agent import Usage
+from rummy_experiments._options.models import TournamentOptions
 from rummy_experiments._simulation.playing.usage import usage_columns
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings
-from rummy_experiments._studies.contests.contest import ContestFindings
+from rummy_experiments._studies.contests.contest import ContestFindings, RankingContest
 from rummy_experiments._studies.contests.placing import place_shares
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
@@ -28,7 +29,9 @@ from rummy_experiments._studies.contests.totals import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from rummy_experiments._studies.contests.tournaments import Tournament
+
+class Terms(TournamentOptions, RankingContest):
+    """How a tournament is set up."""
 
 
 class Fixture(NamedTuple):
@@ -78,7 +81,7 @@ class TournamentFindings(ContestFindings):
         return tournament_figures(self)
 
 
-def findings_of(terms: "Tournament", scorebook: Scorebook) -> TournamentFindings:
+def findings_of(terms: Terms, scorebook: Scorebook) -> TournamentFindings:
     names, totals = terms.names, scorebook.totals
     ratings = Ratings(len(names), totals.choices)
     anchor = names.index(terms.anchor) if terms.anchor in names else 0 if terms.format == "gauntlet" else ratings.median
@@ -115,7 +118,7 @@ def findings_of(terms: "Tournament", scorebook: Scorebook) -> TournamentFindings
     return TournamentFindings(title, tables, _notes(terms, tables, names[anchor]), facts)
 
 
-def _mean_of(terms: "Tournament", points: np.ndarray, hands: np.ndarray) -> Estimate:
+def _mean_of(terms: Terms, points: np.ndarray, hands: np.ndarray) -> Estimate:
     """Points a hand, from their sums by batch."""
     if not hands.any():
         return NOT_MEASURED
@@ -123,7 +126,7 @@ def _mean_of(terms: "Tournament", points: np.ndarray, hands: np.ndarray) -> Esti
     return never_exact(Measured.ratio(points, hands).estimate, deals, terms.played.spec.usual_score)
 
 
-def _standings(terms: "Tournament", scorebook: Scorebook, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
+def _standings(terms: Terms, scorebook: Scorebook, chances: Any, ratings: Ratings, anchor: int) -> pd.DataFrame:
     seats, mean_places = terms.played.players, (chances @ np.arange(1, len(chances) + 1)).round(9)
     offenders = [fixture.meeting.offender for fixture in scorebook.fixtures]
     rows = []
@@ -148,7 +151,7 @@ def _standings(terms: "Tournament", scorebook: Scorebook, chances: Any, ratings:
     return pd.DataFrame(rows).sort_values(["place", "rating"], ascending=[True, False], ignore_index=True)
 
 
-def _pairs(terms: "Tournament", totals: Totals) -> pd.DataFrame:
+def _pairs(terms: Terms, totals: Totals) -> pd.DataFrame:
     names, seats, rows = terms.names, terms.played.players, []
     for (one, other), ahead in sorted(totals.ahead.items()):
         games, (hands, lead, adjusted) = (ahead + totals.ahead[other, one]).round(), totals.margins[one, other]
@@ -176,7 +179,7 @@ def _meetings(names: list[str], scorebook: Scorebook, match: bool) -> pd.DataFra
     )
 
 
-def _notes(terms: "Tournament", tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
+def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
     standings, model = tables["standings"], "Bradley-Terry" if terms.played.players == 2 else "Plackett-Luce"
     first, second = standings["agent"][:2]
     if not standings["hands"].any():

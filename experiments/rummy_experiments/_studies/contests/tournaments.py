@@ -5,14 +5,12 @@ from contextlib import closing
 from typing import NamedTuple
 
 from rummy_env._base.errors import RummyError, unknown
-from rummy_experiments._options.models import TournamentOptions
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._studies.contests import pairings
-from rummy_experiments._studies.contests.contest import RankingContest
 from rummy_experiments._studies.contests.placing import tiers
-from rummy_experiments._studies.contests.standings import Fixture, Scorebook, TournamentFindings, findings_of
+from rummy_experiments._studies.contests.standings import Fixture, Scorebook, Terms, TournamentFindings, findings_of
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
     HAND_WINS,
@@ -33,7 +31,7 @@ class Heat(NamedTuple):
     entrants: Sequence[int]
 
 
-class Tournament(TournamentOptions, RankingContest):
+class Tournament(Terms):
     returns = TournamentFindings
 
     def check(self) -> None:
