@@ -3,7 +3,8 @@
 import numpy as np
 
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import MAX_PLAYERS, integers
+from rummy_env._kernel.layout import DRAW, MAX_PLAYERS, NOBODY, State, ViewStruct, integers, read_event
+from rummy_env._kernel.play import step
 
 # An event has a *situation*: features of the table, and then of each seat, starting with the one that gets the card.
 # Each way in which it could turn out is an *outcome*, with features of its own.
@@ -36,3 +37,15 @@ def flag(condition: bool) -> float:
 def seat_block(offset: int) -> int:
     """Where a situation has the features of the seat that is so many places to the left of the one that draws."""
     return TABLE_FEATURES + offset * SEAT_FEATURES
+
+
+@kernel
+def redo_step(state: State, entry: int) -> None:
+    """`redo`, for a family that logs each move by its action id."""
+    step(state, read_event(entry)[1])
+
+
+@kernel
+def mover_draws(view: ViewStruct, action: int) -> int:
+    """`drawer`, for a family in which only the mover ever draws."""
+    return view.mover if action == DRAW else NOBODY

@@ -12,6 +12,7 @@ from rummy_agents._td.features.table import write_features
 from rummy_env._kernel.cards import Card, Cards, each, has, lowest, only
 from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import NOBODY, State, ViewStruct, read_event
 from rummy_env._kernel.multisets import Multiset, copies, distinct, empty_multiset, with_cards
 from rummy_env._kernel.play import copy_view, deal_pack
@@ -138,7 +139,10 @@ def list_events(end: ViewStruct, states: np.ndarray, restocks: np.ndarray, event
     _add_deal(state, 1.0, events)
     _add_other_deals(state, states[1], events)
     for at in range(end.log_size):
-        seat, reshuffles = drawer(view, read_event(end.log[at])[1]), view.reshuffles
+        action = read_event(end.log[at])[1]
+        if action == RESHUFFLE:  # another move brings it about
+            continue
+        seat, reshuffles = drawer(view, action), view.reshuffles
         if seat != NOBODY:
             if events.count == MAX_EVENTS:
                 return

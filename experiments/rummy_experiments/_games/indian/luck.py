@@ -11,27 +11,15 @@ from rummy_env._games.indian.measures import live, run_makers
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Card, Cards, each, has, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.concealed import RESHUFFLE
-from rummy_env._kernel.layout import DRAW, NOBODY, State, ViewStruct, read_event, top_of_pile
+from rummy_env._kernel.layout import ViewStruct, top_of_pile
 from rummy_env._kernel.multisets import Multiset, load, plus, size_of
-from rummy_env._kernel.play import step
-from rummy_experiments._luck.events import flag, seat_block
+from rummy_experiments._luck.events import flag, mover_draws, redo_step, seat_block
+
+redo, drawer = redo_step, mover_draws
 
 # The notes: the outs and the distance from a valid hand, of the drawer and then of the next player.
 _OUTS, _DISTANCE, _THEIR_OUTS, _THEIR_DISTANCE = range(4)
 _NEAR = 3  # from this distance down, it pays to ask the solver what a draw would leave to wait for
-
-
-@kernel
-def redo(state: State, entry: int) -> None:
-    _, action, _, _ = read_event(entry)
-    if action != RESHUFFLE:
-        step(state, action)
-
-
-@kernel
-def drawer(view: ViewStruct, action: int) -> int:
-    return view.mover if action == DRAW else NOBODY
 
 
 @kernel

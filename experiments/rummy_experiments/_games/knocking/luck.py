@@ -23,23 +23,14 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
-from rummy_env._kernel.layout import DRAW, NOBODY, OFF, State, ViewStruct, left_of, read_event, top_of_pile
+from rummy_env._kernel.layout import OFF, ViewStruct, left_of, top_of_pile
 from rummy_env._kernel.multisets import Multiset
-from rummy_env._kernel.play import step
-from rummy_experiments._luck.events import flag, seat_block
+from rummy_experiments._luck.events import flag, mover_draws, redo_step, seat_block
+
+redo, drawer = redo_step, mover_draws
 
 # The notes: the cards that would give the next player gin or a knock, their deadwood, and the others' loose cards.
 _GIVES_GIN, _GIVES_KNOCK, _THEIR_DEADWOOD, _THEIR_LOOSE = range(4)
-
-
-@kernel
-def redo(state: State, entry: int) -> None:
-    step(state, read_event(entry)[1])
-
-
-@kernel
-def drawer(view: ViewStruct, action: int) -> int:
-    return view.mover if action == DRAW else NOBODY
 
 
 @kernel

@@ -27,7 +27,6 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
-from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import DRAW, NOBODY, State, ViewStruct, left_of, read_event, top_of_pile
 from rummy_env._kernel.multisets import (
     Multiset,
@@ -40,8 +39,8 @@ from rummy_env._kernel.multisets import (
     wilds_as_jokers,
 )
 from rummy_env._kernel.play import step
+from rummy_experiments._games.melding.rough_melds import partners, roughly_loose
 from rummy_experiments._luck.events import flag, seat_block
-from rummy_experiments._luck.rough_melds import partners, roughly_loose
 
 # The notes: the cards that fit the table or free a joker there, and the next player's outs and distance from going out.
 _FITTING, _SWAPPING, _THEIR_OUTS, _THEIR_DISTANCE = range(4)
@@ -54,7 +53,7 @@ def redo(state: State, entry: int) -> None:
         step(state, action)
     elif action < LAYOFF_ON:
         play_step(state, action)
-    elif action != RESHUFFLE:  # the entry has the step that named the meld, and not the one that added the card
+    else:  # the entry has the step that named the meld, and not the one that added the card
         end = HIGH
         if action < SWAP_ON:
             meld = state.live_view.table.melds[action - LAYOFF_ON]

@@ -1,8 +1,6 @@
 """A quick guess at how a hand from several packs melds. The exact solvers are too slow to ask about every draw."""
 
-from rummy_env._games.knocking.kernel.deadwood import in_runs, in_sets
-from rummy_env._games.melding.kernel.melds import cards_at, places_of
-from rummy_env._kernel.cards import ACES, LANE, PACK, Cards, ranks_in
+from rummy_env._kernel.cards import ACES, LANE, PACK, Cards, cards_at, in_runs, in_sets, places_of, ranks_in
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.multisets import Multiset, minus_each, size_of
 
@@ -28,15 +26,10 @@ def roughly_loose(naturals: Multiset, places: int) -> Multiset:
 
 
 @kernel
-def run_partners(cards: Cards, places: int) -> Cards:
-    """The cards that would be one short of a run with another of these."""
-    held = places_of(cards) & places
-    return cards_at((held << 1 | held << 2 | held >> 1 | held >> 2) & places)
-
-
-@kernel
 def partners(cards: Cards, places: int) -> Cards:
     """The cards that would be one short of a meld with another of these."""
     clubs, diamonds, hearts, spades = cards, cards >> 16, cards >> 32, cards >> 48
     twice = (clubs & diamonds | hearts & spades | (clubs | diamonds) & (hearts | spades)) & LANE
-    return (run_partners(cards, places) | ACES * ranks_in(cards) & ~cards | ACES * twice) & PACK
+    held = places_of(cards) & places
+    in_suit = cards_at((held << 1 | held << 2 | held >> 1 | held >> 2) & places)
+    return (in_suit | ACES * ranks_in(cards) & ~cards | ACES * twice) & PACK
