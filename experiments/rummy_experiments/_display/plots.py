@@ -91,13 +91,6 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
         mark_rates(axes.xaxis)
 
 
-def share_scale(*panels: Axes) -> None:
-    """Give finished panels the same horizontal limits, so that their intervals can be compared by eye."""
-    lows, highs = zip(*(axes.get_xlim() for axes in panels), strict=True)
-    for axes in panels:
-        axes.set_xlim(min(lows), max(highs))
-
-
 def name_rows(axes: Axes, names: Sequence[Any]) -> None:
     axes.set_yticks(range(len(names)), [label(name) for name in names])
 
@@ -113,10 +106,10 @@ def summary_figure(title: str, summary: pd.DataFrame, endings: pd.Series, player
     panels = [panel for panel in panels if panel[0] in summary and summary[panel[0]].notna().any()]
     figure = Chart(figsize=(4.4 + 2.5 * len(panels), 2.0 + 0.55 * len(summary)), layout="constrained")
     *measures, last = figure.subplots(1, len(panels) + 1)
+    if "adjusted_score" in summary:  # so that the two intervals can be compared by eye
+        measures[1].sharex(measures[0])
     for axes, panel in zip(measures, panels, strict=True):
         intervals(axes, summary, *panel)
-    if "adjusted_score" in summary:
-        share_scale(*measures[:2])
     name_rows(measures[0], summary["agent"].tolist())
 
     shares = endings[endings > 0] / endings.sum()
