@@ -2,12 +2,14 @@
 
 import random
 from collections import Counter
+from math import inf
 
 import pytest
 
 import rummy_env
+from rummy_env._rules.options import option_schemas
 from tests import reference
-from tests.env.rules.lockstep import Lockstep
+from tests.env.rules.lockstep import Lockstep, kernel_options
 from tests.env.rules.players import at_random, built_in, meld_heavy_deal, play_out, sensibly
 from tests.reference import Contract
 
@@ -15,6 +17,7 @@ PLAYERS = {"gin": (2, 3, 4), "knock": (2, 3, 4, 5), "traditional": (2, 3, 4, 5, 
 PLAYERS |= {"kentucky": (3, 4, 5, 6), "indian": (2, 3, 4, 5, 6)}
 TABLES = [(preset, players) for preset, rules in reference.PRESETS.items() for players in PLAYERS[rules.game]]
 
+ONE_FOR_EACH_GAME = ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"]
 FIRST_MANUAL_STEP = 128
 
 OWN_CONTRACTS = (
@@ -23,7 +26,7 @@ OWN_CONTRACTS = (
     Contract(runs=(6,), wilds_in_all=0),
 )
 
-# For each game, values to try for every option but `players` and `stake`.
+# For each game, values to try. An option that is not listed here gets some from `values_allowed`.
 COMMON = {"rediscard": (False, True), "turn_limit": (3, 20, 30)}
 TABLE = COMMON | {
     "hand_size": (7, 10, 14),
@@ -85,10 +88,38 @@ def hands_to_play(preset, knocking, melding):
     return range(knocking if reference.PRESETS[preset].game in ("gin", "knock") else melding)
 
 
-def test_every_preset_and_option_is_covered():
+def values_allowed(schema):
+    """Every choice of an option or, of a number, its least and a few more."""
+    if "anyOf" in schema:
+        return [value for each in schema["anyOf"] for value in values_allowed(each)]
+    if schema["type"] in ("integer", "number"):
+        least = schema.get("minimum", schema.get("ge", 1))
+        return [min(least + more, schema.get("maximum", schema.get("le", inf))) for more in (0, 1, 7)]
+    return schema.get("enum") or {"boolean": [False, True], "null": [None]}[schema["type"]]
+
+
+def spread(preset):
+    listed = SPREAD[reference.PRESETS[preset].game]
+    others = [name for name in rummy_env.rules(preset).options if name not in {"players", "stake", *listed}]
+    return listed | {name: values_allowed(option_schemas()[name]) for name in others}
+
+
+def test_every_preset_and_option_has_its_twin():
     assert set(rummy_env.games()) == set(reference.PRESETS)
-    for preset, rules in reference.PRESETS.items():
-        assert set(rummy_env.rules(preset).options) == {"players", "stake", *SPREAD[rules.game]}
+    assert option_schemas().keys() - vars(reference.PRESETS["gin"]).keys() == {"stake"}
+
+
+def test_the_values_tried_for_an_option_that_is_not_listed():
+    tried = [values_allowed(option_schemas()[name]) for name in ("oklahoma", "ace", "big_gin_bonus", "rounds")]
+    assert tried == [[False, True], ["low", "high", "either"], [0, 1, 7, None], [1, 2, 8]]
+
+
+@pytest.mark.parametrize("preset", ONE_FOR_EACH_GAME)
+def test_the_rules_in_words_tell_of_every_option(preset):
+    roomy = rummy_env.rules(preset, hand_size=13)  # for any Kentucky contract
+    for name, values in spread(preset).items():
+        described = {rummy_env.rules(roomy, **kernel_options({name: value})).describe() for value in values[-2:]}
+        assert len(described) > 1, f"{name} changes nothing in describe(): give it `says`"
 
 
 @pytest.mark.parametrize(("preset", "players"), TABLES)
@@ -126,12 +157,12 @@ def test_random_steps_of_manual_melding_add_up_to_legal_plays(preset):
         assert both.play(*game.record().hands[0].actions).game.hand_scores == game.hand_scores
 
 
-@pytest.mark.parametrize("preset", ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"])
+@pytest.mark.parametrize("preset", ONE_FOR_EACH_GAME)
 def test_short_matches_under_a_spread_of_options(preset):
     rng = random.Random(preset)
     game = reference.PRESETS[preset].game
     for _ in hands_to_play(preset, knocking=40, melding=10):
-        options = {name: rng.choice(values) for name, values in SPREAD[game].items()}
+        options = {name: rng.choice(values) for name, values in spread(preset).items()}
         options["players"] = rng.choice(PLAYERS[game])
         if game == "knock" and options["players"] == 5:
             options["hand_size"] = min(options["hand_size"], 9)

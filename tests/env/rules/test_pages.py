@@ -1,6 +1,7 @@
-"""The games' pages list every option, with its true default."""
+"""The games' pages list every option that does not describe itself with `says`, and give true defaults."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ def test_the_table_of_options(game):
     inherited = defaults_on("kalooki-51") if game == "kalooki-40" else {}
     listed = defaults_on("README") | inherited | defaults_on(game)
     options = rummy_env.rules(game).options
-    assert listed.keys() == options.keys()
+    described = {option.name for option in fields(rummy_env.Rules) if option.metadata.get("says")}
+    assert options.keys() - described <= listed.keys() <= options.keys()
     for name in listed.keys() - {"players", "hand_size", "turn_limit", "contracts"}:  # these are given in words
         assert listed[name] == f"`{options[name]}`".lower(), name

@@ -24,7 +24,9 @@ def start(preset):
 @pytest.mark.parametrize("preset", rummy_env.games())
 def test_the_stored_hand_is_played_alike_by_both_engines(preset):
     stored = rummy_env.Record.load(FOLDER / f"{preset}.jsonl")
-    assert start(preset).play(*stored.hands[0].actions).game.record() == stored
+    [hand] = stored.hands
+    with_later_options = hand.model_copy(update={"rules": rummy_env.rules(preset, **hand.rules).options})
+    assert start(preset).play(*hand.actions).game.record().hands == (with_later_options,)
     assert stored.replay().hand_scores == [stored.hands[0].scores]
 
 
