@@ -2,24 +2,19 @@
 
 import os
 import secrets
-import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 SCRATCH_SUFFIX = ".partial"
 
-# Windows will not replace a file while another program, such as a reader or a virus scanner, has it open.
-_REPLACE_WAITS = (0.01, 0.05, 0.25, 1.0, 2.0) if sys.platform == "win32" else ()
 
+def _replace(scratch: Path, target: Path) -> None:
+    """Windows will not replace a file while another program, such as a reader or a virus scanner, has it open."""
+    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential  # slow to import
 
-def _replace(scratch: Path, target: Path) -> Path:
-    for seconds in _REPLACE_WAITS:
-        with suppress(PermissionError):
-            return scratch.replace(target)
-        time.sleep(seconds)
-    return scratch.replace(target)
+    refused, waits = retry_if_exception_type(PermissionError), wait_exponential(0.01)
+    Retrying(retry=refused, wait=waits, stop=stop_after_delay(2), reraise=True)(scratch.replace, target)
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class Record:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        return cls._from_lines(text.removeprefix("\ufeff").split("\n"), "the text")
+        return cls._from_file(io.BytesIO(text.encode(errors="surrogatepass")), "the text")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -88,13 +88,9 @@ class Record:
     def _from_file(cls, file: IO[bytes], source: str) -> Self:
         try:
             with io.TextIOWrapper(file, encoding="utf-8-sig") as text:
-                return cls._from_lines(iter(partial(text.readline, MAX_LINE + 1), ""), source)
+                hands = dict(_numbered_hands(iter(partial(text.readline, MAX_LINE + 1), ""), source))
         except UnicodeDecodeError:
             raise RecordError(f"{source} is not a record: it is not UTF-8 text") from None
-
-    @classmethod
-    def _from_lines(cls, lines: Iterable[str], source: str) -> Self:
-        hands = dict(_numbered_hands(lines, source))
         return cls(tuple(hands.values()), tuple(hands))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -1,9 +1,8 @@
 """Playing cards as small images, drawn with the fonts that come with Matplotlib."""
 
 from functools import cache
-from pathlib import Path
 
-import matplotlib
+from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 
 from rummy_env._rules.cards import JOKER_NAME
@@ -31,8 +30,7 @@ _PIPS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
 
 @cache
 def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", name), size)
+    return ImageFont.truetype(findfont(f"DejaVu Sans:weight={'bold' if bold else 'normal'}"), size)
 
 
 def _write(card: Image.Image, x: float, y: float, text: str, size: int, colour: str, bold: bool = False) -> None:

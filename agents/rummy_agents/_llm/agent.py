@@ -74,7 +74,7 @@ class LanguageModel(Agent):
         self._settings = _checked(params)
         self._time_limit, self._concurrency = checked_time_limit(self._settings.time_limit), self._settings.parallel
         self._answers = {"legal": 0, "illegal since": 0}  # in all its games: its copies share the dict
-        if not (find_spec("httpx2") and find_spec("tenacity")):
+        if not find_spec("httpx2"):
             raise AgentError('it needs the llm extra: pip install "rummy-lab[llm]"')
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:

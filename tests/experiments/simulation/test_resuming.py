@@ -118,7 +118,6 @@ def test_a_file_is_replaced_once_its_reader_has_closed_it(tmp_path, monkeypatch)
         replace(scratch, target)
 
     monkeypatch.setattr(os, "replace", replace_unless_open)
-    monkeypatch.setattr(files, "_REPLACE_WAITS", (0, 0))
     with files.atomic(tmp_path / "file") as scratch:
         scratch.write_text("new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["new"]
