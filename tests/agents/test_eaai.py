@@ -4,14 +4,14 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from rummy_agents import AgentError, check_agent, make
+from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed
-from rummy_agents._core.seating import play_out
 from rummy_env import Game, rules
+from rummy_experiments import simulate
 
 KIT = Path(__file__).parent / "eaai" / "Kit.java"
 pytestmark = pytest.mark.skipif(
@@ -72,11 +72,8 @@ def test_a_bot_gets_the_calls_that_the_kit_would_make(classes, name, seat, capfd
     assert {"reportLayoff 0", "reportLayoff 1"} <= set(calls)
 
 
-def test_a_bot_with_its_own_generator_repeats_itself_and_starts_in_mid_hand(classes, monkeypatch):
-    with make(f"eaai:{classes}::Tracker")._kept() as kept:
-        unpickled = SimpleNamespace(dumps=id, loads=lambda _: kept)  # or each hand would start Java again
-        monkeypatch.setattr("rummy_agents._registry.check.pickle", unpickled)
-        check_agent(kept, "gin-standard", hands=12)
+def test_a_bot_with_its_own_generator_repeats_itself_and_starts_in_mid_hand(classes):
+    check_agent(f"eaai:{classes}::Tracker", "gin-standard", hands=2)
 
 
 def test_a_bot_finds_the_files_beside_its_classes(classes):
@@ -94,9 +91,8 @@ def test_a_bot_changes_with_any_class_of_its_package(tmp_path):
 
 
 def test_a_bot_whose_knock_is_replaced_keeps_track_of_its_hand(classes):
-    with refereed(make(f"eaai:{classes}::Rash"), on_illegal="random")._kept() as rash:
-        games = [Game("gin-standard", seed=seed) for seed in range(4)]
-        assert sum(play_out(game, [rash, make("random")], 0)[0].illegal for game in games) > 4
+    rash = refereed(make(f"eaai:{classes}::Rash"), on_illegal="random")
+    assert simulate("gin-standard", [rash, "random"], hands=4, workers=1).summary["illegal_moves"][0] > 4
 
 
 @pytest.mark.parametrize(

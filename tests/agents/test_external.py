@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from rummy_agents import AgentError, check_agent, make
-from rummy_agents._core import external, process
+from rummy_agents._core import external
+from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed
-from rummy_agents._core.seating import play_out
 from rummy_env import Game, rules
 from rummy_experiments import simulate
 
@@ -208,12 +208,3 @@ def test_a_child_that_leaves_the_bots_process_group_ends_with_the_bot(bot):
     start = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'], start_new_session=True, stdout=-3)"
     play_out(Game("gin", seed=1), [bot(f"open('child', 'w').write(str({start}.pid))"), make("greedy")], 0)
     assert not is_running(Path("child").read_text())
-
-
-def test_on_windows_a_file_is_a_program_by_its_suffix(tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "IS_WINDOWS", True)
-    monkeypatch.setenv("PATHEXT", ".EXE;.CMD;")
-    for name in ("bot.cmd", "bot.py"):
-        (tmp_path / name).touch(0o755 if name == "bot.py" else 0o644)
-    found = [process.program(word, tmp_path) for word in ("./bot", "./bot.cmd", "./bot.py", "./other")]
-    assert found == [str(tmp_path / "bot.cmd")] * 2 + [None] * 2

@@ -14,8 +14,8 @@ import pytest
 import tenacity
 
 from rummy_agents import AgentError, make
+from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed, timed
-from rummy_agents._core.seating import play_out
 from rummy_agents._llm.reply import chat_messages, parse_move
 from rummy_agents._llm.server import Server
 from rummy_agents._registry.make import make_built_in

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from rummy_agents import AgentError, gym_env, make, policy
-from rummy_agents._core import isolation
+from rummy_agents._core import hosted
 from rummy_agents._core.agent import Usage
+from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed, timed
-from rummy_agents._core.seating import RETRIES, play_out
-from rummy_agents._registry import make as making
+from rummy_agents._core.seating import RETRIES
 from rummy_env import Game, compiled, rules
 from rummy_experiments import simulate, tournament
 
@@ -73,7 +73,7 @@ def test_a_compiled_policy_that_hangs_is_stopped(monkeypatch):
             pass
         return compiled.DRAW
 
-    monkeypatch.setattr(isolation, "START_SECONDS", 0.5)
+    monkeypatch.setattr(hosted._Host, "grace", 0.5)
     with pytest.raises(AgentError, match=r"time limit of 0\.1 s") as caught:
         simulate("gin", [refereed(make(stuck), 0.1), "greedy"], hands=2, workers=1)
     assert caught.value.kind == "time" and caught.value.record.replay().seat == caught.value.seat
@@ -82,13 +82,13 @@ def test_a_compiled_policy_that_hangs_is_stopped(monkeypatch):
 def test_the_checker_stops_a_bot_that_hangs_in_play_or_as_it_loads(bot, rummy, monkeypatch):
     assert "time limit of 0.5 s" in rummy.refusal("check", "gin", bot("time.sleep(99)"), "--time-limit", 0.5)
     Path("stuck.py").write_text("while True: pass")
-    monkeypatch.setattr(making, "LOAD_SECONDS", 0.2)
+    monkeypatch.setattr(hosted, "LOAD_SECONDS", 0.2)
     assert rummy.refusal("check", "gin", "stuck.py").startswith("cannot load stuck.py: it did not answer")
 
 
 def test_which_agents_a_contest_times(bot):
     agents = [make(bot()), make(Stubborn), make("greedy"), make("greedy", knock_rule=lambda view, deadwood: True)]
-    assert [timed(agent, None)._time_limit for agent in agents] == [10, None, None, None]
+    assert [timed(agent, None)._time_limit for agent in agents] == [10, 10, None, 10]
     assert [timed(agent, 2)._time_limit for agent in agents] == [2, 2, None, 2]
     limited = timed(agents[0], 2)
     assert (limited.name, limited.spec, limited._fingerprint) == ("bot.py", "bot.py", agents[0]._fingerprint)
@@ -176,4 +176,4 @@ def test_a_file_that_fails_in_the_child_is_never_loaded_here(tmp_path, monkeypat
     (tmp_path / "asks.py").write_text("name = input('Your name? ')")
     monkeypatch.setattr("builtins.input", lambda prompt: pytest.fail("it read this process's terminal"))
     with pytest.raises(AgentError, match=r"asks\.py: EOFError"):
-        making.make_guarded(str(tmp_path / "asks.py"))
+        make(str(tmp_path / "asks.py"))

@@ -117,7 +117,7 @@ def test_the_two_vector_environments_agree_and_reuse_no_array():
             assert np.array_equal(info["final_obs"][row], infos[row]["terminal_observation"])
             assert info["final_info"]["score"][row] == infos[row]["score"] == rewards[row]
             assert infos[row]["TimeLimit.truncated"] is False
-    assert ended and np.array_equal(kept[0], first) and not kept[1][:, 2:].any()
+    assert ended and np.array_equal(kept[0], first) and not kept[1][:, 3:].any()
     with pytest.raises(AttributeError):
         sb3.get_attr("nothing")
 
@@ -175,3 +175,21 @@ def test_an_opponent_that_fails_is_named():
 def test_bad_options(options, message):
     with pytest.raises(RummyError, match=message):
         gym_env("gin", **options)
+
+
+def test_a_game_that_ends_before_the_learners_first_move_is_an_episode_of_one_step():
+    """Where both sides knock at once, the first to move ends the hand, and neither has an edge."""
+    eager = make("greedy", knock=100)
+    env, rewards, passes = gym_env("knock", eager, seed=0), [], 0
+    for _ in range(400):
+        env.reset()
+        player, is_over = eager.bind("knock", env.view().seat), False
+        if env.view().phase == "over":
+            passes += 1
+            assert (env.view().legal_actions(), env.action_masks().nonzero()[0].tolist()) == (["pass"], [2])
+        while not is_over:
+            _, reward, is_over, _, info = env.step(player.act(env.view()).id)
+        assert reward == info["score"]
+        rewards.append(reward)
+    assert 150 < passes < 250
+    assert abs(np.mean(rewards)) < 3 * np.std(rewards) / 20

@@ -6,8 +6,7 @@ import re
 import sysconfig
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any, Self
 
 import cloudpickle
 
+from rummy_agents._core.bot_files import BotFiles
 from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import RummyError
@@ -184,10 +184,13 @@ class Agent(ABC):
     spec: str | None = None
     version: int | None = None
     _fingerprint = ""  # a hash of the code and weights that it uses in every game
+    _files: BotFiles | None = None  # that it imports or reads, if it was named by a file or a command
     _remake: "partial[Agent]"  # calls `make` as it was called for this agent, with further parameters
     _is_shipped_code = False  # whether it runs nothing of the user's
     _time_limit: float | None = None  # the seconds that its players allow for a move
     _on_illegal = "stop"  # or `retry` or `random`, which its `Seat` carries out
+    _moves_singly = False  # whether each move must pass through its `Seat`, to be timed or asked for again
+    _is_batched = False  # whether it has `act_batch`
     _is_slow = False  # whether its moves are too costly, or too changeable, to be asked for twice
     _concurrency = 1  # how many of its games are worth playing at once on threads, as it waits on the network
 
@@ -213,9 +216,17 @@ class Agent(ABC):
         """A fixed estimate of its time a hand. It sets the size of chunks, which must be the same on every machine."""
         return 2_000 if rules.spec.has_table else 500
 
-    def _kept(self) -> AbstractContextManager["Agent"]:
-        """The agent, allowed to reuse a process from game to game. The caller never shows it the same deal twice."""
-        return nullcontext(self)
+    def _for_deal(self, rules: Rules, deal: Hashable, processes: Any) -> "Agent":
+        """The agent to seat at a deal. If it plays in a child process, it takes one of `processes` for that."""
+        return self
+
+    def _batched(self, rules: Rules) -> Any:
+        """The `BatchAgent` that answers for it in many games at once, if there is one."""
+        return None
+
+    def _portable(self) -> "Agent":
+        """The agent with any code that it would load from a file inside it, for a machine that lacks the file."""
+        return self
 
     def _fingerprint_for(self, rules: Rules) -> str:
         """Text that changes when the code or the weights with which it plays these rules do."""

@@ -30,11 +30,11 @@ def _draw(key: int, decision: int) -> float:
 
 
 @kernel
-def _draws(states: np.ndarray, rows: np.ndarray, agents_key: int) -> np.ndarray:
+def _draws(states: np.ndarray, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
     draws = np.empty(len(rows))
     for at in range(len(rows)):
         state = states[rows[at]]
-        key = stream_key(agents_key, state.match, state.deal_number, state.live_view.mover)
+        key = stream_key(keys[rows[at]], state.match, state.deal_number, state.live_view.mover)
         draws[at] = _draw(key, state.live_view.decisions)
     return draws
 
@@ -52,22 +52,25 @@ def _sampled(probabilities: np.ndarray, masks: np.ndarray, draws: np.ndarray) ->
 class BatchAgent(Agent):
     """A class with `act_batch`, or an instance of one. One instance serves every game and seat in a process."""
 
+    MICROSECONDS = 30  # less than a network takes for a hand, so that a chunk holds enough games to fill its batches
+    _is_batched = True
+
     def __init__(self, source: Any, params: Mapping[str, Any]) -> None:
         self._source, self._params = source, dict(params)
         check_params(source if isinstance(source, type) else object, params)
 
     @cached_property
     def _bot(self) -> Any:
-        bot = self._source(**self._params) if isinstance(self._source, type) else self._source
-        if not isinstance(features := getattr(bot, "features", False), bool):
-            raise AgentError(f"its `features` must be True or False, not {quoted(features)}")
-        if type(size := getattr(bot, "batch_size", BATCH_SIZE)) is not int or size < 1:
-            raise AgentError(f"its `batch_size` must be a whole number from 1 up, not {quoted(size)}")
-        return bot
+        return self._source(**self._params) if isinstance(self._source, type) else self._source
 
-    @property
-    def _features(self) -> bool:
-        return getattr(self._bot, "features", False)
+    @cached_property
+    def _needs(self) -> tuple[bool, int]:
+        """Whether it takes the meld-aware features, and the most rows in a call."""
+        if not isinstance(features := getattr(self._bot, "features", False), bool):
+            raise AgentError(f"its `features` must be True or False, not {quoted(features)}")
+        if type(size := getattr(self._bot, "batch_size", BATCH_SIZE)) is not int or size < 1:
+            raise AgentError(f"its `batch_size` must be a whole number from 1 up, not {quoted(size)}")
+        return features, size
 
     def __reduce__(self) -> Any:
         """A class travels without its instance, which each process makes for itself."""
@@ -76,7 +79,10 @@ class BatchAgent(Agent):
         return Agent.__reduce__(twin)
 
     def _microseconds(self, rules: Rules) -> float:
-        return 30  # less than a network takes, so that a chunk holds enough games to fill its batches
+        return self.MICROSECONDS
+
+    def _batched(self, rules: Rules) -> "BatchAgent":
+        return self
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         return _BatchPlayer(self, key)
@@ -93,14 +99,14 @@ class BatchAgent(Agent):
         wanted = f"whole-number action ids of shape ({len(masks)},), or probabilities of shape {masks.shape}"
         raise Fault(f"returned {got} from act_batch, which must return {wanted}")
 
-    def _actions(self, setup: Setup, states: np.ndarray, rows: np.ndarray, agents_key: int) -> np.ndarray:
-        """The unchecked move of the seat that is to move in each of these rows of `states`."""
-        observer, size = _observer(setup, self._features), getattr(self._bot, "batch_size", BATCH_SIZE)
+    def _actions(self, setup: Setup, states: np.ndarray, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+        """The unchecked move of the seat that is to move in each of these rows. `keys` has an entry for every state."""
+        observer, size = _observer(setup, self._needs[0]), self._needs[1]
         movers, actions = states["live_view"]["mover"], np.empty(len(rows), np.int64)
         for first in range(0, len(rows), size):
             batch = rows[first : first + size]
             observations, masks = observer(states, batch, movers[batch])
-            draws = _draws(states, batch, agents_key)
+            draws = _draws(states, batch, keys)
             actions[first : first + size] = self._ask(observations, masks.view(np.bool_), draws)
         return actions
 
@@ -115,11 +121,11 @@ class _BatchPlayer(Player):
         self._key = key
 
     def act(self, view: View) -> ActionLike:
-        if view.mover != view.seat:
+        if view.mover != view.seat and not view.legal_actions():
             raise AgentError(f"seat {view.seat} is not to move")
         record, setup = view._record, view._setup
         masks = np.zeros((1, setup.action_count), np.bool_)
         masks[0, record["legal"][: record["legal_count"]]] = True
         draws = np.array([_draw(self._key, record["decisions"])])
-        id = int(self._agent._ask(observe(view, features=self._agent._features)[None], masks, draws)[0])
+        id = int(self._agent._ask(observe(view, features=self._agent._needs[0])[None], masks, draws)[0])
         return setup.family.action(view, id) if 0 <= id < setup.action_count and masks[0, id] else id

@@ -2,17 +2,19 @@
 
 import copy
 import dataclasses
-import hashlib
 import json
 import shlex
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from rummy_agents._core.agent import Agent, AgentError, Fault, OutOfTime, Player
-from rummy_agents._core.process import IS_WINDOWS, START_SECONDS, TIME_LIMIT, Process, checked_time_limit, program
+from rummy_agents._core.bot_files import SCRIPTS, BotFiles, digest_of
+from rummy_agents._core.process import IS_WINDOWS, START_SECONDS, TIME_LIMIT, Processes, checked_time_limit
+from rummy_agents._core.program import Program, executable
 from rummy_env._base.errors import quoted, unknown
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
@@ -20,7 +22,7 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
 
 PROTOCOL = 1
-_SCRIPTS = (".py", ".js", ".mjs", ".ts", ".jar", ".java", ".rb", ".pl", ".lua", ".jl", ".r", ".sh", ".dll", ".exe")
+_CODE = (*SCRIPTS, ".jar", ".dll", ".exe")
 
 
 class ProgramAgent(Agent):
@@ -32,35 +34,31 @@ class ProgramAgent(Agent):
         for name in others:
             raise AgentError(unknown("parameter", name, ["time_limit"]))
         self._folder, self._time_limit = Path.cwd(), checked_time_limit(time_limit)
-        self._idle: list[Process] | None = None  # None, unless processes are kept from game to game
+        self._take: Callable[[Callable[[], Program]], Program] | None = None  # a kept process, or a new one
 
-    @contextmanager
-    def _kept(self) -> Iterator[Self]:
+    def _for_deal(self, rules: Rules, deal: Hashable, processes: Processes) -> Self:
         twin = copy.copy(self)
-        twin._idle = []
-        try:
-            yield twin
-        finally:
-            for process in twin._idle:
-                process.close()
+        twin._take = partial(processes.for_deal, self, deal)
+        return twin
 
 
 class ProgramPlayer(Player):
     """A player that holds one of its agent's processes for a game."""
 
     def __init__(self, agent: ProgramAgent, words: list[str]) -> None:
-        self._idle, self._time_limit = agent._idle, agent._time_limit
-        self._process = self._idle.pop() if self._idle else Process(words, agent._folder)
+        self._is_kept, self._time_limit = bool(agent._take), agent._time_limit
+        start = partial(Program, words, agent._folder)
+        self._process = agent._take(start) if agent._take else start()
+        self._process.is_busy = True
 
     def _ask(self, line: str) -> bytes:
         grace = 0 if self._process.has_answered else START_SECONDS
         return self._process.ask(f"{line}\n".encode(), self._time_limit, grace)
 
     def close(self) -> None:
-        if self._idle is None or self._process.is_killed:
+        self._process.is_busy = False
+        if not self._is_kept:
             self._process.close()
-        else:
-            self._idle.append(self._process)
 
 
 class ExternalAgent(ProgramAgent):
@@ -73,10 +71,14 @@ class ExternalAgent(ProgramAgent):
             raise AgentError(f"cannot read the command {quoted(command)}: {str(error).lower()}") from None
         if not words:
             raise AgentError("exec: needs a command, as in 'exec:python bot.py'")
-        if not program(words[0], Path.cwd()):
+        if not executable(words[0], Path.cwd()):
             raise AgentError(f"cannot run {quoted(command)}: there is no executable program {quoted(words[0])}")
         super().__init__(**params)
-        self._words, self._fingerprint = words, _hash_of_code(words)
+        code = [path for path in map(Path, words) if _is_code(path)]
+        self._words, self._fingerprint = words, "".join(map(digest_of, code))
+        if scripts := [path for path in code if path.suffix.lower() in SCRIPTS]:
+            self._files = BotFiles(scripts[-1].parent)
+            self._files.note_named_by(scripts[-1], imports=True)
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         seed = int(key) % 2**31  # which any language's integers hold
@@ -84,15 +86,11 @@ class ExternalAgent(ProgramAgent):
         return _ExternalPlayer(self, start | {"seat": seat, "seed": seed})
 
 
-def _hash_of_code(words: list[str]) -> str:
-    """A hash of the programs and scripts that a command names. Its other files may be logs, which change."""
-    marks = []
-    for path in map(Path, words):
-        with suppress(OSError, ValueError):  # a word that cannot be a path
-            # On Windows, Python sets this bit by the file's suffix.
-            if path.is_file() and (path.stat().st_mode & stat.S_IXUSR or path.suffix.lower() in _SCRIPTS):
-                marks.append(hashlib.sha256(path.read_bytes()).hexdigest())
-    return "".join(marks)
+def _is_code(path: Path) -> bool:
+    """Whether a word of a command names a program or a script. Its other files may be logs, which change."""
+    with suppress(OSError, ValueError):  # a word that cannot be a path
+        return path.is_file() and bool(path.stat().st_mode & stat.S_IXUSR or path.suffix.lower() in _CODE)
+    return False
 
 
 def view_message(view: View) -> dict[str, Any]:

@@ -225,6 +225,8 @@ class CompiledPlayer(Player):
         self._moment = hand, events
 
     def act(self, view: View) -> ActionLike:
+        if isinstance(view, View) and view.mover is None and view.legal_actions():
+            return view.legal_actions()[0]  # an environment's one step, in a hand that ended before this seat moved
         self._ready(view)
         id, setup = decide_first(self._handles.handles, view._records), view._setup
         if id in view._record["legal"][: view._record["legal_count"]]:

@@ -1,15 +1,14 @@
-"""A child process that answers each question with a line, in limited time."""
+"""Child processes that play for users' agents: how they are timed, kept from game to game, and ended."""
 
 import os
-import shutil
-import signal
 import subprocess
 import sys
-import threading
+import weakref
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
@@ -19,9 +18,11 @@ from rummy_env._base.errors import quoted
 IS_WINDOWS = sys.platform == "win32"
 TIME_LIMIT = 10.0
 MAX_TIME_LIMIT = 86_400
-START_SECONDS = 5  # allowed on top of the time limit for a process's first answer
-_EXIT_SECONDS = 1
-_MAX_ANSWER_BYTES = 2**16
+START_SECONDS = 5  # allowed on top of the time limit for a bot's first move in a process
+EXIT_SECONDS = 1
+
+_MAX_KEPT = 36  # for one agent: enough for every seat and rotation of the largest table
+_MAX_DEALS = 100_000  # after which a process is replaced, so that the list of its deals stays small
 
 
 def checked_time_limit(seconds: Any) -> float:
@@ -30,108 +31,131 @@ def checked_time_limit(seconds: Any) -> float:
     return seconds
 
 
-def program(word: str, folder: Path) -> str | None:
-    """The executable file that a command's first word names. Windows starts a `.cmd` file only by this full name."""
-    if not os.path.dirname(word):  # noqa: PTH120 (Path would drop a "./")
-        return shutil.which(word)
-    path = str(folder / word)
-    if not IS_WINDOWS:
-        return shutil.which(path)
-    # There every file passes for executable, and only its suffix makes it so.
-    suffixes = tuple(filter(None, os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")))
-    names = [path] if path.lower().endswith(suffixes) else [path + suffix for suffix in suffixes]
-    return next((name for name in names if Path(name).is_file()), None)
+class Lifeline:
+    """A process group that is killed when this object is cut or dropped, or when this process ends in any way.
+
+    The group's leader is a shell that waits on a pipe from here. Windows has no such groups, and `group` is then None.
+    """
+
+    def __init__(self) -> None:
+        self.group: int | None = None
+        self.cut: Callable[[], object] = bool
+        if not IS_WINDOWS:
+            leader = subprocess.Popen(["/bin/sh", "-c", "read _; kill -9 0"], stdin=subprocess.PIPE, process_group=0)
+            self.group, self.cut = leader.pid, weakref.finalize(self, _cut, leader, os.getpid())
 
 
-class Process:
-    """A running program. A thread does the reading and writing, since a read or a write may block for ever.
+def _cut(leader: "subprocess.Popen[bytes]", owner: int) -> None:
+    if os.getpid() == owner:  # a fork of this process must leave the group alone
+        leader.communicate(b"\n")
+
+
+def join_group(group: int | None) -> None:
+    """Tie this process to another's lifeline."""
+    if group:
+        os.setpgid(0, group)
+
+
+class Child(ABC):
+    """A process that answers questions against the clock.
 
     Attributes:
-        has_answered: whether it has answered a question yet.
+        deals: those that it has been shown.
+        is_busy: whether it is in a game, and can play only one at a time.
         is_killed: whether it has been ended, as it is after any failure to answer.
     """
 
-    def __init__(self, words: list[str], folder: Path) -> None:
-        folder = folder if folder.is_dir() else Path.cwd()  # a cluster's worker may not have it
-        try:
-            self._child = psutil.Popen(
-                [program(words[0], folder) or words[0], *words[1:]],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                cwd=folder,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise Fault(f"could not be started: {error.strerror}") from None
-        self.has_answered = self.is_killed = False
-        self._outbox: SimpleQueue[tuple[bytes, bool] | None] = SimpleQueue()  # each text, and whether it is a question
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
-        self._talker = threading.Thread(target=self._talk, daemon=True)
-        self._talker.start()
+    _process: psutil.Process
 
-    def _talk(self) -> None:
-        """Send each text and read each answer. Once the program's input is closed, wait for its output to end."""
-        with self._child.stdout as reader:
-            with suppress(OSError), self._child.stdin as writer:
-                for text, is_question in iter(self._outbox.get, None):
-                    writer.write(text)
-                    writer.flush()
-                    if is_question:
-                        self._answers.put(reader.readline(_MAX_ANSWER_BYTES))
-            self._answers.put(b"")
-            reader.read(_MAX_ANSWER_BYTES)
+    def __init__(self) -> None:
+        self._lifeline = Lifeline()
+        self.deals: set[Hashable] = set()
+        self.is_busy = self.is_killed = False
 
-    def tell(self, text: bytes) -> None:
-        """Send text that gets no answer."""
-        self._outbox.put((text, False))
+    @abstractmethod
+    def _exchange(self, question: Any, seconds: float | None) -> Any:
+        """Send a question and wait for the answer. Raises TimeoutError, or EOFError if none can come."""
 
-    def ask(self, question: bytes, time_limit: float, grace: float = 0) -> bytes:
+    @abstractmethod
+    def _exit_status(self) -> int | None:
+        """How it ended, or None if it is still running after `EXIT_SECONDS`."""
+
+    def ask(self, question: Any, time_limit: float | None, grace: float = 0) -> Any:
         """The answer, which must come within the time limit and the grace, both in seconds."""
-        self._outbox.put((question, True))
         try:
-            answer = self._answers.get(timeout=time_limit + grace)
-            if len(answer) == _MAX_ANSWER_BYTES:
-                raise Fault(f"answered with a line of {_MAX_ANSWER_BYTES:,} bytes or more")
-            if not answer:
-                raise Fault(self._how_it_ended())
+            return self._exchange(question, time_limit and time_limit + grace)
         except BaseException as error:  # on Ctrl-C too, or its late answer would be read as the next one
+            ending = self._how_it_ended() if isinstance(error, EOFError | ConnectionError) else None
             self._kill(self._descendants())
-            if isinstance(error, Empty):
+            if isinstance(error, TimeoutError):
                 raise OutOfTime(f"did not answer within its time limit of {time_limit:g} s") from None
+            if ending:
+                raise Fault(ending) from None
             raise
-        self.has_answered = True
-        return answer
 
     def _how_it_ended(self) -> str:
-        try:
-            status = int(self._child.wait(_EXIT_SECONDS))
-        except psutil.TimeoutExpired:
+        if (status := self._exit_status()) is None:
             return "closed its input or output"
         return f"was ended by signal {-status}" if status < 0 else f"exited with status {status} before it answered"
 
     def _descendants(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
-            return self._child.children(recursive=True)
+            return self._process.children(recursive=True)
         return []
 
     def _kill(self, descendants: list[psutil.Process]) -> None:
-        """End the program and whatever it started."""
-        if self.is_killed:
-            return
+        """End the process and whatever it started, in its group or outside it."""
         self.is_killed = True
-        for process in (self._child, *descendants):
+        for process in (self._process, *descendants):
             with suppress(psutil.Error):
                 process.kill()
-        if sys.platform != "win32":  # its process group also holds the children of a program that has crashed
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        self._outbox.put(None)
-        self._child.wait()
+        self._lifeline.cut()
+
+    def _wind_up(self) -> None:  # noqa: B027
+        """Give it a moment to exit by itself."""
 
     def close(self) -> None:
-        """Close its input, give it a moment to exit, and end whatever is left."""
         if not self.is_killed:
             descendants = self._descendants()  # now, as they cannot be traced once it has exited
-            self._outbox.put(None)
-            self._talker.join(_EXIT_SECONDS)
+            self._wind_up()
             self._kill(descendants)
+
+    def retire(self) -> None:
+        """It will get no more games."""
+        self.close()
+
+
+Kind = TypeVar("Kind", bound=Child)
+
+
+class Processes:
+    """The processes of some agents, kept from game to game.
+
+    None is shown a deal twice, so no bot can remember from one seat the cards that it meets in another.
+    """
+
+    def __init__(self) -> None:
+        self._kept: defaultdict[Hashable, list[Any]] = defaultdict(list)
+
+    def for_deal(self, owner: Hashable, deal: Hashable, start: Callable[[], Kind]) -> Kind:
+        """One of the owner's processes that is free and has not met the deal, started now if need be."""
+        kept = self._kept[owner]
+        free = [child for child in kept if not child.is_busy]
+        usable = (child for child in free if not child.is_killed and len(child.deals) < _MAX_DEALS)
+        found = next((child for child in usable if deal not in child.deals), None)
+        if found is None:
+            for spent in free[: 1 - _MAX_KEPT]:
+                kept.remove(spent)
+                spent.retire()
+            kept.append(found := start())
+        found.deals.add(deal)
+        return found
+
+    def close(self) -> None:
+        while self._kept:
+            for child in self._kept.popitem()[1]:
+                child.close()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Processes stay with the process that started them."""
+        return Processes, ()

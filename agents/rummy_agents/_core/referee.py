@@ -1,19 +1,13 @@
 """Putting a user's agent under a time limit, and choosing what follows its illegal moves."""
 
 import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from typing import Any, Self
 
 import cloudpickle
 
-from rummy_agents._core.agent import Agent, AgentError, Player
-from rummy_agents._core.isolation import IsolatedPlayer
+from rummy_agents._core.agent import Agent, AgentError, one_line
+from rummy_agents._core.hosted import HostedAgent
 from rummy_agents._core.process import TIME_LIMIT, checked_time_limit
-from rummy_agents._core.python_agent import PythonAgent
 from rummy_env._base.errors import unknown
-from rummy_env._rules.options import Rules
 
 ON_ILLEGAL = ("stop", "forfeit", "retry", "random")
 
@@ -22,7 +16,7 @@ def refereed(agent: Agent, time_limit: float | None = None, on_illegal: str | No
     """The agent with a time limit and a rule for illegal moves. A shipped agent needs neither, and is unchanged.
 
     Args:
-        time_limit: the seconds that it has for a move. None leaves it the limit that it has, if any.
+        time_limit: the seconds that it has for each move. None leaves it the limit that it has, if any.
         on_illegal: `retry` and `random` are settled by its `Seat`. After `stop` and `forfeit` the seat raises an
             AgentError, and the caller decides what follows. None leaves the agent's own setting.
     """
@@ -32,60 +26,31 @@ def refereed(agent: Agent, time_limit: float | None = None, on_illegal: str | No
         checked_time_limit(time_limit)
     if agent._is_shipped_code:
         return agent
-    on_illegal = "stop" if on_illegal == "forfeit" else on_illegal or agent._on_illegal
-    agent = copy.copy(agent)
-    if not isinstance(agent, _Refereed) and (on_illegal != "stop" or (time_limit and not agent._time_limit)):
-        agent = _Refereed(agent)
+    needs_a_worker = time_limit and not agent._time_limit and not isinstance(agent, HostedAgent)
+    agent = _hosted(agent) if needs_a_worker else copy.copy(agent)
     agent._time_limit = time_limit or agent._time_limit
-    agent._on_illegal = on_illegal
+    agent._on_illegal = "stop" if on_illegal == "forfeit" else on_illegal or agent._on_illegal
+    agent._moves_singly |= time_limit is not None or agent._on_illegal != "stop"
     return agent
 
 
 def timed(agent: Agent, seconds: float | None, on_illegal: str | None = None) -> Agent:
-    """The agent as a contest seats it. With no limit given, a Python bot from a file has the one that programs have.
+    """The agent as a contest seats it: in processes of its own, and always under a time limit.
 
-    A compiled policy and a batched network then have none, since a limit would cost them their speed.
+    With no limit given it has the usual one, and a policy or a network keeps its speed: it is timed move by move only
+    where a whole hand or a whole batch has passed that limit.
     """
-    is_a_bot = type(agent) is PythonAgent and agent.spec is not None
-    return refereed(agent, TIME_LIMIT if seconds is None and is_a_bot else seconds, on_illegal)
+    agent = refereed(agent, seconds, on_illegal)
+    if not agent._is_shipped_code and not agent._time_limit:
+        moves_singly, agent = agent._moves_singly, refereed(agent, TIME_LIMIT)
+        agent._moves_singly = moves_singly
+    return agent
 
 
-class _Refereed(Agent):
-    """Wraps an agent so that it is never compiled or batched. Under a time limit it plays in a child process."""
-
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
-        self._pickled: list[bytes] = []  # filled on first use, and shared by the copies of this agent
-        for name in ("name", "spec", "version", "_time_limit", "_is_slow", "_concurrency", "_fingerprint"):
-            setattr(self, name, getattr(agent, name))
-
-    @property
-    def _remake(self) -> "partial[Agent]":  # type: ignore[override]
-        return partial(self._remade)
-
-    def _remade(self, **params: Any) -> Agent:
-        return refereed(self._agent._remake(**params), self._time_limit, self._on_illegal)
-
-    def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        if not self._time_limit:
-            return self._agent._seat(rules, seat, key)
-        if self._agent._time_limit:  # it enforces a time limit itself
-            return refereed(self._agent, self._time_limit, "stop")._seat(rules, seat, key)
-        if not self._pickled:
-            self._pickled.append(cloudpickle.dumps(self._agent))
-        return IsolatedPlayer(self._pickled[0], rules, seat, key, self._time_limit)
-
-    def _check(self, rules: Rules) -> None:
-        self._agent._labelled(self.name)._check(rules)
-
-    def _microseconds(self, rules: Rules) -> float:
-        return self._agent._microseconds(rules)
-
-    def _fingerprint_for(self, rules: Rules) -> str:
-        return self._agent._fingerprint_for(rules)
-
-    @contextmanager
-    def _kept(self) -> Iterator[Self]:
-        twin = copy.copy(self)
-        with self._agent._kept() as twin._agent:
-            yield twin
+def _hosted(agent: Agent) -> HostedAgent:
+    try:
+        cloudpickle.dumps(agent)
+    except Exception as error:
+        advice = "make that in its constructor and pass the class, or name the bot by its file"
+        raise AgentError(f"{agent.name} cannot be sent to a process of its own ({one_line(error)}): {advice}") from None
+    return HostedAgent.of(agent)

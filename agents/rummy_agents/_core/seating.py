@@ -1,18 +1,15 @@
-"""Playing a game with any kind of agent through the Python API, and reporting an agent's fault."""
+"""Seating one agent at a game, timing it, and blaming it for its faults."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError, Fault, IllegalMove, NoMove, Usage, one_line
-from rummy_agents._core.function_pointers import stream_key
 from rummy_env._base.errors import IllegalAction, quoted
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
-from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel.rng import branch
 
@@ -41,34 +38,29 @@ def illegal_move(answer: Any, reason: object, view: View) -> IllegalMove:
     return IllegalMove(f"moved illegally: {reason}. It answered {quoted(answer)}, and the legal moves were: {legal}")
 
 
-def window(setup: Setup, state: np.ndarray) -> Game:
-    """A `Game` over a state that a compiled loop shares. The loop, and not this game, deals each next hand."""
-    game = Game._around(setup, state)
-    game._deals_on = False
-    return game
+def blaming(agent: Agent, seat: int, function: Callable[..., Any], *args: Any) -> Any:
+    """What a function returns. Whatever goes wrong in it is the fault of the agent in that seat."""
+    try:
+        return function(*args)
+    except (Exception, SystemExit) as error:
+        raise blamed(agent.name, seat, error) from error
 
 
 class Seat:
     """One agent's player in one seat of a game, with the random stream `key`. It raises what `blamed` makes."""
 
     def __init__(self, game: Game, number: int, agent: Agent, key: int) -> None:
-        self._game, self._number, self._agent, self._key = game, number, agent, key
-        self.usage = Usage()
-        self._player = self._blaming(agent._seat, game.rules, number, key)
+        self._game, self.number, self._agent, self._key = game, number, agent, key
+        self.usage, self._was_told = Usage(), False
+        self._player = blaming(agent, number, agent._seat, game.rules, number, key)
         self.close = self._player.close
 
-    def _blaming(self, function: Callable[..., Any], *args: Any) -> Any:
-        try:
-            return function(*args)
-        except (Exception, SystemExit) as error:
-            raise blamed(self._agent.name, self._number, error) from error
-
     def new_hand(self, key: int) -> None:
-        self._key = key
-        self._blaming(self._player._new_hand, key)
+        self._key, self._was_told = key, False
+        blaming(self._agent, self.number, self._player._new_hand, key)
 
     def move(self) -> None:
-        self._blaming(self._move)
+        blaming(self._agent, self.number, self._move)
 
     def _move(self) -> None:
         """Ask for a move and play it, settling an illegal one as the agent's `_on_illegal` says."""
@@ -77,7 +69,7 @@ class Seat:
         is_choice = on_illegal != "stop" and int(game._live["legal_count"]) > 1
         while True:
             start = perf_counter()
-            action = player._act_in(game, self._number)
+            action = player._act_in(game, self.number)
             seconds += perf_counter() - start
             usage.prompt_tokens, usage.completion_tokens = player._tokens
             try:
@@ -87,7 +79,7 @@ class Seat:
                 break
             except IllegalAction as error:
                 usage.illegal += 1
-                view = game.view(self._number)
+                view = game.view(self.number)
                 if on_illegal == "stop":
                     raise illegal_move(action, error, view) from error
                 if not retries:
@@ -102,71 +94,10 @@ class Seat:
         usage.seconds += seconds
         usage.worst_seconds = max(usage.worst_seconds, seconds)
 
-    def end(self, hand: int = -1) -> None:
-        """Tell the player how one of the game's hands ended."""
-        if self._player._hears_end:
-            if not self._game._deals_on and self._game.is_over:  # a compiled loop may have made the last move
-                self._game._note_outcome()
-            played = self._game._hands[hand]
-            self._blaming(self._player._end, played.outcome, self._number, played.last_view)
-
-
-class Seats:
-    """Agents seated at a game, with the random streams that compiled loops would give. A seat of None is left free.
-
-    Raises:
-        AgentError: if an agent raises or moves illegally, with the record so far.
-    """
-
-    def __init__(self, game: Game, seated: Sequence[Agent | None], key: int) -> None:
-        self._game, self._seated, self._key = game, seated, key
-        self._seats: dict[int, Seat] = {}
-        self._hands = len(game._hands)
-        self._ended = len(game.outcomes)  # the hands whose ending has been told
-        with ExitStack() as stack:
-            try:
-                for number, agent in enumerate(seated):
-                    if agent:
-                        self._seats[number] = Seat(game, number, agent, self._stream(number))
-                        stack.callback(self._seats[number].close)
-            except AgentError as failure:
-                failure.record = named_record(game, seated)
-                raise
-            self.close = stack.pop_all().close
-
-    @property
-    def usage(self) -> list[Usage]:
-        return [self._seats[seat].usage if agent else Usage() for seat, agent in enumerate(self._seated)]
-
-    def move(self, mover: int | None) -> None:
-        """Let the agent whose move it is make it, and tell every agent if a hand has ended.
-
-        Call it with None after a move from a free seat.
-        """
-        hands = self._game._hands
-        try:
-            if mover is not None:
-                if len(hands) > self._hands:
-                    self._hands = len(hands)
-                    for number, seat in self._seats.items():
-                        seat.new_hand(self._stream(number))
-                self._seats[mover].move()
-            if self._ended < len(hands) and hands[self._ended].outcome:
-                self._ended += 1
-                for seat in self._seats.values():
-                    seat.end(self._ended - 1)
-        except AgentError as failure:
-            failure.record = named_record(self._game, self._seated)
-            raise
-
-    def _stream(self, seat: int) -> int:
-        state = self._game._state[0]
-        return stream_key(self._key, state["match"], state["deal_number"], seat)
-
-
-def play_out(game: Game, seated: Sequence[Agent], key: int) -> list[Usage]:
-    """Play a game to its end, and return what each seat's moves cost. Raises what `Seats` does."""
-    with closing(Seats(game, seated, key)) as seats:
-        while (mover := game.seat) is not None:
-            seats.move(mover)
-    return seats.usage
+    def end(self) -> None:
+        """Tell the player, once, how the hand that is over ended."""
+        if self._player._hears_end and not self._was_told:
+            self._was_told = True
+            self._game._note_outcome()  # a compiled loop may have made the last move
+            played = self._game._hands[-1]
+            blaming(self._agent, self.number, self._player._end, played.outcome, self.number, played.last_view)

@@ -43,10 +43,10 @@ def vec_env(
 ) -> "RummyVecEnv":
     """Many of `gym_env`, stepped at once, as a Stable-Baselines3 `VecEnv`."""
     need_rl("vec_env")
+    from rummy_agents._envs.learner_seats import LearnerSeats
     from rummy_agents._envs.sb3 import RummyVecEnv
-    from rummy_agents._envs.seats import Seats
 
-    return RummyVecEnv(Seats(game, opponents, num_envs, **options), render_mode)
+    return RummyVecEnv(LearnerSeats(game, opponents, num_envs, **options), render_mode)
 
 
 def register() -> None:

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
-from rummy_agents._envs.seats import OPTIONS, Seats
+from rummy_agents._envs.learner_seats import OPTIONS, LearnerSeats
 from rummy_env._base.errors import RummyError
 from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
@@ -20,7 +20,7 @@ class RummyVecEnv(VecEnv):
 
     metadata = METADATA
 
-    def __init__(self, seats: Seats, render_mode: str | None) -> None:
+    def __init__(self, seats: LearnerSeats, render_mode: str | None) -> None:
         self._seats, self.render_mode = seats, checked_mode(render_mode)
         self.rules, self.layout = seats.setup.rules, seats.observer.layout
         super().__init__(len(seats.rows), box(self.layout.size), spaces.Discrete(seats.setup.action_count))

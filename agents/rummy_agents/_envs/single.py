@@ -5,8 +5,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from rummy_agents._envs.learner_seats import LearnerSeats
 from rummy_agents._envs.opponents import OpponentsLike
-from rummy_agents._envs.seats import Seats
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import IllegalAction, RummyError, quoted
 from rummy_env._game.view import View
@@ -24,7 +24,7 @@ class GymEnv(gymnasium.Env):
         self, game: GameLike, opponents: OpponentsLike = "greedy", render_mode: str | None = None, **options: Any
     ) -> None:
         self.render_mode = checked_mode(render_mode)
-        self._seats = seats = Seats(game, opponents, 1, **options)
+        self._seats = seats = LearnerSeats(game, opponents, 1, **options)
         self.rules, self.layout = seats.setup.rules, seats.observer.layout
         self.observation_space = box(self.layout.size)
         self.action_space = gymnasium.spaces.Discrete(seats.setup.action_count)

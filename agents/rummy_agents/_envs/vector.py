@@ -7,8 +7,8 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from rummy_agents._envs.learner_seats import LearnerSeats
 from rummy_agents._envs.opponents import OpponentsLike
-from rummy_agents._envs.seats import Seats
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._rules.options import GameLike
@@ -44,7 +44,7 @@ class GymVectorEnv(VectorEnv):
         is_limited = max_episode_steps not in (None, -1)  # Gymnasium takes -1 for no limit
         self._max_steps = is_limited and whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
         self.render_mode = checked_mode(render_mode)
-        self._seats = seats = Seats(game, opponents, num_envs, **options)
+        self._seats = seats = LearnerSeats(game, opponents, num_envs, **options)
         self.rules, self.layout, self.num_envs = seats.setup.rules, seats.observer.layout, len(seats.rows)
         self.single_observation_space = box(self.layout.size)
         self.single_action_space = spaces.Discrete(seats.setup.action_count)

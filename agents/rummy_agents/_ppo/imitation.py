@@ -33,7 +33,7 @@ class Teacher:
         try:
             if row not in self._players:
                 self._players[row] = self._agent._seat(view.rules, view.seat, int(torch.randint(2**62, ())))
-            return _action_id(view, self._players[row].act(view))
+            return _action_id(view, "pass" if view.mover is None else self._players[row].act(view))
         except Exception as error:
             name = self._agent.name
             raise AgentError(f"the agent to imitate, {name!r}, failed: {one_line(error)}", name) from error

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
-from rummy_agents._core.seating import named_record, play_out
+from rummy_agents._core.driver import play_out
+from rummy_agents._core.process import Processes
+from rummy_agents._core.seating import named_record
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.checks import whole_number
 from rummy_env._game.game import Game
@@ -33,20 +35,22 @@ def check_agent(agent: AgentLike, games: GameLike | Iterable[GameLike] | None = 
     for game in [games] if isinstance(games, str | Rules) else games:
         played = rules(game)
         made._check(played)
-        for seed in range(hands):
-            record = _play(made, played, seed)
-            if _play(pickle.loads(pickle.dumps(made)), played, seed) != record:
-                fault = "played differently from the same seed: draw on the rng that it is given, and no other"
-                raise AgentError(f"agent {made.name!r} {fault}", made.name, record)
-            _check_positions(made, record, seed % played.players)
+        twin = pickle.loads(pickle.dumps(made))
+        with closing(Processes()) as processes:
+            for seed in range(hands):
+                record = _play(made, played, seed, processes)
+                if _play(twin, played, seed, processes) != record:
+                    fault = "played differently from the same seed: draw on the rng that it is given, and no other"
+                    raise AgentError(f"agent {made.name!r} {fault}", made.name, record)
+                _check_positions(made, record, seed % played.players)
 
 
 def check_match_play(agent: Agent, played: Rules) -> None:
     """Play a match, and then a hand that must go as it does for an agent that has played nothing before."""
-    with agent._kept() as kept:
-        seated = [kept, *[make("greedy")] * (played.players - 1)]
-        play_out(Game(played, seed=1, match=True), seated, agents_key(1))
-        record = _play(kept, played, 0)
+    with closing(Processes()) as processes:
+        seated = [agent, *[make("greedy")] * (played.players - 1)]
+        play_out(Game(played, seed=1, match=True), seated, agents_key(1), processes)
+        record = _play(agent, played, 0, processes)
     if record != _play(agent, played, 0):
         raise AgentError(f"agent {agent.name!r} carried something over from an earlier game", agent.name, record)
 
@@ -59,12 +63,12 @@ def _plays(agent: Agent, played: Rules) -> bool:
     return True
 
 
-def _play(agent: Agent, played: Rules, seed: int) -> Record:
+def _play(agent: Agent, played: Rules, seed: int, processes: Processes | None = None) -> Record:
     """One hand, with the seats taken in turn, against strong and weak opponents by turns."""
     seated = [make("random" if seed % 3 == 2 else "greedy")] * played.players
     seated[seed % played.players] = agent
     game = Game(played, seed=seed, contract=seed % len(played.contracts) + 1 if played.contracts else None)
-    play_out(game, seated, agents_key(seed))
+    play_out(game, seated, agents_key(seed), processes)
     return named_record(game, seated)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
-from rummy_agents._core.agent import Agent, AgentError, Fault
+from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.knock_rules import ruled
 from rummy_agents._core.policy import CompiledAgent, Policy, located
@@ -18,7 +18,6 @@ from rummy_agents._registry.loading import load_object
 from rummy_env._base.errors import quoted, unknown
 
 AgentLike: TypeAlias = Any  # whatever `make` takes
-LOAD_SECONDS = 60  # for `make_guarded`
 
 
 def agents() -> tuple[str, ...]:
@@ -40,30 +39,6 @@ def make(agent: AgentLike, /, **params: Any) -> Agent:
 def make_built_in(spec: str) -> Agent:
     """An agent from text that is not trusted: it may name shipped agents, and no file, module or command."""
     return _make(spec, {}, built_in_only=True)
-
-
-def make_guarded(spec: str) -> Agent:
-    """As `make`, but a Python file is first loaded in a child process, in case it hangs or crashes as it loads."""
-    if (source := parse(spec).source).partition("::")[0].endswith(".py") and not source.startswith(COMMANDS):
-        host = located("_core.isolation:Host").take()
-        try:
-            host.follow()
-            refusal = host.call(LOAD_SECONDS, _refusal_of, spec)
-        except Fault as fault:
-            raise AgentError(f"cannot load {source}: it {fault}") from None
-        finally:
-            host.release()
-        if refusal:  # here it might not fail but hang, as by reading the terminal
-            raise AgentError(refusal)
-    return make(spec)
-
-
-def _refusal_of(spec: str) -> str | None:
-    try:
-        make(spec)
-    except AgentError as error:
-        return str(error)
-    return None
 
 
 def _make(agent: AgentLike, params: dict[str, Any], built_in_only: bool) -> Agent:
@@ -92,7 +67,7 @@ def _described(
     given = {key: value.item() if hasattr(value, "item") and not value.ndim else value for key, value in params.items()}
     given = {key: getattr(value, "spec", None) or value for key, value in given.items()}
     text = spelled(source_name, given)
-    resolved, mark, base = dict(given), "", None
+    resolved, mark, base, files = dict(given), "", None, None
     shipped = BUILT_IN.get(source.lower()) if isinstance(source, str) else None
     try:
         if shipped and given.get("base") is not None:
@@ -100,7 +75,7 @@ def _described(
         if isinstance(given.get("knock_rule"), str):
             if built_in_only:
                 raise AgentError("a knock rule is not part of a shipped agent")
-            resolved["knock_rule"], mark = load_object(given["knock_rule"])
+            resolved["knock_rule"], mark, files = load_object(given["knock_rule"])
         made = ruled(shipped.make(resolved) if shipped else build(source, resolved))
     except AgentError as error:
         shown = source_name if source_name.lower() == "llm" else text  # a key may be among its parameters by mistake
@@ -115,6 +90,7 @@ def _described(
     made._is_shipped_code &= not source_name.startswith(COMMANDS)
     mark += "" if made.spec else fingerprint((source, given))
     made._fingerprint += mark
+    made._files = made._files or files or (base and base._files)
     made._remake = partial(make, source, **given)
     return made
 
@@ -127,9 +103,8 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
     if source.lower() == "llm":
         return located("_llm.agent:LanguageModel")(**params)
     if "::" in source or source.endswith(".py"):
-        thing, mark = load_object(source)
-        made = _from_object(thing, params)
-        made._fingerprint = mark + made._fingerprint
+        made, mark, files = load_object(source, partial(_from_object, params=params))
+        made._fingerprint, made._files = mark + made._fingerprint, files
         return made
     if source.endswith(".safetensors"):
         return located("_core.weights:agent_from")(source, params)

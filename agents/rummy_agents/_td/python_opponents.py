@@ -6,7 +6,8 @@ import numpy as np
 
 from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.play_loop import CALLER
-from rummy_agents._core.seating import Seat, blamed, window
+from rummy_agents._core.seating import Seat, blamed
+from rummy_env._game.game import Game
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.layout import NOBODY
 from rummy_env._kernel.rng import branch
@@ -26,7 +27,8 @@ class PythonOpponents:
             self._game_number = int(self._session["games"])
         seat = int(self._state[0]["live_view"]["mover"])
         if seat not in self._seats:
-            game, agent = window(self._setup, self._state), self._agent_in(seat)
+            game, agent = Game._around(self._setup, self._state), self._agent_in(seat)
+            game._deals_on = False
             assert agent is not None
             self._seats[seat] = Seat(game, seat, agent, agents_key(branch(branch(game.seed, self._game_number), seat)))
         self._seats[seat].move()

@@ -23,10 +23,10 @@ def check(
     from rummy_agents._core.process import TIME_LIMIT
     from rummy_agents._core.referee import refereed
     from rummy_agents._registry.check import check_match_play
-    from rummy_agents._registry.make import make_guarded
+    from rummy_agents._registry.make import make
     from rummy_experiments._cli._output import print_json
 
-    played, made = chosen_rules(game, players, rule), make_guarded(agent)
+    played, made = chosen_rules(game, players, rule), make(agent)
     made = refereed(made, (made._time_limit or TIME_LIMIT) if time_limit is None else time_limit)
     check_agent(made, played, hands=hands)
     check_match_play(made, played)

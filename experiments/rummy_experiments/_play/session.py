@@ -1,15 +1,15 @@
 """One person's game against agents, a move at a time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key
-from rummy_agents._core.seating import PERSON, Seats, named_record
+from rummy_agents._core.driver import GameDriver
+from rummy_agents._core.seating import PERSON, named_record
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._game.view import View
-from rummy_env._kernel import entry
 from rummy_experiments._play.narration import Names
 
 
@@ -31,8 +31,7 @@ class Session:
         self.changed_at = time.time()
         self.hand_number = 0  # of the hand on the table
         self.failure: AgentError | None = None  # which ends the game
-        game._deals_on = False
-        self._seats = Seats(game, seated, agents_key(game.seed))
+        self._driver = GameDriver(game, seated, agents_key(game.seed))
 
     @property
     def view(self) -> View:
@@ -51,16 +50,17 @@ class Session:
         if self.game.seat not in (None, self.seat):
             raise IllegalAction("it is not your move")
         self.game.play(action)
-        self._move(None)
+        self._drive(self._driver.end_hand)
 
     def let_agent_move(self) -> None:
         if self.game.seat is None or not self.agent_to_move:
             raise RummyError("no agent is to move")
-        self._move(self.game.seat)
+        self._drive(self._driver.step, self._driver.end_hand)
 
-    def _move(self, agents_seat: int | None) -> None:
+    def _drive(self, *steps: Callable[[], None]) -> None:
         try:
-            self._seats.move(agents_seat)
+            for step in steps:
+                step()
         except AgentError as failure:
             self.failure = failure
         self._note_change()
@@ -68,10 +68,8 @@ class Session:
     def deal_next(self) -> None:
         if self.is_over or not self.game.is_over:
             raise RummyError("the game is over" if self.is_over else "this hand is not over yet")
-        entry.next_hand(self.game._state)
-        self.game._note_deal()
         self.hand_number += 1
-        self._note_change()
+        self._drive(self._driver.next_hand)
 
     def _note_change(self) -> None:
         self.moment += 1
@@ -85,4 +83,4 @@ class Session:
         return Record(hands)
 
     def close(self) -> None:
-        self._seats.close()
+        self._driver.close()

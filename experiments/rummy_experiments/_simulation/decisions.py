@@ -8,17 +8,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key
-from rummy_agents._core.seating import Seats
-from rummy_agents._envs.lockstep import Lockstep, plays_in_lockstep
+from rummy_agents._core.driver import Driver, GameDriver, plays_side_by_side
 from rummy_env._game.game import Game
 from rummy_env._game.outcome import ending_names
 from rummy_env._kernel.entry import try_step
-from rummy_env._kernel.layout import read_event
+from rummy_env._kernel.layout import NOBODY, read_event
 from rummy_env._rules.cards import CODES
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer
 from rummy_experiments._simulation.planning.schedule import Schedule
-from rummy_experiments._workers.pool import Job
+from rummy_experiments._workers.pool import Job, bot_processes
 
 # Deals are numbered within a match, and no simulation or environment has a match with this number. So an agent that
 # learned from a dataset is never rated on the dataset's deals, even with the same seed.
@@ -166,7 +165,7 @@ class PartPlayer(Job[bytes]):
 
     def _play(self, deals: range) -> pa.Table:
         decisions = _Decisions(self._plan, np.array(deals))
-        if plays_in_lockstep(self._agents, self._plan.setup.rules):
+        if plays_side_by_side(self._agents, self._plan.setup.rules):
             self._play_side_by_side(decisions)
         else:
             for game in range(len(deals)):
@@ -175,24 +174,27 @@ class PartPlayer(Job[bytes]):
 
     def _play_side_by_side(self, decisions: _Decisions) -> None:
         deals = np.stack([np.full_like(decisions.deals, _MATCH), decisions.deals], axis=1)
-        games = Lockstep(self._plan.setup, self._plan.seed, self._agents, decisions.seatings, deals)
-        try:
-            while len(games.rows):
-                decisions.note_positions(games.states, games.rows, games.rows)
-                decisions.note_actions(games.move())
-                games.deal_on(games.ended())
-        except AgentError:
-            self._play_alone(decisions, games.faulty)  # fails in the same place, with a record
-            raise
-        decisions.note_results(games.states)
+        plan, rows = self._plan, np.arange(len(deals))
+        with closing(Driver.dealt(plan.setup, plan.seed, deals, self._agents, bot_processes(self._agents))) as driver:
+            try:
+                driver.seat(rows, decisions.seatings)
+                while len(rows := rows[driver.states["live_view"]["mover"][rows] != NOBODY]):
+                    decisions.note_positions(driver.states, rows, rows)
+                    decisions.note_actions(driver.move(rows))
+            except AgentError:
+                for game in rows:  # one fails in the same place, with a record
+                    self._play_alone(_Decisions(plan, decisions.deals), game)
+                raise
+            decisions.note_results(driver.states)
 
     def _play_alone(self, decisions: _Decisions, number: int) -> None:
         game = Game._at(self._plan.setup, self._plan.seed, _MATCH, int(decisions.deals[number]))
         seated = [self._agents[agent] for agent in decisions.seatings[number]]
-        with closing(Seats(game, seated, agents_key(self._plan.seed))) as seats:
-            while (mover := game.seat) is not None:
+        with closing(GameDriver(game, seated, agents_key(self._plan.seed), bot_processes(self._agents))) as driver:
+            while not game.is_over:
                 before = game._state.copy()
                 [mask] = decisions.note_positions(game._state, np.array([0]), np.array([number]))
-                seats.move(mover)
+                driver.step()
                 decisions.note_actions(np.array([_move_between(before, game._state, mask)]))
+            driver.end_hand()
         decisions.note_results(game._state)

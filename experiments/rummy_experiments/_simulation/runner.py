@@ -20,6 +20,7 @@ from rummy_experiments._simulation.planning.schedule import Schedule, Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.reading.result import Result
+from rummy_experiments._simulation.storing.bot_files import note_files
 from rummy_experiments._simulation.storing.folder import (
     FAILED_HAND,
     MANIFEST,
@@ -111,7 +112,10 @@ class Runner:
                     if number in store:
                         chunk = store[number]
                     else:  # after a forfeit, jobs of an earlier table may still come in
-                        store[number] = chunk = next(made for made in played if begun.popleft() == place)
+                        chunk = next(made for made in played if begun.popleft() == place)
+                        if chunk.files and (folder := folder_of(store)):
+                            note_files(folder, chunk.files)
+                        store[number] = chunk
                     self._count(schedule, chunk)
                     advance(len(schedule.chunk(number)) * schedule.players)
                     yield place, chunk

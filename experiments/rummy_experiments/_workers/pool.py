@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from typing import Any, Generic, TypeVar
 import loky
 
 from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.process import Lifeline, Processes, join_group
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError
 from rummy_experiments._workers.pickling import Packer, run_pickled
@@ -51,6 +53,17 @@ class Job(ABC, Generic[Product]):
         """Another thread no longer wants the product."""
 
 
+_bots = threading.local()
+
+
+def bot_processes(agents: Sequence[Agent]) -> Processes:
+    """The processes that this thread keeps for some agents, from job to job. Those of any other agents are ended."""
+    if getattr(_bots, "agents", None) != tuple(agents):
+        getattr(_bots, "processes", Processes()).close()
+        _bots.agents, _bots.processes = tuple(agents), Processes()
+    return _bots.processes
+
+
 def worker_count(workers: int | None) -> int:
     return loky.cpu_count() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
 
@@ -64,6 +77,7 @@ class Workers(ExitStack):
         self._warmed: Sequence[Agent] | None = None
         self._threaded = False
         self._thread_pools: dict[int, ThreadPoolExecutor] = {}
+        self.callback(bot_processes, ())
 
     def _threads(self, count: int) -> ThreadPoolExecutor:
         if count not in self._thread_pools:
@@ -75,7 +89,10 @@ class Workers(ExitStack):
     def _processes(self) -> loky.ProcessPoolExecutor:
         # Left alone, torch and BLAS would start a thread for every core in each process.
         variables = {"OMP_NUM_THREADS": os.getenv("OMP_NUM_THREADS", "1")}
-        processes = loky.ProcessPoolExecutor(min(self.count, _MAX_PROCESSES), env=variables)
+        lifeline = Lifeline()
+        self.callback(lambda: lifeline.cut())  # which holds it until the run ends
+        tied = {"initializer": join_group, "initargs": (lifeline.group,)}
+        processes = loky.ProcessPoolExecutor(min(self.count, _MAX_PROCESSES), env=variables, **tied)
         self.callback(processes.shutdown, kill_workers=True)
         return processes
 

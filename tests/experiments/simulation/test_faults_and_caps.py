@@ -66,14 +66,17 @@ def test_a_forfeit_loses_the_match_for_a_compiled_agent_too():
 
 
 def test_the_events_take_it_too():
-    keys = {"game": "knock", "agents": [Careless, "greedy"], "workers": 1}
+    keys = {"game": "knock", "agents": [Careless, "greedy"], "workers": 1, "seed": 0}
     found = tournament(**keys, hands=20, on_illegal="Retry")
     slips = found.standings.set_index("agent")["illegal_moves"]["Careless"]
     assert slips > 0 == len(found.forfeits)
     assert any(note.startswith(f"Illegal answers from Careless: {slips},") for note in found.notes)
     assert len(tournament(**keys, hands=20, on_illegal="forfeit").forfeits) == 1
     assert stakes(**keys, rounds=10, on_illegal="random").forfeits.empty
-    assert compare("knock", Careless, "greedy", hands=20, on_illegal="forfeit").summary["illegal_moves"][0] == slips
+    assert (
+        compare("knock", Careless, "greedy", hands=20, seed=0, on_illegal="forfeit").summary["illegal_moves"][0]
+        == slips
+    )
     with pytest.raises(AgentError, match="moved illegally"):
         tournament(**keys, hands=20, on_illegal="stop")
 

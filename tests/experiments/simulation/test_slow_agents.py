@@ -29,7 +29,7 @@ def slow_agent(concurrency=1, before_each=lambda: None):
             return view.legal_actions()[-(view.turns > 3)]
 
     class Slow(Agent):
-        name, _is_slow, _concurrency = "slow", True, concurrency
+        name, _is_slow, _concurrency, _time_limit = "slow", True, concurrency, 60
 
         def _seat(self, rules, seat, key):
             return Paid()

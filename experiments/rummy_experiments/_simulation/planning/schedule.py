@@ -157,6 +157,16 @@ class Table:
         """Whether an agent's moves are too costly to be asked for twice, as a language model's are."""
         return any(agent._is_slow for agent in self.agents)
 
+    @property
+    def moves_singly(self) -> bool:
+        """Whether a move must pass through its `Seat`, to be timed, asked for again or scored as a forfeit."""
+        may_forfeit = self.schedule.on_illegal == "forfeit"
+        return any(agent._moves_singly or (may_forfeit and not agent._is_shipped_code) for agent in self.agents)
+
+    def files(self) -> dict[str, dict[str, str]]:
+        """The files that each user's bot has been seen to use so far."""
+        return {agent.name: dict(agent._files.digests) for agent in self.agents if agent._files}
+
     def changed(self, **fields: Any) -> "Table":
         """The table with some fields of its schedule changed."""
         return Table(self.schedule.model_copy(update=fields), self.agents)

@@ -1,45 +1,35 @@
 """Playing one chunk of a table's schedule: in the compiled loop or in batches where it can be, else through `Game`."""
 
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key, one_line
+from rummy_agents._core.driver import Driver, plays_side_by_side
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
-from rummy_agents._envs.lockstep import plays_in_lockstep
+from rummy_agents._core.policy import CompiledAgent
 from rummy_env._game.game import Game
-from rummy_env._game.packed_moves import PackedMoves
-from rummy_env._game.setup import has_kitty
-from rummy_env._kernel.packing import append_moves
+from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table, longest_game
-from rummy_experiments._simulation.playing.batched import play_in_lockstep
-from rummy_experiments._simulation.playing.loop import (
-    HAND_COLUMNS,
-    PLAYER_COLUMNS,
-    ROTATION,
-    ROWS,
-    SAMPLE,
-    STOP,
-    play_samples,
-    write_row,
-)
-from rummy_experiments._simulation.playing.luck import luck_columns
+from rummy_experiments._simulation.playing.hand_rows import HandRows
+from rummy_experiments._simulation.playing.loop import ROTATION, ROWS, SAMPLE, STOP, play_samples
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.playing.python_play import play_game
 from rummy_experiments._simulation.reading.hand_records import game_record
 from rummy_experiments._simulation.storing.journal import Journal
-from rummy_experiments._workers.pool import Job
-
-_SMALL = ("rotation", "contract", "ending", "knocker", "seat")
+from rummy_experiments._workers.pool import Job, bot_processes
+from rummy_experiments._workers.watching import Stuck, watched
 
 
 def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
-    """Each place's compiled program, or None if some agent is not compiled."""
+    """Each place's compiled program, or None if some agent is not compiled or must move through its `Seat`."""
     compiled = [agent._compiled(table.schedule.setup.rules) for agent in table.agents]
     found = [policy for agent in table.schedule.agent_at if (policy := compiled[agent])]
-    return found if len(found) == table.schedule.players else None
+    return found if len(found) == table.schedule.players and not table.moves_singly else None
 
 
 class ChunkPlayer(Job[PlayedHands]):
@@ -47,7 +37,6 @@ class ChunkPlayer(Job[PlayedHands]):
 
     def __init__(self, table: Table, number: int, folder: Path | None = None) -> None:
         self.table, self.number, self._folder = table, number, folder
-        self._usage = [Usage() for _ in table.agents]
         self._status = np.zeros(32, np.int64)  # padded, so that no two threads write one cache line
 
     @property
@@ -57,114 +46,130 @@ class ChunkPlayer(Job[PlayedHands]):
     def stop(self) -> None:
         self._status[STOP] = 1
 
+    def progress(self) -> tuple[int, ...]:
+        """The sample and the rotation in play, and the hands finished."""
+        return tuple(self._status[[SAMPLE, ROTATION, ROWS]].tolist())
+
     def warm_up(self) -> bool:
-        if compiled := compiled_policies(self.table):
-            self._make_room(0)
-            self._play_compiled(compiled, range(0))
+        rows = HandRows(self.table.schedule, 0, self._status)
+        if compiled := compiled_policies(self._unhosted()):
+            self._play_compiled(compiled, range(0), rows)
         else:
             game = Game._at(self.table.schedule.setup, 0, 0, 0)
             game.play(game.legal_actions()[0])
-        if self.table.schedule.luck:
-            self._make_room(0)
-            self._chunk()
+        rows.played_hands()
         return compiled is not None
 
-    def _make_room(self, hands: int) -> None:
-        self._hand_columns = np.empty((len(HAND_COLUMNS), hands), np.int32)
-        self._player_columns = np.empty((len(PLAYER_COLUMNS), self.table.schedule.players, hands))
-        view = self.table.schedule.setup.family.view_record  # luck is measured from the view at each hand's end
-        self._ends = np.empty(hands * self.table.schedule.luck * view.itemsize, np.uint8).view(view)
-        self._moves = PackedMoves.room_for(hands)
-        self._status[ROWS] = 0
-
-    @property
-    def _rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._hand_columns, self._player_columns, self._ends
+    def _unhosted(self) -> Table:
+        """The table with each entrant that was made in this process in the place of its workers."""
+        agents = (agent if agent._moves_singly else getattr(agent, "_original", None) or agent for agent in self.agents)
+        return Table(self.table.schedule, tuple(agents))
 
     def __call__(self) -> PlayedHands:
+        schedule, chunk = self.table.schedule, self._play()
+        recorded = schedule.records - schedule.chunk(self.number).start * schedule.players
+        if recorded > 0 and not self._status[STOP]:
+            firsts = np.flatnonzero(chunk.hands["deal"] * schedule.match == 0)[:recorded]  # each game's first row
+            chunk = replace(chunk, records="".join(str(game_record(schedule, chunk, first)) for first in firsts))
+        return replace(chunk, files=self.table.files())
+
+    def _play(self) -> PlayedHands:
+        """Play in the fastest way. After a fault there, play a move at a time, which times it and records it."""
         schedule, samples = self.table.schedule, self.table.schedule.chunk(self.number)
-        players = schedule.players
-        self._make_room(len(samples) * players * longest_game(schedule.setup))
-        compiled = compiled_policies(self.table)
-        may_forfeit = schedule.on_illegal == "forfeit" and not all(agent._is_shipped_code for agent in self.agents)
-        fast = not may_forfeit and plays_in_lockstep(self.agents, schedule.setup.rules)  # which cannot score a forfeit
-        if not fast:
-            with ExitStack() as stack:  # an outside program gets a process for each rotation, so it sees no deal twice
-                kept = [tuple(stack.enter_context(agent._kept()) for agent in self.agents) for _ in range(players)]
-                for sample in samples:
-                    for rotation, agents in enumerate(kept):
-                        self._play_slowly(Table(schedule, agents), sample, rotation)
-        elif compiled:
-            self._play_compiled(compiled, samples)
-        else:
-            play_in_lockstep(self.table, samples, *self._rows, self._status, self._moves, play_game)
-        chunk = self._chunk()
-        del self._hand_columns, self._player_columns, self._ends, self._moves
-        if (recorded := schedule.records - samples.start * players) <= 0 or self._status[STOP]:
-            return chunk
-        firsts = np.flatnonzero(chunk.hands["deal"] * schedule.match == 0)[:recorded]  # the row that begins each game
-        return replace(chunk, records="".join(str(game_record(schedule, chunk, first)) for first in firsts))
+        if compiled := compiled_policies(self.table):
+            self._play_compiled(compiled, samples, rows := self._room())
+            return rows.played_hands()
+        if compiled_policies(unhosted := self._unhosted()):
+            seconds = min(agent._time_limit for agent in self.agents if agent._time_limit)
+            player = ChunkPlayer(unhosted.changed(records=0), self.number)
+            try:
+                return watched(player, seconds, lambda: self._status[STOP])
+            except Stuck as stuck:
+                if stuck.progress:
+                    play_game(self.table, *stuck.progress[:2])
+        elif plays_side_by_side(self.agents, schedule.setup.rules) and not self.table.moves_singly:
+            try:
+                return self._play_side_by_side(samples)
+            except AgentError as error:
+                chunk = self._play_one_by_one(samples)
+                if error.kind != "time":  # a network may fail only on a batch, but a batch may rightly take long
+                    raise
+                return chunk
+        return self._play_one_by_one(samples)
 
-    def _play_slowly(self, table: Table, sample: int, rotation: int) -> None:
-        if self._status[STOP]:
-            return
-        schedule, number = table.schedule, sample * table.schedule.players + rotation
-        journal = Journal(self._folder, self.number, number) if self._folder and table.is_slow else None
-        played = play_game(table, sample, rotation, journal, lambda: self._status[STOP])
-        seating = np.array(schedule.seating(sample, rotation))
-        for place, usage in zip(seating, played.usage, strict=True):
-            if not table.agents[agent := schedule.agent_at[place]]._is_shipped_code:
-                self._usage[agent] += usage
-        for hand, view in enumerate(played.last_views()):
-            deal = (sample, hand, rotation) if schedule.match else (0, sample, rotation)
-            write_row(view, deal, seating, *self._rows, self._status[ROWS])
-            self._moves.packed = append_moves(view, self._moves.packed, self._moves.starts, self._status[ROWS])
-            self._status[ROWS] += 1
+    def _room(self) -> HandRows:
+        schedule = self.table.schedule
+        games = len(schedule.chunk(self.number)) * schedule.players
+        return HandRows(schedule, games * longest_game(schedule.setup), self._status)
 
-    def _play_compiled(self, compiled: list[CompiledPolicy], samples: range) -> None:
-        schedule, seated = self.table.schedule, PolicyHandles(compiled)
+    def _play_one_by_one(self, samples: range) -> PlayedHands:
+        table, schedule, rows = self.table, self.table.schedule, self._room()
+        usage, only = [Usage() for _ in table.agents], np.zeros(1, np.int64)
+        for number in range(samples.start * schedule.players, samples.stop * schedule.players):
+            if self._status[STOP]:
+                break
+            journal = Journal(self._folder, self.number, number) if self._folder and table.is_slow else None
+            game = divmod(number, schedule.players)
+            seating = np.array([schedule.seating(*game)])
+            spent = play_game(
+                table,
+                *game,
+                journal,
+                stopped=lambda: self._status[STOP],
+                on_hand=partial(rows.write, ended=only, games=only + number, seatings=seating),
+            )
+            for place, cost in zip(seating[0], spent, strict=True):
+                if not table.agents[agent := schedule.agent_at[place]]._is_shipped_code:
+                    usage[agent] += cost
+        return replace(rows.played_hands(), usage=usage if any(each != Usage() for each in usage) else ())
+
+    def _play_side_by_side(self, samples: range) -> PlayedHands:
+        schedule, rows = self.table.schedule, self._room()
+        games = np.arange(samples.start * schedule.players, samples.stop * schedule.players)
+        sample_of, rotations = np.divmod(games, schedule.players)
+        places, deals = (
+            schedule.seatings(sample_of, rotations),
+            np.outer(sample_of, (1, 0) if schedule.match else (0, 1)),
+        )
+        in_play, written = np.arange(len(games)), [games[:0]]
+        with closing(
+            Driver.dealt(schedule.setup, schedule.seed, deals, self.agents, bot_processes(self.agents))
+        ) as driver:
+            driver.states["live_view"]["totals"][:, : schedule.players] = schedule.head_starts[places]
+            driver.seat(in_play, np.array(schedule.agent_at)[places])
+            while len(in_play) and not self._status[STOP]:
+                written.append(driver.advance(in_play))
+                rows.write(driver.states, in_play, games, places)
+                in_play = np.setdiff1d(in_play, driver.deal_on(in_play))
+            _refuse_changed_params(self.agents, driver.policies, schedule.setup.rules)
+        rows.reorder(np.concatenate(written).argsort(kind="stable"))  # each match's hands were written between others'
+        return rows.played_hands()
+
+    def _play_compiled(self, compiled: list[CompiledPolicy], samples: range, rows: HandRows) -> None:
+        schedule, seated, moves = self.table.schedule, PolicyHandles(compiled), rows.moves
         state = schedule.setup.states(1, schedule.seed)
         span = (samples.start, samples.stop, schedule.samples_an_order)
-        key, arrays = agents_key(schedule.seed), (schedule.orders, schedule.head_starts, *self._rows, self._status)
+        key, arrays = agents_key(schedule.seed), (schedule.orders, schedule.head_starts, *rows.arrays)
         try:
-            moves = self._moves.packed, self._moves.starts
-            was_legal, self._moves.packed = play_samples(state, seated.handles, key, span, *arrays, *moves)
-            if was_legal:
-                return
-            fault = "moved illegally"
+            was_legal, moves.packed = play_samples(
+                state, seated.handles, key, span, *arrays, moves.packed, moves.starts
+            )
+            fault = "" if was_legal else "moved illegally"
         except Exception as error:
             if not state[0]["live_view"]["legal_count"]:
                 raise
             fault = f"raised {one_line(error)}"
-        game = int(self._status[SAMPLE]), int(self._status[ROTATION])
-        play_game(self.table, *game)  # fails in the same place, with a record
-        name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
-        raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
+        if fault:
+            game = self.progress()[:2]
+            play_game(self.table, *game)  # fails in the same place, with a record
+            name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
+            raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
+        _refuse_changed_params(self.agents, compiled, schedule.setup.rules)
 
-    def _chunk(self) -> PlayedHands:
-        schedule, rows = self.table.schedule, self._status[ROWS]
-        rules, places = schedule.setup.rules, range(schedule.players)
-        hand_columns = dict(zip(HAND_COLUMNS, self._hand_columns[:, :rows], strict=True))
-        player_columns = dict(zip(PLAYER_COLUMNS, self._player_columns[:, :, :rows], strict=True))
-        if not has_kitty(rules):
-            player_columns["kitty"][:] = np.nan
-        if not rules.contracts:
-            hand_columns["contract"][:] = 0
 
-        def kept(name: str, column: np.ndarray) -> np.ndarray:
-            return column.astype(np.int8 if name in _SMALL else column.dtype)
-
-        hands = {name: kept(name, hand_columns[name]) for name in HAND_COLUMNS[:-1]}
-        hands |= {
-            f"{name}_{place}": kept(name, player_columns[name][place])
-            for name in PLAYER_COLUMNS[:4]
-            for place in places
-        }
-        if schedule.luck:
-            hands |= luck_columns(schedule, hands, self._ends[:rows])
-        last = np.flatnonzero(hand_columns["match_over"] if schedule.match else [])
-        matches = {"match": hands["match"][last], "rotation": hands["rotation"][last], "hands": hands["deal"][last] + 1}
-        for name, share in (("total", "total"), ("win", "match_win"), ("seat", "seat")):
-            matches |= {f"{name}_{place}": kept(name, player_columns[share][place][last]) for place in places}
-        usage = self._usage if any(each != Usage() for each in self._usage) else ()
-        return PlayedHands(hands, matches, usage=usage, moves=self._moves.first(rows))
+def _refuse_changed_params(agents: Sequence[Agent], policies: Sequence[CompiledPolicy | None], rules: Rules) -> None:
+    """A policy's memory is wiped at each deal, so only in its parameters could it carry cards to another seat."""
+    for agent, policy in zip(agents, policies, strict=False):
+        is_users = type(agent) is CompiledAgent and agent.version is None and not agent._is_shipped_code
+        if is_users and policy and (fresh := agent._compiled(rules)) and bytes(fresh.params) != bytes(policy.params):
+            raise AgentError(f"agent {agent.name!r} wrote to its params, which are read-only: use memory", agent.name)

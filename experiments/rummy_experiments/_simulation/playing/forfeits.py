@@ -36,7 +36,7 @@ class RefereedPlayer(ChunkPlayer):
                 raise
             reason = error.fault or str(error)
             offence = Offence(chunk=self.number, agent=error.agent, reason=reason, record=str(error.record or ""))
-            return Forfeit({}, {}, offence=offence)
+            return Forfeit({}, {}, files=self.table.files(), offence=offence)
 
 
 class RefereedStore:

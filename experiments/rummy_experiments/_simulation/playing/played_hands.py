@@ -1,7 +1,7 @@
 """What playing one chunk of a table's schedule gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ from rummy_env._game.outcome import ALL_ENDINGS
 from rummy_env._game.packed_moves import PackedMoves
 
 Columns: TypeAlias = dict[str, np.ndarray]
+Files: TypeAlias = dict[str, dict[str, str]]  # for each user's bot by name, the hash of each file that it has used
 
 # The endings that a row can have: the game's own, and then one for a hand that an illegal move cut short.
 ROW_ENDINGS = (*ALL_ENDINGS, "forfeit")
@@ -32,3 +33,4 @@ class PlayedHands:
     records: str = ""
     usage: Sequence[Usage] = ()
     moves: PackedMoves | None = None
+    files: Files = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """Checking that stored hands are still those that the agents would play, before a run reuses them.
 
-A fingerprint covers an agent's own file, but not the modules that it imports or the files that it reads. Only playing
-shows a change in those.
+Fingerprints and the list of a bot's files miss some changes, such as one to a library. Only playing shows those.
 """
 
 from collections.abc import Sequence
@@ -11,8 +10,9 @@ from rummy_agents._core.agent import Agent, AgentError
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
+from rummy_experiments._simulation.storing.bot_files import changed_files
 from rummy_experiments._simulation.storing.folder import ResultError
-from rummy_experiments._simulation.storing.store import Store
+from rummy_experiments._simulation.storing.store import Store, folder_of
 from rummy_experiments._workers.pool import Workers
 
 _DEALS, _MATCHES = 8, 1  # to play again at a table, each from every seat
@@ -37,6 +37,9 @@ class StalenessCheck:
 
     def check(self, tables: Sequence[Table], stores: Sequence[Store]) -> None:
         for table, store in zip(tables, stores, strict=True):
+            if (folder := folder_of(store)) and (changed := changed_files(folder, table.agents)):
+                advice = "choose a new folder; or, if that file does not affect its play, go on with --no-verify"
+                raise ResultError(f"{self._folder} holds hands played before the file {changed[0]} changed: {advice}")
             unseen = [agent for agent in table.agents if agent.name not in self._passed]
             if unseen and not table.is_slow and 0 in store and (stored := store[0]).hands:
                 if not self._plays_as(table, stored):

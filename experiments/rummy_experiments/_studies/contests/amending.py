@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy_experiments._simulation.planning.schedule import Schedule, Table
+from rummy_experiments._simulation.storing.bot_files import changed_files
 from rummy_experiments._simulation.storing.folder import MANIFEST, REPLACED, tables_in
 from rummy_experiments._simulation.storing.stored import stored_schedule
 
@@ -30,9 +31,14 @@ def _identity(schedule: Schedule) -> Hashable:
 
 
 def table_numbers(stage: Path, tables: Sequence[Table]) -> list[int]:
-    """The subfolder of a stage for each table: the one that holds it already, or else the first that is free."""
+    """The subfolder of a stage for each table: the one that holds it, played with today's files, or a free one."""
     held = {int(path.parent.name): stored_schedule(path.parent) for path in stage.glob(f"[0-9]*[0-9]/{MANIFEST}")}
-    numbers = {_identity(schedule): number for number, schedule in held.items()}
+    agents = {_identity(table.schedule): table.agents for table in tables}
+    numbers = {
+        key: number
+        for number, schedule in held.items()
+        if (key := _identity(schedule)) in agents and not changed_files(stage / f"{number:04}", agents[key])
+    }
     free = (number for number in itertools.count() if not (stage / f"{number:04}" / MANIFEST).exists())
     return [numbers[key] if (key := _identity(table.schedule)) in numbers else next(free) for table in tables]
 

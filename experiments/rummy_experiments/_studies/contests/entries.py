@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.spec import parse
-from rummy_agents._registry.make import AgentLike, make, make_guarded
+from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import RummyError
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.run import blaming
@@ -71,7 +71,7 @@ class Entries:
     def _enter(self, label: str | None, source: AgentLike) -> None:
         agent = None
         try:
-            agent = make_guarded(source) if isinstance(source, str) else make(source)
+            agent = make(source)
             agent._check(self._rules)
             agent._compiled(self._rules)
         except RummyError as error:

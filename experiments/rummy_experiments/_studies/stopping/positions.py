@@ -5,16 +5,16 @@ have scored.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
+from rummy_agents._core.driver import GameDriver
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide, refresh, stream_key
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
-from rummy_agents._core.seating import play_out
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
@@ -25,7 +25,7 @@ from rummy_env._kernel.play import start
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_experiments._studies.stopping.family import is_time_to_choose, playing_on, try_stopping, worth
-from rummy_experiments._workers.pool import Job
+from rummy_experiments._workers.pool import Job, bot_processes
 
 # Each row is one stop that seat 0 passed up: its turn (counted from 1), the kind of position, and the points that it
 # would have scored. The last row of a deal has the turn END, and the points that playing on really scored.
@@ -182,10 +182,11 @@ class PositionsJob(Job[pd.DataFrame]):
     def _play_slowly(self, deal: int, rows: np.ndarray) -> None:
         rules, (waiter, opponent), seed = self._waiting.rules, self._waiting.agents, self._waiting.seed
         game = Game._at(self._waiting.setup, seed, 0, deal, self._waiting.totals)
-        game._deals_on = False
-        play_out(
-            game, [_Watched(waiter, game, rows, self._status), *[opponent] * (rules.players - 1)], agents_key(seed)
-        )
+        seated = [_Watched(waiter, game, rows, self._status), *[opponent] * (rules.players - 1)]
+        with closing(GameDriver(game, seated, agents_key(seed), bot_processes(self.agents))) as driver:
+            while not game.is_over:
+                driver.step()
+            driver.end_hand()
         _note_end(game._state, rows, self._status)
 
 

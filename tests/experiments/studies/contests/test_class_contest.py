@@ -1,8 +1,11 @@
 """A folder of bots, with late entries, resubmissions and withdrawals."""
 
 import json
+import os
 import re
+import signal
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -83,8 +86,10 @@ def test_only_the_tables_that_changed_are_played(later, played, replaced, tmp_pa
 def test_the_old_results_stand_until_the_new_are_whole():
     class Interrupting:
         def act(self, view):
-            raise KeyboardInterrupt
+            os.kill(host, signal.SIGINT)
+            time.sleep(60)
 
+    host = os.getpid()
     first = tournament("gin", FIELD, hands=2, workers=1, out="run")
     with pytest.raises(KeyboardInterrupt):
         tournament("gin", FIELD | {"b": Interrupting}, hands=2, workers=1, out="run")

@@ -13,7 +13,7 @@ from rummy_env._game.deal import Deal
 from rummy_env._game.game import Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
-from rummy_env._kernel.layout import NOBODY
+from rummy_env._kernel.layout import NOBODY, PASS
 from rummy_env._rules.options import GameLike, rules
 from rummy_env.envs._observer import Observer
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
@@ -27,8 +27,11 @@ class Moved(NamedTuple):
     over: np.ndarray  # the rows that are either
 
 
-class Seats:
+class LearnerSeats:
     """Between calls, the learner is to move at every table whose episode is not over.
+
+    A game can end before the learner's first move, as when an opponent knocks at once. Its score must still be paid,
+    so it is an episode of one step, in which the only action is `pass`.
 
     Attributes:
         tallies: for each table's episode so far, the learner's `seat`, its `score` and its `illegal_actions`.
@@ -63,6 +66,7 @@ class Seats:
         self.rows, count = self.tables.rows, len(self.tables.rows)
         self._seats, self._illegal = np.zeros(count, np.int64), np.zeros(count, np.int64)
         self._scores, self._owed, self._potentials = np.zeros(count), np.zeros(count), np.zeros(count)
+        self._unplayed = np.zeros(count, np.bool_)  # flags the games that ended before the learner's first move
         self._has_begun = False
 
     @property
@@ -99,69 +103,70 @@ class Seats:
         """Pay by another `reward`, `shaping` or `gamma` from the next step on."""
         rewards = Rewards(self.setup, **self.rewards.options | options)
         if self._has_begun:
-            self._potentials = rewards.potentials(self.tables.states, self.rows, self._seats)
+            self._potentials = self._potentials_of(self.rows, rewards)
         self.rewards = rewards
 
     def begin(self, rows: np.ndarray, deals: Mapping[int, Deal] | None = None) -> None:
-        """Begin episodes. One that ends before the learner's first move is passed over."""
-        tables, waiting, deals = self.tables, rows, deals or {}
-        while len(waiting):
-            tables.begin(waiting)
-            for row in deals.keys() & waiting.tolist():
-                Game._around(self.setup, tables.states[row : row + 1])._stack(deals[row])
-            rotating = tables.turns[waiting] % self.setup.rules.players
-            self._seats[waiting] = rotating if self._fixed_seat is None else self._fixed_seat
-            self._illegal[waiting] = self._scores[waiting] = self._owed[waiting] = 0
-            self.opponents.seat(waiting, self._seats[waiting])
-            waiting = self._play_on(waiting)
-            if deals.keys() & waiting.tolist():
-                self._has_begun = False
-                raise RummyError("with this deal the episode is over before the learner's first move")
+        """Begin episodes, and let the opponents play until the learner is to move."""
+        tables = self.tables
+        tables.begin(rows)
+        for row, deal in (deals or {}).items():
+            Game._around(self.setup, tables.states[row : row + 1])._stack(deal)
+        rotating = tables.turns[rows] % self.setup.rules.players
+        self._seats[rows] = rotating if self._fixed_seat is None else self._fixed_seat
+        self._illegal[rows] = self._scores[rows] = self._owed[rows] = self._unplayed[rows] = 0
+        self.opponents.seat(rows, self._seats[rows])
+        self._unplayed[self._let_opponents_play(rows)] = True
         if self.rewards.is_shaped:
-            self._potentials[rows] = self.rewards.potentials(tables.states, rows, self._seats[rows])
+            self._potentials[rows] = self._potentials_of(rows, self.rewards)
+
+    def _potentials_of(self, rows: np.ndarray, rewards: Rewards) -> np.ndarray:
+        return rewards.potentials(self.tables.states, rows, self._seats[rows]) * ~self._unplayed[rows]
 
     def step(self, actions: Any, rows: np.ndarray | None = None) -> Moved:
         """Make the learner's moves at some tables, by default all, and the replies. No episode is restarted."""
-        tables = self._begun()
-        moves, illegal = tables.checked(actions, rows)
-        rows = self.rows if rows is None else rows
-        self._illegal[rows] += illegal
-        tables.step(rows, moves)
-        over = self._play_on(rows)
+        tables, rows = self._begun(), self.rows if rows is None else rows
+        moving = rows[~self._unplayed[rows]] if self._unplayed.any() else rows
+        moves, illegal = tables.checked(actions, None if moving is self.rows else moving)
+        self._illegal[moving] += illegal
+        tables.step(moving, moves)
+        over = self._let_opponents_play(moving)
+        if moving is not rows:
+            over = np.concatenate([over, rows[self._unplayed[rows]]])
+            self._unplayed[rows] = False
         terminated, truncated = tables.endings(over)
         rewards, self._owed = self._owed, np.zeros(len(self.rows))
         if self.rewards.is_shaped:
-            after = self.rewards.potentials(tables.states, rows, self._seats[rows])
+            after = self._potentials_of(rows, self.rewards)
             rewards[rows] += self.rewards.shaped(self._potentials[rows], after, (terminated | truncated)[rows])
             self._potentials[rows] = after
         return Moved(rewards, terminated, truncated, over)
 
-    def _play_on(self, rows: np.ndarray) -> np.ndarray:
-        """Let the opponents play until the learner is to move. Return the rows whose episode ends before that."""
-        tables, over = self.tables, rows[:0]
-        while len(rows):
-            self.opponents.play(rows)
-            ended = rows[tables.movers[rows] == NOBODY]
-            if not len(ended):
-                break
-            self.opponents.end_hands(ended)
+    def _let_opponents_play(self, rows: np.ndarray) -> np.ndarray:
+        """Play until the learner is to move. Return the rows whose episode ends before that."""
+        tables, driver, over = self.tables, self.opponents.driver, rows[:0]
+        while len(rows) and len(ended := driver.advance(rows)):
             seats = self._seats[ended]
             self._owed[ended] += self.rewards.of_hands(tables.states, ended)[np.arange(len(ended)), seats]
             self._scores[ended] += tables.views["scores"][ended, seats]
-            over = np.concatenate([over, tables.deal_on(ended)])
+            over = np.concatenate([over, driver.deal_on(ended)])
             rows = ended[tables.movers[ended] != NOBODY]
-            self.opponents.new_hands(rows)
         return over
 
     def observe(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.observer(self._begun().states, rows, self._seats[rows])
+        observations, masks = self.observer(self._begun().states, rows, self._seats[rows])
+        masks[:, PASS] |= self._unplayed[rows]
+        return observations, masks
 
     def won(self, rows: np.ndarray) -> np.ndarray:
         """The learner's share of the win in finished episodes."""
         return self.tables.views["match_wins"][rows, self._seats[rows]]
 
     def view(self, row: int) -> View:
-        return View._of(self.setup, self._begun().states[row : row + 1], int(self._seats[row]))
+        view = View._of(self.setup, self._begun().states[row : row + 1], int(self._seats[row]))
+        if self._unplayed[row]:
+            view._record["legal"][0], view._record["legal_count"] = PASS, 1
+        return view
 
     def _begun(self) -> Tables:
         if not self._has_begun:
@@ -169,4 +174,4 @@ class Seats:
         return self.tables
 
 
-OPTIONS = [name for name in inspect.signature(Seats).parameters if name != "others"]
+OPTIONS = [name for name in inspect.signature(LearnerSeats).parameters if name != "others"]

@@ -1,0 +1,345 @@
+"""The driver, which plays games on until a seat needs an answer from outside.
+
+Simulations, environments, datasets, training and the table all play through it. A *row* is one of its games.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+import numpy as np
+
+from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key
+from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh, stream_key
+from rummy_agents._core.play_loop import CALLER, ILLEGAL_MOVE, make_move, play_hand
+from rummy_agents._core.process import Processes
+from rummy_agents._core.seating import Seat, blamed, blaming, illegal_move, named_record
+from rummy_env._base.errors import IllegalAction
+from rummy_env._game.game import Game
+from rummy_env._game.setup import Setup
+from rummy_env._kernel import entry
+from rummy_env._kernel.compiler.intrinsics import borrowed
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import NOBODY
+from rummy_env._kernel.play import next_hand, start
+from rummy_env._rules.options import Rules
+
+NO_ID = -1  # among the actions made: the agent answered in Python, and the log has its move
+
+
+@kernel
+def _refresh(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, keys: np.ndarray) -> None:
+    for row in rows:
+        state = states[row]
+        for seat in range(handles.shape[1]):
+            refresh(handles[row, seat], stream_key(keys[row], state.match, state.deal_number, seat))
+
+
+@kernel
+def _start(states: np.ndarray, deals: np.ndarray) -> None:
+    for row in range(len(states)):
+        start(states[row], deals[row, 0], deals[row, 1])
+
+
+@kernel
+def _deal_on(states: np.ndarray, rows: np.ndarray) -> None:
+    for row in rows:
+        next_hand(states[row])
+
+
+@kernel
+def _advance(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, last: np.ndarray) -> bool:
+    """Let the compiled policies play in each row, and say whether all their moves were legal.
+
+    `last` gets the row in play, so that it can be read if a policy raises, and then any illegal action.
+    """
+    seats, handles = np.arange(handles.shape[1]), borrowed(handles)
+    for row in rows:
+        last[0] = row
+        stopped, last[1] = play_hand(states[row], handles[row], seats)
+        if stopped == ILLEGAL_MOVE:
+            return False
+    return True
+
+
+@kernel
+def _move(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, actions: np.ndarray, last: np.ndarray) -> bool:
+    """Make one move in each row: the mover's policy's, which is noted in `actions`, or else the one that is there."""
+    for at, row in enumerate(rows):
+        view = states[row].live_view
+        last[0], handle = row, handles[row, view.mover]
+        if handle.code:
+            actions[at] = decide(handle, view)
+        last[1] = actions[at]
+        if not make_move(states[row], actions[at]):
+            return False
+    return True
+
+
+def plays_side_by_side(agents: Sequence[Agent], rules: Rules) -> bool:
+    """Whether every agent answers for many games at once. Others are best played a game at a time."""
+    return all(not agent._moves_singly and (agent._is_batched or agent._compiled(rules)) for agent in agents)
+
+
+class Driver:
+    """Agents seated at kernel states. Compiled ones move in the kernel, networks in batches, and others one by one.
+
+    A game goes the same way whichever of these its agents are, and whatever other games are beside it.
+
+    Args:
+        key: the root of the agents' random streams.
+        processes: where users' bots keep their processes, if those should outlast the driver.
+
+    Attributes:
+        seatings: for each row and seat, an index into `agents`, or CALLER.
+        keys: each row's `key`.
+        policies: each agent's compiled code, or None.
+
+    Raises:
+        AgentError: if an agent raises, moves illegally or runs out of time.
+    """
+
+    def __init__(
+        self, setup: Setup, states: np.ndarray, agents: Sequence[Agent], key: int, processes: Processes | None = None
+    ) -> None:
+        self._setup, self._agents = setup, agents
+        self._processes, self._owns_processes = processes or Processes(), processes is None
+        self.seatings, self.keys = np.full((len(states), setup.rules.players), CALLER), np.full(len(states), key)
+        self._handles = np.zeros(self.seatings.shape, POLICY_HANDLE)
+        self._last = np.zeros(2, np.int64)
+        self.attach(states)
+
+    @staticmethod
+    def dealt(setup: Setup, seed: int, deals: np.ndarray, agents: Sequence[Agent], processes: Processes) -> "Driver":
+        """A driver of new games, yet to be seated. Each of `deals` is the number of a match and of its first deal."""
+        _start(states := setup.states(len(deals), seed), deals)
+        return Driver(setup, states, agents, agents_key(seed), processes)
+
+    def attach(self, states: np.ndarray) -> None:
+        """Play on in these states. A driver that has been unpickled needs this, since addresses cannot be pickled."""
+        self.states, self._movers, self._handles = (
+            states,
+            states["live_view"]["mover"],
+            self._handles.astype(POLICY_HANDLE),
+        )
+        self.policies = [self._compiled(agent) for agent in self._agents]  # kept, since the handles point into them
+        self._templates = np.zeros((len(self._agents) + 1, 3), np.int64)  # the last, with no code, is CALLER's
+        for number, policy in enumerate(self.policies):
+            if policy:
+                self._templates[number] = policy.code, policy.params.ctypes.data, policy.memory.itemsize
+        size = -(-self._templates[:, 2].max() // 64) * 64  # so that each seat's memory is aligned
+        self._memories = np.zeros((self.seatings.size, size), np.uint8)
+        self._handles["memory"].flat = self._memories.ctypes.data + size * np.arange(self.seatings.size)
+        self._players = np.full(self.seatings.shape, None)  # a Seat or a BatchAgent, for agents that are not compiled
+        self._link(np.arange(len(states)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        rebuilt = ("states", "_movers", "policies", "_memories", "_players")
+        return {name: value for name, value in vars(self).items() if name not in rebuilt}
+
+    def _compiled(self, agent: Agent) -> Any:
+        return None if agent._moves_singly else agent._compiled(self._setup.rules)
+
+    def _game(self, row: int) -> Game:
+        """A `Game` over a row's state. The driver, and not this game, deals each next hand."""
+        game = Game._around(self._setup, self.states[row : row + 1])
+        game._deals_on = False
+        return game
+
+    def _stream(self, row: int, seat: int) -> int:
+        state = self.states[row]
+        return stream_key(self.keys[row], state["match"], state["deal_number"], seat)
+
+    def _link(self, rows: np.ndarray) -> None:
+        """Give each seat in these rows its policy or its player."""
+        seatings = self.seatings[rows]
+        if any(self.policies):
+            for column, field in enumerate(("code", "params", "memory_size")):
+                self._handles[field][rows] = self._templates[seatings, column]
+        for number, agent in enumerate(self._agents):
+            if not self.policies[number]:
+                places, seats = np.nonzero(seatings == number)
+                if isinstance(agent, BatchAgent) and not agent._moves_singly:
+                    self._players[rows[places], seats] = agent
+                    continue
+                for row, seat in zip(rows[places].tolist(), seats.tolist(), strict=True):
+                    self._players[row, seat] = self._player(agent, row, seat)
+
+    def _player(self, agent: Agent, row: int, seat: int, singly: bool = False) -> Seat | BatchAgent:
+        rules, state = self._setup.rules, self.states[row]
+        deal = int(state["seed"]), int(state["match"]), int(state["deal_number"])
+        agent = blaming(agent, seat, agent._for_deal, rules, deal, self._processes)
+        batched = None if singly or agent._moves_singly else agent._batched(rules)
+        return batched or Seat(self._game(row), seat, agent, self._stream(row, seat))
+
+    def _seats(self, rows: np.ndarray) -> list[tuple[int, Seat]]:
+        """The players in these rows that move one by one, each with its row."""
+        if all(self.policies):
+            return []
+        players = zip(rows.tolist(), self._players[rows].tolist(), strict=True)
+        return [(row, player) for row, seated in players for player in seated if type(player) is Seat]
+
+    def _unseat(self, rows: np.ndarray) -> None:
+        for _, seat in self._seats(rows):
+            seat.close()
+        self._players[rows] = None
+
+    def seat(self, rows: np.ndarray, seatings: np.ndarray) -> None:
+        """Seat fresh players at games that have just been dealt."""
+        self._unseat(rows)
+        self.seatings[rows] = seatings
+        self._link(rows)
+        if any(self.policies):
+            _refresh(self.states, rows, self._handles, self.keys)
+
+    def advance(self, rows: np.ndarray) -> np.ndarray:
+        """Play until, in each of these rows, CALLER is to move or the hand is over. Returns the latter rows."""
+        waiting = rows
+        while len(waiting):
+            if any(self.policies):
+                with self._blaming():
+                    if not _advance(self.states, waiting, self._handles, self._last):
+                        raise self._illegal()
+            if all(self.policies):
+                break
+            waiting = waiting[self._movers[waiting] != NOBODY]
+            waiting = waiting[self.seatings[waiting, self._movers[waiting]] != CALLER]
+            self.move(waiting)
+        return rows[self._movers[rows] == NOBODY]
+
+    def move(self, rows: np.ndarray) -> np.ndarray:
+        """Make one move in each of these rows, in which an agent must be to move, and return the action ids."""
+        players, actions = self._players[rows, self._movers[rows]], np.full(len(rows), NO_ID)
+        for player in dict.fromkeys(players.tolist()):
+            if type(player) is Seat:
+                player.move()
+            elif player:
+                asked = players == player
+                self._last[0] = rows[asked][0]
+                with self._blaming():
+                    actions[asked] = player._actions(self._setup, self.states, rows[asked], self.keys)
+        by_id = np.array([type(player) is not Seat for player in players.tolist()], np.bool_)
+        if by_id.any():
+            with self._blaming():
+                if not _move(self.states, rows[by_id], self._handles, made := actions[by_id], self._last):
+                    raise self._illegal()
+            actions[by_id] = made
+        return actions
+
+    def end_hands(self, ended: np.ndarray) -> None:
+        """Tell the players in these rows how their hands ended, unless they have been told."""
+        for _, seat in self._seats(ended):
+            seat.end()
+
+    def deal_on(self, ended: np.ndarray) -> np.ndarray:
+        """Deal the next hand of each match that goes on, and return the rows whose game is over."""
+        self.end_hands(ended)
+        if not self._setup.match:
+            return ended
+        is_over = self.states["live_view"]["match_over"][ended] != 0
+        self._deal(going_on := ended[~is_over])
+        for row, seat in self._seats(going_on):
+            seat.new_hand(self._stream(row, seat.number))
+        return ended[is_over]
+
+    def _deal(self, rows: np.ndarray) -> None:
+        _deal_on(self.states, rows)
+        _refresh(self.states, rows, self._handles, self.keys)
+
+    def _illegal(self) -> Exception:
+        row, action = self._last.tolist()
+        game, reason = self._game(row).copy(), f"there is no action {action}"
+        try:
+            game.copy().play(action)
+        except IllegalAction as refusal:
+            reason = str(refusal)
+        return illegal_move(action, reason, game.view())
+
+    @contextmanager
+    def _blaming(self) -> Iterator[None]:
+        """For moves made in many rows at once: blame the agent that is to move in the row that `_last` names."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            seat = int(self._movers[self._last[0]])
+            raise blamed(self._agents[self.seatings[self._last[0], seat]].name, seat, error) from error
+
+    def close(self) -> None:
+        self._unseat(np.arange(len(self.states)))
+        if self._owns_processes:
+            self._processes.close()
+
+
+class GameDriver(Driver):
+    """The driver for one `Game`. Every agent moves through that, so an AgentError has the record so far.
+
+    Args:
+        seated: the agent in each seat, or None where the caller moves.
+    """
+
+    _ROW = np.zeros(1, np.int64)
+
+    def __init__(
+        self, game: Game, seated: Sequence[Agent | None], key: int, processes: Processes | None = None
+    ) -> None:
+        self._own_game, self._seated, game._deals_on = game, seated, False
+        super().__init__(game._setup, game._state, [agent for agent in seated if agent], key, processes)
+        numbers = iter(range(len(seated)))
+        try:
+            self._recording(self.seat, self._ROW, np.array([next(numbers) if agent else CALLER for agent in seated]))
+        except BaseException:
+            self.close()
+            raise
+        self._in_seats: list[Seat] = self._players[0].tolist()
+
+    def _compiled(self, agent: Agent) -> None:
+        return None
+
+    def _game(self, row: int) -> Game:
+        return self._own_game
+
+    def _link(self, rows: np.ndarray) -> None:
+        for seat, number in enumerate(self.seatings[0].tolist()):
+            if number != CALLER:
+                self._players[0, seat] = self._player(self._agents[number], 0, seat, singly=True)
+
+    def _deal(self, rows: np.ndarray) -> None:
+        if len(rows):
+            entry.next_hand(self.states)
+            self._own_game._note_deal()
+
+    def _recording(self, function: Any, *args: Any) -> None:
+        try:
+            function(*args)
+        except AgentError as failure:
+            failure.record = named_record(self._own_game, self._seated)
+            raise
+
+    @property
+    def usage(self) -> list[Usage]:
+        """What each seat's moves have cost."""
+        return [seat.usage if seat else Usage() for seat in self._in_seats]
+
+    def step(self) -> None:
+        """Let the agent whose move it is make it."""
+        self._recording(self._in_seats[self._movers[0]].move)
+
+    def end_hand(self) -> None:
+        """If the hand is over, tell the agents how it ended."""
+        if self._movers[0] == NOBODY:
+            self._recording(self.end_hands, self._ROW)
+
+    def next_hand(self) -> None:
+        """If the hand is over, tell the agents, and deal the match's next hand if it has one."""
+        if self._movers[0] == NOBODY:
+            self._recording(self.deal_on, self._ROW)
+
+
+def play_out(game: Game, seated: Sequence[Agent], key: int, processes: Processes | None = None) -> list[Usage]:
+    """Play a game to its end, and return what each seat's moves cost."""
+    with closing(GameDriver(game, seated, key, processes)) as driver:
+        while not game.is_over:
+            driver.step()
+            driver.next_hand()
+    return driver.usage
