@@ -44,8 +44,8 @@ FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _games* _families* | _game* | _position render* compiled* | envs*"
     " | open_spiel",
     "rummy_agents": "_core* | _registry* | _games* _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
-    "rummy_experiments": "_options _games _stats _display _workers _luck | _simulation | _studies _play | _review"
-    " | _training _web | _cli",
+    "rummy_experiments": "_options _family _games _stats _display _workers _luck | _simulation | _studies _play"
+    " | _review | _training _web | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer

@@ -56,6 +56,37 @@ def test_the_command_reviews_a_folder_and_a_match(rummy, tmp_path):
     assert "hand must be" in rummy.refusal("review", tmp_path / "run", "--hand", 999)
 
 
+def no_errors():
+    return simulate("gin", ["champion"] * 2, hands=2).record(0)
+
+
+def one_move():
+    game = Game("gin", seed=1)
+    game.play("draw")
+    return game.record()
+
+
+@pytest.mark.parametrize(("make", "moves"), [(no_errors, None), (one_move, 1), (lambda: Game("gin").record(), 0)])
+def test_a_review_with_empty_or_one_row_tables_is_printed_and_drawn(rummy, tmp_path, make, moves):
+    make().save(path := tmp_path / "hand.jsonl")
+    found = review(path)
+    assert len(found.moves) == moves if moves is not None else found.kinds.empty and found.worst.empty
+    assert "kinds" in found.figures()
+    assert "lost next to nothing" in rummy("review", path, "--plot", tmp_path / "review.png")
+    assert len(rummy.json("review", path)["players"]) == 2
+
+
+def test_a_missed_gin_is_called_so_and_a_person_is_called_you(rummy, tmp_path):
+    game = Game("gin", deal=Deal(dealer=1, hands=["AS 2S 3S 7C 7D 7H JD QD KD 4C", None], stock="4S"))
+    game.play("draw")
+    game.play("discard 7C")
+    hand = game.record().hands[0].model_copy(update={"agents": ("person", "greedy")})
+    rummy_env.Record((hand,)).save(path := tmp_path / "mine.jsonl")
+    assert review(path).worst[["player", "kind"]].iloc[0].tolist() == ["person", "missed gin"]
+    printed = rummy("review", path)
+    assert "by your moves" in printed and "person" not in printed
+
+
 def test_bad_input_is_refused_with_its_cause(tmp_path):
     with pytest.raises(RummyError, match="needs a record"):
         review(3)

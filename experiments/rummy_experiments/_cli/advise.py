@@ -99,36 +99,30 @@ def _counts(option: str, typed: list[str] | None) -> dict[int, int]:
 
 def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str | None]:
     """The mover's view at a moment in a record, and the move that was then made."""
-    from rummy_env import Record, RummyError
+    from rummy_env import RummyError
     from rummy_env._base.checks import whole_number
-    from rummy_experiments._cli._hands import hand_in
+    from rummy_experiments._play.sources import named_hands
 
-    if file.is_dir():
-        record, hand = hand_in(file, hand), 0
-    else:
-        record = Record.load(file)
-    number = len(record) - 1 if hand is None else whole_number("--hand", hand, 0, len(record) - 1)
-    actions, finished = record.hands[number].actions, record.hands[number].scores is not None
+    record = named_hands(file, hand)
+    actions, finished = record.hands[-1].actions, record.hands[-1].scores is not None
     if move is None and finished:
         raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {len(actions) - 1}")
     move = len(actions) if move is None else whole_number("--move", move, 0, len(actions) - finished)
-    return record.replay(number, move).view(), next(iter(actions[move:]), None)
+    return record.replay(moves=move).view(), next(iter(actions[move:]), None)
 
 
 def _report(view: "View", played: str | None, agent: str | None, samples: int | None, seed: int, as_json: bool) -> None:
-    from rummy_agents import make
     from rummy_experiments._cli._output import print_json, print_table
-    from rummy_experiments._play.advice import SAMPLES, advise
+    from rummy_experiments._play.advice import SAMPLES, Adviser
 
-    adviser = make("champion" if agent is None else agent)
-    samples = SAMPLES if samples is None else samples
-    advice = advise(view, adviser, samples, seed)
+    adviser = Adviser.of(agent, SAMPLES if samples is None else samples)
+    name, samples, advice = adviser.agent.name, adviser.samples, adviser.advice(view, seed)
     if as_json:
-        print_json({"seat": view.seat, "agent": adviser.name, "samples": samples, "played": played, "moves": advice})
+        print_json({"seat": view.seat, "agent": name, "samples": samples, "played": played, "moves": advice})
         return
     print(view, end="\n\n")
-    rows = [(action, f"{points:+.1f} ± {high - points:.1f}") for action, points, _, high in advice.itertuples(False)]
+    rows = [(row["action"], f"{row['points']:+.1f} ± {row['points_high'] - row['points']:.1f}") for row in advice]
     print_table(["move", "points"], rows, numbers=True)
-    print(f"\nEach move was tried in {samples:,} sampled worlds, with {adviser.name} playing on in every seat.")
+    print(f"\nEach move was tried in {samples:,} sampled worlds, with {name} playing on in every seat.")
     if played:
         print(f"The record goes on: {played}")

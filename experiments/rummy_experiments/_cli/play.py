@@ -39,7 +39,7 @@ def play(
 
     from rummy_agents._registry.make import make
     from rummy_env import Game, RummyError
-    from rummy_experiments._play.legal_moves import Adviser
+    from rummy_experiments._play.advice import Adviser
     from rummy_experiments._play.session import Session
     from rummy_experiments._play.terminal import Terminal
 
@@ -52,13 +52,4 @@ def play(
     opponents = [make(agent) for agent in agents or ["champion"]]
     dealt = Game(played, seed=seed, match=match, contract=contract)
     with closing(Session(dealt, opponents)) as session, suppress(EOFError):
-        terminal = Terminal(session, hints)
-        print("Type help for the ways to give a move, or quit to leave.")
-        while True:
-            terminal.play_hand()
-            if out:
-                session.record().save(out)
-            if session.is_over:
-                break
-            terminal.wait()
-            session.deal_next()
+        Terminal(session, hints).play(out)

@@ -31,7 +31,7 @@ def serve(
 
     import uvicorn
 
-    from rummy_experiments._play.legal_moves import Adviser
+    from rummy_experiments._play.advice import Adviser
     from rummy_experiments._web.app import table_app
 
     table = table_app(agent or (), replays or (), Adviser.of(adviser, samples), host)

@@ -1,17 +1,45 @@
 """What each legal move of a position is worth."""
 
-from typing import cast
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
 
-import pandas as pd
-
-from rummy_agents._registry.make import AgentLike
+from rummy_agents._core.agent import Agent
+from rummy_agents._registry.make import AgentLike, make
 from rummy_agents._search.agent import Search, SearchPlayer
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.totals import TotalsLike, at_score
 from rummy_env._game.view import View
 from rummy_experiments._stats.intervals import student, with_interval
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 SAMPLES = 500
+
+
+@dataclass(frozen=True)
+class Adviser:
+    """The compiled agent that plays each move out in every seat, and the number of worlds in which it does."""
+
+    agent: Agent
+    samples: int
+
+    @classmethod
+    def of(cls, agent: AgentLike | None, samples: int) -> "Adviser":
+        return cls(make("champion" if agent is None else agent), samples)
+
+    def advice(self, view: View, seed: int = 0) -> list[dict[str, Any]]:
+        """The rows of `advise`."""
+        if view.mover != view.seat:
+            raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
+        outcomes = cast(SearchPlayer, Search(self.agent, self.samples).bind(view.rules, view.seat, seed)).outcomes(view)
+        means = outcomes.mean(axis=0).round(9) + 0.0
+        errors = outcomes.std(axis=0, ddof=1).round(9) / self.samples**0.5
+        rows: list[dict[str, Any]] = [
+            {"action": action, **with_interval("points", student(mean, error, self.samples))}
+            for action, mean, error in zip(view.legal_actions(), means, errors, strict=True)
+        ]
+        return sorted(rows, key=lambda row: -row["points"])
 
 
 def advise(
@@ -21,7 +49,7 @@ def advise(
     seed: int = 0,
     *,
     totals: TotalsLike | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Every legal move with the points to be expected from it, best first.
 
     Each move is made in the same sampled worlds, and the hand is then played out.
@@ -35,18 +63,9 @@ def advise(
     Returns:
         `action`, `points`, and its 95% interval as `points_low` and `points_high`.
     """
+    import pandas as pd
+
     if not isinstance(view, View):
         raise RummyError(f"advise needs a view, such as game.view(), not {quoted(view)}")
-    if view.mover != view.seat:
-        raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
-    view = view if totals is None else at_score(view, totals)
-    search = Search("champion" if agent is None else agent, samples)
-    outcomes = cast(SearchPlayer, search.bind(view.rules, view.seat, seed)).outcomes(view)
-    points = outcomes.mean(axis=0).round(9) + 0.0
-    errors = outcomes.std(axis=0, ddof=1).round(9) / samples**0.5
-    actions = pd.Series(view.legal_actions(), dtype=object)  # so that each stays an Action
-    advice = pd.DataFrame(
-        [with_interval("points", student(*move, samples)) for move in zip(points, errors, strict=True)]
-    )
-    advice.insert(0, "action", actions)
-    return advice.sort_values("points", ascending=False, kind="stable", ignore_index=True)
+    rows = Adviser.of(agent, samples).advice(view if totals is None else at_score(view, totals), seed)
+    return pd.DataFrame(rows).assign(action=pd.Series([row["action"] for row in rows], dtype=object))  # each an Action

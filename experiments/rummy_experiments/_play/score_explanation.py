@@ -8,28 +8,33 @@ import numpy as np
 
 from rummy_env._game.game import Game
 from rummy_env._rules.outcomes import Arrangement, Outcome
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.narration import Names, by_name, listed
+from rummy_experiments._family.narration import Names, by_name, listed
+from rummy_experiments._family.presenter import SHARED_ENDINGS, presenter_of
+
+
+@dataclass(frozen=True)
+class SeatScore:
+    hand: Arrangement
+    score: float
+    won: bool
+    lines: list[str]  # where the score came from
 
 
 @dataclass(frozen=True)
 class ScoreExplanation:
     headline: str
-    hands: list[Arrangement]  # the cards that each seat shows
-    seats: list[list[str]]  # each seat's lines
+    seats: list[SeatScore]
     closing: list[str]
 
 
 def explain_score(game: Game, names: Names) -> ScoreExplanation:
     """For a game whose hand has just ended."""
     outcome, view, presenter = game.outcomes[-1], game.view(0), presenter_of(game.rules)
-    seats, is_scored = range(game.rules.players), outcome.ending not in ("void", "truncated")
-    return ScoreExplanation(
-        presenter.headline(outcome, names),
-        [presenter.shown_down(view, outcome, seat) for seat in seats],
-        [list(presenter.score_lines(view, outcome, seat, names)) if is_scored else [] for seat in seats],
-        list(_closing(game, outcome, names)),
-    )
+    seats = []
+    for seat, (hand, score) in enumerate(zip(outcome.hands, outcome.scores, strict=True)):
+        lines = presenter.score_lines(view, outcome, seat, names) if outcome.ending not in SHARED_ENDINGS else ()
+        seats.append(SeatScore(presenter.in_order(hand, view), score, seat in outcome.winners, list(lines)))
+    return ScoreExplanation(presenter.headline(outcome, names), seats, list(_closing(game, outcome, names)))
 
 
 def score_sheet(game: Game) -> list[tuple[str, list[float]]]:

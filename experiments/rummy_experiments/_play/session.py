@@ -1,6 +1,8 @@
 """One person's game against agents, a move at a time."""
 
+import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from rummy_agents._core.agent import Agent, AgentError, agents_key
@@ -10,7 +12,8 @@ from rummy_env._base.errors import IllegalAction, RecordError, RummyError
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._game.view import View
-from rummy_experiments._play.narration import Names
+from rummy_experiments._family.narration import Names, listed
+from rummy_experiments._play.parse_move import parse_move
 
 
 class Session:
@@ -26,16 +29,25 @@ class Session:
             agent._check(game.rules)
         self.game = game
         self._seated = seated = [None, *(opponents[place % len(opponents)] for place in range(others))]
-        self.names = Names([agent.name if agent else PERSON for agent in seated], you=self.seat)
+        self.names = Names([agent.name if agent else PERSON for agent in seated])
+        self.title = f"{game.rules.name} against {listed(self.names[1:])}"
+        self.lock = threading.Lock()  # for a server to hold, as long as an agent thinks
         self.moment = 0  # counts every change
         self.changed_at = time.time()
         self.hand_number = 0  # of the hand on the table
         self.failure: AgentError | None = None  # which ends the game
+        self._held = self.view.hand  # by the person, before their latest move
         self._driver = GameDriver(game, seated, agents_key(game.seed))
 
     @property
     def view(self) -> View:
         return self.game.view(self.seat)
+
+    @property
+    def picked_up(self) -> list[str]:
+        """The card that the person drew in this turn, or those that they have been given since their latest move."""
+        view = self.view
+        return [view.drawn] if view.drawn else list((Counter(view.hand) - Counter(self._held)).elements())
 
     @property
     def agent_to_move(self) -> bool:
@@ -46,10 +58,12 @@ class Session:
         """Whether there is no hand to come."""
         return bool(self.failure or self.game._live["match_over"])
 
-    def play(self, action: str) -> None:
-        if self.game.seat not in (None, self.seat):
-            raise IllegalAction("it is not your move")
-        self.game.play(action)
+    def play(self, typed: str) -> None:
+        """Make the person's move, given in any of the ways that `parse_move` reads."""
+        if (view := self.view).mover != self.seat:
+            raise IllegalAction("the hand is over" if view.mover is None else "it is not your move")
+        self.game.play(parse_move(typed, view))
+        self._held = view.hand
         self._drive(self._driver.end_hand)
 
     def let_agent_move(self) -> None:
@@ -63,17 +77,13 @@ class Session:
                 step()
         except AgentError as failure:
             self.failure = failure
-        self._note_change()
+        self.moment, self.changed_at = self.moment + 1, time.time()
 
     def deal_next(self) -> None:
         if self.is_over or not self.game.is_over:
             raise RummyError("the game is over" if self.is_over else "this hand is not over yet")
-        self.hand_number += 1
         self._drive(self._driver.next_hand)
-
-    def _note_change(self) -> None:
-        self.moment += 1
-        self.changed_at = time.time()
+        self.hand_number, self._held = self.hand_number + 1, self.view.hand
 
     def record(self) -> Record:
         """The hands so far. One that is still in play is left out, as its record would show every card."""
@@ -83,4 +93,5 @@ class Session:
         return Record(hands)
 
     def close(self) -> None:
-        self._driver.close()
+        with self.lock:
+            self._driver.close()

@@ -1,6 +1,7 @@
 """The table in a terminal."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -9,10 +10,9 @@ from rummy_env._base.errors import RummyError
 from rummy_env._game.view import View
 from rummy_env.render._rules_text import rules_text
 from rummy_env.render._text import arrangement_text, cards_text
-from rummy_experiments._play import narration
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.legal_moves import Adviser, legal_moves
-from rummy_experiments._play.parse_move import parse_move
+from rummy_experiments._family.narration import YOU
+from rummy_experiments._family.presenter import match_stage, presenter_of
+from rummy_experiments._play.advice import Adviser
 from rummy_experiments._play.score_explanation import explain_score
 from rummy_experiments._play.session import Session
 
@@ -34,15 +34,28 @@ class Terminal:
         self._presenter = presenter_of(session.game.rules)
         self._console = Console(highlight=False, soft_wrap=True)
 
-    def play_hand(self) -> None:
-        """Play the hand to its end and explain it. Raises EOFError if the person leaves."""
-        session, told = self._session, 0
-        self._say("", ". ".join([session.game.rules.name, *self._presenter.facts(session.view)]) + ".", style="bold")
+    def play(self, out: Path | None) -> None:
+        """Play to the end of the game, saving each hand as it ends. Raises EOFError if the person leaves."""
+        self._say("Type help for the ways to give a move, or quit to leave.")
+        while True:
+            self._play_hand()
+            if out:
+                self._session.record().save(out)
+            if self._session.is_over:
+                return
+            self._read("Press Enter for the next hand. ")
+            self._session.deal_next()
+
+    def _play_hand(self) -> None:
+        session, view, told = self._session, self._session.view, 0
+        self._say(
+            "", ". ".join([view.rules.name, *match_stage(view), *self._presenter.facts(view)]) + ".", style="bold"
+        )
         while True:
             while session.agent_to_move:
                 session.let_agent_move()
             view = session.view
-            self._say(*(sentence for _, sentence in narration.story(view, self._names, told)))
+            self._say(*(sentence for _, sentence in self._presenter.story(view, self._names, told)))
             told = len(view.history)
             if session.failure:
                 raise session.failure
@@ -50,10 +63,6 @@ class Terminal:
                 return self._explain()
             self._say("", *self._table(view))
             self._take_move(view)
-
-    def wait(self) -> None:
-        if self._read("Press Enter for the next hand. ").lower() in ("q", "quit", "exit"):
-            raise EOFError
 
     def _say(self, *lines: str, style: str = "") -> None:
         for line in lines:
@@ -64,7 +73,9 @@ class Terminal:
             self._console.print(text)
 
     def _read(self, prompt: str) -> str:
-        return input(prompt).strip("\ufeff \t\r")
+        if (text := input(prompt).strip("\ufeff \t\r")).lower() in ("q", "quit", "exit"):
+            raise EOFError
+        return text
 
     def _table(self, view: View) -> Iterable[str]:
         rows: list[tuple[str, str, int | None]] = []  # a heading, its text, and the seat whose row it is
@@ -77,9 +88,9 @@ class Terminal:
         top, under = view.discard_pile[-1:], view.discard_pile[-2 : -2 - _DISCARDS_SHOWN : -1]
         rows.append(("Discards", cards_text(top) + f", on top of {cards_text(under)}" * bool(under), None))
         rows.append(("Stock", str(view.stock_size), None))
-        drawn = f", just picked up {view.drawn}" if view.drawn else ""
+        drawn = f", just picked up {cards_text(fresh)}" if (fresh := self._session.picked_up) else ""
         hand, count = arrangement_text(self._presenter.grouped(view)), self._presenter.count_text(view)
-        rows.append(("You", f"{hand}   {count}{drawn}", view.seat))
+        rows.append((YOU, f"{hand}   {count}{drawn}", view.seat))
         width = max(len(heading) for heading, _, _ in rows)
         for heading, text, whose in rows:
             notes = "" if whose is None else ", ".join(self._presenter.standing(view, whose))
@@ -92,16 +103,14 @@ class Terminal:
             text = self._read("> ")
             try:
                 if not self._answer_request(text.lower(), view):
-                    return self._session.play(parse_move(text, view))
+                    return self._session.play(text)
             except RummyError as error:
                 self._say(str(error), style="yellow")
 
     def _answer_request(self, text: str, view: View) -> bool:
         """Whether the text asked for something other than a move."""
-        if text in ("q", "quit", "exit"):
-            raise EOFError
         if text in ("", "moves"):
-            self._say(", ".join(legal_moves(view)))
+            self._say(", ".join(self._presenter.legal_moves(view)))
         elif text in ("?", "help"):
             bare = [kind for kind in ("draw", "take", "pass") if kind in self._presenter.move_kinds(view.rules)]
             first = f"{', '.join(bare):29}{', '.join(kind[0] for kind in bare)}"
@@ -118,8 +127,7 @@ class Terminal:
     def _explain(self) -> None:
         told = explain_score(self._session.game, self._names)
         self._say("", told.headline, style="bold")
-        for name, hand, lines in zip(self._names, told.hands, told.seats, strict=True):
-            self._say(
-                f"  {name}: {'dropped' if hand.dropped else arrangement_text(hand)}", *(f"    {line}" for line in lines)
-            )
+        for name, seat in zip(self._names, told.seats, strict=True):
+            self._say(f"  {name}: {'dropped' if seat.hand.dropped else arrangement_text(seat.hand)}")
+            self._say(*(f"    {line}" for line in seat.lines))
         self._say(*told.closing, style="bold")

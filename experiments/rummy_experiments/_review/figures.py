@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from rummy_experiments._display.charts import titled
 from rummy_experiments._display.plots import COLOURS, GREY, label, name_rows, plain
+from rummy_experiments._family.narration import called
 from rummy_experiments._studies.findings import Findings
 
 _MOST_HANDS_IN_A_COURSE = 30
@@ -19,8 +20,8 @@ _MARKS = {"inaccuracy": ("o", 4), "mistake": ("s", 6), "blunder": ("X", 10)}
 
 
 def review_figures(review: Findings) -> dict[str, Figure]:
-    is_short = review.hands["hand"].nunique() <= _MOST_HANDS_IN_A_COURSE
-    return ({"moves": _course(review)} if is_short else {}) | {"kinds": _kinds(review)}
+    has_course = len(review.moves) and review.hands["hand"].nunique() <= _MOST_HANDS_IN_A_COURSE
+    return ({"moves": _course(review)} if has_course else {}) | {"kinds": _kinds(review)}
 
 
 def _course(review: Findings) -> Figure:
@@ -40,7 +41,7 @@ def _course(review: Findings) -> Figure:
         lost.step(*steps, where="post", color=colour, linewidth=1.4)
         _mark_errors(expected, own, "value", colour)
         _mark_errors(lost, own, "lost", colour)
-        keys.append(Line2D([], [], color=colour, label=label(player)))
+        keys.append(Line2D([], [], color=colour, label=label(called(player))))
     keys += [Line2D([], [], label=name, **_style(name, GREY)) for name in _MARKS]
     figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 7), frameon=False)
     plain(expected, "Points that each player could expect from the hand. A dotted line rises to the best move.")
@@ -76,7 +77,7 @@ def _kinds(review: Findings) -> Figure:
     for number, (axes, player) in enumerate(zip(panels, players.itertuples(), strict=True)):
         bars = axes.barh(range(len(costs)), costs[player.player], color=COLOURS[number], height=0.65)
         axes.bar_label(bars, [f"{cost:.2f}" if cost else "" for cost in costs[player.player]], padding=3, fontsize=9)
-        plain(axes, f"{label(player.player)}\n{player.loss_per_hand:.2f} in all")
+        plain(axes, f"{label(called(str(player.player)))}\n{player.loss_per_hand:.2f} in all")
         axes.set_xlabel("points lost a hand")
     panels[0].set_xlim(0, 1.2 * costs.to_numpy().max(initial=0.01))
     panels[0].invert_yaxis()

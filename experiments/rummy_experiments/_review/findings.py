@@ -1,11 +1,13 @@
 """What a review found: its tables, and the sentences that sum them up."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 import pandas as pd
 
 from rummy_env._rules.options import Rules
+from rummy_experiments._family.narration import YOU, called
+from rummy_experiments._review.judging import Verdict
 from rummy_experiments._review.labels import LABELS, NO_ERROR, least_losses, scale_text
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval
@@ -16,7 +18,9 @@ if TYPE_CHECKING:
 
 _WORST_A_PLAYER = 5
 _COUNTED = dict(zip(("inaccuracies", "mistakes", "blunders"), LABELS[1:], strict=True))
-_MOVE_TYPES = {"hand": int, "move": int, "seat": int, "value": float, "best_value": float, "loss": float}
+_HEADINGS = {"action": "played", "best": "better", "loss_per_hand": "lost a hand", "loss": "lost"}
+_HEADINGS |= {"error_rate": "error rate", "score": "mean_score", "luck": "luck a hand"}
+_MOVE_TYPES = {"hand": int, **get_type_hints(Verdict)}  # which a table with no rows would lack
 
 
 class Review(Findings):
@@ -26,6 +30,23 @@ class Review(Findings):
         from rummy_experiments._review.figures import review_figures
 
         return review_figures(self)
+
+    def _shown(self) -> dict[str, pd.DataFrame]:
+        """Every move of a single hand, or else the worst moves and the kinds of error; and then the players."""
+        is_one_hand = self.hands["hand"].nunique() == 1
+        moves = (self.moves if is_one_hand else self.worst).drop(columns=["seat", "value", "best_value", "kind"])
+        moves = moves.assign(**{name: moves[name].where(moves["loss"] > 0) for name in ("best", "loss")})
+        kinds = self.kinds.drop(columns="loss").assign(share=self.kinds["share"].map("{:.0%}".format))
+        shown = {"Moves": moves} if is_one_hand else {"Worst moves": moves, "Errors by kind": kinds}
+        return {
+            heading: frame.assign(player=frame["player"].map(called)).round(2).rename(columns=_heading)
+            for heading, frame in (shown | {"Players": self.players.drop(columns=["seat", "hands"])}).items()
+        }
+
+
+def _heading(column: str) -> str:
+    """A column's name in print. Any `_low` or `_high` stays."""
+    return next((column.replace(name, text) for name, text in _HEADINGS.items() if column.startswith(name)), column)
 
 
 def review_of(moves: pd.DataFrame, hands: pd.DataFrame, judges: Mapping[Rules, str], available: int) -> Review:
@@ -95,8 +116,8 @@ def _player(name: Any, hands: pd.DataFrame, moves: pd.DataFrame) -> dict[str, An
 
 def _kinds(moves: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     errors = moves[moves["kind"] != NO_ERROR].groupby(["player", "kind"], as_index=False)["loss"]
-    kinds, by_name = errors.agg(moves="size", loss="sum"), players.set_index("player")
-    kinds["loss_per_hand"] = kinds["loss"] / kinds["player"].map(by_name["hands"])
+    kinds = errors.agg(moves="size", loss="sum").merge(players[["player", "hands"]])
+    kinds["loss_per_hand"] = kinds["loss"] / kinds.pop("hands")
     kinds["share"] = kinds["loss"] / kinds.groupby("player")["loss"].transform("sum")
     return kinds.sort_values("loss", ascending=False, kind="stable")
 
@@ -105,10 +126,12 @@ def _notes(tables: Mapping[str, pd.DataFrame], games: Iterable[Rules]) -> list[s
     notes = []
     for player in tables["players"].itertuples():
         kinds = tables["kinds"][tables["kinds"]["player"] == player.player]
+        name = called(str(player.player))
+        lost, moves = f"{name} lost", f"by {'your' if name == YOU else 'its'} moves"
         if len(kinds) and player.loss_per_hand >= 0.05:
-            lost, top = f"{player.player} lost {player.loss_per_hand:.1f} points a hand", kinds.iloc[0]
-            notes.append(f"{lost} by its moves. The costliest kind was the {top['kind']}, with {top['share']:.0%}.")
+            costliest = f"The costliest kind was the {kinds.iloc[0]['kind']}, with {kinds.iloc[0]['share']:.0%}."
+            notes.append(f"{lost} {player.loss_per_hand:.1f} points a hand {moves}. {costliest}")
         else:
-            notes.append(f"{player.player} lost next to nothing by its moves.")
+            notes.append(f"{lost} next to nothing {moves}.")
     notes += dict.fromkeys(map(scale_text, games))
     return [*notes, "The error rate is the points lost a move. Luck is what the deal and the draws gave, in points."]

@@ -1,10 +1,12 @@
 """Judging the moves of one recorded hand. The judge is shown the mover's view and nothing else."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import NamedTuple
 
-from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.seating import blaming
 from rummy_agents._registry.make import make
 from rummy_agents._search.agent import Search
 from rummy_env._game.game import Game
@@ -15,7 +17,6 @@ from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_experiments._review.labels import NO_ERROR, kind_of_error, label_of
 
-_MELDING = ("lay-down", "meld", "layoff", "swap", "start-set", "start-run", "add", "end-meld", "layoff-on", "swap-on")
 _LAY_DOWN = Action("lay-down")
 
 
@@ -55,7 +56,8 @@ def judged(hand: HandRecord, judge: Agent, seats: Collection[int]) -> tuple[list
     with ExitStack() as stack:
         players = {seat: stack.enter_context(closing(judge.bind(game.rules, seat, seed=0))) for seat in seats}
         for decisions in _grouped(game, hand, seats):
-            verdicts += _verdicts(decisions, players[decisions[0].view.seat])
+            seat = decisions[0].view.seat
+            verdicts += _verdicts(decisions, partial(blaming, judge, seat, players[seat]._utilities))
     return verdicts, game
 
 
@@ -65,22 +67,22 @@ def _grouped(game: Game, hand: HandRecord, seats: Collection[int]) -> Iterator[l
     for move, _ in enumerate(steps(game, hand)):
         if move == len(hand.actions) or game.seat not in seats:
             continue
-        action = Action(hand.actions[move])
-        if action.kind not in _MELDING:
-            yield [*melding, Decision(move, game.view(), action, None)]
+        action, view = Action(hand.actions[move]), game.view()
+        if not (view.rules.spec.has_table and view.phase == "discard" and action.kind != "discard"):
+            yield [*melding, Decision(move, view, action, None)]
             melding = []
         elif not melding:
-            melding = [Decision(move, game.view(), action, game.copy())]
+            melding = [Decision(move, view, action, game.copy())]
 
 
-def _verdicts(decisions: list[Decision], judge: Player) -> Iterator[Verdict]:
+def _verdicts(decisions: list[Decision], values_in: Callable[[View], dict[Action, float]]) -> Iterator[Verdict]:
     *melding, last = decisions
     if not melding and len(last.view.legal_actions()) == 1:
         return
-    values = judge._utilities(last.view)
+    values = values_in(last.view)
     for first in melding:
         values = {action: value for action, value in values.items() if action.kind == "discard"}
-        before = judge._utilities(first.view)
+        before = values_in(first.view)
         if _LAY_DOWN in before and _left_by_lay_down(first) == last.view.hand:
             yield _verdict(first, _LAY_DOWN, before[_LAY_DOWN], before)
         elif values and before:  # melding of the player's own is worth the best discard after it

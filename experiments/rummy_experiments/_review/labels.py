@@ -7,22 +7,12 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS
 from rummy_env._rules.options import Rules
+from rummy_experiments._family.presenter import presenter_of
 
 LABELS = ("good", "inaccuracy", "mistake", "blunder")
 _LEAST_LOSSES = (0.04, 0.08, 0.16)  # of each label after the first, as shares of the game's usual score
 
 NO_ERROR = "best move"
-# Moves that a player chooses to make or to leave, with the error of making one and the error of leaving it.
-_OPTIONAL = {
-    "drop": ("early drop", "missed drop"),
-    "big-gin": ("early big gin", "missed big gin"),
-    "knock": ("early knock", "missed knock"),
-    "declare": ("early declaration", "missed declaration"),
-    "lay-down": ("early lay-down", "missed lay-down"),
-    "kentucky": ("bad Kentucky call", "missed Kentucky call"),
-    "may-i": ("bad May I", "missed May I"),
-    "take": ("bad take", "missed take"),
-}
 
 
 def least_losses(rules: Rules) -> list[float]:
@@ -42,11 +32,13 @@ def label_of(loss: float, rules: Rules) -> str:
 
 def kind_of_error(view: View, played: Action, best: Action) -> str:
     """What was wrong with `played`. Any melding counts as `lay-down`."""
-    if played.kind == best.kind:
-        return _kind_of_discard(view, played, best) if played.kind == "discard" else f"wrong {played.kind}"
-    for kind, (made, left) in _OPTIONAL.items():
-        if kind in (played.kind, best.kind):
-            return made if kind == played.kind else left
+    presenter = presenter_of(view.rules)
+    made, missed = presenter.kind_of(played, view), presenter.kind_of(best, view)
+    if played.kind == best.kind == "discard":
+        return _kind_of_discard(view, played, best)
+    for kind in reversed(list(presenter.kinds.values())):
+        if kind.error and (kind is made) != (kind is missed):
+            return kind.error if kind is made else f"missed {kind.error.partition(' ')[2]}"
     return f"wrong {played.kind}"
 
 

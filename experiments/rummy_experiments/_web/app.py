@@ -9,15 +9,16 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from rummy_env._base.errors import RummyError, first_problem
-from rummy_env._rules.options import option_schemas
+from rummy_env._base.errors import RulesError, RummyError, first_problem
+from rummy_env._rules.options import Rules, option_schemas, rules
 from rummy_env._rules.presets import GAMES, PRESETS
-from rummy_experiments._play.legal_moves import Adviser
+from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
-from rummy_experiments._web.guards import guard, refused
+from rummy_experiments._web.guards import guard
 from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import ReplayStore
@@ -25,14 +26,22 @@ from rummy_experiments._web.replay_store import ReplayStore
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
 
 
+def _may_be_unset(played: Rules, option: str) -> bool:
+    try:
+        return getattr(rules(played, **{option: None}), option) is None
+    except RulesError:
+        return False
+
+
 def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
     allowed_agents, open_games = AllowedAgents(agents), OpenGames()
-    replay_store = ReplayStore(paths, allowed_agents)
+    replay_store = ReplayStore(paths, list(allowed_agents.own.values()))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
-        open_games.close_all()
+        for id in list(open_games):
+            open_games.close(id)
 
     app = FastAPI(openapi_url=None, lifespan=lifespan)  # FastAPI's own pages load scripts from the internet
     app.middleware("http")(partial(guard, host))
@@ -40,7 +49,7 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
     @app.exception_handler(RummyError)
     @app.exception_handler(RequestValidationError)
     def refuse(request: Request, error: Any) -> Response:
-        return refused(error if isinstance(error, RummyError) else RummyError(first_problem(error)))
+        return JSONResponse({"detail": str(error) if isinstance(error, RummyError) else first_problem(error)}, 400)
 
     @app.get("/api/lobby")
     def lobby() -> Json:
@@ -48,17 +57,19 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
             {"name": name, "about": about, "players": GAMES[game].players, "usual": options["players"]}
             for name, (game, options, about) in PRESETS.items()
         ]
-        held = {"open": open_games.listing(), "replays": replay_store.listing()}
+        held = {"open": open_games.listing(), "replays": replay_store.listing(), "empty": replay_store.empty}
         return {"games": presets, "options": option_schemas(), **held}
 
     @app.post("/api/choices")
     def choices(asked: games.ChosenRules) -> Json:
         """What else can be chosen for a game."""
-        rules = asked.made()
+        played = asked.made()
+        options = {name: value for name, value in played.options.items() if name not in ("players", "contracts")}
         return {
-            "agents": allowed_agents.offered(rules),
-            "options": {name: value for name, value in rules.options.items() if name not in ("players", "contracts")},
-            "contracts": [str(contract) for contract in rules.contracts],
+            "agents": allowed_agents.offered(played),
+            "options": options,
+            "optional": [name for name in options if _may_be_unset(played, name)],
+            "contracts": [str(contract) for contract in played.contracts],
         }
 
     app.include_router(games.routes(open_games, allowed_agents, adviser))

@@ -5,17 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from rummy_agents._core.referee import timed
 from rummy_agents._core.spec import typed_value
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._rules.cards import parse_cards
 from rummy_env._rules.options import Rules
-from rummy_env._rules.outcomes import Meld
 from rummy_env.render._rules_text import rules_text
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.legal_moves import Adviser
-from rummy_experiments._play.narration import is_news
+from rummy_experiments._family.presenter import presenter_of
+from rummy_experiments._play.advice import Adviser
 from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
@@ -45,16 +44,6 @@ class NewGame(ChosenRules):
     seed: int | str | None = None  # as text too, since a number in JavaScript holds only 53 bits
 
 
-class Change(Body):
-    """With `moment`, a change is refused unless the game is still as the page last saw it."""
-
-    moment: int | None = None
-
-
-class Move(Change):
-    action: str
-
-
 class Selection(Body):
     cards: Annotated[list[str], Field(max_length=24)]
     aside: Annotated[list[list[str]], Field(max_length=8)] = []  # melds waiting to go down with these cards
@@ -65,79 +54,65 @@ def download(record: Record, name: str) -> Response:
     return Response(str(record), media_type="application/x-ndjson", headers=headers)
 
 
-def _shown(id: str, session: Session) -> Json:
-    view, names = session.view, session.names
+def _shown(session: Session) -> Json:
     return {
-        **payloads.scene(view, names),
-        **payloads.choices(view, names),
-        "id": id,
+        **payloads.scene(session.game, session.seat, session.names),
+        **payloads.choices(session.view, session.names),
+        "fresh": session.picked_up,
         "moment": session.moment,
         "over": session.is_over,
         "failure": session.failure and str(session.failure),
         "scores": session.game.hand_scores,
         "score_sheet": [{"name": name, "points": points} for name, points in score_sheet(session.game)],
         "seed": str(session.game.seed) if session.is_over else None,  # during play it would give every card away
-        "showdown": payloads.showdown(session.game, names),
     }
 
 
 def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) -> APIRouter:
     router = APIRouter(prefix="/api/games")
+    router.delete("/{id}")(games.close)
 
     @router.post("")
     def deal(asked: NewGame) -> Json:
         seed = typed_value(asked.seed) if isinstance(asked.seed, str) else asked.seed
-        rules, opponents = asked.made(), [allowed_agents[name] for name in asked.opponents]
+        rules, opponents = asked.made(), [timed(allowed_agents[name], None) for name in asked.opponents]
         session = Session(Game(rules, seed=seed, match=asked.match, contract=asked.contract), opponents)
-        return look(games.add(session))
+        return {"id": games.add(session)}
 
     @router.get("/{id}")
     def look(id: str) -> Json:
         with games.held(id) as session:
-            return _shown(id, session)
-
-    @router.delete("/{id}")
-    def close(id: str) -> None:
-        games.close(id)
+            return _shown(session)
 
     @router.post("/{id}/move")
-    def play(id: str, move: Move) -> Json:
-        with games.held(id, move.moment) as session:
-            session.play(move.action)
-            return _shown(id, session)
+    def play(id: str, action: str, moment: int | None = None) -> Json:
+        with games.held(id, moment) as session:
+            session.play(action)
+            return _shown(session)
 
     @router.post("/{id}/agent-move")
-    def let_agent_move(id: str, change: Change) -> Json:
+    def let_agent_move(id: str, moment: int | None = None) -> Json:
         """The page asks for each move in turn, and so sets the pace."""
-        with games.held(id, change.moment) as session:
+        with games.held(id, moment) as session:
             session.let_agent_move()
-            while session.agent_to_move and not is_news((view := session.view).history[-1], view):
+            is_news = presenter_of(session.game.rules).is_news
+            while session.agent_to_move and not is_news(session.view.history[-1].action):
                 session.let_agent_move()
-            return _shown(id, session)
+            return _shown(session)
 
     @router.post("/{id}/next-hand")
-    def deal_next(id: str, change: Change) -> Json:
-        with games.held(id, change.moment) as session:
+    def deal_next(id: str, moment: int | None = None) -> Json:
+        with games.held(id, moment) as session:
             session.deal_next()
-            return _shown(id, session)
+            return _shown(session)
 
     @router.post("/{id}/melds")
     def melds(id: str, selection: Selection) -> list[Json]:
-        """Each meld that the cards could be, why it could not go down yet with those set aside, and if it may wait."""
         with games.held(id) as session:
             view = session.view
-        if not view.rules.spec.has_table or view.mover != view.seat:
-            raise IllegalAction("melds go on the table only in your own turn, in a game that has one")
-        from rummy_experiments._play.contract_melds import why_not_toward
-        from rummy_experiments._play.manual_melds import meld_action, readings, refusal
-
-        def reading(meld: Meld) -> Json:
-            action, opened = meld_action([*selection.aside, meld]), presenter_of(view.rules).has_opened(view)
-            misfit = why_not_toward(view.rules, view.contract, action.melds) if view.contract and not opened else None
-            reason = misfit or refusal(view, action)
-            return {"cards": meld, "action": action, "refusal": reason, "can_wait": not opened and not misfit}
-
-        return [reading(meld) for meld in readings(view.rules, parse_cards(selection.cards))]
+        if view.mover != view.seat:
+            raise IllegalAction("it is not your move")
+        return presenter_of(view.rules).meld_choices(view, parse_cards(selection.cards), selection.aside)
 
     @router.post("/{id}/hint")
     def hint(id: str) -> list[Json]:

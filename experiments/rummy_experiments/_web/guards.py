@@ -4,10 +4,8 @@ import ipaddress
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
-from fastapi import Request, Response
-from fastapi.responses import JSONResponse
-
-from rummy_env._base.errors import RummyError
+from fastapi import HTTPException, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 
 MAX_UPLOAD_BYTES = 10 * 2**20
 MAX_REQUEST_BYTES = 64 * 2**10
@@ -19,18 +17,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-
-
-class Refusal(RummyError):
-    """A refusal with an HTTP status other than 400."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
-def refused(error: Exception) -> Response:
-    return JSONResponse({"error": str(error)}, getattr(error, "status", 400))
 
 
 def _is_ours(host: str, own_name: str) -> bool:
@@ -46,24 +32,26 @@ def _check(request: Request, own_name: str) -> None:
     headers, path = request.headers, request.scope["path"]
     host = headers.get("host", "")
     if not _is_ours(host, own_name):
-        raise Refusal(403, "this server answers only to localhost, to an address, or to the name given as --host")
+        raise HTTPException(403, "this server answers only to localhost, to an address, or to the name given as --host")
     from_elsewhere = headers.get("sec-fetch-site") not in (None, "none", "same-origin") and path != "/"
     if from_elsewhere or headers.get("origin") not in (None, f"http://{host}"):
-        raise Refusal(403, "other sites' pages may not use this server")
+        raise HTTPException(403, "other sites' pages may not use this server")
     if "transfer-encoding" in headers:
-        raise Refusal(411, "a request must state its length")
+        raise HTTPException(411, "a request must state its length")
     length = int(headers.get("content-length", 0))
     if path == UPLOADS and length > MAX_UPLOAD_BYTES:
-        raise Refusal(413, f"an upload is limited to {MAX_UPLOAD_BYTES >> 20} MB: name a larger record to rummy serve")
+        raise HTTPException(
+            413, f"an upload is limited to {MAX_UPLOAD_BYTES >> 20} MB: name a larger record to rummy serve"
+        )
     if path != UPLOADS and length > MAX_REQUEST_BYTES:
-        raise Refusal(413, f"a request is limited to {MAX_REQUEST_BYTES >> 10} KB")
+        raise HTTPException(413, f"a request is limited to {MAX_REQUEST_BYTES >> 10} KB")
 
 
 async def guard(own_name: str, request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
     try:
         _check(request, own_name)
-    except Refusal as refusal:
-        response = refused(refusal)
+    except HTTPException as refusal:
+        response = await http_exception_handler(request, refusal)
     else:
         response = await answer(request)
     response.headers.update(_HEADERS)

@@ -10,14 +10,12 @@ from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import replayed
 from rummy_env._rules.options import Rules
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._simulation.planning.schedule import Schedule
+from rummy_experiments._family.narration import called
+from rummy_experiments._family.presenter import Ending, presenter_of
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._web.payloads import Json
 
 PAGE_SIZE = 50
-
-_SHARED_ENDINGS = {"stock": "the stock ran out", "truncated": "cut off at the turn limit"}
 
 
 class HandFilter(BaseModel):
@@ -34,37 +32,42 @@ class HandFilter(BaseModel):
 
 
 def agent_names(hand: HandRecord) -> tuple[str, ...]:
-    return hand.agents or tuple(f"Seat {seat}" for seat in range(len(hand.deal.hands)))
+    return tuple(map(called, hand.agents or (f"Seat {seat}" for seat in range(len(hand.deal.hands)))))
 
 
-def _ending_for(rules: Rules, ending: str, knocker: int | None, seat: int) -> tuple[str, str]:
-    """An ending as one seat met it, with its label. It is the seat's `own` if that seat ended the hand."""
-    if knocker is None or knocker < 0:
-        return ending, _SHARED_ENDINGS.get(ending, ending)
-    met = f"{ending}:{'own' if knocker == seat else 'other'}"
-    return met, presenter_of(rules).ending_labels[met]
+def _met(rules: Rules, ending: str, is_own: bool) -> tuple[str, str]:
+    """An ending as one seat met it, with its label. It is the seat's `own` if that seat ended the hand, or left it."""
+    told = presenter_of(rules).endings.get(ending, Ending("", ending, ""))
+    if not told.own:
+        return ending, told.other
+    return (f"{ending}:own", told.own) if is_own else (f"{ending}:other", told.other)
 
 
 def record_seats(record: Record) -> pd.DataFrame:
     """A row for each seat in each hand. The whole record is checked on the way."""
     rows = []
     for number, (hand, game) in enumerate(replayed(record)):
-        outcome = game.outcomes[-1] if game.is_over else None
+        outcome, presenter = game.outcomes[-1] if game.is_over else None, presenter_of(game.rules)
         for seat, agent in enumerate(agent_names(hand)):
-            met = _ending_for(game.rules, outcome.ending, outcome.knocker, seat) if outcome else ("unfinished",) * 2
-            rows.append((number, seat, agent, *met, outcome.scores[seat] if outcome else np.nan))
+            met = (outcome.ending, outcome.knocker == seat) if outcome else ("unfinished", False)
+            if presenter.leaving and presenter.is_out(game.view(0), seat):
+                met = presenter.leaving, True
+            rows.append((number, seat, agent, *_met(game.rules, *met), outcome.scores[seat] if outcome else np.nan))
     return pd.DataFrame(rows, columns=["hand", "seat", "agent", "ending", "label", "score"])
 
 
-def result_seats(result: Result, schedule: Schedule) -> pd.DataFrame:
-    """The same rows for a run, from its stored columns, so that no hand is played again."""
-    hands, rules, frames = result.hands, schedule.setup.rules, []
-    kinds = hands.groupby(["ending", "knocker"], observed=True)
-    kind_of_hand, keys = kinds.ngroup().to_numpy(), kinds.size().index
+def result_seats(result: Result) -> pd.DataFrame:
+    """The same rows for a run, from what it stored, so that no hand is played again."""
+    hands, schedule, leaving, frames = result.hands, result._schedule, presenter_of(result.rules).leaving, []
+    endings = list(hands["ending"].cat.categories)
+    met = np.array([[_met(result.rules, ending, is_own) for is_own in (False, True)] for ending in endings], object)
+    has_left = result._made(leaving.id) if leaving and leaving.id and result.rules.players > 2 else None
     for place, agent in enumerate(schedule.agent_at):
-        met = np.array([_ending_for(rules, ending, knocker, place) for ending, knocker in keys], object)
+        own = met[hands["ending"].cat.codes, (hands["knocker"] == place).to_numpy(int)]
+        if leaving and has_left is not None:
+            own[has_left[:, place]] = _met(result.rules, leaving, True)
         columns = {"seat": hands[f"seat_{place}"], "agent": schedule.agents[agent].name}
-        columns |= {"ending": met[kind_of_hand, 0], "label": met[kind_of_hand, 1], "score": hands[f"score_{place}"]}
+        columns |= {"ending": own[:, 0], "label": own[:, 1], "score": hands[f"score_{place}"]}
         frames.append(pd.DataFrame({"hand": hands.index, **columns}))
     seats = pd.concat(frames).astype(dict.fromkeys(("agent", "ending", "label"), "category"))
     return seats.sort_values("hand", kind="stable", ignore_index=True)

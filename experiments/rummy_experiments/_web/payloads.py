@@ -1,24 +1,21 @@
 """What the page draws, as plain data."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from rummy_env._game.game import Game
 from rummy_env._game.view import View
-from rummy_env._rules.actions import Action
-from rummy_experiments._play import narration
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.legal_moves import legal_moves
-from rummy_experiments._play.narration import Names
+from rummy_env._rules.actions import FORMS, Action
+from rummy_experiments._family.narration import Names
+from rummy_experiments._family.presenter import left_by, match_stage, presenter_of
 from rummy_experiments._play.score_explanation import explain_score
 
 Json = dict[str, Any]
 
 
-def scene(view: View, names: Names, in_replay: bool = False) -> Json:
-    """The table from one seat. It is made from the view alone, so it can hold no hidden card."""
-    presenter = presenter_of(view.rules)
+def scene(game: Game, seat: int, names: Names, in_replay: bool = False) -> Json:
+    """The table from one seat. Until the showdown it is made from the seat's view alone, so it holds no hidden card."""
+    view, presenter = game.view(seat), presenter_of(game.rules)
     seats = [
         {
             "name": name,
@@ -32,25 +29,24 @@ def scene(view: View, names: Names, in_replay: bool = False) -> Json:
         for seat, name in enumerate(names)
     ]
     owners = view.details.get("meld_owners", ())
-    story = list(narration.story(view, names))
+    moved = max((number for number, event in enumerate(view.history) if event.seat == view.seat), default=0)
     return {
         "game": view.rules.name,
-        "family": view.rules.family,
         "has_table": view.rules.spec.has_table,
         "match": view._setup.match,
-        "facts": list(presenter.facts(view, in_replay)),
+        "facts": [*match_stage(view, in_replay), *presenter.facts(view)],
         "seat": view.seat,
         "mover": view.mover,
         "phase": view.phase,
         "seats": seats,
-        "drawn": view.drawn,
         "cut": view.details.get("cut"),
         "wild": presenter.wild_cards(view),
         "stock": view.stock_size,
         "pile": view.discard_pile,
         "table": [{"cards": cards, "owner": owner} for cards, owner in zip(view.table, owners, strict=True)],
-        "story": [sentence for _, sentence in story],
-        "story_moves": [numbers for numbers, _ in story],
+        "story": [{"moves": numbers, "text": text} for numbers, text in presenter.story(view, names)],
+        "news": [text for number, text in presenter.consequences(view, names) if number >= moved],
+        "showdown": asdict(explain_score(game, names)) if game.is_over else None,
     }
 
 
@@ -61,48 +57,18 @@ def sorted_hand(view: View) -> Json:
 
 
 def move(action: Action, view: View) -> Json:
-    return {
-        "action": action,
-        "label": narration.label(action, view),
-        "kind": action.kind,
-        "card": action.card,
-        "place": action.place,
-    }
+    presenter = presenter_of(view.rules)
+    leaves = left_by(view, action) if action.card and not view.rules.spec.has_table else None
+    parts = {"action": action, "kind": action.kind, "card": action.card, "place": action.place, "leaves": leaves}
+    return asdict(presenter.kind_of(action, view)) | parts | {"label": presenter.label(action, view)}
 
 
 def choices(view: View, names: Names) -> Json:
     """The question put to the view's seat, and its answers."""
     presenter = presenter_of(view.rules)
-    offered = [move(action, view) for action in legal_moves(view)]
-    for each in offered:
-        if each["kind"] in ("discard", "knock"):
-            each["leaves"] = view._arranged(_without(view.hand, each["card"])).deadwood
+    offered, kinds = [move(action, view) for action in presenter.legal_moves(view)], presenter.move_kinds(view.rules)
     return {
         "question": presenter.question(view, names) if offered else None,
         "moves": offered,
-        "opened": presenter.has_opened(view),
-        "move_kinds": {kind: asdict(presenter.kinds[kind]) for kind in presenter.move_kinds(view.rules)},
+        "move_kinds": {kind: asdict(presenter.kinds[kind]) | {"needs_card": bool(FORMS[kind])} for kind in kinds},
     }
-
-
-def _without(cards: Sequence[str], card: str) -> list[str]:
-    left = list(cards)
-    left.remove(card)
-    return left
-
-
-def showdown(game: Game, names: Names) -> Json | None:
-    """Every hand face up, once the hand is over."""
-    if not game.is_over:
-        return None
-    outcome, told = game.outcomes[-1], explain_score(game, names)
-    seats = [
-        {
-            "hand": asdict(hand),
-            "score": outcome.scores[seat],
-            "won": seat in outcome.winners,
-            "lines": told.seats[seat],
-        }
-        for seat, hand in enumerate(told.hands)
-    ]
-    return {"headline": told.headline, "seats": seats, "closing": told.closing}

@@ -3,108 +3,102 @@
 import hashlib
 import json
 import secrets
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import pandas as pd
+from fastapi import HTTPException
 
-from rummy_env._base.checks import whole_number
+from rummy_agents._core.agent import Agent
 from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.replay import blaming
-from rummy_experiments._play.narration import listed
+from rummy_experiments._family.narration import listed
+from rummy_experiments._play.sources import checked_hands, chosen_numbers, opened
 from rummy_experiments._simulation.reading.result import Result
-from rummy_experiments._simulation.storing.folder import ResultError, read_manifest, tables_in
-from rummy_experiments._simulation.storing.migration import AgentsNeeded
-from rummy_experiments._simulation.storing.stored import stored_result, stored_schedule
-from rummy_experiments._web.allowed_agents import AllowedAgents
-from rummy_experiments._web.guards import Refusal
+from rummy_experiments._simulation.storing.folder import FAILED_HAND, FORFEITED_HAND, read_manifest, tables_in
+from rummy_experiments._simulation.storing.store import FolderStore
+from rummy_experiments._simulation.storing.stored import stored_schedule
 from rummy_experiments._web.hand_finder import record_seats, result_seats
 
 MAX_UPLOADS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Hands:
-    """Hands by number. Each is fetched only when asked for, and so are `seats`, the rows that the finder searches."""
+    """A record or a table, which is opened only when it is first asked for."""
 
-    id: str
     title: str
-    count: Callable[[], int]
-    fetch: Callable[[int], HandRecord]
-    seats: Callable[[], pd.DataFrame]
+    open: Callable[[], Record | Result]
+    agents: Sequence[Agent] = ()
 
     @classmethod
-    def of(cls, id: str, title: str, record: Record) -> "Hands":
-        return cls(id, title, record.__len__, record.hands.__getitem__, cache(partial(record_seats, record)))
-
-    @classmethod
-    def checked(cls, id: str, title: str, record: Record) -> "Hands":
+    def checked(cls, title: str, record: Record) -> "Hands":
         """The hands of a user's file, which is refused unless all of it replays."""
-        hands = cls.of(id, title, record)
+        hands = cls(title, lambda: record)
         with blaming(title):
-            hands.seats()
+            hands.seats = record_seats(record)
         return hands
+
+    @cached_property
+    def source(self) -> Record | Result:
+        return self.open()
+
+    @cached_property
+    def seats(self) -> pd.DataFrame:
+        """The rows that the finder searches."""
+        return record_seats(self.source) if isinstance(self.source, Record) else result_seats(self.source)
 
     @lru_cache(maxsize=8)  # noqa: B019
     def __getitem__(self, number: int) -> HandRecord:
-        """A hand whose every action and score have been checked."""
-        hand = self.fetch(whole_number("hand", number, 0, self.count() - 1))
-        Record((hand,)).replay()
-        return hand
+        return next(checked_hands(self.source, chosen_numbers(self.source, number), self.agents))
 
 
-def _content_id(content: str) -> str:
+def _content_id(content: object) -> str:
     """An id that stays with the same hands wherever they are kept, so that a bookmark never opens others."""
-    return hashlib.sha256(content.encode()).hexdigest()[:16]
+    return hashlib.sha256(str(content).encode()).hexdigest()[:16]
 
 
-def _in_path(path: Path, allowed_agents: AllowedAgents) -> Iterator[Hands]:
-    if not path.is_dir():
-        record = Record.load(path)
-        yield Hands.checked(_content_id(str(record)), path.name, record)
-        return
-    for table in tables_in(path):
-        yield _of_table(table, Path(path.resolve().name, table.relative_to(path)), allowed_agents)
+def _in_file(file: Path, title: str) -> tuple[str, Hands]:
+    return _content_id(record := Record.load(file)), Hands.checked(title, record)
 
 
-def _of_table(folder: Path, name: Path, allowed_agents: AllowedAgents) -> Hands:
-    schedule = stored_schedule(folder)
-    result: Callable[[], Result] = cache(partial(stored_result, schedule, folder, whole=False))
-
-    def fetch(number: int) -> HandRecord:
-        try:
-            return result().record(number, allowed_agents.of_run(schedule.agents)).hands[0]
-        except AgentsNeeded:
-            advice = "to play it again, supply the run's agents with `rummy serve --agent`"
-            raise ResultError(f"that hand has no stored record: {advice}") from None
-
-    id = _content_id(json.dumps(read_manifest(folder).run, sort_keys=True))
-    title = f"{name}: {schedule.game}, {listed(entrant.name for entrant in schedule.agents)}"
-    return Hands(id, title, lambda: int(result().endings.sum()), fetch, cache(lambda: result_seats(result(), schedule)))
+def _in_folder(folder: Path, agents: Sequence[Agent]) -> Iterator[tuple[str, Hands]]:
+    """Each table that has hands, and each hand that an agent's fault cut short."""
+    for place in dict.fromkeys([folder, *(tables := tables_in(folder))]):
+        name = Path(folder.resolve().name, place.relative_to(folder))
+        if place in tables and 0 in FolderStore(place):
+            schedule, id = stored_schedule(place), _content_id(json.dumps(read_manifest(place).run, sort_keys=True))
+            title = f"{name}: {schedule.game}, {listed(entrant.name for entrant in schedule.agents)}"
+            yield id, Hands(title, partial(opened, place), agents)
+        for file, what in {place / FORFEITED_HAND: "was forfeited", place / FAILED_HAND: "stopped the run"}.items():
+            if file.is_file() and file.stat().st_size:
+                yield _in_file(file, f"{name}: the hand that {what}")
 
 
 class ReplayStore:
-    """What the command line named is kept for good. Of the uploads, only the newest are kept."""
+    """What the command line named is kept for good. Of the uploads, only the newest are kept.
 
-    def __init__(self, paths: Iterable[Path], allowed_agents: AllowedAgents) -> None:
-        self._named = [hands for path in paths for hands in _in_path(path, allowed_agents)]
-        self._uploads: list[Hands] = []
-        self._lock = threading.Lock()
+    Attributes:
+        empty: the names of the folders that hold no hands.
+    """
+
+    def __init__(self, paths: Iterable[Path], agents: Sequence[Agent]) -> None:
+        found = {path: [*_in_folder(path, agents)] if path.is_dir() else [_in_file(path, path.name)] for path in paths}
+        self._named = [entry for entries in found.values() for entry in entries]
+        self._uploads: deque[tuple[str, Hands]] = deque(maxlen=MAX_UPLOADS)
+        self.empty = [path.resolve().name for path, entries in found.items() if not entries]
 
     def __getitem__(self, id: str) -> Hands:
-        by_place = {str(place): hands for place, hands in enumerate(self._named)}  # as older links name them
-        if found := by_place.get(id) or next((each for each in self._named + self._uploads if each.id == id), None):
+        if found := dict([*self._named, *self._uploads]).get(id):
             return found
-        raise Refusal(404, "that record is not here: it was dropped, or the server was restarted without it")
+        raise HTTPException(404, "that record is not here: it was dropped, or the server was restarted without it")
 
     def upload(self, title: str, record: Record) -> str:
-        hands = Hands.checked(secrets.token_hex(8), title, record)
-        with self._lock:
-            self._uploads = [*self._uploads, hands][-MAX_UPLOADS:]
-        return hands.id
+        self._uploads.append((id := secrets.token_hex(8), Hands.checked(title, record)))
+        return id
 
     def listing(self) -> list[dict[str, str]]:
-        return [{"id": hands.id, "title": hands.title} for hands in self._named + self._uploads]
+        return [{"id": id, "title": hands.title} for id, hands in [*self._named, *self._uploads]]

@@ -123,7 +123,7 @@ def test_a_hand_of_a_run_is_replayed_and_saved(rummy, tmp_path):
     assert "run/summary.png" in rummy("simulate", "gin", "greedy", "simple", "--hands", 10, "--out", "run")
     assert (tmp_path / "run" / "summary.png").read_bytes().startswith(b"\x89PNG")
     story = rummy("replay", "run", "--hand", 1, "--save", "hand.jsonl")
-    assert "Seat 0 (simple): 3S 2D AD 4S QH 5C JC 3C 6H 7C\n" in story and "  seat 1: draw, knock 5D\n" in story
+    assert "Hand 1: Seat 0 (simple), " in story and "  Seat 1 (greedy) draws and knocks with 5D.\n" in story
     assert rummy("replay", "hand.jsonl") == story.replace("Hand 1", "Hand 0")
     assert rummy.json("replay", "hand.jsonl")[0]["scores"] == [-12, 12]
 

@@ -6,8 +6,7 @@ import pytest
 
 import rummy_env
 from rummy_env import Deal, Game, rules
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.legal_moves import legal_moves
+from rummy_experiments._family.presenter import presenter_of
 
 
 def dealt(played, cards, **options):
@@ -60,6 +59,6 @@ def test_every_move_has_its_kind_listed_and_a_question(game):
         if played.is_over:
             break
         view = played.view()
-        assert {move.kind for move in legal_moves(view)} <= set(presenter.move_kinds(view.rules))
+        assert {move.kind for move in presenter.legal_moves(view)} <= set(presenter.move_kinds(view.rules))
         assert presenter.question(view, "abcdef").endswith(".")
         played.play(chance.choice([move for move in view.legal_actions() if move.kind not in ("knock", "drop")]))

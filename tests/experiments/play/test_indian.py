@@ -4,8 +4,8 @@ import pytest
 
 import rummy_env
 from rummy_env import Deal, Game, rules
-from rummy_experiments._play.families import presenter_of
-from rummy_experiments._play.narration import Names
+from rummy_experiments._family.narration import Names
+from rummy_experiments._family.presenter import presenter_of
 from rummy_experiments._play.score_explanation import explain_score
 from tests.experiments.play.conftest import BOTS
 
@@ -56,7 +56,7 @@ def test_what_a_loser_pays_is_explained(cards, lines):
     game = Game(rules("indian", players=3), deal=Deal(2, [None, cards, READY], stock="9S 9H QS", cut="7H"))
     for action in ("drop", "draw", "discard 9S", "draw", "declare 9H"):
         game.play(action)
-    dropper, loser, winner = explain_score(game, Names("abc")).seats
+    dropper, loser, winner = (seat.lines for seat in explain_score(game, Names("abc")).seats)
     assert set(lines) <= set(loser)
     assert (dropper, winner) == (["a pays 20 for a first drop."], [f"c collects {20 - game.outcomes[0].scores[1]:g}."])
 

@@ -7,7 +7,7 @@ import pytest
 
 import rummy_agents
 from rummy_env import Game, IllegalAction, rules
-from rummy_experiments._play.manual_melds import additions, readings
+from rummy_experiments._games.melding.manual_melds import additions, readings
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import rummy_agents
 from rummy_env import Deal, Game, rules
-from rummy_experiments._play.narration import Names
+from rummy_experiments._family.narration import Names
 from rummy_experiments._play.score_explanation import explain_score
 
 
@@ -15,14 +15,14 @@ def knocked(played, hands, **options):
     game = Game(played, deal=Deal(dealer=len(hands) - 1, hands=hands, stock="6D"), seed=1, **options)
     game.play("draw")
     game.play("knock 6D")
-    return explain_score(game, Names(["person", "Ann", "Ben"][: len(hands)], you=0))
+    return explain_score(game, Names(["person", "Ann", "Ben"][: len(hands)]))
 
 
 def test_an_undercut_by_lay_offs_that_wins_the_match():
     hands = ["AS 2S 3S 7C 7D 7H JD QD KD 8C", "4S 5S 2H 3H 4H TC JC QC AD 2C"]
     told = knocked(rules("gin", target=30, game_bonus=100), hands, match=True)
     assert told.headline == "You knock and are undercut."
-    assert told.seats == [
+    assert [seat.lines for seat in told.seats] == [
         ["Deadwood: 8.", "You pay 8 − 3 + 25 undercut bonus = 30."],
         ["Ann lays off 4S 5S.", "Deadwood: 1 + 2 = 3.", "Ann collects 30."],
     ]
@@ -32,7 +32,7 @@ def test_an_undercut_by_lay_offs_that_wins_the_match():
 def test_joint_winners_and_a_stake():
     hands = ["JC QC KC JD QD KD 4C", "JH QH KH JS QS KS AC", "7C 8C 9C 7D 8D 9D AH"]
     told = knocked(rules("knock", players=3, stake=0.5), hands)
-    assert [lines[-1] for lines in told.seats] == [
+    assert [seat.lines[-1] for seat in told.seats] == [
         "You pay 4 − 1 + 10 undercut bonus = 13.",
         "Ann collects 6.5, an even share.",
         "Ben collects 6.5, an even share.",
@@ -67,7 +67,7 @@ def test_every_sum_is_right_and_ends_in_the_score(played, agent, endings):
             game.play(player.act(game.view()))
         outcome, told = game.outcomes[0], explain_score(game, Names("wxyzuv"[: played.players]))
         seen[outcome.ending] += 1
-        for lines, score in zip(told.seats, outcome.scores, strict=True):
+        for lines, score in zip((seat.lines for seat in told.seats), outcome.scores, strict=True):
             text = " ".join(lines)
             for left, right in re.findall(r"(\d[^.:=]*) = (−?\d+)", text):
                 assert worked_out(left) == worked_out(right), text

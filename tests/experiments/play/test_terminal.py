@@ -69,8 +69,8 @@ def test_what_cannot_be_played_is_refused_before_the_deal(rummy, tmp_path):
     ("game", "typed", "said"),
     [
         ("gin", "k", "no 'knock' is open to you; to be told why, type knock CARD"),
-        ("kalooki-51", "l 6h", "no 'layoff 6H' is open to you; to be told why, type layoff 6H MELD"),
-        ("kalooki-51", "s 9h", "type swap 9H MELD"),
+        ("kalooki-51", "l 6h", "adding to the table comes only after opening with melds worth 51"),
+        ("kalooki-51", "s 9h", "adding to the table comes only after opening with melds worth 51"),
         ("kalooki-51", "m 7h 8h 9h, ks kd kc", "put / between melds"),
         ("kalooki-51", "m [2h 3h 4h] [4s 4d 4c]", "total 21, and opening needs 51"),
     ],

@@ -9,7 +9,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from rummy_experiments._play.legal_moves import Adviser
+from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web.app import table_app
 from tests.experiments.play.conftest import BOTS, stack  # noqa: F401 (a fixture)
 from tests.experiments.web.visitor import COMPILING_MS, DESKTOP, Visitor
@@ -27,9 +27,18 @@ def make_app():
     return make
 
 
+class Client(TestClient):
+    def replay(self, address, params=None):
+        """Ask about a record or a table. The address begins with its place in the lobby's list."""
+        place, _, rest = address.partition("/")
+        return self.get(
+            f"/api/replays/{self.get('/api/lobby').json()['replays'][int(place)]['id']}/{rest}", params=params
+        )
+
+
 @pytest.fixture
 def serve(make_app):
-    return lambda *paths, **options: TestClient(make_app(*paths, **options), base_url="http://127.0.0.1:8051")
+    return lambda *paths, **options: Client(make_app(*paths, **options), base_url="http://127.0.0.1:8051")
 
 
 @pytest.fixture

@@ -77,6 +77,10 @@ def test_opening_laying_off_and_swapping_by_clicks(visitor, stack):
     visitor.pick("KS", "KD", "KC")
     expect(page.locator(".question")).to_have_text("These melds total 30, and opening needs 51.")
     page.get_by_role("button", name="Set aside").click()
+    assert visitor.offered() == []  # Lay down would put down other melds than the player's
+    page.keyboard.press("l")
+    expect(page.get_by_role("alert")).to_contain_text("You are choosing melds of your own.")
+    expect(page.locator(".question")).to_have_text("These melds total 30, and opening needs 51. Pick the next meld.")
     visitor.pick("JK", "8H", "7H")
     expect(page.locator("[data-meld]")).to_have_count(2)
     visitor.click("[data-meld='7H 8H JK=9H']")
@@ -87,11 +91,71 @@ def test_opening_laying_off_and_swapping_by_clicks(visitor, stack):
         expect(page.locator("button.meld")).to_have_attribute("aria-label", f"Meld {place}")
         visitor.click("button.meld")
     visitor.pick("JK")
-    visitor.click("[data-action='layoff JK=6H 1']")
+    expect(page.locator("[data-action^=layoff] kbd")).to_have_text(["1", "2"])
+    page.keyboard.press("o")
+    expect(page.get_by_role("alert")).to_contain_text("press the number on its button")
+    visitor.press(page.inner_text("[data-action='layoff JK=6H 1'] kbd"))
     assert visitor.cards(".melds") == ["KC", "KD", "KH", "KS", "JK", "7H", "8H", "9H"]
     visitor.pick("QD")
     visitor.click("button.discards")
     assert sorted(visitor.hand) == ["2C", "4D", "6S", "JK", "TC"]
+
+
+def test_a_swap_before_opening_is_refused_with_the_rule(visitor, stack):
+    mine, theirs = "9H 2C 4D 6S TC QD AC 3D 5S 7C 9D JS KH", "7H 8H JK TH KS KD KC 2S 4C 6D 8S JC AD"
+    stack(mine, theirs, dealer=0, stock="QS 3H")
+    page = visitor.page
+    visitor.deal("kalooki-51", "eager", seed=1, players=2)
+    visitor.press("d")
+    for attempt in (lambda: page.keyboard.press("s"), page.locator(".meld:has([data-card=JK])").click):
+        page.keyboard.press("Escape")
+        if not page.locator(".hand [aria-pressed=true]").count():
+            visitor.pick("9H")
+        attempt()
+        expect(page.get_by_role("alert")).to_have_text(
+            "Adding to the table comes only after opening with melds worth 51."
+        )
+
+
+def test_a_knock_that_leaves_no_deadwood_is_called_gin(visitor, stack):
+    stack(KNOCKER, "5S 6S AH 2H 3H TC JC QC KC 9H", stock="4S")
+    page = visitor.page
+    visitor.deal("gin", "idle", seed=1)
+    visitor.press("d")
+    expect(page.locator(".question")).to_have_text("You can go gin: knock with 4♣.")
+    visitor.pick("4S")
+    expect(page.locator("[data-action^=knock]")).to_contain_text("Knock with 4♠leaves 4")
+    visitor.pick("4C")
+    expect(page.locator("[data-action^=knock] > span")).to_have_text("Go gin with 4♣")
+    visitor.press("k")
+    expect(page.locator(".story li").first).to_have_text("You draw and go gin with 4♣.")
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE])
+def test_six_seats_fit_the_match_panel_and_the_showdown(visitor, screen):
+    page = visitor.page
+    page.set_viewport_size(screen)
+    visitor.deal("indian", "greedy", seed=3, players=6, play="match", first_drop=160)
+    visitor.press("o")
+    lines = (
+        "all => all.map(it => { const r = new Range(); r.selectNodeContents(it); return r.getClientRects().length })"
+    )
+    assert set(page.locator(".scores td").evaluate_all(lines)) == {1}
+    assert visitor.fits and page.locator(".sheet").evaluate("it => it.scrollWidth <= it.clientWidth")
+    buttons, seats = page.locator(".showdown .actions"), page.locator(".showdown li").all()
+    expect(buttons).to_be_in_viewport(ratio=1)
+    assert buttons.bounding_box()["y"] + buttons.bounding_box()["height"] <= seats[0].bounding_box()["y"]
+    if screen is DESKTOP:
+        expect(seats[-1]).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_a_hint_comes_into_sight_beside_the_hand(visitor):
+    visitor.page.set_viewport_size(PHONE)
+    visitor.deal("gin", "idle", seed=1)
+    visitor.press("d")
+    visitor.page.get_by_role("button", name="Hint").click()
+    for part in (".values", ".hand"):
+        expect(visitor.page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_the_calls_of_kentucky(visitor, stack):
@@ -107,7 +171,9 @@ def test_the_calls_of_kentucky(visitor, stack):
     expect(page.locator(".question")).to_have_text("May I? Ask for 6♣, with a card from the stock, or pass.")
     visitor.press("m")  # it comes with 8D, and the last seat throws JH
     expect(page.locator(".question")).to_contain_text("eager 1 asks “May I?” for J♥")
-    assert {"6C", "8D"} <= set(visitor.hand)
+    assert sorted(visitor._data(".hand .fresh", "card")) == ["6C", "8D"]
+    told = "You get 6♣, and an extra card from the stock. You picked up 6♣ and 8♦."
+    expect(page.locator(".news")).to_have_text(told)
     visitor.press("t")
     assert "JH" in visitor.hand
 
@@ -208,10 +274,10 @@ def test_a_failed_request_for_a_move_is_shown_and_can_be_tried_again(visitor, st
     visitor.deal("gin", "idle", seed=1)
     visitor.press("d")
     visitor.pick("TH")
-    page.route("**/agent-move", lambda route: route.abort())
+    page.route("**/agent-move?*", lambda route: route.abort())
     page.keyboard.press("x")
     expect(page.locator(".question")).to_contain_text("No move came from idle. The server does not answer")
-    page.unroute("**/agent-move")
+    page.unroute("**/agent-move?*")
     page.evaluate("document.querySelector('[data-key=retry]')?.click()")  # unless the page has just tried by itself
     expect(page.locator(".question")).to_have_text("Draw from the stock, or take 2♣.")
 
@@ -314,4 +380,4 @@ def test_after_a_drop_the_hand_goes_on_without_the_player(visitor):
     page.get_by_role("link", name="Replay").click()
     page.get_by_label("Seat").select_option("1")
     page.get_by_label("Move", exact=True).fill("6")
-    expect(page.locator(".opponent.out")).to_have_text("persondropped for 20")
+    expect(page.locator(".opponent.out")).to_have_text("Youdropped for 20")

@@ -18,7 +18,7 @@ def ready(page):
     return page
 
 
-def test_house_rules_and_the_seed_last_through_every_change_and_into_the_next_game(visitor):
+def test_house_rules_last_through_every_change_and_into_the_next_game_and_the_seed_does_not(visitor):
     page = enter(visitor)
     visitor.set_rule("undercut_bonus", 13)
     page.get_by_role("switch", name="Oklahoma").check()
@@ -37,7 +37,7 @@ def test_house_rules_and_the_seed_last_through_every_change_and_into_the_next_ga
     enter(visitor)
     expect(page.get_by_label("Undercut bonus")).to_have_value("13")
     expect(page.get_by_role("switch", name="Oklahoma")).to_be_checked()
-    expect(page.get_by_label("Seed")).to_have_value("12")
+    expect(page.get_by_label("Seed")).to_have_value("")
     page.get_by_role("button", name="Reset house rules").click()
     expect(page.get_by_label("Undercut bonus")).to_have_value("25")
 
@@ -58,8 +58,16 @@ def test_each_house_rule_has_a_label_help_and_a_fitting_control(visitor):
             assert control == {bool: "checkbox", str: "select-one"}.get(type(options[name]), "text")
             assert label[0].isupper() and "_" not in label and help.endswith(".")
         assert (visitor.fits, visitor.too_small) == (True, [])
+        expect(page.get_by_role("button", name="Deal")).to_be_in_viewport(ratio=1)
     visitor.set_rule("knock_limit", "lots")
     expect(page.locator(".problem")).to_contain_text("Knock limit: ")
+
+
+def test_an_emptied_option_means_what_its_box_then_shows(visitor):
+    visitor.deal("gin", "idle", seed=1, knock_limit="", big_gin_bonus="")
+    expect(visitor.page.locator("#heading")).to_contain_text("Knock with 9 or less")
+    boxes = [enter(visitor).locator(f"[name={name}]") for name in ("knock_limit", "big_gin_bonus")]
+    assert [box.get_attribute("placeholder") for box in boxes] == ["9", "none"]
 
 
 def test_only_agents_that_can_play_the_rules_are_offered(visitor):

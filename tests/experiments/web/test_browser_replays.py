@@ -54,12 +54,6 @@ def test_a_replay(visitor):
     assert visitor.download() == record
 
 
-def test_an_old_link_opens_and_becomes_one_that_names_the_record(visitor):
-    visitor.page.goto(f"{visitor.address}#/replay/0/0?step=3&seat=1&face_up=false&agent=")
-    at_move(visitor.page, 3)
-    assert re.search(r"#/replay/[0-9a-f]{16}/0\?step=3&seat=1", visitor.page.url)
-
-
 def test_a_damaged_upload_is_refused_with_its_line(visitor, run):
     lines = str(run[1]).splitlines()
     lines[5] = json.dumps(json.loads(lines[5]) | {"scores": [9999, -9999]})
@@ -124,7 +118,7 @@ def test_finding_where_an_agent_was_undercut(visitor, run):
     visitor.upload(record)
     page.get_by_role("button", name="Find hands").click()
     page.select_option("dialog [name=agent]", "bold")
-    page.select_option("dialog [name=ending]", label="was undercut")
+    page.select_option("dialog [name=ending]", label="got undercut")
     expect(page.locator(".found b")).to_have_text([f"Hand {hand}" for hand in undercut])
     page.locator(".found a").last.click()
     expect(page.get_by_label("Hand, 0 to 39")).to_have_value(str(undercut[-1]))
@@ -144,8 +138,8 @@ def test_moves_are_numbered_as_the_commands_count_them(visitor, rummy):
     expect(page.locator(".question")).to_contain_text(re.compile(f"^Move 5, by .*: {played.split()[0]}", re.I))
     page.keyboard.press("End")
     page.wait_for_selector(".showdown")
-    printed = re.findall(r"^ *([\d-]+)  seat", rummy("replay", path), re.M)
-    assert [span.replace("–", "-") for span in page.locator(".move-numbers").all_inner_texts()] == printed[::-1]
+    printed = re.findall(r"^ *([\d–]+)  Seat", rummy("replay", path), re.M)
+    assert page.locator(".move-numbers").all_inner_texts() == printed[::-1]
 
 
 def test_a_tall_showdown_leaves_the_step_buttons_in_sight_and_a_phone_can_read_it(visitor):

@@ -27,3 +27,5 @@ def test_the_table_offers_a_review_after_each_hand(visitor):
     visitor.play_hand()
     visitor.page.keyboard.press("v")
     expect(visitor.page.locator(".review tbody tr")).to_have_count(2)
+    expect(visitor.page.locator(".review tbody td").first).to_have_text("You")
+    assert "person" not in visitor.page.inner_text("dialog")

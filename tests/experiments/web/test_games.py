@@ -18,12 +18,12 @@ def ok(response):
 
 
 def deal(client, game="gin", opponent="idle", **more):
-    scene = ok(client.post("/api/games", json={"game": game, "opponents": [opponent], "seed": 1, **more}))
-    return f"/api/games/{scene['id']}", scene
+    dealt = ok(client.post("/api/games", json={"game": game, "opponents": [opponent], "seed": 1, **more}))
+    return (path := f"/api/games/{dealt['id']}"), ok(client.get(path))
 
 
 def play(client, path, *actions):
-    return [ok(client.post(f"{path}/move", json={"action": action})) for action in actions][-1]
+    return [ok(client.post(f"{path}/move", params={"action": action})) for action in actions][-1]
 
 
 def finish_hand(client, path):
@@ -47,8 +47,8 @@ def test_nothing_sent_in_play_depends_on_hidden_cards(client, stack, game):
         answers += [play(client, path, "discard KH"), agent_move(client, path)]
         answers += [client.post(f"{path}/{request}", json={}).json() for request in ("hint", "next-hand")]
         answers += [agent_move(client, path), client.get(f"{path}/record").json()]
-        answers += [client.get(f"/api/replays/{scene['id']}/0?face_up=true").json()]
-        seen.append(str(answers).replace(scene["id"], ""))
+        answers += [client.get(f"{path.replace('games', 'replays')}/0?face_up=true").json()]
+        seen.append(str(answers))
     assert seen[0] == seen[1]
     assert "idle draws and discards 4H" in seen[0]
 
@@ -65,28 +65,39 @@ def test_a_match_waits_between_hands_and_its_record_leaves_out_the_hand_in_play(
     assert last["over"]
     assert [seat["total"] for seat in last["seats"]] == list(record.replay().totals)
     assert [hand.agents for hand in record.hands] == [("person", "greedy")] * 2
-    assert client.post(f"{path}/next-hand", json={}).json() == {"error": "the game is over"}
+    assert client.post(f"{path}/next-hand", json={}).json() == {"detail": "the game is over"}
 
 
 def test_a_refused_move_gives_the_rule_and_changes_nothing(client, stack):
     stack(KNOCKABLE, None, stock="KH")
     path, _ = deal(client)
     before = play(client, path, "draw")
-    refused = client.post(f"{path}/move", json={"action": "knock 4C"})
+    refused = client.post(f"{path}/move", params={"action": "knock 4C"})
     assert refused.status_code == 400
-    assert refused.json()["error"] == "cannot knock with 4C: it leaves 10 deadwood, and the limit is 9"
-    assert client.post(f"{path}/agent-move", json={}).json()["error"] == "no agent is to move"
+    assert refused.json()["detail"] == "cannot knock with 4C: it leaves 10 deadwood, and the limit is 9"
+    assert client.post(f"{path}/agent-move", json={}).json()["detail"] == "no agent is to move"
     assert ok(client.get(path)) == before
 
     play(client, path, "discard KH")
-    assert client.post(f"{path}/move", json={"action": "draw"}).json()["error"] == "it is not your move"
+    assert client.post(f"{path}/move", params={"action": "draw"}).json()["detail"] == "it is not your move"
+
+
+def test_a_reshuffle_is_told_after_the_discard_that_led_to_it(client):
+    path, scene = deal(client, "traditional", rules=["hand_size=15", "players=3"])
+    while scene["stock"] or scene["phase"] != "discard":
+        assert scene["news"] == []
+        move = "draw" if scene["phase"] == "draw" else f"discard {''.join(scene['fresh'])}"
+        scene = play(client, path, move) if scene["moves"] else agent_move(client, path)
+    scene = play(client, path, f"discard {scene['fresh'][0]}") if scene["moves"] else agent_move(client, path)
+    told = "The stock is empty, so the discards are shuffled into a new one."
+    assert (scene["stock"], scene["news"], scene["story"][-1]) == (104 - 45 - 1, [told], {"moves": "", "text": told})
 
 
 def test_a_move_from_a_page_that_has_fallen_behind_is_refused(client, stack):
     stack(KNOCKABLE, None, stock="KH")
     path, scene = deal(client)
     play(client, path, "draw")
-    assert client.post(f"{path}/move", json={"action": "discard KH", "moment": scene["moment"]}).status_code == 409
+    assert client.post(f"{path}/move", params={"action": "discard KH", "moment": scene["moment"]}).status_code == 409
 
 
 def test_an_agent_that_fails_ends_the_game_which_can_then_be_downloaded(client, stack):
@@ -115,7 +126,7 @@ def test_an_agent_that_fails_ends_the_game_which_can_then_be_downloaded(client, 
 def test_a_game_that_cannot_be_dealt_is_refused_with_the_cause(client, change, cause):
     response = client.post("/api/games", json={"game": "gin", "opponents": ["idle"]} | change)
     assert response.status_code == 400
-    assert cause in response.json()["error"]
+    assert cause in response.json()["detail"]
     assert ok(client.get("/api/lobby"))["open"] == []
 
 
@@ -133,7 +144,7 @@ def test_at_the_limit_a_finished_game_makes_room_and_one_in_play_does_not(client
     monkeypatch.setattr(open_games, "MAX_OPEN_GAMES", 2)
     (first, _), (second, _) = deal(client, "knock"), deal(client, "knock")
     refused = client.post("/api/games", json={"game": "gin", "opponents": ["idle"]})
-    assert (refused.status_code, refused.json()["error"][:16]) == (429, "2 games are open")
+    assert (refused.status_code, refused.json()["detail"][:16]) == (429, "2 games are open")
 
     finish_hand(client, second)
     deal(client)
@@ -175,7 +186,7 @@ def test_the_score_sheet_adds_up_to_the_totals(client, game, rules):
     path, scene = deal(client, game, "greedy", match=True, rules=rules)
     while not scene["over"]:
         for scene in (finish_hand(client, path), client.post(f"{path}/next-hand", json={}).json()):
-            if "error" in scene:
+            if "detail" in scene:
                 scene = ok(client.get(path))
             sums = [sum(column) for column in zip(*(row["points"] for row in scene["score_sheet"]), strict=True)]
             assert sums == pytest.approx([seat["total"] for seat in scene["seats"]])

@@ -21,9 +21,9 @@ def test_a_request_cannot_name_a_file_module_command_or_parameter(client, tmp_pa
     for name in [*names, f"greedy={file}::Bot", "weights.safetensors"]:
         for response in (
             client.post("/api/games", json={"game": "gin", "opponents": [name]}),
-            client.post(f"/api/replays/{record['id']}/0/values", json={"step": 0, "agent": name}),
+            client.get(f"/api/replays/{record['id']}/0/values", params={"step": 0, "agent": name}),
         ):
-            assert (response.status_code, response.json()["error"][:13]) == (400, "unknown agent")
+            assert (response.status_code, response.json()["detail"][:13]) == (400, "unknown agent")
     assert not ran.exists()
 
 

@@ -1,6 +1,9 @@
 """Records and result folders through the server's requests."""
 
 import json
+import re
+import shutil
+from functools import partial
 
 import pytest
 
@@ -22,19 +25,19 @@ def test_each_step_shows_the_hands_of_the_record(serve, game):
     client, record = serve(path), rummy_env.Record.load(path)
     [hand] = record.hands
     for step in (0, len(hand.actions) // 2, len(hand.actions)):
-        scene, then = client.get(f"/api/replays/0/0?step={step}&face_up=true").json(), record.replay(moves=step)
+        scene, then = client.replay(f"0/0?step={step}&face_up=true").json(), record.replay(moves=step)
         assert list(map(held, scene["seats"])) == [sorted(then.view(seat).hand) for seat in range(then.rules.players)]
     assert tuple(seat["score"] for seat in scene["showdown"]["seats"]) == hand.scores
-    from_one_seat = client.get("/api/replays/0/0?seat=1").json()["seats"]
+    from_one_seat = client.replay("0/0?seat=1").json()["seats"]
     assert [seat for seat, shown in enumerate(from_one_seat) if shown["hand"]] == [1]
 
 
 @pytest.mark.parametrize(
     ("address", "cause"),
-    [("0/1", "hand must be"), ("0/0?step=999", "step must be"), ("0/0?seat=7", "seat must be"), ("9/0", "not here")],
+    [("0/1", "hand must be"), ("0/0?step=999", "step must be"), ("0/0?seat=7", "seat must be")],
 )
 def test_a_moment_that_is_not_in_the_record_is_refused(serve, address, cause):
-    assert cause in serve(GIN).get(f"/api/replays/{address}").json()["error"]
+    assert cause in serve(GIN).replay(f"{address}").json()["detail"]
 
 
 def test_an_upload_may_come_from_windows_and_only_the_newest_are_kept(client):
@@ -51,7 +54,7 @@ def test_a_damaged_upload_is_refused(client):
         (b"\x89PNG\xff", "is not a record"),
         (json.dumps(hand | {"scores": [0] * len(hand["scores"])}), "its actions score"),
     ]:
-        assert cause in client.post("/api/replays", content=content).json()["error"]
+        assert cause in client.post("/api/replays", content=content).json()["detail"]
     assert client.get("/api/lobby").json()["replays"] == []
 
 
@@ -59,51 +62,90 @@ def test_values_are_an_agents_own_or_else_played_out(serve):
     client, view = serve(GIN), rummy_env.Record.load(GIN).replay(moves=1).view()
 
     def ask(agent):
-        return client.post("/api/replays/0/0/values", json={"step": 1, "agent": agent}).json()
+        return client.replay("0/0/values", params={"step": 1, "agent": agent}).json()
 
     assert [row["action"] for row in ask("opinionated")["values"]] == view.legal_actions()[::-1]
     played_out = rummy_experiments.advise(view, "greedy", samples=20)
     assert [row["points"] for row in ask("greedy")["values"]] == played_out["points"].tolist()
     assert (ask("idle")["values"], ask("idle")["choice"]["action"]) == ([], f"discard {view.drawn}")
-    assert ask("broken")["error"].startswith("agent 'broken' raised KeyError: 'no idea' (bots.py, line ")
+    assert ask("broken")["detail"].startswith("agent 'broken' in seat 2 raised KeyError: 'no idea' (bots.py, line ")
 
 
 def test_beliefs_are_those_of_the_seat(serve):
     view = rummy_env.Record.load(GIN).replay(moves=4).view(1)
-    assert serve(GIN).get("/api/replays/0/0/beliefs?step=4&seat=1").json() == list(rummy_agents.beliefs(view))
+    assert serve(GIN).replay("0/0/beliefs?step=4&seat=1").json() == list(rummy_agents.beliefs(view))
 
 
 def scores(client, address):
-    record = rummy_env.Record.parse(client.get(f"/api/replays/{address}/record").text)
+    record = rummy_env.Record.parse(client.replay(f"{address}/record").text)
     return record.hands[0].scores
 
 
-def test_any_hand_of_a_folder_is_played_again(serve, tmp_path):
+def test_any_hand_of_a_folder_is_shown(serve, tmp_path):
     result = rummy_experiments.simulate("gin", ["greedy", "greedy:knock=0"], hands=200, workers=1, out=tmp_path)
     client, row = serve(tmp_path), result.hands.iloc[137]
-    assert client.get("/api/replays/0/137").json()["hands"] == 200
+    assert client.replay("0/137").json()["hands"] == 200
     assert scores(client, "0/137")[row["seat_0"]] == row["score_0"]
 
 
-def test_a_folder_never_runs_the_agents_that_it_names(serve, tmp_path):
-    ran, file = tmp_path / "ran", tmp_path / "mine.py"
+def test_a_hand_is_shown_as_it_was_played_and_its_bot_is_never_run(serve, rummy, tmp_path):
+    ran, file, run = tmp_path / "ran", tmp_path / "mine.py", tmp_path / "run"
     file.write_text(f"{BOTS.read_text()}\nopen({str(ran)!r}, 'w').close()")
-    result = rummy_experiments.simulate("knock", [f"{file}::Idle", "greedy"], hands=2, workers=1, out=tmp_path / "run")
+    rummy_experiments.simulate("knock", [f"{file}::Idle", "greedy"], hands=2, records="all", workers=1, out=run)
+    played = rummy_env.Record.load(run / "records" / "000000.jsonl").hands[1]
+    shutil.rmtree(run)
+    rummy_experiments.simulate("knock", [f"{file}::Idle", "greedy"], hands=2, workers=1, out=run)
     ran.unlink()
-    assert "agents with `rummy serve --agent`" in serve(tmp_path / "run").get("/api/replays/0/1").json()["error"]
+    assert rummy_env.Record.parse(serve(run).replay("0/1/record").text).hands == (played,)
+    assert rummy.json("replay", run, "--hand", 1)[0]["actions"] == list(played.actions)
+    assert len(rummy.json("review", run)["hands"]) == 4
     assert not ran.exists()
-    assert scores(serve(tmp_path / "run", agents=[f"{file}::Idle"]), "0/1") == result.record(1).hands[0].scores
 
 
-def test_every_table_of_a_study_can_be_replayed(serve, tmp_path):
-    agents = ["greedy", "greedy:knock=0", "random"]
-    rummy_experiments.tournament("gin", agents, hands=20, workers=1, out=tmp_path / "cup")
-    rummy_experiments.compare("gin", "greedy", "random", workers=1, out=tmp_path / "early")
-    client = serve(tmp_path / "cup", tmp_path / "early")
-    tables = client.get("/api/lobby").json()["replays"]
-    seated = [{seat["name"] for seat in client.get(f"/api/replays/{each['id']}/3").json()["seats"]} for each in tables]
-    assert sorted(map(sorted, seated[:3])) == [agents[:2], agents[::2], agents[1:]]
-    assert seated[3:] == [{"greedy", "random"}]
+def test_every_kind_of_folder_is_served_and_every_table_listed_opens(serve, rummy, tmp_path):
+    lab, agents = rummy_experiments, ["greedy", "random", f"broken={BOTS}::Broken"]
+    sizes = {"hands": 4, "chart_hands": 0, "thumb_games": 4}
+    runs = {
+        "run": partial(lab.simulate, "gin", agents[:2], matches=2),
+        "cup": partial(lab.tournament, "gin", agents, hands=4),
+        "duel": partial(lab.compare, "gin", "greedy", "random"),
+        "stakes": partial(lab.stakes, "gin", agents[:2], rounds=2),
+        "sweep": partial(lab.sweep, "gin", agents[:2], vary_rules={"knock_limit": [5, 9]}, hands=4),
+        "knock": partial(lab.knock_study, "gin", knocks=[0, 9], panel=["greedy"], **sizes),
+        "drop": partial(lab.drop_study, base="greedy", hands=20),
+        "data": partial(lab.dataset, "gin", agents[:2], hands=2),
+    }
+    for name, run in runs.items():
+        run(workers=1, out=tmp_path / name)
+    with pytest.raises(rummy_agents.AgentError):
+        lab.simulate("gin", agents[1:], hands=2, workers=1, out=tmp_path / "failed")
+    client = serve(*(tmp_path / name for name in [*runs, "failed"]))
+    lobby = client.get("/api/lobby").json()
+    for each in lobby["replays"]:
+        path = f"/api/replays/{each['id']}"
+        first = client.get(f"{path}/0").json()
+        assert client.get(f"{path}/hands").json()["count"] == first["hands"]
+        assert client.get(f"{path}/{first['hands'] - 1}/record").status_code == 200
+    titles = [each["title"] for each in lobby["replays"]]
+    assert {re.split("[/:]", title)[0] for title in titles} | set(lobby["empty"]) == {*runs, "failed"}
+    assert set(lobby["empty"]) <= {"data"}
+    assert "knock/rule_of_thumb/0000: gin, rule of thumb and champion" in titles
+    assert "failed: the hand that stopped the run" in titles
+    forfeited = next(title for title in titles if title.endswith("the hand that was forfeited"))
+    assert "The record stops here" in rummy("replay", tmp_path / forfeited.partition(":")[0])
+
+
+def test_every_hand_in_which_a_seat_dropped_is_found(serve, tmp_path):
+    result = rummy_experiments.simulate("indian", ["random", "greedy"], players=3, hands=30, out=tmp_path / "run")
+    record = rummy_env.Record(tuple(result.record(number).hands[0] for number in range(len(result.hands))))
+    record.save(tmp_path / "all.jsonl")
+    dropped = [number for number, hand in enumerate(record.hands) if "drop" in hand.actions]
+    assert len(dropped) > result.endings["drop"]
+    client = serve(tmp_path / "run", tmp_path / "all.jsonl")
+    for place in (0, 1):
+        rows = client.replay(f"{place}/hands?ending=drop:own").json()["hands"]
+        assert [row["hand"] for row in rows] == dropped
+        assert all(record.replay(row["hand"]).outcomes[-1].hands[row["seat"]].dropped for row in rows)
 
 
 def test_the_page_and_the_command_refuse_the_same_matches(client, rummy, tmp_path):
@@ -118,7 +160,7 @@ def test_the_page_and_the_command_refuse_the_same_matches(client, rummy, tmp_pat
         (["eggs"], "is not a record"),
     ]:
         (path := tmp_path / "match.jsonl").write_text("\n".join(map(json.dumps, kept)))
-        assert cause in client.post("/api/replays", content=path.read_bytes()).json()["error"]
+        assert cause in client.post("/api/replays", content=path.read_bytes()).json()["detail"]
         assert cause in rummy.refusal("replay", path)
         assert cause in rummy.refusal("serve", path)
     id = client.post("/api/replays", content="\n".join(map(json.dumps, hands[2:5]))).json()["id"]
@@ -133,7 +175,6 @@ def test_a_link_opens_the_same_hand_whatever_the_order_of_the_command(serve, tmp
     links = [f"/api/replays/{each['id']}/0/record" for each in before.get("/api/lobby").json()["replays"]]
     assert len({before.get(link).text for link in links}) == 4
     assert [before.get(link).text for link in links] == [after.get(link).text for link in links]
-    assert before.get("/api/replays/1/0/record").text == before.get(links[1]).text
     assert serve(GIN).get(links[0]).status_code == 404
 
 
@@ -147,7 +188,7 @@ def test_hands_are_found_alike_in_a_folder_and_in_its_records(serve, tmp_path, s
     client = serve(tmp_path / "run", tmp_path / "all.jsonl")
 
     def found(**wanted):
-        folder, file = (client.get(f"/api/replays/{place}/hands", params=wanted).json() for place in (0, 1))
+        folder, file = (client.replay(f"{place}/hands", params=wanted).json() for place in (0, 1))
         assert folder["count"] == file["count"]
         assert [row["hand"] for row in folder["hands"]] == [row["hand"] for row in file["hands"]]
         assert "agent" not in wanted or folder["hands"] == file["hands"]
@@ -161,4 +202,4 @@ def test_hands_are_found_alike_in_a_folder_and_in_its_records(serve, tmp_path, s
     assert found(agent="bold", order="lowest") == sorted(range(len(hands)), key=score.__getitem__)[:50]
     assert found(ending="knock") == [number for number, hand in enumerate(hands) if hand.ending == "knock"][:50]
     assert found(start=20) == list(range(len(hands)))[20:70]
-    assert "did you mean 'bold'" in client.get("/api/replays/0/hands?agent=bolt").json()["error"]
+    assert "did you mean 'bold'" in client.replay("0/hands?agent=bolt").json()["detail"]

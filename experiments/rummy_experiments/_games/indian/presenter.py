@@ -2,15 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from types import MappingProxyType
 
 from rummy_env._game.view import View
 from rummy_env._games.indian.arranging import wilds
+from rummy_env._games.indian.kernel.state import DROP
+from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, RANK_LETTERS
 from rummy_env._rules.outcomes import Arrangement, Hand, Meld, Outcome
 from rummy_env.render._text import count_text
-from rummy_experiments._play.narration import Names, points
-from rummy_experiments._play.presenter import SHARED_KINDS, MoveKind, Presenter, added_up, by_rank, card_values
+from rummy_experiments._family.narration import Names, points
+from rummy_experiments._family.presenter import (
+    SHARED_ENDINGS,
+    SHARED_KINDS,
+    Ending,
+    MoveKind,
+    Presenter,
+    added_up,
+    by_rank,
+    card_values,
+)
 
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _WHY_IT_COUNTS = ("With no pure run, every card counts.", "With no second run, all but the pure run counts.")
@@ -22,19 +32,17 @@ def _drop_cost(view: View, seat: int) -> int:
 
 class Indian(Presenter):
     kinds = SHARED_KINDS | {
-        "drop": MoveKind("O", "Drop out of the hand"),
+        "drop": MoveKind("O", "Drop out of the hand", error="early drop"),
         "declare": MoveKind(
-            "K", "Declare with the picked card", "declare with {card}", wins=True, mark="You can declare with it"
+            "K", "Declare with the picked card", "declare with {card}", wins=True, error="early declaration"
         ),
     }
-    ending_labels = MappingProxyType(
-        {
-            "declare:own": "declared",
-            "declare:other": "saw another declare",
-            "drop:own": "was the last to drop",
-            "drop:other": "saw another drop last",
-        }
-    )
+    endings = SHARED_ENDINGS | {
+        "declare": Ending("declared", "saw another declare", ("declare",)),
+        "drop": Ending("dropped", "saw all the others drop", ("drop",)),
+        "void": Ending("", "void", "The stock has run out for the last time, so the hand is void."),
+    }
+    leaving = Action("drop", DROP)
     typing_help = ("declare 7H                   de 7h: throws that card and shows the rest", "drop")
 
     def question(self, view: View, names: Names) -> str:
@@ -46,8 +54,7 @@ class Indian(Presenter):
             return f"Draw from the stock, take {top}, or {drop}."
         return f"{top} is wild and cannot be taken. Draw from the stock, or {drop}."
 
-    def facts(self, view: View, in_replay: bool = False) -> Iterator[str]:
-        yield from super().facts(view, in_replay)
+    def facts(self, view: View) -> Iterator[str]:
         rank = view.details["wild_rank"]
         yield f"Cut {view.details['cut']}: {_RANK_NAMES.get(rank, rank)}s and jokers are wild"
 
@@ -56,19 +63,10 @@ class Indian(Presenter):
         if self.is_out(view, seat):
             yield f"dropped for {_drop_cost(view, seat)}"
 
-    def is_out(self, view: View, seat: int) -> bool:
-        return bool(view.details["dropped"][seat])
-
     def wild_cards(self, view: View) -> Hand:
         return wilds(view.details["cut"])
 
-    def grouped(self, view: View) -> Arrangement:
-        return self._in_order(view, view._arranged())
-
-    def shown_down(self, view: View, outcome: Outcome, seat: int) -> Arrangement:
-        return self._in_order(view, outcome.hands[seat])
-
-    def _in_order(self, view: View, hand: Arrangement) -> Arrangement:
+    def in_order(self, hand: Arrangement, view: View) -> Arrangement:
         """Loose cards go by suit while a run is still wanted, and wild cards go last."""
         loose = sorted(hand.unmelded, key=CODES.__getitem__) if len(hand.melds) < 2 else by_rank(hand.unmelded)
         wild = self.wild_cards(view)
@@ -84,12 +82,8 @@ class Indian(Presenter):
         return count_text(view._arranged())
 
     def headline(self, outcome: Outcome, names: Names) -> str:
-        if outcome.ending == "declare":
-            return names.does(outcome.winners[0], "declare")
         if outcome.ending == "drop":
             return names.does(outcome.winners[0], "win as the last player left")
-        if outcome.ending == "void":
-            return "The stock has run out for the last time, so the hand is void."
         return super().headline(outcome, names)
 
     def score_lines(self, view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:

@@ -1,68 +1,69 @@
 """Gin and Knock Rummy, put to a person."""
 
 from collections.abc import Iterator
-from types import MappingProxyType
+from dataclasses import replace
 
 from rummy_env._game.view import View
+from rummy_env._kernel.layout import GIN
+from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
-from rummy_experiments._play.narration import Names
-from rummy_experiments._play.presenter import (
+from rummy_experiments._family.narration import Names
+from rummy_experiments._family.presenter import (
     PASS,
+    SHARED_ENDINGS,
     SHARED_KINDS,
+    Ending,
     MoveKind,
     Presenter,
     added_up,
     card_values,
+    left_by,
     settlement,
 )
+
+_KNOCK = MoveKind("K", "Knock with the picked card", "knock with {card}", wins=True, error="early knock")
+_GIN = replace(_KNOCK, deed="go gin with {card}", error="early gin")
 
 
 class Knocking(Presenter):
     kinds = SHARED_KINDS | {
         "pass": PASS,
-        "knock": MoveKind(
-            "K", "Knock with the picked card", "knock with {card}", wins=True, mark="You can knock with it"
-        ),
-        "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True),
+        "knock": _KNOCK,
+        "gin": _GIN,
+        "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True, error="early big gin"),
     }
-    ending_deeds = MappingProxyType(
-        {"knock": ("knock", "win"), "gin": ("go gin",), "undercut": ("knock", "are undercut")}
-    )
-    ending_labels = MappingProxyType(
-        {
-            "knock:own": "knocked and won",
-            "knock:other": "was beaten by a knock",
-            "gin:own": "went gin",
-            "gin:other": "was beaten by gin",
-            "undercut:own": "was undercut",
-            "undercut:other": "defended in an undercut",
-        }
-    )
+    endings = SHARED_ENDINGS | {
+        "knock": Ending("knocked and won", "lost to a knock", ("knock", "win")),
+        "gin": Ending("went gin", "lost to gin", ("go gin",)),
+        "undercut": Ending("got undercut", "defended in an undercut", ("knock", "are undercut")),
+    }
     typing_help = ("knock 7H                     k 7h",)
 
     def move_kinds(self, rules: Rules) -> list[str]:
         may_pass = rules.upcard_offer or not rules.spec.has("wall")  # with no wall, the last discard is offered
-        return [
-            "draw",
-            "take",
-            *["pass"] * may_pass,
-            "discard",
-            "knock",
-            *["big-gin"] * (rules.big_gin_bonus is not None),
-        ]
+        unused = {"pass": not may_pass, "gin": True, "big-gin": rules.big_gin_bonus is None}  # gin is made by knocking
+        return [kind for kind in self.kinds if not unused.get(kind)]
+
+    def kind_of(self, action: Action, view: View) -> MoveKind:
+        if action.kind != "knock":
+            return super().kind_of(action, view)
+        is_gin = view._record["ending"] == GIN if view.mover is None else not left_by(view, action)
+        return _GIN if is_gin else _KNOCK
 
     def question(self, view: View, names: Names) -> str:
         if view.phase == "offer":
             return f"Take the up-card, {view.discard_pile[-1]}, or pass."
         if view.phase == "take-or-pass":
             return f"The stock is empty. Take {view.discard_pile[-1]}, or pass."
-        if any(action.kind == "knock" for action in view.legal_actions()):
+        kinds = {self.kind_of(action, view): action for action in view.legal_actions()}
+        if _GIN in kinds:
+            return f"You can go gin: knock with {kinds[_GIN].card}."
+        if _KNOCK in kinds:
             return "Discard, or knock."
         return super().question(view, names)
 
-    def facts(self, view: View, in_replay: bool = False) -> Iterator[str]:
-        yield from super().facts(view, in_replay)
+    def facts(self, view: View) -> Iterator[str]:
         if view.rules.spec.has("knock_limit"):
             limit = view.details["knock_limit"]
             yield f"Knock with {limit} or less" if limit else "Gin only"

@@ -1,21 +1,23 @@
 """Traditional Rummy, Kalooki and Kentucky Rummy, put to a person."""
 
-from collections.abc import Iterator
-from types import MappingProxyType
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from rummy_env._base.errors import IllegalAction
 from rummy_env._game.view import View
 from rummy_env._games.melding.options import is_wild
 from rummy_env._games.melding.reading import read_meld
+from rummy_env._games.melding.refusals import has_opened
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, JOKER_NAME
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Hand, Outcome
-from rummy_experiments._play.contract_melds import contract_melds
-from rummy_experiments._play.manual_melds import additions
-from rummy_experiments._play.narration import Names, points
-from rummy_experiments._play.presenter import (
+from rummy_experiments._family.narration import Names, points
+from rummy_experiments._family.presenter import (
     PASS,
+    SHARED_ENDINGS,
     SHARED_KINDS,
+    Ending,
     MoveKind,
     Presenter,
     added_up,
@@ -23,35 +25,40 @@ from rummy_experiments._play.presenter import (
     card_values,
     settlement,
 )
+from rummy_experiments._games.melding.contract_melds import contract_melds, why_not_toward
+from rummy_experiments._games.melding.manual_melds import additions, fitting, meld_action, readings, refusal, typed_meld
 
 
 class Melding(Presenter):
     kinds = SHARED_KINDS | {
         "pass": PASS,
         "meld": MoveKind("M", "Meld the picked cards, or set them aside"),
-        "lay-down": MoveKind("L", "Lay down the most that the rules allow", "play {action}", "Lay down", wins=True),
-        "layoff": MoveKind(
-            "O", "Lay off the picked card", "lay off {played} on meld {place}", mark="You can lay it off"
+        "lay-down": MoveKind(
+            "L",
+            "Lay down the most that the rules allow",
+            "play {action}",
+            "Lay down",
+            wins=True,
+            error="early lay-down",
         ),
-        "swap": MoveKind(
-            "S",
-            "Swap the picked card for a joker",
-            "swap {card} for a joker in meld {place}",
-            mark="You can swap it for a joker",
+        "layoff": MoveKind("O", "Lay off the picked card", "lay off {played} on meld {place}"),
+        "swap": MoveKind("S", "Swap the picked card for a joker", "swap {card} for a joker in meld {place}"),
+        "may-i": MoveKind("M", "Ask May I?", "call May I? on {card}", "May I?", answer="yes", error="bad May I"),
+        "allow": MoveKind("A", "Allow a call of May I?", "allow it", "Allow", answer="yes"),
+        "kentucky": MoveKind(
+            "K",
+            "Call Kentucky",
+            "call Kentucky with {played} on meld {place}",
+            wins=True,
+            answer="yes",
+            error="bad Kentucky call",
         ),
-        "may-i": MoveKind("M", "Ask May I?", "call May I? on {card}", "May I?"),
-        "allow": MoveKind("A", "Allow a call of May I?", "allow it", "Allow"),
-        "kentucky": MoveKind("K", "Call Kentucky", "call Kentucky with {played} on meld {place}", wins=True),
     }
-    ending_deeds = MappingProxyType({"out": ("go out",), "one-turn": ("go out in one turn",)})
-    ending_labels = MappingProxyType(
-        {
-            "out:own": "went out",
-            "out:other": "saw another go out",
-            "one-turn:own": "went out in one turn",
-            "one-turn:other": "saw another go out in one turn",
-        }
-    )
+    endings = SHARED_ENDINGS | {
+        "out": Ending("went out", "saw another go out", ("go out",)),
+        "one-turn": Ending("went out in one turn", "saw another go out in one turn", ("go out in one turn",)),
+        "stock": Ending("", "the stock ran out", "The stock runs out."),
+    }
     typing_help = (
         "lay-down                     l: puts down the most that the rules allow",
         "meld 7H 8H JK / KS KD KC     m 7h 8h jk / ks kd kc: an opening or a contract goes down in one move",
@@ -70,6 +77,38 @@ class Melding(Presenter):
         may_add = view.mover == view.seat and view.phase == "discard"
         return view.legal_actions() + (additions(view) if may_add else [])
 
+    def spelled_out(self, kind: str, words: Sequence[str], view: View) -> str:
+        """A lay-off or a swap that names no meld is aimed at one that the card fits."""
+        typed = " ".join([kind, *words])
+        if kind == "meld" and view.phase == "discard":
+            return meld_action(typed_meld(view.rules, meld) for meld in Action(typed).melds)
+        if kind not in ("layoff", "swap") or len(words) != 1 or words[0] not in CODES:
+            return typed
+        fits = [move for move in fitting(view) if (move.kind, move.card) == (kind, words[0])]
+        if not fits and view.phase == "discard" and has_opened(view, view.seat) and words[0] in view.hand:
+            raise IllegalAction(f"cannot {typed}: no meld on the table allows it")
+        return fits[0] if fits else f"{typed} 0"
+
+    def meld_choices(self, view: View, cards: Hand, aside: Sequence[Sequence[str]]) -> list[dict[str, Any]]:
+        choices, opened = [], has_opened(view, view.seat)
+        for meld in readings(view.rules, cards):
+            action = meld_action([*aside, meld])
+            misfit = why_not_toward(view.rules, view.contract, action.melds) if view.contract and not opened else None
+            reason = misfit or refusal(view, action)
+            choices.append({"cards": meld, "action": action, "refusal": reason, "can_wait": not opened and not misfit})
+        return choices
+
+    def is_news(self, action: Action) -> bool:
+        """In Kentucky most moves only decline a call."""
+        return action != "pass"
+
+    def consequences(self, view: View, names: Names) -> Iterator[tuple[int, str]]:
+        yield from super().consequences(view, names)
+        for number, event in enumerate(view.history):
+            if event.action == "allow":
+                caller = view.history[number - 1].seat
+                yield number, names.does(caller, f"get {event.card}, and an extra card from the stock")
+
     def question(self, view: View, names: Names) -> str:
         top = "".join(view.discard_pile[-1:])
         if view.phase == "answer":
@@ -84,8 +123,7 @@ class Melding(Presenter):
             return "You can lay cards down. Then discard."
         return super().question(view, names)
 
-    def facts(self, view: View, in_replay: bool = False) -> Iterator[str]:
-        yield from super().facts(view, in_replay)
+    def facts(self, view: View) -> Iterator[str]:
         if view.contract:
             yield f"Contract: {view.contract}"
         if view.rules.opening:
@@ -104,14 +142,11 @@ class Melding(Presenter):
     def wild_cards(self, view: View) -> Hand:
         return tuple(card for card in CODES if is_wild(view.rules, card))
 
-    def has_opened(self, view: View) -> bool:
-        return "opened" not in view.details or bool(view.details["opened"][view.seat])
-
     def grouped(self, view: View) -> Arrangement:
         """In Kentucky only melds of the contract are of use. Loose cards go by suit while a run is still wanted."""
         if not view.contract:
             return super().grouped(view)
-        if self.has_opened(view):  # there are no further melds after the contract
+        if has_opened(view, view.seat):  # there are no further melds after the contract
             return Arrangement((), by_rank(view.hand), sum(card_values(view, view.hand)))
         melds, rest = contract_melds(view.rules, view.contract, view.hand)
         needs_a_run = sum(read_meld(view.rules, meld).is_run for meld in melds) < len(view.contract.runs)

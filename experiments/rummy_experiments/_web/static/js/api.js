@@ -14,8 +14,8 @@ export function server(signal) {
       throw signal.aborted ? error : new Refusal("the server does not answer: is rummy serve still running?");
     });
     if (response.ok) return response.json();
-    const { error } = await response.json().catch(() => ({}));
-    throw new Refusal(error ?? "the server failed: its terminal says why", response.status);
+    const { detail } = await response.json().catch(() => ({}));
+    throw new Refusal(detail ?? "the server failed: its terminal says why", response.status);
   }
   const headers = { "Content-Type": "application/json" };
   return {

@@ -34,11 +34,11 @@ function opponent(scene, seat) {
   return h("section.opponent", attributes, plate(scene, seat), (hand || !is_out) && cards);
 }
 
-/** Something on the table that is a lit button while `onclick` is given. */
-function target(selector, label, onclick, ...children) {
-  const attributes = onclick ? { type: "button", onclick, class: "legal" } : { role: "group" };
+/** Something on the table. It is a button while it is `lit`, and otherwise a click may ask why it is not. */
+function target(selector, label, { lit, onclick } = {}, ...children) {
+  const attributes = lit ? { type: "button", onclick, class: "legal" } : { role: "group", onclick };
   const names = { "aria-label": label, "data-key": label, "data-zone": label };
-  return h(`${onclick ? "button" : "div"}.${selector}`, { ...attributes, ...names }, children);
+  return h(`${lit ? "button" : "div"}.${selector}`, { ...attributes, ...names }, children);
 }
 
 function piles(scene, { onStock, onPile }) {
@@ -51,7 +51,7 @@ function piles(scene, { onStock, onPile }) {
   return h(
     "div.piles",
     {},
-    scene.cut && target("pile.cut", "Cut card", null, h("span.stack", {}, face(scene.cut)), h("span.caption", {}, "Cut")),
+    scene.cut && target("pile.cut", "Cut card", {}, h("span.stack", {}, face(scene.cut)), h("span.caption", {}, "Cut")),
     target("pile.stock", "Stock", onStock, stock, h("span.caption", {}, `Stock · ${scene.stock}`)),
     target("pile.discards", "Discards", onPile, top, h("span.caption", {}, `Discards · ${scene.pile.length}`)),
   );
@@ -83,12 +83,13 @@ function showdown(scene, buttons) {
   );
   const lines = closing.map((line) => h("p.closing", {}, line));
   const actions = buttons && h("div.actions", {}, buttons);
-  return h("section.showdown", {}, h("h2", {}, headline), h("ul", {}, rows), lines, actions);
+  const top = h("div.verdict", {}, h("h2", {}, headline), actions);
+  return h("section.showdown", { class: seats.length > 3 && "crowded" }, top, lines, h("ul", {}, rows));
 }
 
 /**
  * What lies on the felt. `own` is the viewer's hand with its controls, and `buttons` follow a showdown.
- * `onStock`, `onPile` and `onMeld(place)` are what a click there does, where it does anything.
+ * `onStock`, `onPile` and `onMeld(place)` are what `target` takes for each.
  */
 export function felt(scene, parts) {
   const drawn = layout(scene, parts).filter(Boolean);
@@ -109,6 +110,7 @@ function layout(scene, { own, buttons, ...clicks }) {
     h(
       `section.own${scene.has_table ? ".with-table" : ""}`,
       { class: scene.seats[scene.seat].is_out && "out", "data-zone": `seat ${scene.seat}` },
+      scene.news.length > 0 && h("p.news", {}, prose(scene.news.join(" "))),
       own,
       plate(scene, scene.seat),
     ),

@@ -41,14 +41,20 @@ export class Hand {
     return this.picked.length === 1 ? this.picked[0].card : null;
   }
 
+  /** Whether the player has begun to choose melds. */
+  get isMelding() {
+    return this.picked.length > 1 || this.aside.length > 0;
+  }
+
   /** Pick or put back some slots. Only a game with a table has a use for several at once. */
   toggle(slots) {
     const others = this.scene.has_table ? this.picked.filter((slot) => !slots.includes(slot)) : [];
     this.picked = slots.every((slot) => this.picked.includes(slot)) ? others : [...others, ...slots];
   }
 
-  setAside(words) {
-    this.aside.push({ words, slots: this.picked });
+  /** `refusal` is why the melds so far cannot go down yet. */
+  setAside({ cards, refusal }) {
+    this.aside.push({ words: cards, refusal, slots: this.picked });
     this.picked = [];
   }
 
@@ -78,24 +84,23 @@ export class Hand {
   }
 
   #card(slot, onPick, hinted) {
-    const kinds = this.scene.moves.filter((move) => move.card === slot.card).map((move) => move.kind);
-    const marked = onPick && kinds.find((kind) => this.scene.move_kinds[kind].mark);
-    const { mark, wins } = this.scene.move_kinds[marked] ?? {};
+    const moves = this.scene.moves.filter((move) => move.card === slot.card);
+    const { label, wins, kind } = (onPick && moves.find((move) => move.kind !== "discard")) || {};
     const first = slot.key.endsWith(" 1");
     const states = {
-      fresh: first && slot.card === this.scene.drawn,
+      fresh: first && this.scene.fresh.includes(slot.card),
       hinted: first && slot.card === hinted,
       wins,
-      stuck: onPick && !kinds.length,
+      stuck: onPick && !moves.length,
     };
     return face(slot.card, {
       class: Object.keys(states)
         .filter((state) => states[state])
         .join(" "),
-      title: mark,
+      title: label,
       onclick: onPick && (() => onPick([slot])),
       "aria-pressed": onPick && String(this.picked.includes(slot)),
-      "data-mark": marked,
+      "data-mark": kind,
       "data-key": slot.key,
     });
   }

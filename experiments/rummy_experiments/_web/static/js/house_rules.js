@@ -4,6 +4,7 @@ import { button, fill, h, offer } from "./dom.js";
 
 export class HouseRules {
   #usual = {}; // the chosen game's options, each at its preset's value
+  #optional = []; // those of them that may be left unset
   #summary = h("summary");
   #controls = h("div.options");
   #unused = h("p.quiet");
@@ -25,8 +26,9 @@ export class HouseRules {
       .map((change) => change.join("="));
   }
 
-  show(usual) {
+  show(usual, optional = this.#optional) {
     this.#usual = usual;
+    this.#optional = optional;
     fill(
       this.#controls,
       Object.keys(usual).map((name) => this.#option(name)),
@@ -64,7 +66,7 @@ export class HouseRules {
       const pairs = schema.enum.map((choice) => [choice, String(choice).replaceAll("-", " ")]);
       return offer(h("select", { name, oninput: ({ target }) => set(target.value) }), pairs, value);
     }
-    const blank = schema.anyOf?.some(({ type }) => type === "null") ? "none" : usual;
+    const blank = this.#optional.includes(name) ? "none" : usual;
     const oninput = ({ target }) => set(target.value.trim() || blank);
     const inputmode = schema.type === "number" ? "decimal" : "numeric";
     return h("input", { name, value: value === "none" ? "" : value, placeholder: blank, inputmode, oninput });

@@ -6,8 +6,8 @@ import { newGame } from "./new_game.js";
 import { panel } from "./panels.js";
 
 export async function lobby({ main, api }) {
-  const { games, options, open, replays } = await api.get("lobby");
-  const side = h("aside", {}, openPanel(api, open), replayPanel(api, replays));
+  const { games, options, open, replays, empty } = await api.get("lobby");
+  const side = h("aside", {}, openPanel(api, open), replayPanel(api, replays, empty));
   fill(main, h("div.room.lobby", {}, newGame(api, games, options), side));
 }
 
@@ -43,7 +43,7 @@ function openPanel(api, games) {
   return items.length > 0 && panel("Open games", list);
 }
 
-function replayPanel(api, replays) {
+function replayPanel(api, replays, empty) {
   const status = h("p.quiet", { role: "status" });
   const onchange = async ({ target }) => {
     const [file] = target.files;
@@ -56,6 +56,7 @@ function replayPanel(api, replays) {
   return panel(
     "Replay",
     h("ul.shelf", {}, items),
+    empty.map((name) => h("p.quiet", {}, `${name} holds no hands.`)),
     h("label.button.plain.upload", {}, "Open a record…", h("input.unseen", { type: "file", onchange })),
     status,
     h("p.quiet", {}, "For any hand of a result folder, name the folder: ", h("code", {}, "rummy serve DIR")),

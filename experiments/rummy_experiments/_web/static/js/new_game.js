@@ -1,4 +1,4 @@
-// The lobby's form for a new game. The browser remembers what was chosen in it.
+// The lobby's form for a new game. The browser remembers what was chosen in it, but for the seed.
 
 import { Refusal } from "./api.js";
 import { fan } from "./cards.js";
@@ -27,7 +27,7 @@ export function newGame(api, presets, schemas) {
   const variant = h("select", { name: "variant", onchange: () => choosePreset() });
   const players = h("select", { name: "players", onchange: () => loadTable() });
   const length = h("select", { name: "length" });
-  const seed = h("input", { name: "seed", inputmode: "numeric", placeholder: "random", value: last.seed });
+  const seed = h("input", { name: "seed", autocomplete: "off", inputmode: "numeric", placeholder: "random" });
   const houseRules = new HouseRules(schemas, last.rules ?? {}, () => loadAgents());
   const [about, opponents, problem] = [h("p.about"), h("div.fields"), h("p.problem", { role: "status" })];
   const deal = button("Deal", null, { type: "submit", kind: "primary" });
@@ -69,7 +69,7 @@ export function newGame(api, presets, schemas) {
     const hands = choices.contracts.map((contract, at) => [at + 1, `Hand ${at + 1}: ${contract}`]);
     const lengths = [["match", "A match"], ...(hands.length ? hands : [["hand", "One hand"]])];
     offer(length, lengths, length.value, last.length);
-    houseRules.show(choices.options);
+    houseRules.show(choices.options, choices.optional);
     offerAgents(choices.agents);
     if (houseRules.changes.length) await loadAgents();
     if (isStill(asked, table())) setBusy(false);
@@ -102,12 +102,13 @@ export function newGame(api, presets, schemas) {
 
   async function onsubmit(event) {
     event.preventDefault();
-    const asked = { ...chosen(), opponents: seated(), seed: seed.value.trim() || null };
+    const asked = { ...chosen(), opponents: seated() };
     localStorage.lastGame = JSON.stringify({ ...asked, rules: houseRules.typed, length: length.value });
     setBusy(true);
     try {
       const size = { match: length.value === "match", contract: Number(length.value) || null };
-      location.hash = `#/game/${(await api.post("games", { ...asked, ...size })).id}`;
+      const dealt = { ...asked, ...size, seed: seed.value.trim() || null };
+      location.hash = `#/game/${(await api.post("games", dealt)).id}`;
     } catch (error) {
       setBusy(false);
       if (error instanceof Refusal) error.message = houseRules.reworded(error.message);
@@ -133,7 +134,6 @@ export function newGame(api, presets, schemas) {
     h("div.fields", {}, field("Rules", variant), field("Players", players), field("Play", length), field("Seed", seed)),
     opponents,
     houseRules.element,
-    problem,
-    h("div.deal", {}, deal, status),
+    h("div.deal", {}, problem, deal, status),
   );
 }

@@ -14,8 +14,8 @@ export const row = (cell, values) =>
 
 /** With `numbered`, each line begins with the numbers of its moves. */
 export function storyPanel(scene, numbered = false) {
-  const numbers = (at) => numbered && h("span.move-numbers", {}, scene.story_moves[at]);
-  const lines = scene.story.map((line, at) => h("li", {}, numbers(at), h("span", {}, prose(line)))).reverse();
+  const numbers = (moves) => numbered && h("span.move-numbers", {}, moves);
+  const lines = scene.story.map(({ moves, text }) => h("li", {}, numbers(moves), h("span", {}, prose(text)))).reverse();
   const list = h("ol.story", { reversed: true, tabindex: 0, "aria-label": "Moves, latest first" }, lines);
   return panel("This hand", lines.length ? list : h("p.quiet", {}, "The cards are dealt."));
 }
@@ -29,8 +29,8 @@ export function scorePanel(scene) {
   if (!scene.match) return null;
   const table = h(
     "table.scores",
-    {},
-    h("thead", {}, row("th", ["Hand", ...scene.seats.map((seat) => seat.name)])),
+    { class: scene.seats.length > 3 && "crowded" },
+    h("thead", {}, row("th", ["Hand", ...scene.seats.map(({ name }) => h("span", { title: name }, name))])),
     h(
       "tbody",
       {},
@@ -38,7 +38,7 @@ export function scorePanel(scene) {
     ),
     h("tfoot", {}, row("td", ["Total", ...scene.seats.map((seat) => number(seat.total))])),
   );
-  return panel("Match", table);
+  return panel("Match", h("div.sheet", {}, table));
 }
 
 /** Moves with their points, best first: a dot for the estimate, on a line for its interval. `tags` name some moves. */

@@ -14,10 +14,27 @@ import { reviewButton } from "./review.js";
 const PACES = { slow: 1400, steady: 600, instant: 0 };
 const RETRY_MS = 3000;
 
+/** A refusal as a sentence, without the move that it repeats. */
+function reason(refusal) {
+  const text = refusal.replace(/^cannot [^:]*: /i, "");
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/** Buttons from offers with a `key` each. Those that would share a key are numbered instead. */
+function keyedButtons(offers) {
+  const sharing = offers.filter((offer) => offers.some((other) => other !== offer && other.key === offer.key));
+  return offers.map((offer) => {
+    const { label, onclick, key, ...options } = offer;
+    const shortcut = sharing.includes(offer) ? "1234567890"[sharing.indexOf(offer)] : key;
+    return button(label, onclick, { shortcut, ...options });
+  });
+}
+
 const keyHelp = (scene) => [
   ["← →", "Move along your hand"],
   ["Space", "Pick a card, or put it back"],
   ...Object.values(scene.move_kinds).map(({ key, meaning }) => [key, meaning]),
+  ...(scene.has_table ? [["1, 2, …", "Choose one of several ways to make a move"]] : []),
   ["H", "Ask for a hint"],
   ["R", "Sort by melds, rank or suit"],
   ["V", "Review the hand that has just ended"],
@@ -25,7 +42,7 @@ const keyHelp = (scene) => [
 ];
 
 export async function play({ main, api, signal, id }) {
-  const table = new Table(api, `games/${id}`, signal);
+  const table = new Table(api, id, signal);
   const scene = await api.get(table.path);
   fill(main, h("div.room", {}, table.felt, table.side, table.spoken));
   addEventListener("keydown", walkHand, { signal });
@@ -45,17 +62,22 @@ class Table {
     "steady",
   );
 
-  constructor(api, path, signal) {
-    Object.assign(this, { api, path, signal });
+  constructor(api, id, signal) {
+    Object.assign(this, { api, id, signal, path: `games/${id}` });
   }
 
   show(scene) {
+    const hadHint = Boolean(this.advice);
+    if (scene.fresh.length > 1) scene.news.push(`You picked up ${scene.fresh.join(" and ")}.`);
     Object.assign(this, { scene, readings: [], advice: null, stalled: null, busy: false });
     this.hand.deal(scene);
     setHeader(scene.game, scene.facts.map(prose));
     this.setTools(scene.scores.length + Boolean(scene.failure));
-    fill(this.spoken, prose([scene.story.at(-1), scene.question ?? scene.showdown?.headline].join(" ")));
+    const said = [scene.story.at(-1)?.text, ...scene.news, scene.question ?? scene.showdown?.headline];
+    fill(this.spoken, prose([...new Set(said)].join(" ")));
     this.draw();
+    if (scene.showdown) scrollTo(0, 0);
+    else if (hadHint) this.felt.scrollIntoView({ block: "end" });
     if (scene.showdown) this.felt.querySelector(".primary").focus({ preventScroll: true });
     else if (scene.mover !== scene.seat && !scene.over) this.askAgent(PACES[this.pace.value]);
   }
@@ -75,11 +97,12 @@ class Table {
   }
 
   /** One change at a time. If another tab has moved the game on, catch up with it. */
-  async change(request, body) {
+  async change(request, asked) {
     if (this.busy) return;
     this.busy = true;
     try {
-      this.show(await this.api.post(`${this.path}/${request}`, { ...body, moment: this.scene.moment }));
+      const query = new URLSearchParams({ ...asked, moment: this.scene.moment });
+      this.show(await this.api.post(`${this.path}/${request}?${query}`));
     } catch (error) {
       this.busy = false;
       if (error.status !== 409) throw error;
@@ -88,6 +111,14 @@ class Table {
   }
 
   move = ({ action }) => this.change("move", { action });
+
+  /** Have the game say why it does not offer a move. */
+  async explain(action) {
+    await this.move({ action }).catch((error) => {
+      if (error.status !== 400) throw error;
+      notice(prose(reason(error.message)));
+    });
+  }
 
   pick = async (slots) => {
     this.hand.toggle(slots);
@@ -113,6 +144,8 @@ class Table {
     } finally {
       if (scene === this.scene) this.redraw(() => (this.advice = advice));
     }
+    // On a narrow screen the panels lie below the table.
+    if (this.advice) this.side.firstChild.scrollIntoView({ block: "nearest" });
   }
 
   async showRules() {
@@ -124,7 +157,7 @@ class Table {
     if (recorded === this.recorded) return;
     this.recorded = recorded;
     const rules = button("Rules", () => this.showRules());
-    const replay = link("Replay", `#/replay/${this.scene.id}/${recorded - 1}`);
+    const replay = link("Replay", `#/replay/${this.id}/${recorded - 1}`);
     const keys = keysButton(() => keyHelp(this.scene));
     setTools(this.pace, rules, keys, recorded > 0 && [replay, link("Download", `api/${this.path}/record`)]);
   }
@@ -134,29 +167,40 @@ class Table {
     this.draw();
   }
 
-  /** The moves that need no card from the hand, and those of the one card picked. */
+  /** The moves that need no card from the hand, and those of the one card picked. None, while melds are chosen. */
   get open() {
-    return this.scene.moves.filter((move) => !move.card || move.kind === "kentucky" || move.card === this.hand.single);
+    const { hand, scene } = this;
+    if (hand.isMelding) return [];
+    return scene.moves.filter((move) => !move.card || scene.phase !== "discard" || move.card === hand.single);
   }
 
-  /** What a click does on a part of the table at which these moves are aimed. */
-  aim(fits) {
+  /** A part of the table: whether one of these moves is open, and what a click does. Failing those, it means `tried`. */
+  aim(fits, tried) {
     const moves = this.open.filter(fits);
-    if (moves.length > 1) return () => notice("It can go there in more than one way: choose a button.");
-    return moves.length ? () => this.move(moves[0]) : null;
+    const several = () => notice("It can go there in more than one way: choose a button.");
+    if (moves.length) return { lit: true, onclick: moves.length > 1 ? several : () => this.move(moves[0]) };
+    return tried && this.scene.question && !this.hand.isMelding ? { onclick: () => this.explain(tried) } : {};
+  }
+
+  /** The move that a click on a meld means, with one card picked. */
+  addition(place) {
+    const card = this.hand.single;
+    const isSwap = "swap" in this.scene.move_kinds && this.scene.table[place].cards.includes(`JK=${card}`);
+    return card && `${isSwap ? "swap" : "layoff"} ${card} ${place}`;
   }
 
   draw() {
-    const { scene } = this;
+    const { scene, hand } = this;
+    const onPile = scene.phase === "draw" ? "take" in scene.move_kinds && "take" : hand.single && `discard ${hand.single}`;
     const next = scene.over
       ? this.afterTheGame()
       : button("Next hand", () => this.change("next-hand"), { shortcut: "N", kind: "primary" });
     const parts = {
       own: this.own(),
-      buttons: [next, reviewButton(this.api, scene.id, scene.scores.length - 1)],
+      buttons: [next, reviewButton(this.api, this.id, scene.scores.length - 1)],
       onStock: this.aim((move) => move.kind === "draw"),
-      onPile: this.aim((move) => ["take", "discard", "may-i"].includes(move.kind)),
-      onMeld: (place) => this.aim((move) => move.place === place),
+      onPile: this.aim((move) => ["take", "discard", "may-i"].includes(move.kind), onPile),
+      onMeld: (place) => this.aim((move) => move.place === place, this.addition(place)),
     };
     withMotion(this.felt, () => fill(this.felt, felt(scene, parts)));
     this.felt.dataset.moment = scene.moment;
@@ -181,10 +225,19 @@ class Table {
     const kinds = Object.keys(scene.move_kinds).filter((kind) => scene.move_kinds[kind].key === keyName(event));
     if (event.defaultPrevented || event.repeat || !isShortcut(event) || !kinds.length) return;
     if (!scene.question) return notice(scene.showdown || scene.over ? "The hand is over." : "It is not your move.");
+    if (kinds.includes("meld") && scene.phase === "discard" && !this.meldOffers().length) {
+      return notice("Pick the cards of a meld first.");
+    }
+    if (this.offers().some(({ key }) => key === keyName(event))) {
+      return notice("It can be made in more than one way: press the number on its button.");
+    }
+    if (hand.isMelding) return notice("You are choosing melds of your own. Finish them, or put them back first.");
+    const kind = kinds.at(-1);
+    if (!scene.move_kinds[kind].needs_card) return this.explain(kind);
+    if (hand.single) return this.explain(`${kind} ${hand.single}`);
     const move = scene.moves.find(({ kind }) => kinds.includes(kind));
-    if (!move && kinds.includes("meld") && scene.phase === "discard") return notice("Pick the cards of a meld first.");
     if (!move) return notice(prose(`That move is not open to you now. ${this.question()}`));
-    const card = hand.single ? "That move needs another card." : "Pick one card first.";
+    const card = "Pick one card first.";
     const cards = new Set(scene.moves.filter(({ kind }) => kind === move.kind).map((each) => each.card));
     notice(prose(cards.size > 4 ? card : `${card} It can be made with ${[...cards].join(" or ")}.`));
   }
@@ -194,14 +247,7 @@ class Table {
     const picking = scene.question && scene.phase === "discard";
     return [
       h("p.question", { class: !scene.question && !scene.over && !this.stalled && "thinking" }, prose(this.question())),
-      h(
-        "div.actions",
-        {},
-        this.recovery(),
-        this.open.map((move) => this.moveButton(move)),
-        this.meldButtons(),
-        this.aids(),
-      ),
+      h("div.actions", {}, this.recovery(), keyedButtons(this.offers()), this.aids()),
       hand.draw(picking ? this.pick : null, this.advice?.[0]?.card),
     ];
   }
@@ -211,42 +257,40 @@ class Table {
     if (scene.failure) return `The game is over: ${scene.failure}`;
     if (this.stalled) return `No move came from ${scene.seats[scene.mover].name}. ${this.stalled.message}`;
     if (!scene.question) return scene.mover === null ? "" : `${scene.seats[scene.mover].name} to move`;
-    if (readings.length && readings.every((reading) => reading.refusal)) {
-      const reason = readings[0].refusal.replace(/^cannot meld[^:]*: /, "");
-      return `${reason[0].toUpperCase()}${reason.slice(1)}.`;
-    }
-    if (hand.aside.length && !readings.length) return "Pick the cards of the next meld.";
+    if (readings.length && readings.every((reading) => reading.refusal)) return reason(readings[0].refusal);
+    if (hand.aside.length && !readings.length) return `${reason(hand.aside.at(-1).refusal)} Pick the next meld.`;
     if (hand.picked.length === 2) return "Pick a third card for a meld, or just one to play.";
     return this.advice?.length ? `Hint: ${this.advice[0].label}.` : scene.question;
   }
 
-  moveButton(move) {
-    const leaves = !this.scene.has_table && "leaves" in move && h("small", {}, `leaves ${move.leaves}`);
-    const { key, wins } = this.scene.move_kinds[move.kind];
-    return button([prose(move.label), leaves], () => this.move(move), {
-      shortcut: key,
-      kind: wins ? "primary" : "move",
-      "data-key": move.action,
-      "data-action": move.action,
-    });
+  offers() {
+    return [...this.open.map((move) => this.moveOffer(move)), ...this.meldOffers()];
+  }
+
+  moveOffer(move) {
+    const { action, key, wins, leaves } = move;
+    const left = (wins ? leaves > 0 : leaves !== null) && h("small", {}, `leaves ${leaves}`);
+    const names = { "data-key": action, "data-action": action };
+    const kind = wins ? "primary" : "move";
+    return { label: [prose(move.label), left], onclick: () => this.move(move), key, kind, ...names };
   }
 
   /** Picked cards go down at once if they may. Toward an opening or a contract, they can wait for more. */
-  meldButtons() {
+  meldOffers() {
     const { hand } = this;
     const readings = this.readings.filter(({ refusal, can_wait }) => !refusal || can_wait);
     return readings.map((reading) => {
       const cards = reading.cards.join(" ");
-      const options = { shortcut: this.scene.move_kinds.meld.key, "data-meld": cards };
+      const offer = { key: this.scene.move_kinds.meld.key, "data-meld": cards };
       if (!reading.refusal) {
         const label = `Meld ${cards}${hand.aside.length ? " with those set aside" : ""}`;
-        return button(prose(label), () => this.move(reading), { ...options, kind: "primary" });
+        return { ...offer, label: prose(label), onclick: () => this.move(reading), kind: "primary" };
       }
       const setAside = () => {
-        hand.setAside(reading.cards);
+        hand.setAside(reading);
         this.readings = [];
       };
-      return button(prose(`Set aside ${cards}`), () => this.redraw(setAside), { ...options, kind: "move" });
+      return { ...offer, label: prose(`Set aside ${cards}`), onclick: () => this.redraw(setAside), kind: "move" };
     });
   }
 
@@ -257,9 +301,8 @@ class Table {
       this.readings = [];
     };
     const sort = () => this.redraw(() => hand.sort());
-    const begun = hand.picked.length > 1 || hand.aside.length > 0;
     return [
-      begun && button("Put back", () => this.redraw(putBack), { shortcut: "Escape", kind: "subtle" }),
+      hand.isMelding && button("Put back", () => this.redraw(putBack), { shortcut: "Escape", kind: "subtle" }),
       this.scene.question && button("Hint", () => this.hint(), { shortcut: "H", kind: "subtle", "data-key": "hint" }),
       button("Sort", sort, { shortcut: "R", kind: "subtle", title: `Sort by ${hand.nextOrder}`, "data-key": "sort" }),
     ];

@@ -51,10 +51,9 @@ const orRefusal = (request, answer) =>
     return h("p.problem", {}, `${error.message}.`);
   });
 
-export async function replay({ main, api, signal, id: linkedId, hand, query }) {
-  const path = `replays/${linkedId}/${hand}`;
+export async function replay({ main, api, signal, id, hand, query }) {
+  const path = `replays/${id}/${hand}`;
   const [first, agents] = await Promise.all([api.get(path), api.get(`${path}/agents`)]);
-  const { id } = first; // an older link has the record's place on the command line, which may change
   const [table, values, beliefs, log] = [h("div.felt"), h("div"), h("div"), h("div.log")];
   let scene, timer;
   let filter = query.has("find") ? Object.fromEntries(new URLSearchParams(query.get("find"))) : null;
@@ -117,10 +116,10 @@ export async function replay({ main, api, signal, id: linkedId, hand, query }) {
     if (!wanted) return [values, beliefs].forEach((part) => put(part));
     const chances = api.get(`${path}/beliefs`, { step, seat: subject });
     const grids = await orRefusal(chances, (answer) => beliefGrids(shown, subject, answer));
-    put(beliefs, panel(`${shown.seats[subject].name}'s beliefs, in %`, grids));
+    put(beliefs, panel(`Beliefs in %: ${shown.seats[subject].name}`, grids));
     if (shown !== scene) return;
     const theirs = h("p.quiet", {}, "Another seat is to move. Turn all cards up to see its values.");
-    const opinion = subject === shown.mover && api.post(`${path}/values`, { step, agent });
+    const opinion = subject === shown.mover && api.get(`${path}/values`, { step, agent });
     const content = opinion ? await orRefusal(opinion, (answer) => opinionOf(answer, shown.coming)) : theirs;
     put(values, panel(`${agent}'s values`, content));
   });

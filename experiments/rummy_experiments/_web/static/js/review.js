@@ -22,7 +22,7 @@ async function showReview(api, id, hand) {
       "a",
       { href: `#/replay/${id}/${hand}?step=${move}&seat=${seat}&agent=champion`, onclick: closeDialogs },
       h("b", { class: label }, label),
-      h("span", {}, prose(`Move ${move}, ${names[seat]}: ${action}. Better was ${best}.`), h("small.quiet", {}, kind)),
+      h("span", {}, prose(`Move ${move}, ${names[seat]}: ${action}. Better: ${best}.`), h("small.quiet", {}, kind)),
       h("span.points", {}, tenths(-loss)),
     );
   fill(

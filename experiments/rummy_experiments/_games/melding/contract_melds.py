@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from rummy_env._games.melding.naming import card_at
-from rummy_env._games.melding.options import is_wild, run_ranks
+from rummy_env._games.melding.options import is_wild
 from rummy_env._games.melding.reading import read_meld
 from rummy_env._rules.cards import RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Hand, Meld
 from rummy_env._rules.spec import Contract
+from rummy_experiments._games.melding.manual_melds import filled, runs
 
 
 def _parts(contract: Contract) -> list[tuple[bool, int]]:
@@ -57,9 +57,7 @@ def _candidates(rules: Rules, cards: Hand, is_run: bool, size: int, most_wilds: 
             if (gaps := size - len(held)) <= len(wilds):
                 yield (*held, *wilds[:gaps]), gaps
         return
-    for suit in range(len(SUIT_LETTERS)):
-        for low in run_ranks(rules)[: 1 - size]:
-            run = [card_at(place, suit) for place in range(low, low + size)]
+    for suit in SUIT_LETTERS:
+        for run in runs(rules, suit, size):
             if (gaps := sum(card not in naturals for card in run)) <= len(wilds):
-                spare = iter(wilds)
-                yield tuple(card if card in naturals else f"{next(spare)}={card}" for card in run), gaps
+                yield filled(run, naturals, wilds), gaps

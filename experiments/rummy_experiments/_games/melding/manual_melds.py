@@ -26,8 +26,12 @@ def refusal(view: View, action: str) -> str | None:
 
 def additions(view: View) -> list[Action]:
     """Every legal lay-off and swap, each wild card on a run with the end that it goes to."""
-    tried = dict.fromkeys(text for at in range(len(view.table)) for text in _fitting(view, at))
-    return [Action(text) for text in tried if not refusal(view, text)]
+    return [move for move in fitting(view) if not refusal(view, move)]
+
+
+def fitting(view: View) -> list[Action]:
+    """The lay-offs and swaps that may fit the table, whether or not the seat may make them now."""
+    return list(dict.fromkeys(Action(text) for at in range(len(view.table)) for text in _fitting(view, at)))
 
 
 def _fitting(view: View, at: int) -> Iterator[str]:
@@ -66,14 +70,32 @@ def readings(rules: Rules, cards: Sequence[str]) -> list[Meld]:
 
 def _layouts(rules: Rules, naturals: list[str], wilds: list[str]) -> Iterable[Meld]:
     """The cards as a set, and as a run from each place at which the natural ones lie within it."""
-    length = len(naturals) + len(wilds)
     if len({card[0] for card in naturals}) == 1:
         yield (*naturals, *wilds)
-    for low in run_ranks(rules)[: max(0, len(run_ranks(rules)) - length + 1)] if naturals else ():
-        run = [card_at(place, SUIT_LETTERS.index(naturals[0][1])) for place in range(low, low + length)]
+    for run in runs(rules, naturals[0][1], len(naturals) + len(wilds)) if naturals else ():
         if sum(card in naturals for card in run) == len(naturals):
-            spare = iter(wilds)
-            yield tuple(card if card in naturals else f"{next(spare)}={card}" for card in run)
+            yield filled(run, naturals, wilds)
+
+
+def runs(rules: Rules, suit: str, length: int) -> Iterator[Meld]:
+    """Every run of so many natural cards in a suit."""
+    for low in run_ranks(rules)[: max(0, len(run_ranks(rules)) - length + 1)]:
+        yield tuple(card_at(place, SUIT_LETTERS.index(suit)) for place in range(low, low + length))
+
+
+def filled(run: Meld, naturals: Sequence[str], wilds: Sequence[str]) -> Meld:
+    """A run with a wild card in place of each that is not among the natural ones."""
+    spare = iter(wilds)
+    return tuple(card if card in naturals else f"{next(spare)}={card}" for card in run)
+
+
+def typed_meld(rules: Rules, typed: Meld) -> Meld:
+    """Wild cards need no `=` where they can lie in only one way, or in the order typed."""
+    found = [typed] if any("=" in word for word in typed) else readings(rules, typed)
+    as_typed = [each for each in found if tuple(word[:2] for word in each) == typed]
+    if len(found) > 1 and not as_typed:
+        raise IllegalAction(f"say which: {', '.join(map(' '.join, found))}")
+    return (as_typed or found)[0]
 
 
 def meld_action(melds: Iterable[Sequence[str]]) -> Action:

@@ -1,0 +1,1 @@
+"""What shared code knows of any family of games."""
