@@ -171,3 +171,49 @@ def test_a_named_bot_that_cannot_load_is_withdrawn(tmp_path):
         CONTESTS["compare"](agents[:2])
     with pytest.raises(RummyError, match=r"there is no file cyy\.py"):
         CONTESTS["tournament"](["cyy.py", *agents])
+
+
+def entered(folder):
+    """The entrants of each table that counts, with the files that hold its hands."""
+    tables = load(folder).meetings.groupby("table")["agent"].agg(tuple)
+    return {names: chunks_in(folder / table) for table, names in tables.items()}
+
+
+@pytest.mark.parametrize(
+    ("choice", "file", "broken", "mended", "altered"),
+    [
+        ("__import__('_h').pick()", "_h.py", "def pick(): 1 / 0", "def pick(): return 0", "def pick(): return -1"),
+        ("int(Path(__file__).with_name('_pick.txt').read_text())", "_pick.txt", None, "0", "-1"),
+    ],
+    ids=["a module", "a data file that was missing"],
+)
+def test_a_change_to_a_bots_other_file_replays_just_its_tables(choice, file, broken, mended, altered, tmp_path):
+    (bots := tmp_path / "bots").mkdir()
+    (bots / "ada.py").write_text("from pathlib import Path\n" + BOT.format(choice))
+    (bots / "ben.py").write_text(BOT.format(0))
+
+    def play(text, out="cup"):
+        if text:
+            (bots / file).write_text(text)
+        return tournament("knock", ["greedy"], bots="bots", hands=4, seed=1, workers=1, out=out)
+
+    assert play(broken).forfeits["agent"].tolist() == ["ada", "ada"]
+    for text in (mended, altered):
+        before, found = entered(tmp_path / "cup"), play(text)
+        unchanged = [names for names, chunks in entered(tmp_path / "cup").items() if chunks == before[names]]
+        assert (unchanged, len(found.forfeits)) == ([("greedy", "ben")], 0)
+        assert found.cross_points.equals(play(None, out=None).cross_points)
+    assert len(list(tmp_path.glob("cup/tables/*"))) == 3 and not list(tmp_path.glob("cup/tables/*/forfeit.*"))
+
+
+@pytest.mark.parametrize("kind", CONTESTS)
+def test_a_forfeit_goes_when_its_bot_is_mended_in_any_contest(kind, tmp_path):
+    more = {"format": "knockout"} if kind == "tournament" else {}
+    (tmp_path / "ada.py").write_text("import _h\n" + BOT.format("_h.PICK"))
+    (tmp_path / "_h.py").write_text("PICK = -1" if kind == "compare" else "PICK = 999")
+    first = CONTESTS[kind](["ada.py", "greedy"], out="run", seed=1, **more)
+    assert kind == "compare" or len(first.forfeits) == 1
+    (tmp_path / "_h.py").write_text("PICK = 0")
+    found, fresh = (CONTESTS[kind](["ada.py", "greedy"], out=out, seed=1, **more) for out in ("run", None))
+    assert found.notes[:2] == fresh.notes[:2] != first.notes[:2] and not len(found.tables.get("forfeits", ()))
+    assert len(list(tmp_path.glob("run/replaced/*"))) == 1
