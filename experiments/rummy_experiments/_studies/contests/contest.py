@@ -24,6 +24,8 @@ from rummy_experiments._studies.contests.entries import Entries, is_a_users
 from rummy_experiments._studies.findings import INDEX, Findings
 from rummy_experiments._studies.study import Study
 
+_FAULTS = r"^(raised \w+|moved illegally|exited with status \d+|did not answer within its time limit)"
+
 
 class Contest(ContestOptions, Study):
     """A study with named entrants, who are held to a time limit and may forfeit. `hold` plays it."""
@@ -146,7 +148,7 @@ class ContestFindings(Findings):
         return {heading: frame for heading, frame in faults.items() if len(frame)}
 
     def _published(self) -> Findings:
-        """A forfeit's record is a whole deal, and a bot's own words after the colon of its reason may name cards."""
+        """A forfeit's record is a whole deal, and any other words of its reason may be the bot's, and name cards."""
         forfeits = self.forfeits.drop(columns="record")
-        forfeits["reason"] = [reason.partition(":")[0] for reason in forfeits["reason"]]
+        forfeits["reason"] = forfeits["reason"].astype(str).str.extract(_FAULTS, expand=False).fillna("gave no move")
         return type(self)(self.title, self.tables | {"forfeits": forfeits}, self.notes, self.facts)

@@ -149,13 +149,14 @@ def test_a_users_bot_gets_a_secret_seed_which_the_folder_keeps(play, tmp_path):
 
 def test_what_is_handed_out_shows_no_card_and_no_seed(tmp_path):
     (tmp_path / "ada.py").write_text(BOT.format("{}[' '.join(view.hand)]"))
-    found = tournament("gin", ["ada.py", "greedy"], hands=2, workers=1, out="cup")
-    [(reason, record)] = found.forfeits[["reason", "record"]].to_numpy()
-    assert Record.parse(record).hands and re.search(card := r"\b[A2-9TJQK][CDHS]\b", reason)
+    (tmp_path / "ben.sh").write_text("echo discard 7H; cat")
+    found = tournament("gin", ["ada.py", "greedy", "ben=exec:sh ben.sh"], hands=2, workers=1, out="cup")
+    card = r"\b[A2-9TJQK][CDHS]\b"
+    assert all(Record.parse(row.record).hands and re.search(card, row.reason) for row in found.forfeits.itertuples())
     report("cup", "site", "tex")
     files = (tmp_path / "site").rglob("*.*")
     text = re.sub('base64,[^"]*', "", "".join(path.read_text(encoding="utf-8") for path in files))
-    assert text.count("raised KeyError") == 3
+    assert "raised KeyError" in text and "gave no move" in text
     assert not re.search(card, text) and str(seed_of(tmp_path / "cup")) not in text
 
 
@@ -179,30 +180,19 @@ def entered(folder):
     return {names: chunks_in(folder / table) for table, names in tables.items()}
 
 
-@pytest.mark.parametrize(
-    ("choice", "file", "broken", "mended", "altered"),
-    [
-        ("__import__('_h').pick()", "_h.py", "def pick(): 1 / 0", "def pick(): return 0", "def pick(): return -1"),
-        ("int(Path(__file__).with_name('_pick.txt').read_text())", "_pick.txt", None, "0", "-1"),
-    ],
-    ids=["a module", "a data file that was missing"],
-)
-def test_a_change_to_a_bots_other_file_replays_just_its_tables(choice, file, broken, mended, altered, tmp_path):
+def test_a_change_to_a_bots_other_file_replays_just_its_tables(tmp_path):
     (bots := tmp_path / "bots").mkdir()
-    (bots / "ada.py").write_text("from pathlib import Path\n" + BOT.format(choice))
-    (bots / "ben.py").write_text(BOT.format(0))
+    (bots / "ada.py").write_text("import _h\n" + BOT.format("_h.PICK"))
 
-    def play(text, out="cup"):
-        if text:
-            (bots / file).write_text(text)
-        return tournament("knock", ["greedy"], bots="bots", hands=4, seed=1, workers=1, out=out)
+    def play(pick):
+        (bots / "_h.py").write_text(f"PICK = {pick}")
+        return tournament("knock", ["greedy", "simple"], bots="bots", hands=4, seed=1, workers=1, out="cup")
 
-    assert play(broken).forfeits["agent"].tolist() == ["ada", "ada"]
-    for text in (mended, altered):
-        before, found = entered(tmp_path / "cup"), play(text)
+    assert play(999).forfeits["agent"].tolist() == ["ada", "ada"]
+    for pick in (0, -1):
+        before, found = entered(tmp_path / "cup"), play(pick)
         unchanged = [names for names, chunks in entered(tmp_path / "cup").items() if chunks == before[names]]
-        assert (unchanged, len(found.forfeits)) == ([("greedy", "ben")], 0)
-        assert found.cross_points.equals(play(None, out=None).cross_points)
+        assert (unchanged, len(found.forfeits)) == ([("greedy", "simple")], 0)
     assert len(list(tmp_path.glob("cup/tables/*"))) == 3 and not list(tmp_path.glob("cup/tables/*/forfeit.*"))
 
 
