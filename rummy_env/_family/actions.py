@@ -29,7 +29,7 @@ class FixedActions:
         self._ids, self._why_not = {action: id for id, action in enumerate(self._actions)}, why_not
 
     def actions(self, record: Struct, ids: list[int]) -> list[Action]:
-        return [self._actions[id] for id in ids]
+        return list(map(self._actions.__getitem__, ids))
 
     def history(self, record: Struct) -> list[Event]:
         """The log, less the entries that are no move, such as a reshuffle."""
