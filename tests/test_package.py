@@ -3,12 +3,17 @@
 import ast
 import graphlib
 import importlib
+import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from numba.core.errors import TypingError
+
+from rummy_env._rules.presets import FAMILIES
 
 LAYERS = ("rummy_env", "rummy_agents", "rummy_experiments")
 
@@ -41,11 +46,10 @@ PROMISED = {
 # Each package's folders, lowest layer first. A folder imports only those in lower layers. A star marks the ones that
 # other packages may import.
 FOLDERS = {
-    "rummy_env": "_base* | _rules* | _kernel* | _games* _families* | _game* | _position render* compiled* | envs*"
-    " | open_spiel",
-    "rummy_agents": "_core* | _registry* | _games* _heuristics _beliefs _envs* _llm | _td* _ppo* | _search*",
-    "rummy_experiments": "_options _family _games _stats _display _workers _luck | _simulation | _studies _play"
-    " | _review | _training _web | _cli",
+    "rummy_env": "_base* | _rules* | _kernel* | _family* | _games* render* | _game* | compiled* envs* | open_spiel",
+    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* _llm | _td* _ppo* | _search* | _games*",
+    "rummy_experiments": "_options _family _stats _display _workers _luck | _simulation | _studies _play"
+    " | _review _games | _training _web | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer
@@ -53,8 +57,25 @@ LAYER_OF = {
     for layer, folders in enumerate(layers.split("|"))
     for folder in folders.split()
 }
-# The only functions that may import from a higher layer.
-LOOK_UPWARD = {"sample", "replay", "describe", "prompt", "__str__", "_repr_png_"}
+# The only imports from a higher layer: three public methods whose results are made there.
+UPWARD = {
+    ("rummy_env._rules.options", "rummy_env.render._rules_text"),  # Rules.describe
+    ("rummy_env._game.view", "rummy_env._game.game"),  # View.sample
+    ("rummy_env._game.record", "rummy_env._game.replay"),  # Record.replay
+    ("rummy_env._game.record", "rummy_env._game.game"),  # the type of its result
+}
+# The only modules outside a family's folder that may name it.
+NAME_A_FAMILY = {
+    "rummy_env._rules.presets",  # the registry
+    "rummy_env.compiled",  # the public names for compiled agents, some of which are for one family
+    "rummy_experiments._studies.knock.judgements",  # a study of knocking
+    "rummy_experiments._studies.drop.study",  # a study of dropping
+}
+# The compiled functions that a family may lack, since nothing asks them of its games.
+NOT_FOR = {
+    "knocking": {"wilds", "card_value", "loose"},
+    "melding": {"is_time_to_choose", "worth", "try_stopping", "playing_on"},  # its games have no knock or drop to study
+}
 
 
 def folder_of(package):
@@ -79,49 +100,82 @@ def test_imports_go_one_way(package):
     assert found <= {("open_spiel.py", "pyspiel")}
 
 
-def imports_in(node):
-    """The dotted names imported under a syntax node, but for those that are only types or that may look upward."""
-    if isinstance(node, ast.ImportFrom):
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    elif isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif getattr(getattr(node, "test", None), "id", "") != "TYPE_CHECKING" and (
-        getattr(node, "name", "") not in LOOK_UPWARD
-    ):
-        for child in ast.iter_child_nodes(node):
-            yield from imports_in(child)
+FILES = {
+    ".".join(path.relative_to(folder_of(package).parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in LAYERS
+    for path in folder_of(package).rglob("*.py")
+}
+
+
+def imports_in(path):
+    """The dotted names that a file imports, inside functions and for type checking too."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
 
 
 @pytest.fixture(scope="module")
-def graph():
-    """Each of the project's modules, with those that it imports."""
-    files = {
-        ".".join(path.relative_to(folder_of(package).parent).with_suffix("").parts).removesuffix(".__init__"): path
-        for package in LAYERS
-        for path in folder_of(package).rglob("*.py")
-    }
-    names = {module: set(imports_in(ast.parse(path.read_text(encoding="utf-8")))) for module, path in files.items()}
-    return {
-        module: {name if name in files else name.rpartition(".")[0] for name in imported} & files.keys()
-        for module, imported in names.items()
-    }
+def imports():
+    """Each pair of a module and one of the project's that it imports, but for the UPWARD ones."""
+    named = {(module, name) for module, path in FILES.items() for name in imports_in(path)}
+    pairs = {(module, name if name in FILES else name.rpartition(".")[0]) for module, name in named}
+    assert pairs >= UPWARD
+    return sorted(pair for pair in pairs - UPWARD if pair[1] in FILES)
 
 
-def test_a_folder_imports_only_lower_layers(graph):
+def families_in(text):
+    return set(re.findall(r"\._games\.(\w+)", text)) & set(FAMILIES)
+
+
+def test_a_folder_imports_only_lower_layers(imports):
     def allowed(importer, imported):
         here, there = tuple(importer.split(".")[:2]), tuple(imported.split(".")[:2])
         if here[0] != there[0]:
             return len(there) == 1 or f"{there[1]}*" in FOLDERS[there[0]].split()
-        if "_games" in (here[-1], there[-1]):  # a family's folder has a part for each layer
+        if importer in NAME_A_FAMILY and families_in(imported):
             return True
         return len(here) == 1 or here == there or LAYER_OF.get(there, 99) < LAYER_OF[here]
 
-    assert {tuple(module.split(".")[:2]) for module in graph if "." in module} == LAYER_OF.keys()
-    assert [(module, other) for module in graph for other in sorted(graph[module]) if not allowed(module, other)] == []
+    assert {tuple(module.split(".")[:2]) for module in FILES if "." in module} == LAYER_OF.keys()
+    assert [pair for pair in imports if not allowed(*pair)] == []
 
 
-def test_no_modules_import_each_other_in_a_circle(graph):
-    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+def test_no_modules_import_each_other_in_a_circle(imports):
+    sorter = graphlib.TopologicalSorter()
+    for module, imported in imports:
+        sorter.add(module, imported)
+    sorter.prepare()  # raises CycleError, with the circle
+
+
+def test_only_its_own_folders_name_a_family(imports):
+    """Whether in an import or in a module's name that is written as text."""
+    written = [(module, path.read_text(encoding="utf-8")) for module, path in FILES.items()]
+    assert {module for module, text in imports + written if families_in(text) - families_in(module)} == NAME_A_FAMILY
+
+
+def test_every_package_has_a_folder_for_each_family():
+    assert {module for module in FILES if re.fullmatch(r"\w+\._games\.\w+", module)} == {
+        f"{package}._games.{family}" for package in LAYERS for family in FAMILIES
+    }
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_family_has_each_compiled_function_that_shared_code_declares(family):
+    modules = [module for module, path in FILES.items() if 'by_family("' in path.read_text(encoding="utf-8")]
+    functions = {
+        each for module in modules for each in vars(importlib.import_module(module)).values() if callable(each)
+    }
+    lacking = set()
+    for declared in (each for each in functions if hasattr(each, "namesake")):
+        try:
+            found = declared.namesake(family)
+        except (TypingError, ModuleNotFoundError):
+            lacking.add(declared.__name__)
+        else:
+            assert len(inspect.signature(found).parameters) == len(inspect.signature(declared).parameters), found
+    assert lacking == NOT_FOR.get(family, set())
 
 
 @pytest.mark.parametrize("name", PROMISED)
@@ -131,12 +185,11 @@ def test_the_public_names(name):
     assert [public for public in package.__all__ if getattr(package, public) is None] == []
 
 
-def test_the_kernel_needs_no_rule_options_but_their_limits():
-    imported = {module for _, module in imports_under(folder_of("rummy_env._kernel")) if module.startswith("rummy_")}
-    assert {module for module in imported if not module.startswith("rummy_env._kernel")} == {
-        "rummy_env._rules.limits",
-        "rummy_env._base.files",
-    }
+def test_the_compiled_rules_need_only_the_kernel_and_their_options(imports):
+    compiled_rules = re.compile(r"rummy_env\.(_kernel|_games\.\w+\.kernel)\b")
+    needed = {there for here, there in imports if compiled_rules.match(here) and not compiled_rules.match(there)}
+    options = {f"rummy_env._games.{family}.presets" for family in FAMILIES}
+    assert needed == {"rummy_env._rules.limits", "rummy_env._base.files", *options}
 
 
 def test_the_reference_engine_shares_nothing_with_the_product():

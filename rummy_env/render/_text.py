@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rummy_env._family.view import BaseView
 from rummy_env._rules.options import Rules
-from rummy_env._rules.outcomes import Arrangement, Event, Outcome
+from rummy_env._rules.outcomes import Arrangement, Outcome
 
 _ENDINGS = {
     "stock": "The stock runs out",
@@ -32,10 +32,6 @@ def count_text(hand: Arrangement) -> str:
 
 def dropped_text(view: BaseView, seat: int) -> str:
     return ", dropped" if "dropped" in view.details and view.details["dropped"][seat] else ""
-
-
-def event_text(event: Event) -> str:
-    return f"take {event.card}" if event.action == "take" else str(event.action)
 
 
 def seat_names(players: int, agents: Sequence[str] | None = None) -> list[str]:

@@ -86,6 +86,7 @@ def plain_helper(view):
         (lambda view, params, memory, rng: params.depth, "there is no field 'depth'; declare it in params or memory"),
         (lambda view, params, memory, rng: plain_helper(view), r"'plain_helper'.*test_own_agents.py\", line \d+"),
         (lambda view, params, memory, rng: compiled.DRAWW, "unknown name 'DRAWW'; did you mean 'DRAW'"),
+        (lambda view, params, memory, rng: compiled.wilds(view), "wilds is not for games of the knocking family"),
         (lambda view, params, memory, rng: "draw", "cannot be compiled"),
     ],
 )

@@ -43,7 +43,8 @@ def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> i
         raise AgentError(f"{name} cannot be compiled: {unknown('name', error.name, names)}") from error
     except (NumbaError, TypeError, UnsupportedBytecodeError) as error:
         lines = [line for line in re.sub(r"\x1b\[\d*m", "", str(error)).splitlines() if line.strip()]
-        reason = next((line for line in lines if not line.startswith("Failed in")), "")
+        causes = [cause for line in lines if (cause := line.partition("TypingError: ")[2])]
+        reason = next((line for line in causes + lines if not line.startswith("Failed in")), "")
         reason = re.sub(r"Record\(.*\)", "a record", reason).strip()[:200]
         where = next((f" ({line.rstrip(':')})" for line in lines if line.startswith("File ")), "")
         raise AgentError(f"{name} cannot be compiled: {reason}{where}") from error
