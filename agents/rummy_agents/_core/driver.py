@@ -3,8 +3,8 @@
 Simulations, environments, datasets, training and the table all play through it. A *row* is one of its games.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,15 @@ def _move(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, actions: np
     return True
 
 
+def _stream(key: int, state: np.void, seat: int) -> int:
+    return stream_key(key, state["match"], state["deal_number"], seat)
+
+
+def _for_deal(agent: Agent, seat: int, rules: Rules, state: np.void, processes: Processes) -> Agent:
+    deal = int(state["seed"]), int(state["match"]), int(state["deal_number"])
+    return blaming(agent, seat, agent._for_deal, rules, deal, processes)
+
+
 def plays_side_by_side(agents: Sequence[Agent], rules: Rules) -> bool:
     """Whether every agent answers for many games at once. Others are best played a game at a time."""
     return all(not agent._moves_singly and (agent._is_batched or agent._compiled(rules)) for agent in agents)
@@ -94,7 +103,7 @@ class Driver:
     Attributes:
         seatings: for each row and seat, an index into `agents`, or CALLER.
         keys: each row's `key`.
-        policies: each agent's compiled code, or None.
+        policies: each agent's compiled code, into which the handles point; or None.
 
     Raises:
         AgentError: if an agent raises, moves illegally or runs out of time.
@@ -118,38 +127,29 @@ class Driver:
 
     def attach(self, states: np.ndarray) -> None:
         """Play on in these states. A driver that has been unpickled needs this, since addresses cannot be pickled."""
-        self.states, self._movers, self._handles = (
-            states,
-            states["live_view"]["mover"],
-            self._handles.astype(POLICY_HANDLE),
-        )
-        self.policies = [self._compiled(agent) for agent in self._agents]  # kept, since the handles point into them
+        self.states, self._movers, rules = states, states["live_view"]["mover"], self._setup.rules
+        self._handles = self._handles.astype(POLICY_HANDLE)
+        self.policies = [None if agent._moves_singly else agent._compiled(rules) for agent in self._agents]
         self._templates = np.zeros((len(self._agents) + 1, 3), np.int64)  # the last, with no code, is CALLER's
         for number, policy in enumerate(self.policies):
             if policy:
                 self._templates[number] = policy.code, policy.params.ctypes.data, policy.memory.itemsize
         size = -(-self._templates[:, 2].max() // 64) * 64  # so that each seat's memory is aligned
         self._memories = np.zeros((self.seatings.size, size), np.uint8)
-        self._handles["memory"].flat = self._memories.ctypes.data + size * np.arange(self.seatings.size)
+        self._handles.reshape(-1)["memory"] = self._memories.ctypes.data + size * np.arange(self.seatings.size)
         self._players = np.full(self.seatings.shape, None)  # a Seat or a BatchAgent, for agents that are not compiled
+        self._has_seats = False
         self._link(np.arange(len(states)))
 
     def __getstate__(self) -> dict[str, Any]:
         rebuilt = ("states", "_movers", "policies", "_memories", "_players")
         return {name: value for name, value in vars(self).items() if name not in rebuilt}
 
-    def _compiled(self, agent: Agent) -> Any:
-        return None if agent._moves_singly else agent._compiled(self._setup.rules)
-
     def _game(self, row: int) -> Game:
         """A `Game` over a row's state. The driver, and not this game, deals each next hand."""
         game = Game._around(self._setup, self.states[row : row + 1])
         game._deals_on = False
         return game
-
-    def _stream(self, row: int, seat: int) -> int:
-        state = self.states[row]
-        return stream_key(self.keys[row], state["match"], state["deal_number"], seat)
 
     def _link(self, rows: np.ndarray) -> None:
         """Give each seat in these rows its policy or its player."""
@@ -166,16 +166,16 @@ class Driver:
                 for row, seat in zip(rows[places].tolist(), seats.tolist(), strict=True):
                     self._players[row, seat] = self._player(agent, row, seat)
 
-    def _player(self, agent: Agent, row: int, seat: int, singly: bool = False) -> Seat | BatchAgent:
-        rules, state = self._setup.rules, self.states[row]
-        deal = int(state["seed"]), int(state["match"]), int(state["deal_number"])
-        agent = blaming(agent, seat, agent._for_deal, rules, deal, self._processes)
-        batched = None if singly or agent._moves_singly else agent._batched(rules)
-        return batched or Seat(self._game(row), seat, agent, self._stream(row, seat))
+    def _player(self, agent: Agent, row: int, seat: int) -> Seat | BatchAgent:
+        agent = _for_deal(agent, seat, self._setup.rules, self.states[row], self._processes)
+        if not agent._moves_singly and (batched := agent._batched(self._setup.rules)):
+            return batched
+        self._has_seats = True
+        return Seat(self._game(row), seat, agent, _stream(self.keys[row], self.states[row], seat))
 
     def _seats(self, rows: np.ndarray) -> list[tuple[int, Seat]]:
         """The players in these rows that move one by one, each with its row."""
-        if all(self.policies):
+        if not self._has_seats:
             return []
         players = zip(rows.tolist(), self._players[rows].tolist(), strict=True)
         return [(row, player) for row, seated in players for player in seated if type(player) is Seat]
@@ -211,15 +211,16 @@ class Driver:
     def move(self, rows: np.ndarray) -> np.ndarray:
         """Make one move in each of these rows, in which an agent must be to move, and return the action ids."""
         players, actions = self._players[rows, self._movers[rows]], np.full(len(rows), NO_ID)
-        for player in dict.fromkeys(players.tolist()):
+        by_id = np.ones(len(rows), np.bool_)
+        for at, player in enumerate(players.tolist() if self._has_seats else ()):
             if type(player) is Seat:
+                by_id[at] = False
                 player.move()
-            elif player:
-                asked = players == player
-                self._last[0] = rows[asked][0]
-                with self._blaming():
-                    actions[asked] = player._actions(self._setup, self.states, rows[asked], self.keys)
-        by_id = np.array([type(player) is not Seat for player in players.tolist()], np.bool_)
+        for network in filter(None, dict.fromkeys(players[by_id].tolist())):
+            asked = players == network
+            self._last[0] = rows[asked][0]
+            with self._blaming():
+                actions[asked] = network._actions(self._setup, self.states, rows[asked], self.keys)
         if by_id.any():
             with self._blaming():
                 if not _move(self.states, rows[by_id], self._handles, made := actions[by_id], self._last):
@@ -227,25 +228,18 @@ class Driver:
             actions[by_id] = made
         return actions
 
-    def end_hands(self, ended: np.ndarray) -> None:
-        """Tell the players in these rows how their hands ended, unless they have been told."""
+    def deal_on(self, ended: np.ndarray) -> np.ndarray:
+        """Tell the players how their hands ended, deal on in each match, and return the rows whose game is over."""
         for _, seat in self._seats(ended):
             seat.end()
-
-    def deal_on(self, ended: np.ndarray) -> np.ndarray:
-        """Deal the next hand of each match that goes on, and return the rows whose game is over."""
-        self.end_hands(ended)
         if not self._setup.match:
             return ended
         is_over = self.states["live_view"]["match_over"][ended] != 0
-        self._deal(going_on := ended[~is_over])
+        _deal_on(self.states, going_on := ended[~is_over])
+        _refresh(self.states, going_on, self._handles, self.keys)
         for row, seat in self._seats(going_on):
-            seat.new_hand(self._stream(row, seat.number))
+            seat.new_hand(_stream(self.keys[row], self.states[row], seat.number))
         return ended[is_over]
-
-    def _deal(self, rows: np.ndarray) -> None:
-        _deal_on(self.states, rows)
-        _refresh(self.states, rows, self._handles, self.keys)
 
     def _illegal(self) -> Exception:
         row, action = self._last.tolist()
@@ -271,69 +265,61 @@ class Driver:
             self._processes.close()
 
 
-class GameDriver(Driver):
+class GameDriver:
     """The driver for one `Game`. Every agent moves through that, so an AgentError has the record so far.
 
     Args:
         seated: the agent in each seat, or None where the caller moves.
+        key, processes: as for `Driver`.
     """
-
-    _ROW = np.zeros(1, np.int64)
 
     def __init__(
         self, game: Game, seated: Sequence[Agent | None], key: int, processes: Processes | None = None
     ) -> None:
-        self._own_game, self._seated, game._deals_on = game, seated, False
-        super().__init__(game._setup, game._state, [agent for agent in seated if agent], key, processes)
-        numbers = iter(range(len(seated)))
-        try:
-            self._recording(self.seat, self._ROW, np.array([next(numbers) if agent else CALLER for agent in seated]))
-        except BaseException:
-            self.close()
-            raise
-        self._in_seats: list[Seat] = self._players[0].tolist()
+        self._game, self._seated, self._key, game._deals_on = game, seated, key, False
+        self._seats: dict[int, Seat] = {}
+        with ExitStack() as stack:
+            self._recording(self._seat, processes or stack.enter_context(closing(Processes())), stack)
+            self.close = stack.pop_all().close
 
-    def _compiled(self, agent: Agent) -> None:
-        return None
+    def _seat(self, processes: Processes, stack: ExitStack) -> None:
+        game, state = self._game, self._game._state[0]
+        for number, agent in enumerate(self._seated):
+            if agent:
+                agent = _for_deal(agent, number, game.rules, state, processes)
+                self._seats[number] = Seat(game, number, agent, _stream(self._key, state, number))
+                stack.callback(self._seats[number].close)
 
-    def _game(self, row: int) -> Game:
-        return self._own_game
-
-    def _link(self, rows: np.ndarray) -> None:
-        for seat, number in enumerate(self.seatings[0].tolist()):
-            if number != CALLER:
-                self._players[0, seat] = self._player(self._agents[number], 0, seat, singly=True)
-
-    def _deal(self, rows: np.ndarray) -> None:
-        if len(rows):
-            entry.next_hand(self.states)
-            self._own_game._note_deal()
-
-    def _recording(self, function: Any, *args: Any) -> None:
+    def _recording(self, function: Callable[..., None], *args: Any) -> None:
         try:
             function(*args)
         except AgentError as failure:
-            failure.record = named_record(self._own_game, self._seated)
+            failure.record = named_record(self._game, self._seated)
             raise
 
     @property
     def usage(self) -> list[Usage]:
         """What each seat's moves have cost."""
-        return [seat.usage if seat else Usage() for seat in self._in_seats]
+        return [self._seats[seat].usage if agent else Usage() for seat, agent in enumerate(self._seated)]
 
     def step(self) -> None:
         """Let the agent whose move it is make it."""
-        self._recording(self._in_seats[self._movers[0]].move)
+        self._recording(self._seats[self._game._live["mover"]].move)
 
     def end_hand(self) -> None:
         """If the hand is over, tell the agents how it ended."""
-        if self._movers[0] == NOBODY:
-            self._recording(self.end_hands, self._ROW)
+        for seat in self._seats.values() if self._game.is_over else ():
+            self._recording(seat.end)
 
     def next_hand(self) -> None:
-        """If the hand is over, tell the agents, and deal the match's next hand if it has one."""
-        if self._movers[0] == NOBODY:
-            self._recording(self.deal_on, self._ROW)
+        """As `end_hand`, and then deal the match's next hand, if it has one."""
+        game = self._game
+        self.end_hand()
+        if game.is_over and not game._live["match_over"]:
+            entry.next_hand(game._state)
+            game._note_deal()
+            for number, seat in self._seats.items():
+                self._recording(seat.new_hand, _stream(self._key, game._state[0], number))
 
 
 def play_out(game: Game, seated: Sequence[Agent], key: int, processes: Processes | None = None) -> list[Usage]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +30,7 @@ NO_MEMORY = np.dtype([("unused", np.int8)])
 numba_type = cache(numba.from_dtype)  # a view's takes milliseconds, and holds the GIL
 
 
+@lru_cache(maxsize=256)
 def compiled_address(function: Any, returns: types.Type, *args: types.Type) -> int:
     """Compile a policy or a rule, or say in one line why it cannot be."""
     name = function.py_func.__name__

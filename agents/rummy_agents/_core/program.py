@@ -18,7 +18,7 @@ _MAX_ANSWER_BYTES = 2**16
 
 def executable(word: str, folder: Path) -> str | None:
     """The file that a command's first word names: on the PATH or, if the word has a slash, from the folder."""
-    return shutil.which(folder / word if os.path.dirname(word) else word)  # type: ignore[return-value]  # noqa: PTH120
+    return shutil.which(folder / word if os.path.dirname(word) else word)  # noqa: PTH120
 
 
 class Program(Child):

@@ -90,7 +90,7 @@ def _described(
     made._is_shipped_code &= not source_name.startswith(COMMANDS)
     mark += "" if made.spec else fingerprint((source, given))
     made._fingerprint += mark
-    made._files = made._files or files or (base and base._files)
+    made._files = made._files or files or (base._files if base else None)
     made._remake = partial(make, source, **given)
     return made
 

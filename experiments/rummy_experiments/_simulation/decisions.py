@@ -182,7 +182,7 @@ class PartPlayer(Job[bytes]):
                     decisions.note_positions(driver.states, rows, rows)
                     decisions.note_actions(driver.move(rows))
             except AgentError:
-                for game in rows:  # one fails in the same place, with a record
+                for game in rows.tolist():  # one fails in the same place, with a record
                     self._play_alone(_Decisions(plan, decisions.deals), game)
                 raise
             decisions.note_results(driver.states)

@@ -86,7 +86,7 @@ class ChunkPlayer(Job[PlayedHands]):
                 return watched(player, seconds, lambda: self._status[STOP])
             except Stuck as stuck:
                 if stuck.progress:
-                    play_game(self.table, *stuck.progress[:2])
+                    play_game(self.table, stuck.progress[0], stuck.progress[1])
         elif plays_side_by_side(self.agents, schedule.setup.rules) and not self.table.moves_singly:
             try:
                 return self._play_side_by_side(samples)
@@ -142,7 +142,8 @@ class ChunkPlayer(Job[PlayedHands]):
                 rows.write(driver.states, in_play, games, places)
                 in_play = np.setdiff1d(in_play, driver.deal_on(in_play))
             _refuse_changed_params(self.agents, driver.policies, schedule.setup.rules)
-        rows.reorder(np.concatenate(written).argsort(kind="stable"))  # each match's hands were written between others'
+        if schedule.match:  # each match's hands were written between others'
+            rows.reorder(np.concatenate(written).argsort(kind="stable"))
         return rows.played_hands()
 
     def _play_compiled(self, compiled: list[CompiledPolicy], samples: range, rows: HandRows) -> None:
@@ -160,7 +161,7 @@ class ChunkPlayer(Job[PlayedHands]):
                 raise
             fault = f"raised {one_line(error)}"
         if fault:
-            game = self.progress()[:2]
+            game = int(self._status[SAMPLE]), int(self._status[ROTATION])
             play_game(self.table, *game)  # fails in the same place, with a record
             name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
             raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)

@@ -60,7 +60,8 @@ def play_game(
 
     with closing(GameDriver(game, seated, agents_key(schedule.seed), bot_processes(table.agents))) as driver:
         try:
-            while (mover := game.seat) is not None and not stopped():
+            mover = game.seat
+            while mover is not None and not stopped():
                 saved = journal and journal.next_move(game)
                 if saved and seated[mover]._is_slow:
                     game.play(saved)
@@ -68,9 +69,10 @@ def play_game(
                     driver.step()
                 if journal and not saved:
                     journal.save(named_record(game, seated), usage())
-                if game.is_over:
+                if (mover := game.seat) is None:
                     on_hand(game._state)
                     driver.next_hand()
+                    mover = game.seat
         except AgentError as error:
             if error.kind != "illegal" or schedule.on_illegal != "forfeit" or error.seat is None:
                 raise
