@@ -16,10 +16,11 @@ from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._rules.options import Rules, rules
 from rummy_experiments._luck.meter import make_meter, recorded_luck
+from rummy_experiments._options.models import MAX_GAMES
 from rummy_experiments._play.sources import checked_hands, chosen_numbers, opened, size_of
 from rummy_experiments._review.findings import Review, review_of
 from rummy_experiments._review.judging import Verdict, judge_for, judged
-from rummy_experiments._simulation.planning.schedule import MAX_GAMES, AgentsLike
+from rummy_experiments._simulation.planning.schedule import AgentsLike
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import progress_bar
 

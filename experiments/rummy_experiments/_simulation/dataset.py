@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from pydantic import ValidationError
 
-from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_env._base.errors import RummyError, unknown
 from rummy_env.envs._layout import layout_of
 from rummy_experiments._options.models import DatasetOptions
 from rummy_experiments._simulation.decisions import DatasetPlan, PartPlayer
@@ -18,15 +17,11 @@ from rummy_experiments._simulation.planning.schedule import Table, made_agents, 
 from rummy_experiments._simulation.playing.chunks import compiled_policies
 from rummy_experiments._simulation.run import Run
 from rummy_experiments._simulation.runner import Runner, progress_bar, running
-from rummy_experiments._simulation.storing.folder import (
-    MANIFEST,
-    ResultError,
-    announce_reuse,
-    read_manifest,
-    write_bytes,
-)
+from rummy_experiments._simulation.storing.claim import announce_reuse
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
 from rummy_experiments._simulation.storing.parquet import opened
 from rummy_experiments._simulation.storing.staleness import stale
+from rummy_experiments._simulation.storing.stored import stored_schedule
 
 DATASET = "dataset"
 _PART_MICROSECONDS = 1_000_000
@@ -54,10 +49,7 @@ class Dataset:
     """
 
     def __init__(self, folder: Path) -> None:
-        try:
-            planned = DatasetPlan.model_validate(read_manifest(folder).run)
-        except ValidationError as error:
-            raise ResultError(f"{folder / MANIFEST} is damaged: {first_problem(error)}") from None
+        planned = stored_schedule(folder, DatasetPlan)
         self.folder, self.files, self.hands = folder, _files(folder, planned), planned.samples
         self.rules, self.layout = planned.setup.rules, layout_of(planned.setup.rules, planned.features)
         self.agents = tuple(dict.fromkeys(agent.name for agent in planned.agents))

@@ -1,6 +1,5 @@
 """Getting a run's work done: on this machine or a cluster, and without doing again what its folder already holds."""
 
-import math
 import os
 import sys
 from collections import defaultdict, deque
@@ -15,17 +14,16 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rummy_agents._core.agent import AgentError, Usage
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.planning.caps import Caps
-from rummy_experiments._simulation.planning.schedule import Schedule, Table
+from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
+from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.bot_files import note_files
+from rummy_experiments._simulation.storing.claim import announce_reuse, claimed
 from rummy_experiments._simulation.storing.folder import (
     FAILED_HAND,
     MANIFEST,
-    announce_reuse,
-    claimed,
     write_bytes,
     write_manifest,
 )
@@ -53,17 +51,27 @@ class Runner:
     """Each stage of a run has a `name`, which is its subfolder. Close a generator that is left unfinished.
 
     With `verify`, some of the work that the folder holds is done again before any of it is reused.
-
-    Attributes:
-        caps, usage: what limits decided, and what each user's agent's moves cost, in all the chunks so far.
     """
 
     def __init__(self, workers: Workers, folder: Path | None, progress: bool | None, verify: bool = True) -> None:
         self.workers, self.folder, self.progress = workers, folder, progress
         self._staleness = StalenessCheck(folder, workers) if folder and verify else None
         self._announced = False
-        self.caps = Caps()
-        self.usage: dict[str, Usage] = defaultdict(Usage)
+        self._results: list[Result] = []  # of every table so far
+
+    @property
+    def caps(self) -> Caps:
+        """What limits decided, at all the tables so far."""
+        return Caps(sum(each._caps.hands for each in self._results), sum(each._caps.matches for each in self._results))
+
+    @property
+    def usage(self) -> dict[str, Usage]:
+        """What each agent's moves cost, at all the tables so far."""
+        totals: dict[str, Usage] = defaultdict(Usage)
+        for result in self._results:
+            for name, usage in zip(result._names, result._usage, strict=True):
+                totals[name] += usage
+        return totals
 
     def _announce_reuse(self) -> None:
         if self.folder and not self._announced:
@@ -82,14 +90,14 @@ class Runner:
 
     def cut_short(self, table: Table, store: Store, samples: int) -> None:
         """Note that a table stopped with the chunk that made up so many samples, so that its folder can be opened."""
-        size = table.schedule.chunk_samples
-        if isinstance(store, FolderStore) and 0 < (kept := math.ceil(samples / size) * size) < table.schedule.samples:
-            write_manifest(store.folder, "simulate", table.changed(samples=kept).schedule.model_dump(mode="json"))
+        if samples and (folder := folder_of(store)):
+            kept = table.schedule.chunk((samples - 1) // table.schedule.chunk_samples).stop
+            write_manifest(folder, "simulate", table.changed(samples=kept).schedule.model_dump(mode="json"))
 
     def chunks(
         self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
-    ) -> Generator[tuple[int, PlayedHands], None, None]:
-        """Every chunk in order, with the number of its table. Those that the stores lack are played."""
+    ) -> Generator[tuple[Result, PlayedHands], None, None]:
+        """Every chunk in order, with its table's result up to that chunk. Those that the stores lack are played."""
         if self._staleness:
             self._staleness.check(tables, stores)
         if any(0 in store for store in stores):
@@ -108,6 +116,7 @@ class Runner:
         played = self.workers.in_order(missing(), alone=sum(schedule.chunks for schedule in schedules) == 1)
         with progress_bar(total, unit, self.progress) as advance, closing(played):
             for place, (schedule, store) in enumerate(zip(schedules, stores, strict=True)):
+                self._results.append(result := Result(schedule, store))
                 for number in range(schedule.chunks):
                     if number in store:
                         chunk = store[number]
@@ -116,21 +125,14 @@ class Runner:
                         if chunk.files and (folder := folder_of(store)):
                             note_files(folder, chunk.files)
                         store[number] = chunk
-                    self._count(schedule, chunk)
+                    if chunk.hands:  # a forfeit has none
+                        result._add(chunk)
                     advance(len(schedule.chunk(number)) * schedule.players)
-                    yield place, chunk
-
-    def _count(self, schedule: Schedule, chunk: PlayedHands) -> None:
-        self.caps.add(chunk, schedule.setup.rules)
-        for agent, usage in zip(schedule.agents, chunk.usage, strict=False):
-            self.usage[agent.name] += usage
+                    yield result, chunk
 
     def results(self, tables: Sequence[Table], stores: Sequence[Store]) -> list[Result]:
-        results = [Result(table.schedule, store) for table, store in zip(tables, stores, strict=True)]
         with closing(self.chunks(tables, stores)) as chunks:
-            for place, chunk in chunks:
-                results[place]._add(chunk)
-        return results
+            return list(dict.fromkeys(result for result, _ in chunks))
 
     def tables(self, tables: Sequence[Table], name: str = "tables") -> list[Result]:
         """Play tables to their end. Their `hands` can be read only if the run has a folder."""

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from rummy_env._base.errors import RummyError, first_problem, unknown
+from rummy_env._base.errors import RummyError, unknown
 from rummy_experiments._display.tables import with_random_move_rates
 from rummy_experiments._options.models import STUDY_FILE_KINDS
 from rummy_experiments._simulation.run import run_class
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.folder import ResultError, read_json, write_json
 from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class Findings:
         for name, figure in self.figures().items():
             saved(figure, folder / f"{name}.png")
         index = _Index(title=self.title, notes=self.notes, facts=self.facts, tables=list(self.tables))
-        write_bytes(folder / INDEX, f"{index.model_dump_json(indent=2)}\n".encode())
+        write_json(folder / INDEX, index)
 
     def __repr__(self) -> str:
         return f"<Findings of {self.title}, with tables {', '.join(self.tables)}>"
@@ -111,10 +111,7 @@ def stored_findings(folder: Path, kind: str) -> Findings:
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
     if not (folder / INDEX).is_file():
         raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
-    try:
-        index = _Index.model_validate_json((folder / INDEX).read_text(encoding="utf-8-sig", errors="replace"))
-    except ValidationError as error:
-        raise ResultError(f"{folder / INDEX} is damaged: {first_problem(error)}") from None
+    index = read_json(folder / INDEX, _Index)
     tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
     findings = run_class(kind).returns(index.title, tables, index.notes, index.facts)
     findings._folder = folder

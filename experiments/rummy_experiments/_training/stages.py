@@ -15,7 +15,8 @@ from rummy_env._rules.options import rules
 from rummy_experiments._display.tables import HEADINGS
 from rummy_experiments._simulation.planning.schedule import Entrant
 from rummy_experiments._simulation.simulate import simulate
-from rummy_experiments._simulation.storing.folder import announce_reuse, read_manifest
+from rummy_experiments._simulation.storing.claim import announce_reuse
+from rummy_experiments._simulation.storing.folder import read_manifest
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
 from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
 from rummy_experiments._training.learning import Learner, Settings

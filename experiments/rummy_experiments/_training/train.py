@@ -15,7 +15,7 @@ from rummy_experiments._options.models import TrainOptions
 from rummy_experiments._simulation.planning.rule_flags import once_each, typed_settings
 from rummy_experiments._simulation.planning.schedule import Entrant
 from rummy_experiments._simulation.run import Run
-from rummy_experiments._simulation.storing.folder import claimed
+from rummy_experiments._simulation.storing.claim import claimed
 from rummy_experiments._training.findings import TrainingFindings
 from rummy_experiments._training.learning import ready
 from rummy_experiments._training.stages import Course, Plan

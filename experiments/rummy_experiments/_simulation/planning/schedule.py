@@ -17,21 +17,19 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, Seriali
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.referee import refereed
 from rummy_agents._registry.make import AgentLike, make
-from rummy_env._base.checks import checked_seed, whole_number
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, rules
 from rummy_env._rules.presets import PLAYERS
-from rummy_env.envs._layout import checked_flag
 from rummy_experiments._options.models import MAX_GAMES, OnIllegal
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
-Records: TypeAlias = int | Literal["all"]
 
 _CHUNK_MICROSECONDS = 130_000
 _MAX_CHUNK_HANDS = 1_000_000  # were every match to run its full length
-_HANDS_IN_A_GIN_MATCH = 10
+_HANDS_TO_A_TARGET = 10  # in a usual match that is played to one
 _LUCK_MICROSECONDS = 200  # a hand, for each player
 
 
@@ -112,9 +110,7 @@ class Schedule(BaseModel):
 
     def seating(self, sample: int, rotation: int) -> list[int]:
         """The place that sits in each seat."""
-        orders = self.orders
-        order = orders[sample // self.samples_an_order % len(orders)].tolist()
-        return order[-rotation:] + order[:-rotation]
+        return self.seatings(np.array([sample]), np.array([rotation]))[0].tolist()
 
     @property
     def head_starts(self) -> np.ndarray:
@@ -192,17 +188,13 @@ def rules_for(game: GameLike, agents: int, players: int | None) -> Rules:
     return played
 
 
-def check_size(hands: int | None, matches: int | None) -> None:
-    if hands is None and matches is None:
-        raise RummyError("give the number of hands or the number of matches, as in --hands 1000")
-    if hands is not None and matches is not None:
+def check_size(hands: int | None, matches: int | None) -> int:
+    """The number of games, of which exactly one kind must be given."""
+    if hands and matches:
         raise RummyError("give the number of hands or the number of matches, and not both")
-
-
-def _count(name: str, value: Any, least: int) -> int:
-    """A number of games, which may be written as a float such as `1e6`."""
-    is_whole = isinstance(value, float) and value.is_integer()
-    return whole_number(name, int(value) if is_whole else value, least, MAX_GAMES)
+    if not (games := hands or matches):
+        raise RummyError("give the number of hands or the number of matches, as in --hands 1000")
+    return games
 
 
 def plan(
@@ -212,8 +204,8 @@ def plan(
     hands: int | None = None,
     matches: int | None = None,
     players: int | None = None,
-    seed: int | None = 0,
-    records: Records = 0,
+    seed: int = 0,
+    records: int | Literal["all"] = 0,
     luck: bool = False,
     on_illegal: OnIllegal | None = None,
     time_limit: float | None = None,
@@ -224,10 +216,7 @@ def plan(
         refereed(agent, time_limit, on_illegal) if time_limit or on_illegal else agent for agent in made_agents(agents)
     ]
     played = rules_for(game, len(made), players)
-    check_size(hands, matches)
-    setup = Setup(played, match=hands is None)
-    games = _count("matches" if setup.match else "hands", matches if setup.match else hands, 1)
-    luck = checked_flag("luck", luck)
+    games, setup = check_size(hands, matches), Setup(played, match=hands is None)
     if totals is not None and not setup.match:
         raise RummyError("totals are a match's score, so give the number of matches and not of hands")
     for agent in made:
@@ -236,18 +225,18 @@ def plan(
     cycle = len(_orders(played.players, len(made))) * _samples_an_order(setup)
     samples = math.ceil(games / (cycle * played.players)) * cycle
     longest = longest_game(setup)
-    usual = min(longest, _HANDS_IN_A_GIN_MATCH) if played.game == "gin" else longest
+    usual = min(longest, _HANDS_TO_A_TARGET) if played.spec.has("target") else longest
     hand_cost = sum(made[min(place, len(made) - 1)]._microseconds(played) for place in range(played.players))
     hand_cost += luck * _LUCK_MICROSECONDS * played.players
     chunk_games = min(_CHUNK_MICROSECONDS / (hand_cost * usual), _MAX_CHUNK_HANDS / longest)
-    recorded = samples * played.players if records == "all" else _count("records", records, 0)
+    recorded = samples * played.players if records == "all" else whole_number("records", records, 0, MAX_GAMES)
     if any(agent._is_slow for agent in made):  # each deal is stored as it ends, and is never played again
         chunk_games, recorded = 1, MAX_GAMES
     schedule = Schedule(
         game=played.name,
         rules=played.options,
         agents=tuple(Entrant.of(agent, played) for agent in made),
-        seed=checked_seed(seed),
+        seed=seed,
         match=setup.match,
         samples=samples,
         chunk_samples=max(1, int(chunk_games / played.players)),

@@ -18,15 +18,16 @@ from rummy_env._game.totals import totals_text
 from rummy_env._kernel.layout import TRUNCATED, VOID
 from rummy_env._rules.options import Rules
 from rummy_experiments._luck.meter import is_zero_sum
-from rummy_experiments._simulation.planning.caps import Caps
 from rummy_experiments._simulation.planning.schedule import AgentsLike, Schedule
 from rummy_experiments._simulation.playing.luck import STYLE, AdjustedScores
 from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
 from rummy_experiments._simulation.playing.usage import usage_columns, usage_notes, with_random_moves
+from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.hand_records import checked_hand, game_record
-from rummy_experiments._simulation.reading.tally import Tally
+from rummy_experiments._simulation.reading.tally import COMPARABLE, Tally
 from rummy_experiments._simulation.storing.folder import ResultError
-from rummy_experiments._simulation.storing.store import Store, folder_of
+from rummy_experiments._simulation.storing.store import Store
+from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, lead_text, with_interval
 
 if TYPE_CHECKING:
@@ -62,10 +63,6 @@ class Result:
         for agent, usage in enumerate(chunk.usage[: len(self._usage)]):
             self._usage[agent] += usage
         self._chunk_ends.append(self._tally.hands)
-
-    def _stop_short(self) -> None:
-        """Note that the store lacks the rest of the chunks."""
-        raise ResultError(f"the run in {folder_of(self._store)} is unfinished: give its command again to finish it")
 
     @property
     def rules(self) -> Rules:
@@ -151,10 +148,14 @@ class Result:
     @property
     def _leads(self) -> list[str]:
         """The first agent's lead over the second, in sentences."""
-        leads = [f"{lead_text(*self._names[:2], self.difference())}."]
+        first, second = self._names[:2]
+        leads = [f"{lead_text(first, second, self.difference())}."]
         if self._adjusted:
-            leads.append(f"Adjusted for luck, {lead_text(*self._names[:2], self.difference(adjusted=True))}.")
+            leads.append(f"Adjusted for luck, {lead_text(first, second, self.difference(adjusted=True))}.")
         return leads
+
+    def _measured(self, agent: int, column: str) -> Measured:
+        return self._tally.measured(COMPARABLE[column], self._weights(agent))
 
     def _adjusted_mean(self, weights: np.ndarray) -> Estimate:
         if not self._adjusted:

@@ -6,10 +6,14 @@ import numpy as np
 
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
+from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
 from rummy_experiments._stats.intervals import Estimate, never_exact, student, wilson
 
 MEASURES = ("score", "win", "kitty", "match_win")
 _HANDS, _GAMES = 0, 1
+
+# The columns of a summary that can be compared between tables of one seed, and each one's measure.
+COMPARABLE = {"mean_score": "score", "hand_win_rate": "win", "match_win_rate": "match_win"}
 
 
 def sample_sums(chunk: PlayedHands, players: int, match: bool) -> np.ndarray:
@@ -38,10 +42,12 @@ class Tally:
         size = 2 + len(MEASURES) * players
         self.samples = self.turns = self.decisions = 0
         self._sums, self._products = np.zeros(size), np.zeros((size, size))
+        self._batch_sums = np.zeros((size, BATCHES))
         self.endings = np.zeros((len(ROW_ENDINGS), players + 1), np.int64)  # by the knocker's place + 1
 
     def add(self, chunk: PlayedHands) -> None:
         hands, sums = chunk.hands, sample_sums(chunk, self.players, self.match)
+        self._batch_sums += batched(sums, self.samples)
         self.samples += sums.shape[1]
         self._sums += sums.sum(axis=1)
         self._products += np.einsum("is,js->ij", sums, sums)  # not BLAS, whose rounding depends on its threads
@@ -66,6 +72,12 @@ class Tally:
         residual[per] = -mean
         spread = max(0.0, float(residual @ self._products @ residual))
         return mean, math.sqrt(spread * self.samples / (self.samples - 1)) / float(self._sums[per])
+
+    def measured(self, measure: str, weights: np.ndarray) -> Measured:
+        """The weighted measure, in a form that can be compared deal by deal with another table's."""
+        by_place = self._batch_sums[2:].reshape(len(MEASURES), -1, BATCHES)[MEASURES.index(measure)]
+        per = self._batch_sums[_GAMES if measure == "match_win" else _HANDS]
+        return Measured.ratio(np.einsum("p,pb->b", weights, by_place), per)
 
     def mean(self, measure: str, weights: np.ndarray) -> Estimate:
         """The mean of a measure, weighted over the places, with Student's interval."""

@@ -3,22 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from rummy_agents._core.agent import Agent
 from rummy_experiments._simulation.playing.played_hands import Files
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.folder import read_json, write_json
 
 _NAME = "files.json"
-_JSON = TypeAdapter(Files)
 _MIXED = "changed in play"  # in place of a hash, so that the file counts as changed whatever it holds
 
 
 def _stored(folder: Path) -> Files:
-    try:
-        return _JSON.validate_json((folder / _NAME).read_bytes()) if (folder / _NAME).exists() else {}
-    except ValidationError:
-        raise ResultError(f"{folder / _NAME} is damaged: delete it and give the run's command again") from None
+    return read_json(folder / _NAME, Files) if (folder / _NAME).exists() else {}
 
 
 def note_files(folder: Path, used: Files) -> None:
@@ -29,7 +23,7 @@ def note_files(folder: Path, used: Files) -> None:
         known = stored.get(agent, {})
         merged[agent] = known | {name: new if known.get(name, new) == new else _MIXED for name, new in digests.items()}
     if merged != stored:
-        write_bytes(folder / _NAME, _JSON.dump_json(merged, indent=1))
+        write_json(folder / _NAME, merged)
 
 
 def changed_files(folder: Path, agents: Sequence[Agent]) -> list[str]:

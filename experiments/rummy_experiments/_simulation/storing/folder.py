@@ -1,35 +1,28 @@
-"""Claiming and reading a result folder, whose manifest says which run it holds."""
+"""A result folder's own files. Its manifest says which run it holds."""
 
-import errno
-import json
 import os
-import re
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from rummy_env._base.errors import RummyError, first_problem
-from rummy_env._base.files import SCRATCH_SUFFIX, atomic
-from rummy_env._rules.options import Rules
+from rummy_env._base.files import atomic
 
 FORMAT = 2
 MANIFEST = "manifest.json"
 FORFEITED_HAND = "forfeit.jsonl"
 FAILED_HAND = "failed.jsonl"  # the hand in which an agent's fault stopped the run
 REPLACED = "replaced"  # the subfolder for the tables of entrants who have since changed or withdrawn
-_LOCK = ".lock"
-_LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.I)
-_MAX_MANIFEST_BYTES = 2**24
+_MAX_JSON_BYTES = 2**24
 
-Model = TypeVar("Model", bound=BaseModel)
+Content = TypeVar("Content")
+_adapter: Any = cache(TypeAdapter)
 
 
 class ResultError(RummyError):
@@ -46,57 +39,17 @@ class Manifest(BaseModel):
     command: str
 
 
-@cache
-def _version(package: str) -> str:
+def read_json(path: Path, kind: type[Content]) -> Content:
+    if path.stat().st_size > _MAX_JSON_BYTES:
+        raise ResultError(f"{path} is damaged: such a file is limited to {_MAX_JSON_BYTES // 2**20} MB")
     try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return "not installed"
-
-
-def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
-    path = Path(folder, MANIFEST)
-    if not path.is_file():
-        raise ResultError(f"{folder} is not a result folder: it has no {MANIFEST}")
-    if path.stat().st_size > _MAX_MANIFEST_BYTES:
-        raise ResultError(f"{path} is damaged: a manifest is limited to {_MAX_MANIFEST_BYTES // 2**20} MB")
-    try:
-        manifest = Manifest.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
+        return _adapter(kind).validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
     except ValidationError as error:
         raise ResultError(f"{path} is damaged: {first_problem(error)}") from None
-    if not 1 <= manifest.format <= FORMAT:
-        raise ResultError(f"{path} has format {manifest.format}, and this release reads formats up to {FORMAT}")
-    return manifest
 
 
-def stored_run(folder: Path, model: type[Model]) -> Model:
-    """The run that a folder's manifest describes."""
-    try:
-        return model.model_validate(read_manifest(folder).run)
-    except ValidationError as error:
-        raise ResultError(f"{folder / MANIFEST} is damaged: {first_problem(error)}") from None
-
-
-def is_litter(path: Path) -> bool:
-    """Whether a file is one that a file manager leaves in any folder that it shows."""
-    return bool(_LITTER.fullmatch(path.name))
-
-
-def tables_in(folder: Path) -> list[Path]:
-    """The folders that hold a run's hands: a simulation's own, or one for each table of a study."""
-    if read_manifest(folder).kind == "simulate":
-        return [folder]
-    found = (path.parent for path in folder.glob(f"*/**/{MANIFEST}"))
-    if tables := sorted(table for table in found if table.parent != folder / REPLACED):
-        return tables
-    raise ResultError(f"{folder} holds no hands to replay")
-
-
-def write_manifest(folder: Path, kind: str, run: dict[str, Any]) -> None:
-    versions = {package: _version(package) for package in ("rummy-lab", "numba", "numpy")}
-    command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
-    manifest = Manifest(format=FORMAT, kind=kind, run=run, versions=versions, command=command)
-    write_bytes(folder / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n".encode())
+def write_json(path: Path, content: Any) -> None:
+    write_bytes(path, to_json(content, indent=2) + b"\n")
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -106,67 +59,27 @@ def write_bytes(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
-def _what_differs(held: dict[str, Any], run: dict[str, Any]) -> str:
-    key = next(key for key in run | held if held.get(key) != run.get(key))
-    as_named = {re.sub(r'"fingerprint": "[^"]*"', "", json.dumps(each.get(key))) for each in (held, run)}
-    return key if len(as_named) > 1 else f"{key}, whose code or weights have changed"
+def read_manifest(folder: str | os.PathLike[str]) -> Manifest:
+    if not (path := Path(folder, MANIFEST)).is_file():
+        raise ResultError(f"{folder} is not a result folder: it has no {MANIFEST}")
+    if not 1 <= (manifest := read_json(path, Manifest)).format <= FORMAT:
+        raise ResultError(f"{path} has format {manifest.format}, and this release reads formats up to {FORMAT}")
+    return manifest
 
 
-def described(run: BaseModel, played: Rules) -> dict[str, Any]:
-    """A run as its manifest holds it. The agents' fingerprints depend on the rules that they play."""
-    return run.model_dump(mode="json", context=played)
+@cache
+def _versions() -> dict[str, str]:
+    return {package: metadata.version(package) for package in ("rummy-lab", "numba", "numpy")}
 
 
-def announce_reuse(folder: Path, what: str) -> None:
-    print(f"Reusing {what} in {folder}. To start afresh, delete that folder or choose another.", file=sys.stderr)
+def write_manifest(folder: Path, kind: str, run: dict[str, Any]) -> None:
+    command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
+    write_json(folder / MANIFEST, Manifest(format=FORMAT, kind=kind, run=run, versions=_versions(), command=command))
 
 
-def holds(folder: Path, run: BaseModel, played: Rules) -> bool:
-    """Whether a claimed folder's manifest is this run's own, and not that of a run which it amends."""
-    return read_manifest(folder).run == described(run, played)
-
-
-def _check_free(folder: Path, kind: str, run: BaseModel, played: Rules) -> bool:
-    """Whether the folder holds this run already. Refuses one that holds anything else.
-
-    A run with a method `amends(held, wanted)` may take over the folder of another, where that returns True.
-    """
-    if not (folder / MANIFEST).exists():
-        others = (entry for entry in folder.iterdir() if entry.name != _LOCK and entry.suffix != SCRATCH_SUFFIX)
-        if not all(map(is_litter, others)):
-            raise ResultError(f"{folder} holds other files: choose a new or empty folder")
-        return False
-    manifest = read_manifest(folder)
-    if manifest.format < FORMAT:
-        raise ResultError(f"{folder} holds a run of an earlier release, which cannot go on: choose a new folder")
-    if manifest.kind != kind:
-        raise ResultError(f"{folder} holds another run, which differs in its kind: choose a new folder")
-    held, wanted = manifest.run, described(run, played)
-    if held != wanted and not (hasattr(run, "amends") and run.amends(held, wanted)):
-        other = _what_differs(held, wanted)
-        raise ResultError(f"{folder} holds another run, which differs in its {other}: choose a new folder")
-    return True
-
-
-@contextmanager
-def claimed(out: str | os.PathLike[str], kind: str, run: BaseModel, played: Rules) -> Iterator[Path]:
-    """Hold a folder for one run, which may be new or may have been begun there before."""
-    folder = Path(out).expanduser()
-    if folder.exists() and not folder.is_dir():
-        raise ResultError(f"{folder} is a file, not a folder")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        _check_free(folder, kind, run, played)  # before the lock leaves its file in someone else's folder
-        with FileLock(folder / _LOCK, blocking=False):
-            if not _check_free(folder, kind, run, played):
-                write_manifest(folder, kind, described(run, played))
-            for leftover in folder.rglob(f".*{SCRATCH_SUFFIX}"):
-                leftover.unlink()
-            yield folder
-    except Timeout:
-        raise ResultError(f"another run is writing to {folder}") from None
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            advice = "the finished work is kept, so make room and give the command again"
-            raise ResultError(f"the disk that holds {folder} is full: {advice}") from None
-        raise ResultError(f"cannot write to {folder}: {error.strerror or error}") from None
+def tables_in(folder: Path) -> list[Path]:
+    """The folders that hold a run's hands: a simulation's own, or one for each table of a study."""
+    if read_manifest(folder).kind == "simulate":
+        return [folder]
+    found = (path.parent for path in folder.glob(f"*/**/{MANIFEST}"))
+    return sorted(table for table in found if table.parent != folder / REPLACED)

@@ -2,22 +2,16 @@
 
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from rummy_agents._core.agent import Usage
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.folder import read_json, write_bytes, write_json
 
 UNFINISHED = "unfinished"  # the subfolder for the games of chunks that have not been stored yet
-USAGE_JSON = TypeAdapter(list[Usage])
 
 
 def read_usage(path: Path) -> list[Usage]:
-    try:
-        return USAGE_JSON.validate_json(path.read_bytes()) if path.exists() else []
-    except ValidationError:
-        raise ResultError(f"{path} is damaged: delete it and give the run's command again") from None
+    return read_json(path, list[Usage]) if path.exists() else []
 
 
 class Journal:
@@ -43,4 +37,4 @@ class Journal:
     def save(self, record: Record, usage: list[Usage]) -> None:
         self._saved = ()
         write_bytes(self._path, str(record).encode())
-        write_bytes(self._path.with_suffix(".json"), USAGE_JSON.dump_json(usage))
+        write_json(self._path.with_suffix(".json"), usage)

@@ -4,10 +4,13 @@ Those releases stored a hand's moves only where a record was asked for, so any o
 is done only with agents that are provably those of the run, since other moves can lead to the very same scores.
 """
 
+import itertools
 import re
-import warnings
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,14 +20,13 @@ from rummy_agents._core.spec import parse
 from rummy_agents._registry.make import make, make_built_in
 from rummy_env._game.record import Record
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.planning.schedule import AgentsLike, Entrant, Table, made_agents
+from rummy_experiments._simulation.planning.schedule import AgentsLike, Entrant, Schedule, Table, made_agents
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.reading.hand_records import checked_hand, game_record
 from rummy_experiments._simulation.reading.result import Result
-from rummy_experiments._simulation.storing.folder import Manifest, ResultError
+from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, Manifest, ResultError
 
-UNFINISHED = "An earlier release left this run unfinished, so it has only what had been stored by then."
 _UNCHANGED = ("random", "greedy", "planner", "simple", "expert", "ppo", "champion")
 _CHANGED = ("search", "master")
 _COMPARED = ("ending", "knocker", "turns", "decisions", "score_0", "score_1")
@@ -40,6 +42,41 @@ class AgentsNeeded(ResultError):
 
 def is_old(manifest: Manifest) -> bool:
     return manifest.format == 1
+
+
+def as_far_as_it_got(schedule: Schedule, folder: Path) -> Schedule:
+    """An unfinished table or dataset can never be finished, so it counts as a shorter one."""
+    names = {path.name for part in ("hands", "decisions") for path in folder.glob(f"{part}/*.parquet")}
+    chunks = next(number for number in itertools.count() if f"{number:06}.parquet" not in names)
+    if not 0 < chunks < schedule.chunks or (folder / FORFEITED_HAND).exists():
+        return schedule
+    print(f"An earlier release left {folder} unfinished: it has {chunks} of {schedule.chunks} parts.", file=sys.stderr)
+    return schedule.model_copy(update={"samples": chunks * schedule.chunk_samples})
+
+
+def findings_so_far(kind: str, folder: Path, results: Mapping[Path, Result]) -> tuple[str, dict[str, Any], list[str]]:
+    """The title, tables and notes of an unfinished study, from the results in its subfolders."""
+    import pandas as pd
+
+    rows = [
+        {"table": table.relative_to(folder).as_posix(), **row}
+        for table, result in results.items()
+        if result._tally.hands
+        for row in result.summary.to_dict("records")
+    ]
+    note = "It cannot be finished: to have its findings, play it again in a new folder."
+    return f"A {kind} that an earlier release left unfinished", {"summary": pd.DataFrame(rows)}, [note]
+
+
+def fill_in(kind: str, findings: Any) -> None:
+    """Give a finished study's findings the facts and tables that have been added since."""
+    import pandas as pd
+
+    if kind == "knock-study":
+        added = {"chart_measure": "points", "game": "", "chart_title": findings.title.rpartition(": ")[0]}
+        findings.facts = added | findings.facts
+    if kind in ("tournament", "stakes"):
+        findings.tables["withdrawn"] = pd.DataFrame(columns=["agent", "error"])
 
 
 def _as_it_was(entrant: Entrant, supplied: Sequence[Agent], played: Rules) -> Agent:
@@ -64,11 +101,6 @@ class OldResult(Result):
 
     _supplied: Sequence[Agent] = ()
 
-    def _stop_short(self) -> None:
-        if not self._tally.hands:
-            raise ResultError("an earlier release began that table, and stored no hands: play it in a new folder")
-        warnings.warn(UNFINISHED, stacklevel=4)
-
     def record(self, hand: int, agents: AgentsLike | None = None) -> Record:
         number, row = self._place_of(hand)
         stored, self._supplied = self._store[number], made_agents(agents or ())
@@ -92,6 +124,10 @@ class OldResult(Result):
 
     def _with_moves(self, number: int) -> PlayedHands:
         played, twice = (_played_again(self._table(), number, self._store[number], slice(None)) for _ in range(2))
+        for entrant in self._schedule.agents:
+            for file, digest in played.files.get(entrant.name, {}).items():
+                if digest not in entrant.fingerprint:
+                    raise AgentsNeeded(f"agent {entrant.name!r} also uses {file}, perhaps changed: {_LAST_RESORT}")
         if played.moves != twice.moves:
             raise AgentsNeeded("its agents do not make the same moves twice")
         return played

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from rummy_experiments._simulation.planning.schedule import Schedule, longest_game
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
-from rummy_experiments._simulation.storing.journal import UNFINISHED, USAGE_JSON, read_usage
+from rummy_experiments._simulation.storing.folder import ResultError, write_bytes, write_json
+from rummy_experiments._simulation.storing.journal import UNFINISHED, read_usage
 
 _SUFFIXES = {"records": "jsonl", "usage": "json"}
 _MAX_HANDS_IN_MEMORY = 4_000_000
@@ -42,17 +42,14 @@ class FolderStore:
         from rummy_experiments._simulation.storing.parquet import encoded
 
         if chunk.records:
-            self._write("records", number, chunk.records.encode())
+            write_bytes(self._path("records", number), chunk.records.encode())
         if len(chunk.matches["match"]):
-            self._write("matches", number, encoded(chunk.matches))
+            write_bytes(self._path("matches", number), encoded(chunk.matches))
         if chunk.usage:
-            self._write("usage", number, USAGE_JSON.dump_json(list(chunk.usage)))
-        self._write("hands", number, encoded(chunk.hands, chunk.moves))
+            write_json(self._path("usage", number), chunk.usage)
+        write_bytes(self._path("hands", number), encoded(chunk.hands, chunk.moves))
         for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
             path.unlink()
-
-    def _write(self, part: str, number: int, content: bytes) -> None:
-        write_bytes(self._path(part, number), content)
 
     def __getitem__(self, number: int) -> PlayedHands:
         from rummy_experiments._simulation.storing.parquet import decoded

@@ -15,7 +15,6 @@ from rummy_experiments._display.tables import scores_in
 from rummy_experiments._options.models import CompareOptions
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.python_play import heavy_loss
-from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import Estimate, lead_text, with_interval, within
 from rummy_experiments._studies.contests.contest import RankingContest
@@ -88,12 +87,11 @@ class Comparison(CompareOptions, RankingContest):
         margin = margin if self.margin is None else self.margin
         column = "score" if self.by_points else "match_win" if self.matches else "win"
         [store] = self.stores(runner, [table], "tables").values()
-        result, looks, due = Result(table.schedule, store), [], _FIRST_LOOK
-        tally, weights = result._tally, result._weights(0) - result._weights(1)
-        adjusted = result._adjusted if self.by_points else None
+        looks, due = [], _FIRST_LOOK
         with closing(runner.chunks([table], [store])) as chunks:
-            for _, chunk in chunks:
-                result._add(chunk)
+            for result, _ in chunks:
+                tally, weights = result._tally, result._weights(0) - result._weights(1)
+                adjusted = result._adjusted if self.by_points else None
                 if tally.samples < min(due, table.schedule.samples):
                     continue
                 due = math.ceil(tally.samples * _LOOK_GROWTH)

@@ -17,7 +17,8 @@ from rummy_experiments._options.models import AUTO, ContestOptions, OnIllegal, R
 from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.storing.folder import MANIFEST, described, holds, read_manifest, write_manifest
+from rummy_experiments._simulation.storing.claim import described, holds
+from rummy_experiments._simulation.storing.folder import MANIFEST, read_manifest, write_manifest
 from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._studies.contests.amending import is_amendment, set_aside_others, table_numbers
 from rummy_experiments._studies.contests.entries import Entries, is_a_users
@@ -144,7 +145,7 @@ class ContestFindings(Findings):
     """Has the tables `forfeits` and `withdrawn`, among its own."""
 
     def _shown_faults(self) -> dict[str, pd.DataFrame]:
-        faults = {"Withdrawn": self.tables.get("withdrawn", ()), "Forfeits": self.forfeits.filter(regex="^(?!record)")}
+        faults = {"Withdrawn": self.withdrawn, "Forfeits": self.forfeits.filter(regex="^(?!record)")}
         return {heading: frame for heading, frame in faults.items() if len(frame)}
 
     def _published(self) -> Findings:

@@ -46,7 +46,7 @@ class Scorebook:
     """A tournament as it is played. `orders` has each repeat's entrants from best to worst, equals together."""
 
     totals: Totals
-    usage: dict[str, Usage]
+    usage: dict[str, Usage] = field(default_factory=dict)
     fixtures: list[Fixture] = field(default_factory=list)
     orders: list[list[list[int]]] = field(default_factory=list)
     games: int = 0  # at each table

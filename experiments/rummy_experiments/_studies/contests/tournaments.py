@@ -54,8 +54,9 @@ class Tournament(Terms):
         return pairings.round_robin_size(entrants - challenger, seats - challenger)
 
     def hold(self, runner: Runner) -> TournamentFindings:
-        scorebook = Scorebook(Totals(len(self.names)), runner.usage)
+        scorebook = Scorebook(Totals(len(self.names)))
         (self._knockout if self.format == "knockout" else self._league)(runner, scorebook)
+        scorebook.usage = runner.usage
         return findings_of(self, scorebook)
 
     def _league(self, runner: Runner, scorebook: Scorebook) -> None:

@@ -30,17 +30,17 @@ class KnockFindings(Findings):
 
     @property
     def _by_wins(self) -> bool:
-        return self.facts.get("chart_measure") == "wins"  # release 0.1.0 stored only `measure` and `players`
+        return self.chart_measure == "wins"
 
     @property
     def _never(self) -> str:
-        return "only with gin" if self.facts.get("game") == "gin" else "only with no deadwood"
+        return "only with gin" if self.game == "gin" else "only with no deadwood"
 
     def figures(self) -> dict[str, "Figure"]:
         from rummy_experiments._studies.knock.figures import chart_figure, matrix_figure
 
         figures = {"matrix": matrix_figure(self.title, self.matrix, self.measure, self.players)}
-        cells, title = self._full_cells(), self.facts.get("chart_title", self.title.rpartition(": ")[0])
+        cells, title = self._full_cells(), self.chart_title
         return figures | ({"chart": chart_figure(title, cells, self._by_wins)} if len(cells) else {})
 
     def _full_cells(self) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummy_experiments._simulation.reading.paired import COMPARABLE, BatchedResult
+from rummy_experiments._simulation.reading.result import Result
+from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._stats.batch_means import Measured
 from rummy_experiments._stats.equilibrium import equilibrium, support_rates
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval, within
@@ -21,12 +22,12 @@ class Matchups:
 
     knocks: list[str]
     opponents: list[str]
-    played: Mapping[tuple[str, str], tuple[BatchedResult, int]]
+    played: Mapping[tuple[str, str], tuple[Result, int]]
     measure: str
 
     def _measured(self, knock: str, opponent: str, column: str | None = None) -> Measured:
         result, place = self.played[knock, opponent]
-        return result.measured(place, column or self.measure)
+        return result._measured(place, column or self.measure)
 
     def _estimate(self, measured: Measured, column: str) -> Estimate:
         deals = min(result._tally.samples for result, _ in self.played.values())

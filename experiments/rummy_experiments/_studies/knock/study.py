@@ -14,7 +14,7 @@ from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.totals import checked_totals, totals_text
 from rummy_experiments._options.models import KnockStudyOptions
 from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
-from rummy_experiments._simulation.reading.paired import COMPARABLE, play_batched
+from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
@@ -139,7 +139,7 @@ class KnockStudy(KnockStudyOptions, Study):
         opponents = self.contenders | {agent.name: agent for agent in self.panel}
         meetings = [(a, b) for number, a in enumerate(knocks) for b in list(opponents)[number * is_duel :]]
         tables = [self._plan([opponents[a], opponents[b]]) for a, b in meetings]
-        results = dict(zip(meetings, play_batched(runner, tables), strict=True))
+        results = dict(zip(meetings, runner.tables(tables), strict=True))
         played = {(b, a): (result, 1) for (a, b), result in results.items() if is_duel}
         played |= {meeting: (result, 0) for meeting, result in results.items()}
         wins = "hand_win_rate" if self.hands else "match_win_rate"

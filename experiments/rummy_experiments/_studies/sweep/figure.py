@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from rummy_experiments._display.charts import titled
 from rummy_experiments._display.plots import COLOURS, label, mark_rates, plain
 from rummy_experiments._display.tables import HEADINGS
-from rummy_experiments._simulation.reading.paired import COMPARABLE
+from rummy_experiments._simulation.reading.tally import COMPARABLE
 
 _STYLES = list(itertools.product(("-", "--", ":", "-."), COLOURS))  # lines beyond these are only in the table
 

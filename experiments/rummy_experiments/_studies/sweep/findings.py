@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
-from rummy_experiments._simulation.reading.paired import BatchedResult
+from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._stats.intervals import never_exact, with_interval, within
 from rummy_experiments._studies.findings import Findings
 
@@ -61,7 +61,7 @@ def findings_of(
     parameters: list[str],
     options: list[str],
     settings: Sequence[tuple[Any, ...]],
-    results: Sequence[BatchedResult],
+    results: Sequence[Result],
 ) -> SweepFindings:
     taken = {*options, *results[0].summary.columns, "gain", "mean_turns"}
     varied = [f"agent_{name}" if name in taken else name for name in parameters] + options
@@ -71,7 +71,7 @@ def findings_of(
 
     rows = []
     for result in results:
-        gain = (result.measured(0, measure) - results[0].measured(0, measure)).estimate
+        gain = (result._measured(0, measure) - results[0]._measured(0, measure)).estimate
         if result is not results[0]:
             gain = never_exact(gain, schedule.samples, 1 if schedule.match else result.rules.spec.usual_score)
         gain = within(gain, -1, 1) if schedule.match else gain

@@ -13,7 +13,6 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_experiments._options.models import SweepOptions
 from rummy_experiments._simulation.planning.schedule import Table, check_size, plan, rules_for
-from rummy_experiments._simulation.reading.paired import play_batched
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._studies.study import Study
@@ -83,7 +82,7 @@ class Sweep(SweepOptions, Study):
         self.points  # noqa: B018
 
     def play(self, runner: Runner) -> SweepFindings:
-        results = play_batched(runner, [point.table for point in self.points])
+        results = runner.tables([point.table for point in self.points])
         names = [agent.name for agent in self.agents]
         return findings_of(names, [*self.vary], [*self.vary_rules], [point.values for point in self.points], results)
 
