@@ -74,8 +74,9 @@ class Findings:
         from rummy_experiments._display.papers import one_panel
         from rummy_experiments._display.plots import saved
 
-        figures = self.figures()
-        if (name := name or next(iter(figures), "")) not in figures:
+        if not (figures := self.figures()):
+            raise RummyError("there is nothing to draw, since too few hands were played")
+        if (name := name or next(iter(figures))) not in figures:
             raise RummyError(unknown("figure", name, figures))
         return saved(figures[name] if panel is None else one_panel(figures[name], panel), path)
 

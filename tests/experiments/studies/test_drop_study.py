@@ -53,3 +53,8 @@ def test_dropping_pays_when_it_is_cheap_and_not_when_it_is_dear(tmp_path, rummy)
     dear = ("--rule", "first_drop=80", "--rule", "middle_drop=80", "--workers", 1)
     assert rummy.json("drop-study", "--base", "greedy", "--hands", 300, *dear)["scores"][0]["gain"] == 0
     assert "nobody drops in gin" in rummy.refusal("drop-study", "gin")
+
+
+def test_a_study_too_small_for_a_chart_says_so():
+    with pytest.raises(rummy_env.RummyError, match="too few hands"):
+        drop_study(base="greedy", hands=1, workers=1).plot()

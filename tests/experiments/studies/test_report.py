@@ -53,7 +53,7 @@ def test_numbers_stay_numbers_and_no_agent_is_built(tmp_path, rummy):
     (tmp_path / "bots").mkdir()
     bot = tmp_path / "bots" / "bot.py"
     bot.write_text("class Bot:\n    def act(self, view):\n        return view.legal_actions()[0]\n")
-    found = compare("knock", f"{bot}::Bot", "greedy", hands=4, out=tmp_path / "run")
+    found = compare("knock", f"{bot}::Bot", "greedy", hands=4, seed=0, out=tmp_path / "run")
     shutil.rmtree(bot.parent)
     assert str(tmp_path / "site" / "report.html") in rummy("report", tmp_path / "run", "--out", tmp_path / "site")
     heading, first, _ = cells(tmp_path / "site" / "csv" / "summary.csv")

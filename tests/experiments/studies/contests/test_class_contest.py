@@ -42,7 +42,7 @@ def test_a_folder_of_bots_is_entered_and_one_can_be_mended(rummy, tmp_path):
     (bots := tmp_path / "bots").mkdir()
     for name, text in files.items():
         (bots / name).write_text(text)
-    words = "tournament", "knock", "greedy", "--bots", "bots", "--hands", 2, "--workers", 1, "--out", "run"
+    words = "tournament", "knock", "greedy", "--bots", "bots", "--hands", 2, "--workers", 1, "--out", "run", "--seed", 0
     printed, found = rummy(*words), load("run")
     errors = found.withdrawn.set_index("agent")["error"]
     assert list(errors.index) == ["cy", "di", "eve"]

@@ -165,7 +165,7 @@ def test_failing_agents_forfeit_and_the_event_goes_on(workers):
 
 
 def test_the_blameless_play_again_when_their_only_table_is_forfeited():
-    found = tournament("knock", ["random", Cheat, "greedy"], players=3, hands=120, workers=1)
+    found = tournament("knock", ["random", Cheat, "greedy"], players=3, hands=120, seed=0, workers=1)
     assert list(found.standings["agent"]) == ["greedy", "random", "Cheat"]
     assert found.standings["hands"].tolist() == [360, 360, 0]
     assert found.forfeits["reason"][0].startswith("moved illegally")
