@@ -1,15 +1,12 @@
 """`rummy advise`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, Totals, app
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
-
-if TYPE_CHECKING:
-    from rummy_env import View
 
 _TYPED, _RECORDED = "A typed position, in which you are seat 0", "A moment in a record"
 
@@ -58,14 +55,18 @@ def advise(
 ) -> None:
     """Estimate the points from each legal move of a position."""
     from rummy_env import Position, RummyError
+    from rummy_env._base.checks import whole_number
     from rummy_env._game.totals import at_score
     from rummy_env._rules.presets import PRESETS
+    from rummy_experiments._cli._output import print_json, print_table
+    from rummy_experiments._play.advice import SAMPLES, Adviser
+    from rummy_experiments._play.sources import named_hands
 
     told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
-    told |= {"known": _by_seat("known", known, " "), "melds": _by_seat("melds", melds, " / ")}
-    told |= {"sizes": _counts("size", size), "calls": _counts("calls", calls), "stock": stock}
-    told |= {"cut": cut, "dropped": _counts("dropped", dropped)}
+    told |= {"known": _by_seat("known", known), "melds": _by_seat("melds", melds, " / ")}
+    told |= {"sizes": _by_seat("size", size), "calls": _by_seat("calls", calls), "stock": stock}
+    told |= {"cut": cut, "dropped": _by_seat("dropped", dropped)}
     given = {name: value for name, value in told.items() if value not in (None, {})}
     played = None
     if cards:
@@ -75,46 +76,13 @@ def advise(
     elif given or players is not None or rule or (source.lower() in PRESETS and not Path(source).exists()):
         raise RummyError("a typed position needs the cards of your hand after the game's name")
     else:
-        view, played = _moment(Path(source), hand, move)
-    _report(view if totals is None else at_score(view, totals), played, agent, samples, seed, as_json)
-
-
-def _by_seat(option: str, typed: list[str] | None, between: str) -> dict[int, str]:
-    """The texts of an option that is given as SEAT:TEXT. Those for one seat are joined."""
-    found: dict[int, list[str]] = {}
-    for text in typed or ():
-        seat, colon, rest = text.partition(":")
-        if not colon or not seat.strip().isdecimal() or len(seat) > 9:
-            raise typer.BadParameter(f"put the seat first, as in '1:{text[:60]}'", param_hint=f"--{option}")
-        found.setdefault(int(seat), []).append(rest.strip())
-    return {seat: between.join(texts) for seat, texts in found.items()}
-
-
-def _counts(option: str, typed: list[str] | None) -> dict[int, int]:
-    texts = _by_seat(option, typed, " ")
-    if not all(text.isdecimal() and len(text) <= 9 for text in texts.values()):
-        raise typer.BadParameter("give one whole number for a seat, as in 1:2", param_hint=f"--{option}")
-    return {seat: int(text) for seat, text in texts.items()}
-
-
-def _moment(file: Path, hand: int | None, move: int | None) -> tuple["View", str | None]:
-    """The mover's view at a moment in a record, and the move that was then made."""
-    from rummy_env import RummyError
-    from rummy_env._base.checks import whole_number
-    from rummy_experiments._play.sources import named_hands
-
-    record = named_hands(file, hand)
-    actions, finished = record.hands[-1].actions, record.hands[-1].scores is not None
-    if move is None and finished:
-        raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {len(actions) - 1}")
-    move = len(actions) if move is None else whole_number("--move", move, 0, len(actions) - finished)
-    return record.replay(moves=move).view(), next(iter(actions[move:]), None)
-
-
-def _report(view: "View", played: str | None, agent: str | None, samples: int | None, seed: int, as_json: bool) -> None:
-    from rummy_experiments._cli._output import print_json, print_table
-    from rummy_experiments._play.advice import SAMPLES, Adviser
-
+        recorded = (record := named_hands(Path(source), hand)).hands[-1]
+        last = len(recorded.actions) - (recorded.scores is not None)
+        if move is None and recorded.scores:
+            raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {last}")
+        move = last if move is None else whole_number("--move", move, 0, last)
+        view, played = record.replay(moves=move).view(), next(iter(recorded.actions[move:]), None)
+    view = view if totals is None else at_score(view, totals)
     adviser = Adviser.of(agent, SAMPLES if samples is None else samples)
     name, samples, advice = adviser.agent.name, adviser.samples, adviser.advice(view, seed)
     if as_json:
@@ -126,3 +94,16 @@ def _report(view: "View", played: str | None, agent: str | None, samples: int | 
     print(f"\nEach move was tried in {samples:,} sampled worlds, with {name} playing on in every seat.")
     if played:
         print(f"The record goes on: {played}")
+
+
+def _by_seat(option: str, typed: list[str] | None, between: str = " ") -> dict[int, Any]:
+    """The texts or numbers of an option that is given as SEAT:TEXT. The texts for one seat are joined."""
+    from rummy_agents._core.spec import typed_value
+
+    found: dict[int, list[str]] = {}
+    for text in typed or ():
+        seat, colon, rest = text.partition(":")
+        if not colon or not seat.strip().isdecimal() or len(seat) > 9:
+            raise typer.BadParameter(f"put the seat first, as in '1:{text[:60]}'", param_hint=f"--{option}")
+        found.setdefault(int(seat), []).append(rest.strip())
+    return {seat: typed_value(between.join(texts)) for seat, texts in found.items()}

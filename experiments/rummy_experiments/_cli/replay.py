@@ -1,15 +1,11 @@
 """`rummy replay`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from rummy_experiments._cli._app import PLAY, AsJson, app
-
-if TYPE_CHECKING:
-    from rummy_env._game.game import Game
-    from rummy_env._game.record import HandRecord
 
 
 @app.command(rich_help_panel=PLAY)
@@ -24,29 +20,24 @@ def replay(
 ) -> None:
     """Play a record again, checking every action and the score. Moves are numbered as for advise --move."""
     from rummy_env import RummyError
-    from rummy_env._game.replay import replayed
+    from rummy_env._game.replay import begin, replayed
+    from rummy_env.render._text import seat_names
     from rummy_experiments._cli._output import print_json
+    from rummy_experiments._family.narration import Names
+    from rummy_experiments._family.presenter import presenter_of
     from rummy_experiments._play.sources import named_hands
 
     if save and save.exists():
         raise RummyError(f"{save} exists already")
     record = named_hands(file, hand, agent or None)
-    stories = [_story(number, recorded, game) for number, (recorded, game) in enumerate(replayed(record), hand or 0)]
     if save:
         record.save(save)
     if as_json:
         print_json(record.hands)
-    else:
-        print("\n\n".join(stories))
-
-
-def _story(number: int, hand: "HandRecord", game: "Game") -> str:
-    from rummy_env._game.replay import begin
-    from rummy_env.render._text import seat_names
-    from rummy_experiments._family.narration import Names
-    from rummy_experiments._family.presenter import presenter_of
-
-    names = Names(seat_names(game.rules.players, hand.agents))
-    lines = [f"Hand {number}: {', '.join(names)}. Seat {hand.deal.dealer} dealt.", str(begin(hand))]
-    lines += [f"{moves:>7}  {text}" for moves, text in presenter_of(game.rules).story(game.view(0), names)]
-    return "\n".join([*lines, *["The record stops here."] * (not game.is_over), str(game)])
+        return
+    for number, (recorded, game) in enumerate(replayed(record), hand or 0):
+        names = Names(seat_names(game.rules.players, recorded.agents))
+        print(f"Hand {number}: {', '.join(names)}. Seat {recorded.deal.dealer} dealt.", begin(recorded), sep="\n")
+        for moves, sentence in presenter_of(game.rules).story(game.view(0), names):
+            print(f"{moves:>7}  {sentence}")
+        print("The record stops here.\n" * (not game.is_over) + f"{game}\n")

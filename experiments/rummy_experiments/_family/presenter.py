@@ -35,6 +35,7 @@ class MoveKind:
         wins: whether it is the move that a player waits for, so that its button and its cards stand out.
         answer: `yes` or `no`, if it may be typed as that.
         error: for a move that a player may make or leave, what a review calls making it wrongly.
+        is_news: whether it is worth telling.
     """
 
     key: str
@@ -44,6 +45,7 @@ class MoveKind:
     wins: bool = False
     answer: str = ""
     error: str = ""
+    is_news: bool = True
 
 
 class Ending(NamedTuple):
@@ -64,7 +66,6 @@ SHARED_KINDS = {
     "take": MoveKind("T", "Take the discard", "take {card}", answer="yes", error="bad take"),
     "discard": MoveKind("X", "Discard the picked card"),
 }
-PASS = MoveKind("P", "Pass", answer="no")
 _STEP = MoveKind("", "A step by which a learner builds a meld", "play {action}")
 SHARED_ENDINGS = {  # in which nobody scores
     "void": Ending("", "void", "The stock is down to the wall, so the hand is void."),
@@ -127,10 +128,6 @@ class Presenter(ABC):
         """Each meld that the cards could be, why it could not go down yet with those set aside, and if it may wait."""
         raise IllegalAction(f"{view.rules.name} has no melds on the table")
 
-    def is_news(self, action: Action) -> bool:
-        """Whether a move is worth telling."""
-        return True
-
     def consequences(self, view: View, names: Names) -> Iterator[tuple[int, str]]:
         """What the rules have done in this hand by themselves, each with the number of the move that it followed."""
         discards = (number for number, event in enumerate(view.history) if event.action.kind == "discard")
@@ -164,7 +161,7 @@ class Presenter(ABC):
         What the rules then did by themselves has a sentence of its own, with no numbers.
         """
         after = dict(self.consequences(view, names))
-        news = (move for move in enumerate(view.history[start:], start) if self.is_news(move[1].action))
+        news = (move for move in enumerate(view.history[start:], start) if self.kind_of(move[1].action, view).is_news)
         for (seat, _), run in groupby(news, key=lambda move: (move[1].seat, sum(at < move[0] for at in after))):
             numbers, events = zip(*run, strict=True)
             span = f"{numbers[0]}–{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
@@ -203,11 +200,6 @@ class Presenter(ABC):
     @abstractmethod
     def count_text(self, view: View) -> str:
         """What the hand would count against its seat if play ended now."""
-
-    def headline(self, outcome: Outcome, names: Names) -> str:
-        """How the hand ended."""
-        told = self.endings[outcome.ending].told
-        return told if isinstance(told, str) else names.does(outcome.knocker or 0, *told)
 
     @abstractmethod
     def score_lines(self, view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:

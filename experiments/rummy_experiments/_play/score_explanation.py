@@ -34,7 +34,9 @@ def explain_score(game: Game, names: Names) -> ScoreExplanation:
     for seat, (hand, score) in enumerate(zip(outcome.hands, outcome.scores, strict=True)):
         lines = presenter.score_lines(view, outcome, seat, names) if outcome.ending not in SHARED_ENDINGS else ()
         seats.append(SeatScore(presenter.in_order(hand, view), score, seat in outcome.winners, list(lines)))
-    return ScoreExplanation(presenter.headline(outcome, names), seats, list(_closing(game, outcome, names)))
+    told = presenter.endings[outcome.ending].told
+    headline = told if isinstance(told, str) else names.does(outcome.knocker or 0, *told)
+    return ScoreExplanation(headline, seats, list(_closing(game, outcome, names)))
 
 
 def score_sheet(game: Game) -> list[tuple[str, list[float]]]:

@@ -34,7 +34,6 @@ class Session:
         self.lock = threading.Lock()  # for a server to hold, as long as an agent thinks
         self.moment = 0  # counts every change
         self.changed_at = time.time()
-        self.hand_number = 0  # of the hand on the table
         self.failure: AgentError | None = None  # which ends the game
         self._held = self.view.hand  # by the person, before their latest move
         self._driver = GameDriver(game, seated, agents_key(game.seed))
@@ -83,7 +82,7 @@ class Session:
         if self.is_over or not self.game.is_over:
             raise RummyError("the game is over" if self.is_over else "this hand is not over yet")
         self._drive(self._driver.next_hand)
-        self.hand_number, self._held = self.hand_number + 1, self.view.hand
+        self._held = self.view.hand
 
     def record(self) -> Record:
         """The hands so far. One that is still in play is left out, as its record would show every card."""

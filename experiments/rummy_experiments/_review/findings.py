@@ -20,6 +20,7 @@ _WORST_A_PLAYER = 5
 _COUNTED = dict(zip(("inaccuracies", "mistakes", "blunders"), LABELS[1:], strict=True))
 _HEADINGS = {"action": "played", "best": "better", "loss_per_hand": "lost a hand", "loss": "lost"}
 _HEADINGS |= {"error_rate": "error rate", "score": "mean_score", "luck": "luck a hand"}
+_DECIMALS = {"loss_per_hand": 2, "luck": 1}
 _MOVE_TYPES = {"hand": int, **get_type_hints(Verdict)}  # which a table with no rows would lack
 
 
@@ -35,11 +36,12 @@ class Review(Findings):
         """Every move of a single hand, or else the worst moves and the kinds of error; and then the players."""
         is_one_hand = self.hands["hand"].nunique() == 1
         moves = (self.moves if is_one_hand else self.worst).drop(columns=["seat", "value", "best_value", "kind"])
-        moves = moves.assign(**{name: moves[name].where(moves["loss"] > 0) for name in ("best", "loss")})
+        erred = moves["loss"] > 0
+        moves = moves.assign(best=moves["best"].where(erred), loss=moves["loss"].map("{:.1f}".format).where(erred))
         kinds = self.kinds.drop(columns="loss").assign(share=self.kinds["share"].map("{:.0%}".format))
         shown = {"Moves": moves} if is_one_hand else {"Worst moves": moves, "Errors by kind": kinds}
         return {
-            heading: frame.assign(player=frame["player"].map(called)).round(2).rename(columns=_heading)
+            heading: frame.assign(player=frame["player"].map(called)).round(_DECIMALS).rename(columns=_heading)
             for heading, frame in (shown | {"Players": self.players.drop(columns=["seat", "hands"])}).items()
         }
 

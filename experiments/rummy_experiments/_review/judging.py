@@ -35,12 +35,9 @@ class Verdict(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """A moment of a hand, with a copy of the game if the move is a turn's first piece of melding."""
-
     move: int
     view: View
     action: Action
-    game: Game | None
 
 
 def judge_for(rules: Rules, chosen: Agent | None) -> Agent:
@@ -69,10 +66,10 @@ def _grouped(game: Game, hand: HandRecord, seats: Collection[int]) -> Iterator[l
             continue
         action, view = Action(hand.actions[move]), game.view()
         if not (view.rules.spec.has_table and view.phase == "discard" and action.kind != "discard"):
-            yield [*melding, Decision(move, view, action, None)]
+            yield [*melding, Decision(move, view, action)]
             melding = []
         elif not melding:
-            melding = [Decision(move, view, action, game.copy())]
+            melding = [Decision(move, view, action)]
 
 
 def _verdicts(decisions: list[Decision], values_in: Callable[[View], dict[Action, float]]) -> Iterator[Verdict]:
@@ -83,7 +80,7 @@ def _verdicts(decisions: list[Decision], values_in: Callable[[View], dict[Action
     for first in melding:
         values = {action: value for action, value in values.items() if action.kind == "discard"}
         before = values_in(first.view)
-        if _LAY_DOWN in before and _left_by_lay_down(first) == last.view.hand:
+        if _LAY_DOWN in before and _left_by_lay_down(first.view) == last.view.hand:
             yield _verdict(first, _LAY_DOWN, before[_LAY_DOWN], before)
         elif values and before:  # melding of the player's own is worth the best discard after it
             yield _verdict(first, _LAY_DOWN, max(values.values()), before)
@@ -91,14 +88,13 @@ def _verdicts(decisions: list[Decision], values_in: Callable[[View], dict[Action
         yield _verdict(last, last.action, values[last.action], values)
 
 
-def _left_by_lay_down(decision: Decision) -> tuple[str, ...]:
-    assert decision.game is not None
-    decision.game.play(_LAY_DOWN)
-    return decision.game.view(decision.view.seat).hand
+def _left_by_lay_down(view: View) -> tuple[str, ...]:
+    (game := view.sample(0)).play(_LAY_DOWN)
+    return game.view(view.seat).hand
 
 
 def _verdict(decision: Decision, played: Action, value: float, values: Mapping[Action, float]) -> Verdict:
-    move, view, action, _ = decision
+    move, view, action = decision
     best = max(values, key=values.__getitem__)
     loss = round(values[best] - value, 6)
     if loss <= 0:

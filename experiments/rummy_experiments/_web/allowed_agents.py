@@ -1,6 +1,7 @@
 """The agents that a request may name. A name is only ever looked up here, and is never read as an agent's source."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_agents._registry.built_in import BUILT_IN
@@ -17,24 +18,18 @@ class AllowedAgents:
         for agent in map(make, named):
             if self.own.setdefault(agent.name, agent) is not agent:
                 raise AgentError(f"two agents are named {agent.name!r}: label them, as in first={agent.spec}")
-        self._names = list(self.own | BUILT_IN)
 
     def __getitem__(self, name: str) -> Agent:
-        if name not in self._names:
-            raise AgentError(unknown("agent", name, self._names))
+        if name not in (names := self.own | BUILT_IN):
+            raise AgentError(unknown("agent", name, names))
         return self.own.get(name) or make(name)
 
     def offered(self, rules: Rules) -> list[dict[str, str]]:
         """Those that can play these rules."""
-        about = {name: agent.about for name, agent in BUILT_IN.items()}
-        about |= dict.fromkeys(self.own, "Named on the command line")
-        return [{"name": name, "about": about[name]} for name in self._names if self._plays(name, rules)]
-
-    def _plays(self, name: str, rules: Rules) -> bool:
-        if name not in self.own and not BUILT_IN[name].may_play(rules):
-            return False
-        try:
-            self[name]._check(rules)
-        except AgentError:
-            return False
-        return True
+        about = {name: agent.about for name, agent in BUILT_IN.items() if agent.may_play(rules)}
+        offered = []
+        for name, text in (about | dict.fromkeys(self.own, "Named on the command line")).items():
+            with suppress(AgentError):
+                self[name]._check(rules)
+                offered.append({"name": name, "about": text})
+        return offered

@@ -1,8 +1,7 @@
 """The server, put together."""
 
 import mimetypes
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,13 +36,7 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
     allowed_agents, open_games = AllowedAgents(agents), OpenGames()
     replay_store = ReplayStore(paths, list(allowed_agents.own.values()))
 
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        yield
-        for id in list(open_games):
-            open_games.close(id)
-
-    app = FastAPI(openapi_url=None, lifespan=lifespan)  # FastAPI's own pages load scripts from the internet
+    app = FastAPI(openapi_url=None)  # FastAPI's own pages load scripts from the internet
     app.middleware("http")(partial(guard, host))
 
     @app.exception_handler(RummyError)

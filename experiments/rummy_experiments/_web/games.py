@@ -1,15 +1,17 @@
 """The requests that deal and play a game."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from rummy_agents._core.referee import timed
 from rummy_agents._core.spec import typed_value
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
+from rummy_env._rules.actions import FORMS
 from rummy_env._rules.cards import parse_cards
 from rummy_env._rules.options import Rules
 from rummy_env.render._rules_text import rules_text
@@ -24,11 +26,7 @@ from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class ChosenRules(Body):
+class ChosenRules(BaseModel, extra="forbid"):
     game: str
     players: int | None = None
     rules: list[str] = []  # each as key=value
@@ -44,7 +42,7 @@ class NewGame(ChosenRules):
     seed: int | str | None = None  # as text too, since a number in JavaScript holds only 53 bits
 
 
-class Selection(Body):
+class Selection(BaseModel, extra="forbid"):
     cards: Annotated[list[str], Field(max_length=24)]
     aside: Annotated[list[list[str]], Field(max_length=8)] = []  # melds waiting to go down with these cards
 
@@ -55,9 +53,13 @@ def download(record: Record, name: str) -> Response:
 
 
 def _shown(session: Session) -> Json:
-    return {
-        **payloads.scene(session.game, session.seat, session.names),
-        **payloads.choices(session.view, session.names),
+    """The scene, with the question that is put to the person and its answers."""
+    view, presenter = session.view, presenter_of(session.game.rules)
+    moves, kinds = presenter.legal_moves(view), presenter.move_kinds(view.rules)
+    return payloads.scene(session.game, session.seat, session.names) | {
+        "question": presenter.question(view, session.names) if moves else None,
+        "moves": [payloads.move(action, view) for action in moves],
+        "move_kinds": {kind: asdict(presenter.kinds[kind]) | {"needs_card": bool(FORMS[kind])} for kind in kinds},
         "fresh": session.picked_up,
         "moment": session.moment,
         "over": session.is_over,
@@ -95,8 +97,8 @@ def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) ->
         """The page asks for each move in turn, and so sets the pace."""
         with games.held(id, moment) as session:
             session.let_agent_move()
-            is_news = presenter_of(session.game.rules).is_news
-            while session.agent_to_move and not is_news(session.view.history[-1].action):
+            kinds = presenter_of(session.game.rules).kinds
+            while session.agent_to_move and not kinds[session.view.history[-1].action.kind].is_news:
                 session.let_agent_move()
             return _shown(session)
 

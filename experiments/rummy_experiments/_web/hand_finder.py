@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, NonNegativeInt
 
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.record import HandRecord, Record
@@ -18,10 +18,8 @@ from rummy_experiments._web.payloads import Json
 PAGE_SIZE = 50
 
 
-class HandFilter(BaseModel):
+class HandFilter(BaseModel, extra="forbid", allow_inf_nan=False):
     """A hand is found if one seat in it meets all of these. `ending` is such as `undercut` or `undercut:own`."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     agent: str | None = None
     ending: str | None = None
@@ -77,11 +75,9 @@ def find_hands(seats: pd.DataFrame, wanted: HandFilter) -> Json:
     """How many hands pass the filter, a page of them, and the agents and endings that there are to choose from."""
     agents = list(seats["agent"].unique())
     endings = dict(sorted(seats.drop_duplicates("ending")[["ending", "label"]].itertuples(index=False)))
-    passes = pd.Series(True, seats.index)
-    if wanted.agent is not None:
-        if wanted.agent not in agents:
-            raise RummyError(unknown("agent", wanted.agent, agents))
-        passes &= seats["agent"] == wanted.agent
+    if wanted.agent not in (None, *agents):
+        raise RummyError(unknown("agent", wanted.agent, agents))
+    passes = seats["agent"].isin([wanted.agent] if wanted.agent else agents)
     if wanted.ending is not None:
         passes &= seats["ending"].isin([each for each in endings if wanted.ending in (each, each.partition(":")[0])])
     if wanted.least is not None:

@@ -61,7 +61,7 @@ class OpenGames(dict[str, Session]):
                 "title": session.title,
                 "over": session.is_over,
                 "score": by_name(session.names, session.game.totals),
-                "hand": session.hand_number + 1,
+                "hand": len(session.game._hands),
                 "changed_at": session.changed_at,
             }
             for id, session in reversed(self.copy().items())

@@ -5,7 +5,7 @@ from typing import Any
 
 from rummy_env._game.game import Game
 from rummy_env._game.view import View
-from rummy_env._rules.actions import FORMS, Action
+from rummy_env._rules.actions import Action
 from rummy_experiments._family.narration import Names
 from rummy_experiments._family.presenter import left_by, match_stage, presenter_of
 from rummy_experiments._play.score_explanation import explain_score
@@ -61,14 +61,3 @@ def move(action: Action, view: View) -> Json:
     leaves = left_by(view, action) if action.card and not view.rules.spec.has_table else None
     parts = {"action": action, "kind": action.kind, "card": action.card, "place": action.place, "leaves": leaves}
     return asdict(presenter.kind_of(action, view)) | parts | {"label": presenter.label(action, view)}
-
-
-def choices(view: View, names: Names) -> Json:
-    """The question put to the view's seat, and its answers."""
-    presenter = presenter_of(view.rules)
-    offered, kinds = [move(action, view) for action in presenter.legal_moves(view)], presenter.move_kinds(view.rules)
-    return {
-        "question": presenter.question(view, names) if offered else None,
-        "moves": offered,
-        "move_kinds": {kind: asdict(presenter.kinds[kind]) | {"needs_card": bool(FORMS[kind])} for kind in kinds},
-    }

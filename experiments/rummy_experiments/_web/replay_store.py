@@ -13,7 +13,7 @@ import pandas as pd
 from fastapi import HTTPException
 
 from rummy_agents._core.agent import Agent
-from rummy_env._game.record import HandRecord, Record
+from rummy_env._game.record import Record
 from rummy_env._game.replay import blaming
 from rummy_experiments._family.narration import listed
 from rummy_experiments._play.sources import checked_hands, chosen_numbers, opened
@@ -52,8 +52,8 @@ class Hands:
         return record_seats(self.source) if isinstance(self.source, Record) else result_seats(self.source)
 
     @lru_cache(maxsize=8)  # noqa: B019
-    def __getitem__(self, number: int) -> HandRecord:
-        return next(checked_hands(self.source, chosen_numbers(self.source, number), self.agents))
+    def __getitem__(self, number: int) -> Record:
+        return Record((*checked_hands(self.source, chosen_numbers(self.source, number), self.agents),))
 
 
 def _content_id(content: object) -> str:

@@ -4,20 +4,16 @@ import io
 import json
 import math
 from contextlib import closing
-from itertools import islice
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Body, Query, Response
 
 import rummy_agents
 from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.referee import timed
 from rummy_agents._core.seating import blaming
-from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError
-from rummy_env._game.game import Game
-from rummy_env._game.record import HandRecord, Record
+from rummy_env._game.record import Record
 from rummy_env._game.replay import begin, steps
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
@@ -37,10 +33,6 @@ from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import Hands, ReplayStore
 
 _MAX_TITLE = 100
-
-
-def _after(hand: HandRecord, step: int) -> Game:
-    return next(islice(steps(begin(hand), hand), whole_number("step", step, 0, len(hand.actions)), None))
 
 
 def _asked(player: Player, view: View) -> Action:
@@ -75,12 +67,10 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
             record = session.record()
             return Hands(session.title, lambda: record)
 
-    def store_upload(name: str, content: bytes) -> str:
-        return replay_store.upload(name, Record._from_file(io.BytesIO(content), name))
-
     @router.post("")
-    async def upload(request: Request, name: str = "upload") -> Json:
-        return {"id": await run_in_threadpool(store_upload, name[:_MAX_TITLE], await request.body())}
+    def upload(content: Annotated[bytes, Body()] = b"", name: str = "upload") -> Json:
+        title = name[:_MAX_TITLE]
+        return {"id": replay_store.upload(title, Record._from_file(io.BytesIO(content), title))}
 
     @router.get("/{id}/hands")
     def find(id: str, wanted: Annotated[HandFilter, Query()]) -> Json:
@@ -89,8 +79,7 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
     @router.get("/{id}/{number}")
     def look(id: str, number: int, step: int = 0, seat: int = 0, face_up: bool = False) -> Json:
         hands = source(id)
-        hand = hands[number]
-        game = _after(hand, step)
+        [hand], game = hands[number].hands, hands[number].replay(moves=step)
         shown = payloads.scene(game, seat, Names(agent_names(hand)), in_replay=True)
         for other, place in enumerate(shown["seats"] if face_up else ()):
             place["hand"] = payloads.sorted_hand(game.view(other))
@@ -105,23 +94,23 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
 
     @router.get("/{id}/{number}/agents")
     def agents(id: str, number: int) -> list[dict[str, str]]:
-        return allowed_agents.offered(begin(source(id)[number]).rules)
+        return allowed_agents.offered(source(id)[number].replay().rules)
 
     @router.get("/{id}/{number}/values")
     def values(id: str, number: int, step: int, agent: str) -> Json:
-        game = _after(source(id)[number], step)
+        game = source(id)[number].replay(moves=step)
         if game.is_over:
             raise RummyError("the hand is over")
         return _opinion(allowed_agents[agent], game.view(), samples)
 
     @router.get("/{id}/{number}/beliefs")
     def beliefs(id: str, number: int, step: int = 0, seat: int = 0) -> list[dict[str, float]]:
-        return list(rummy_agents.beliefs(_after(source(id)[number], step).view(seat)))
+        return list(rummy_agents.beliefs(source(id)[number].replay(moves=step).view(seat)))
 
     @router.get("/{id}/{number}/review")
     def reviewed(id: str, number: int) -> Json:
-        hand = source(id)[number]
-        found = review(Record((hand,)), progress=False)
+        record = source(id)[number]
+        [hand], found = record.hands, review(record, progress=False)
         views = [game.view(game.seat or 0) for game in steps(begin(hand), hand)]
         label = presenter_of(views[0].rules).label
         errors = [
@@ -133,6 +122,6 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
 
     @router.get("/{id}/{number}/record")
     def record(id: str, number: int) -> Response:
-        return download(Record((source(id)[number],)), f"hand-{number}")
+        return download(source(id)[number], f"hand-{number}")
 
     return router

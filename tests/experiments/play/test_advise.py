@@ -94,7 +94,7 @@ def test_an_unfinished_record_is_advised_where_it_stops(rummy, tmp_path):
         (["gin", HAND, "--pile", "KS"], "KS is there 2 times"),
         (["gin", HAND, "--pile", "9C", "--turns", "24"], "24 turns and 0 draws"),
         (["gin", HAND, "--pile", "4S", "--known", "5S"], "put the seat first"),
-        (["gin", HAND, "--pile", "4S", "--size", "1:ten"], "one whole number"),
+        (["gin", HAND, "--pile", "4S", "--size", "1:ten"], "must be a whole number"),
         (["gin", HAND, "--pile", "4S", "--move", "3"], "are for a record"),
         (["gin", HAND, "--pile", "4S", "--agent", "greedy", "--samples", "0"], "samples must be"),
         (["gni", HAND], "did you mean 'gin'"),

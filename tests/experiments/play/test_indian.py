@@ -40,7 +40,7 @@ def test_a_middle_drop_shows_no_cards(play, stack):
     said = play("n\n2s\nt\ndro\n", "indian", IDLE)
     assert "7C is wild and cannot be taken. Draw from the stock, or drop out and pay 40." in said
     assert "cannot take 7C" in said
-    assert "idle wins as the last player left.\n  You: dropped\n    You pay 40 for a middle drop." in said
+    assert "You drop and leave one player, who wins.\n  You: dropped\n    You pay 40 for a middle drop." in said
 
 
 @pytest.mark.parametrize(

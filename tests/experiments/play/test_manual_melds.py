@@ -7,7 +7,12 @@ import pytest
 
 import rummy_agents
 from rummy_env import Game, IllegalAction, rules
-from rummy_experiments._games.melding.manual_melds import additions, readings
+from rummy_experiments._games.melding.manual_melds import readings
+from rummy_experiments._games.melding.presenter import PRESENTER
+
+
+def additions(view):
+    return [move for move in PRESENTER.legal_moves(view) if move.kind in ("layoff", "swap")]
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_each_step_shows_the_hands_of_the_record(serve, game):
 
 @pytest.mark.parametrize(
     ("address", "cause"),
-    [("0/1", "hand must be"), ("0/0?step=999", "step must be"), ("0/0?seat=7", "seat must be")],
+    [("0/1", "hand must be"), ("0/0?step=999", "moves must be"), ("0/0?seat=7", "seat must be")],
 )
 def test_a_moment_that_is_not_in_the_record_is_refused(serve, address, cause):
     assert cause in serve(GIN).replay(f"{address}").json()["detail"]

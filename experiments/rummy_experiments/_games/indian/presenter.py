@@ -39,7 +39,7 @@ class Indian(Presenter):
     }
     endings = SHARED_ENDINGS | {
         "declare": Ending("declared", "saw another declare", ("declare",)),
-        "drop": Ending("dropped", "saw all the others drop", ("drop",)),
+        "drop": Ending("dropped", "saw all the others drop", ("drop", "leave one player, who wins")),
         "void": Ending("", "void", "The stock has run out for the last time, so the hand is void."),
     }
     leaving = Action("drop", DROP)
@@ -80,11 +80,6 @@ class Indian(Presenter):
 
     def count_text(self, view: View) -> str:
         return count_text(view._arranged())
-
-    def headline(self, outcome: Outcome, names: Names) -> str:
-        if outcome.ending == "drop":
-            return names.does(outcome.winners[0], "win as the last player left")
-        return super().headline(outcome, names)
 
     def score_lines(self, view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:
         hand, has_drawn, paid = outcome.hands[seat], view.details["has_drawn"][seat], -outcome.scores[seat]

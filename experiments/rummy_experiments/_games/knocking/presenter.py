@@ -10,7 +10,6 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
 from rummy_experiments._family.narration import Names
 from rummy_experiments._family.presenter import (
-    PASS,
     SHARED_ENDINGS,
     SHARED_KINDS,
     Ending,
@@ -28,7 +27,7 @@ _GIN = replace(_KNOCK, deed="go gin with {card}", error="early gin")
 
 class Knocking(Presenter):
     kinds = SHARED_KINDS | {
-        "pass": PASS,
+        "pass": MoveKind("P", "Pass", answer="no"),
         "knock": _KNOCK,
         "gin": _GIN,
         "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True, error="early big gin"),

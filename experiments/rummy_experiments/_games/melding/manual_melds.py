@@ -24,11 +24,6 @@ def refusal(view: View, action: str) -> str | None:
     return None
 
 
-def additions(view: View) -> list[Action]:
-    """Every legal lay-off and swap, each wild card on a run with the end that it goes to."""
-    return [move for move in fitting(view) if not refusal(view, move)]
-
-
 def fitting(view: View) -> list[Action]:
     """The lay-offs and swaps that may fit the table, whether or not the seat may make them now."""
     return list(dict.fromkeys(Action(text) for at in range(len(view.table)) for text in _fitting(view, at)))

@@ -14,7 +14,6 @@ from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Hand, Outcome
 from rummy_experiments._family.narration import Names, points
 from rummy_experiments._family.presenter import (
-    PASS,
     SHARED_ENDINGS,
     SHARED_KINDS,
     Ending,
@@ -26,20 +25,15 @@ from rummy_experiments._family.presenter import (
     settlement,
 )
 from rummy_experiments._games.melding.contract_melds import contract_melds, why_not_toward
-from rummy_experiments._games.melding.manual_melds import additions, fitting, meld_action, readings, refusal, typed_meld
+from rummy_experiments._games.melding.manual_melds import fitting, meld_action, readings, refusal, typed_meld
 
 
 class Melding(Presenter):
     kinds = SHARED_KINDS | {
-        "pass": PASS,
+        "pass": MoveKind("P", "Pass", answer="no", is_news=False),  # in Kentucky most moves only decline a call
         "meld": MoveKind("M", "Meld the picked cards, or set them aside"),
         "lay-down": MoveKind(
-            "L",
-            "Lay down the most that the rules allow",
-            "play {action}",
-            "Lay down",
-            wins=True,
-            error="early lay-down",
+            "L", "Lay down all that you may", "play {action}", "Lay down", wins=True, error="early lay-down"
         ),
         "layoff": MoveKind("O", "Lay off the picked card", "lay off {played} on meld {place}"),
         "swap": MoveKind("S", "Swap the picked card for a joker", "swap {card} for a joker in meld {place}"),
@@ -74,8 +68,8 @@ class Melding(Presenter):
 
     def legal_moves(self, view: View) -> list[Action]:
         """The engine's actions, and each lay-off and swap that could be made by hand."""
-        may_add = view.mover == view.seat and view.phase == "discard"
-        return view.legal_actions() + (additions(view) if may_add else [])
+        tried = fitting(view) if view.mover == view.seat and view.phase == "discard" else []
+        return view.legal_actions() + [move for move in tried if not refusal(view, move)]
 
     def spelled_out(self, kind: str, words: Sequence[str], view: View) -> str:
         """A lay-off or a swap that names no meld is aimed at one that the card fits."""
@@ -97,10 +91,6 @@ class Melding(Presenter):
             reason = misfit or refusal(view, action)
             choices.append({"cards": meld, "action": action, "refusal": reason, "can_wait": not opened and not misfit})
         return choices
-
-    def is_news(self, action: Action) -> bool:
-        """In Kentucky most moves only decline a call."""
-        return action != "pass"
 
     def consequences(self, view: View, names: Names) -> Iterator[tuple[int, str]]:
         yield from super().consequences(view, names)

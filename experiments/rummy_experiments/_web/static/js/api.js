@@ -21,7 +21,8 @@ export function server(signal) {
   return {
     get: (path, query) => ask(query ? `${path}?${new URLSearchParams(query)}` : path),
     post: (path, body = {}) => ask(path, { method: "POST", headers, body: JSON.stringify(body) }),
-    upload: (file) => ask(`replays?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file }),
+    // A slice has no type, so a file that is named .json is not taken for a request in JSON.
+    upload: (file) => ask(`replays?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file.slice() }),
     delete: (path) => ask(path, { method: "DELETE" }),
   };
 }
