@@ -67,7 +67,7 @@ class OutOfTime(Fault):
 
 
 class ServerFault(Fault):
-    """A failure of a language model's server. It says nothing of the model's play, so it is never a forfeit."""
+    """A failure of a model's server or a cluster's worker. It says nothing of play, so it is never a forfeit."""
 
     kind = "server"
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 import cloudpickle
 import numpy as np
 
-from rummy_agents._core.agent import Agent, Fault, Player
+from rummy_agents._core.agent import Agent, Fault, Player, ServerFault
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.process import START_SECONDS, Processes
 from rummy_agents._core.worker import Worker
@@ -30,7 +30,7 @@ class _Host(Worker):
     grace = START_SECONDS  # for what the agent loads when it is first used
 
     def __init__(self, agent: "HostedAgent", rules: Rules) -> None:
-        super().__init__(agent._folder, rules.name, agent._files.note if agent._files else bool)
+        super().__init__(agent._folder, rules.name, agent._files.note if agent._files else lambda *note: None)
         self.call(_load, cloudpickle.dumps(agent._load), rules, time_limit=LOAD_SECONDS)
         self._time_limit = agent._time_limit
         self.batched = _HostedBatch(self) if agent._is_batched else None
@@ -88,7 +88,7 @@ class HostedAgent(Agent):
         if self._original:
             return self
         twin, worker = copy.copy(self), Worker(self._folder)
-        twin._load = partial(pickle.loads, worker.call(_pickled, cloudpickle.dumps(self._load)))
+        twin._load = partial(_unpickled, worker.call(_pickled, cloudpickle.dumps(self._load)))
         return twin
 
 
@@ -156,6 +156,13 @@ def _load(pickled: bytes, rules: Rules) -> None:
 
 def _pickled(pickled: bytes) -> bytes:
     return cloudpickle.dumps(pickle.loads(pickled)())
+
+
+def _unpickled(pickled: bytes) -> Agent:
+    try:
+        return pickle.loads(pickled)
+    except ImportError as error:  # it loaded where the run began, so this is no fault of its own
+        raise ServerFault(f"needs a library that a cluster's worker lacks ({error}): install that there") from None
 
 
 def _needs() -> tuple[bool, int]:

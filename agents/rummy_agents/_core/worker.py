@@ -24,7 +24,6 @@ from rummy_agents._core.agent import Fault, one_line
 from rummy_agents._core.process import EXIT_SECONDS, IS_WINDOWS, Child, join_group
 from rummy_agents._core.program import Program
 from rummy_env._game.game import Game
-from rummy_env._game.solve import arrange
 
 _NURSERY = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import nurse; nurse()"
 _START_SECONDS = 900  # to import the engine and compile it, neither of which counts against an agent
@@ -49,7 +48,9 @@ class Worker(Child):
         on_note: is called with whatever the worker passes to `send_note`, even in a call that then fails.
     """
 
-    def __init__(self, folder: Path, game: str | None = None, on_note: Callable[..., object] = bool) -> None:
+    def __init__(
+        self, folder: Path, game: str | None = None, on_note: Callable[..., object] = lambda *note: None
+    ) -> None:
         super().__init__()
         self._on_note, self._turn = on_note, threading.Lock()
         with Listener() as listener:
@@ -121,7 +122,7 @@ def nurse() -> None:
 def _load_engine(game: str) -> None:
     """Use the compiled code that a bot is likely to call."""
     view = Game(game).view()
-    arrange(view.rules, view.hand)
+    view._arranged()
     view.sample().play(view.legal_actions()[0])
 
 

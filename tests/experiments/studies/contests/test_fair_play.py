@@ -190,3 +190,10 @@ def test_a_runs_processes_end_with_it(ending):
     for child in left:
         child.kill()
     assert len(children) > 4 and not left
+
+
+@pytest.mark.parametrize("game", ["traditional", "indian"])
+def test_a_bots_file_plays_the_other_families(game):
+    write({"bot.py": FIRST})
+    view = Game(game, seed=0).view()
+    assert make("bot.py").bind(game, view.seat).act(view) == view.legal_actions()[0]
