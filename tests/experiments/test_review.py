@@ -56,6 +56,13 @@ def test_the_command_reviews_a_folder_and_a_match(rummy, tmp_path):
     assert "hand must be" in rummy.refusal("review", tmp_path / "run", "--hand", 999)
 
 
+def test_errors_are_listed_by_player_and_worst_first():
+    found = review(simulate("gin", ["random", "greedy"], hands=4))
+    for table in (found.worst, found.kinds):
+        order = list(zip(table["player"].map(list(found.players["player"]).index), -table["loss"], strict=True))
+        assert order == sorted(order) and table["player"].nunique() == 2
+
+
 def no_errors():
     return simulate("gin", ["champion"] * 2, hands=2).record(0)
 

@@ -66,7 +66,7 @@ class Session:
         self._drive(self._driver.end_hand)
 
     def let_agent_move(self) -> None:
-        if self.game.seat is None or not self.agent_to_move:
+        if not self.agent_to_move:
             raise RummyError("no agent is to move")
         self._drive(self._driver.step, self._driver.end_hand)
 

@@ -66,8 +66,8 @@ def review_of(moves: pd.DataFrame, hands: pd.DataFrame, judges: Mapping[Rules, s
         "moves": moves,
         "hands": hands.drop(columns="deal"),
         "players": players,
-        "worst": _by_player(errors.groupby("player").head(_WORST_A_PLAYER), players),
-        "kinds": _by_player(_kinds(moves, players), players),
+        "worst": players[["player"]].merge(errors.groupby("player").head(_WORST_A_PLAYER))[moves.columns],
+        "kinds": _kinds(moves, players),
     }
     games = " and ".join(dict.fromkeys(f"{played.name}, {played.players} players" for played in judges))
     judge, count = " and ".join(dict.fromkeys(judges.values())), hands["hand"].nunique()
@@ -86,11 +86,6 @@ def _distinct_names(hands: pd.DataFrame) -> pd.Series:
         return hands["player"]
     is_shared = hands.groupby("player")["seat"].transform("nunique") > 1
     return hands["player"].mask(is_shared, hands["player"] + " (seat " + hands["seat"].astype(str) + ")")
-
-
-def _by_player(frame: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
-    order = pd.Index(players["player"]).get_indexer(pd.Index(frame["player"]))
-    return frame.iloc[order.argsort(kind="stable")].reset_index(drop=True)
 
 
 def _ratio(amounts: pd.Series, counts: pd.Series, deals: pd.Series, *, is_loss: bool = False) -> Estimate:
@@ -118,10 +113,10 @@ def _player(name: Any, hands: pd.DataFrame, moves: pd.DataFrame) -> dict[str, An
 
 def _kinds(moves: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     errors = moves[moves["kind"] != NO_ERROR].groupby(["player", "kind"], as_index=False)["loss"]
-    kinds = errors.agg(moves="size", loss="sum").merge(players[["player", "hands"]])
-    kinds["loss_per_hand"] = kinds["loss"] / kinds.pop("hands")
-    kinds["share"] = kinds["loss"] / kinds.groupby("player")["loss"].transform("sum")
-    return kinds.sort_values("loss", ascending=False, kind="stable")
+    kinds = errors.agg(moves="size", loss="sum").sort_values("loss", ascending=False, kind="stable")
+    kinds = players[["player", "hands"]].merge(kinds)
+    all_lost = kinds.groupby("player")["loss"].transform("sum")
+    return kinds.assign(loss_per_hand=kinds["loss"] / kinds.pop("hands"), share=kinds["loss"] / all_lost)
 
 
 def _notes(tables: Mapping[str, pd.DataFrame], games: Iterable[Rules]) -> list[str]:

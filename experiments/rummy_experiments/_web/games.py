@@ -114,7 +114,7 @@ def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) ->
             view = session.view
         if view.mover != view.seat:
             raise IllegalAction("it is not your move")
-        return presenter_of(view.rules).meld_choices(view, parse_cards(selection.cards), selection.aside)
+        return presenter_of(view.rules).meld_choices(view, tuple(parse_cards(selection.cards)), selection.aside)
 
     @router.post("/{id}/hint")
     def hint(id: str) -> list[Json]:

@@ -119,7 +119,8 @@ def test_every_kind_of_folder_is_served_and_every_table_listed_opens(serve, rumm
         run(workers=1, out=tmp_path / name)
     with pytest.raises(rummy_agents.AgentError):
         lab.simulate("gin", agents[1:], hands=2, workers=1, out=tmp_path / "failed")
-    client = serve(*(tmp_path / name for name in [*runs, "failed"]))
+    shutil.copytree(PLAYTHROUGHS.with_name("stored") / "release-0.2.0" / "training-td", tmp_path / "training")
+    client = serve(*tmp_path.iterdir())
     lobby = client.get("/api/lobby").json()
     for each in lobby["replays"]:
         path = f"/api/replays/{each['id']}"
@@ -127,8 +128,8 @@ def test_every_kind_of_folder_is_served_and_every_table_listed_opens(serve, rumm
         assert client.get(f"{path}/hands").json()["count"] == first["hands"]
         assert client.get(f"{path}/{first['hands'] - 1}/record").status_code == 200
     titles = [each["title"] for each in lobby["replays"]]
-    assert {re.split("[/:]", title)[0] for title in titles} | set(lobby["empty"]) == {*runs, "failed"}
-    assert set(lobby["empty"]) <= {"data"}
+    assert {re.split("[/:]", title)[0] for title in titles} | set(lobby["empty"]) == {*runs, "failed", "training"}
+    assert sorted(lobby["empty"]) == ["data", "training"]
     assert "knock/rule_of_thumb/0000: gin, rule of thumb and champion" in titles
     assert "failed: the hand that stopped the run" in titles
     forfeited = next(title for title in titles if title.endswith("the hand that was forfeited"))

@@ -50,7 +50,7 @@ class Visitor:
     def upload(self, record, name="hands.jsonl"):
         self.page.goto(self.address)
         self.page.set_input_files(
-            "[type=file]", {"name": name, "mimeType": "text/plain", "buffer": str(record).encode()}
+            "[type=file]", {"name": name, "mimeType": "application/json", "buffer": str(record).encode()}
         )
 
     def download(self):
