@@ -20,7 +20,7 @@ from rummy_agents._llm.reply import chat_messages, parse_move
 from rummy_agents._llm.server import Server
 from rummy_agents._registry.make import make_built_in
 from rummy_env import Deal, Game, IllegalAction, rules
-from rummy_experiments import load, report, simulate, tournament
+from rummy_experiments import dataset, load, report, simulate, tournament
 
 KEY = "sk-not-a-real-key-1234"
 
@@ -210,6 +210,13 @@ def test_the_share_of_random_moves_stands_beside_every_score(server, rummy, tmp_
         tables += [pd.DataFrame(rows) for name, rows in rummy.json(*run).items() if name in ("summary", "pairs")]
         named = [table[table["agent"] == "model"] for table in tables if "model" in list(table.get("agent", ()))]
         assert len(named) > 1 and all(set(rows["random_move_rate"]) == {0.5} for rows in named)
+
+
+def test_a_dataset_marks_the_moves_that_were_not_the_models_own(server, tmp_path):
+    server.reply = lambda request: "Move: draw"
+    made = dataset(rules("gin", turn_limit=4), [f"model={server.agent}", "greedy"], hands=1, out=tmp_path)
+    assert made.arrays(agent="model")["is_random"].tolist() == [False, True] * 3
+    assert not made.arrays(agent="greedy")["is_random"].any()
 
 
 def test_it_backs_off_from_a_rate_limit(server, waits):

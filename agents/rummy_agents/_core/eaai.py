@@ -4,7 +4,6 @@ The kit tells a bot of each move as it happens, so the player here reports what 
 last looked. EaaiBridge.java makes the calls.
 """
 
-import hashlib
 import os
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from rummy_agents._core.agent import AgentError, Fault, Player
+from rummy_agents._core.bot_files import digest_of
 from rummy_agents._core.external import ProgramAgent, ProgramPlayer
 from rummy_env._base.errors import quoted
 from rummy_env._game.view import View
@@ -41,7 +41,7 @@ class EaaiAgent(ProgramAgent):
         self._class_path, self._class_name = list(map(str, entries)), name
         classes = Path(*name.split(".")[:-1], "*.class")  # those of the bot's package
         files = [file for entry in entries for file in (entry, *sorted(entry.glob(str(classes))))]
-        self._fingerprint = "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
+        self._fingerprint = "".join(map(digest_of, files))
 
     def _check(self, rules: Rules) -> None:
         if any(getattr(rules, option) != value for option, value in _KIT_RULES.items()):

@@ -1,6 +1,6 @@
 """Playing one part of a dataset, and making a row of each decision."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
@@ -17,6 +17,7 @@ from rummy_env._rules.cards import CODES
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer
 from rummy_experiments._simulation.planning.schedule import Schedule
+from rummy_experiments._simulation.playing.played_hands import Columns
 from rummy_experiments._workers.pool import Job, bot_processes
 
 # Deals are numbered within a match, and no simulation or environment has a match with this number. So an agent that
@@ -70,66 +71,42 @@ def _column(values: np.ndarray) -> pa.Array:
     return column
 
 
-class _Decisions:
-    """The decisions of some deals, gathered as they are made. A game is an index into `deals`."""
-
-    def __init__(self, plan: DatasetPlan, deals: np.ndarray) -> None:
-        self._plan, self.deals, self.seatings = plan, deals, plan.agents_at(deals)
-        self._observer, self._plain_observer = Observer(plan.setup, plan.features), Observer(plan.setup, False)
-        self._pieces: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-        self._results: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-
-    def note_positions(self, states: np.ndarray, rows: np.ndarray, games: np.ndarray) -> np.ndarray:
-        """Returns their masks."""
-        views = states["live_view"]
+def _positions(plan: DatasetPlan, states: np.ndarray, games: np.ndarray) -> Iterator[tuple[np.ndarray, Columns]]:
+    """Until some games are over, the rows in play and their positions' columns. The caller makes the moves."""
+    views, rows = states["live_view"], np.arange(len(games))
+    observer, plain = Observer(plan.setup, plan.features), Observer(plan.setup, False)
+    while len(rows := rows[views["mover"][rows] != NOBODY]):
         seats = views["mover"][rows]
-        observations, masks = self._observer(states, rows, seats)
-        noted = {"game": games, "decision": views["decisions"][rows].astype(np.int32), "seat": seats.astype(np.int8)}
-        noted |= {"observation": observations, "mask": masks.view(np.bool_)}
-        if self._plan.hidden:
-            noted |= {"hidden_hands": self._other_hands(states, rows, seats), "stock": self._stocks(states, rows)}
-        for name, values in noted.items():
-            self._pieces[name].append(values)
-        return masks
+        observations, masks = observer(states, rows, seats)
+        noted = {"game": games[rows], "decision": views["decisions"][rows].astype(np.int32)}
+        noted |= {"seat": seats.astype(np.int8), "observation": observations, "mask": masks.view(np.bool_)}
+        if plan.hidden:
+            others = (seats[:, None] + np.arange(1, plan.players)) % plan.players
+            seen = plain(states, rows.repeat(plan.players - 1), others.ravel())[0]
+            noted["hidden_hands"] = seen[:, plain.layout.slices["hand"]].astype(np.int8).reshape(*others.shape, -1)
+            size = len(plan.setup.rules.pack)
+            places = size - views["stock_size"][rows, None] + np.arange(size)  # the stock is the tail of the pack
+            stocks = _CARD_NUMBERS[states["pack"][rows[:, None], places % size]]
+            noted["stock"] = np.where(places < size, stocks, np.int8(-1))
+        yield rows, noted
 
-    def note_actions(self, actions: np.ndarray) -> None:
-        self._pieces["action"].append(actions)
 
-    def note_results(self, states: np.ndarray) -> None:
-        """Call this for finished games in their order."""
-        for name in ("scores", "wins", "ending"):
-            self._results[name].append(states["live_view"][name].copy())
-
-    def _other_hands(self, states: np.ndarray, rows: np.ndarray, seats: np.ndarray) -> np.ndarray:
-        players, observer = self._plan.players, self._plain_observer
-        others = (seats[:, None] + np.arange(1, players)) % players
-        seen = observer(states, rows.repeat(players - 1), others.ravel())[0]
-        return seen[:, observer.layout.slices["hand"]].astype(np.int8).reshape(*others.shape, -1)
-
-    def _stocks(self, states: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        size = len(self._plan.setup.rules.pack)
-        places = size - states["live_view"]["stock_size"][rows, None] + np.arange(size)  # it is the tail of the pack
-        return np.where(places < size, _CARD_NUMBERS[states["pack"][rows[:, None], places % size]], np.int8(-1))
-
-    def table(self) -> pa.Table:
-        """The rows, by deal and then in the order of play."""
-        rules = self._plan.setup.rules
-        rows = {name: np.concatenate(self._pieces.pop(name)) for name in list(self._pieces)}
-        rows["action"] = np.where(rows["action"] < rows["mask"].shape[1], rows["action"], NO_LABEL).astype(np.int16)
-        order = rows["game"].argsort(kind="stable")
-        rows = {name: rows.pop(name)[order] for name in list(rows)}
-        games, seats = rows.pop("game"), rows["seat"]
-        results = {name: np.concatenate(values) for name, values in self._results.items()}
-        names, numbers = np.unique([agent.name for agent in self._plan.agents], return_inverse=True)
-        columns = {
-            "deal": _column(self.deals[games]),
-            "agent": pa.DictionaryArray.from_arrays(numbers[self.seatings[games, seats]].astype(np.int8), names),
-            **{name: _column(values) for name, values in rows.items()},
-            "score": _column(results["scores"][games, seats]),
-            "win": _column(results["wins"][games, seats]),
-            "ending": pa.DictionaryArray.from_arrays(results["ending"][games].astype(np.int8), ending_names(rules)),
-        }
-        return pa.table(columns, pa.schema(pa.field(name, column.type, False) for name, column in columns.items()))
+def _table(plan: DatasetPlan, deals: np.ndarray, pieces: list[Columns], ends: np.ndarray) -> pa.Table:
+    """The rows, by deal and then in the order of play. A `game` is an index into `deals` and their last views."""
+    order = np.concatenate([piece["game"] for piece in pieces]).argsort(kind="stable")
+    rows = {name: np.concatenate([piece.pop(name) for piece in pieces])[order] for name in list(pieces[0])}
+    rows["action"] = np.where(rows["action"] < rows["mask"].shape[1], rows["action"], NO_LABEL).astype(np.int16)
+    games, seats = rows.pop("game"), rows["seat"]
+    names, numbers = np.unique([agent.name for agent in plan.agents], return_inverse=True)
+    columns = {
+        "deal": _column(deals[games]),
+        "agent": pa.DictionaryArray.from_arrays(numbers[plan.agents_at(deals)[games, seats]].astype(np.int8), names),
+        **{name: _column(values) for name, values in rows.items()},
+        "score": _column(ends["scores"][games, seats]),
+        "win": _column(ends["wins"][games, seats]),
+        "ending": pa.DictionaryArray.from_arrays(ends["ending"][games].astype(np.int8), ending_names(plan.setup.rules)),
+    }
+    return pa.table(columns, pa.schema(pa.field(name, column.type, False) for name, column in columns.items()))
 
 
 class PartPlayer(Job[bytes]):
@@ -163,38 +140,40 @@ class PartPlayer(Job[bytes]):
                     writer.write_table(self._play(self._deals[first : first + size]))
         return sink.getvalue().to_pybytes()
 
-    def _play(self, deals: range) -> pa.Table:
-        decisions = _Decisions(self._plan, np.array(deals))
+    def _play(self, numbers: range) -> pa.Table:
+        deals, pieces = np.array(numbers), list[Columns]()
         if plays_side_by_side(self._agents, self._plan.setup.rules):
-            self._play_side_by_side(decisions)
+            ends = self._play_side_by_side(deals, pieces)
         else:
-            for game in range(len(deals)):
-                self._play_alone(decisions, game)
-        return decisions.table()
+            ends = np.concatenate([self._play_alone(deals, game, pieces) for game in range(len(deals))])
+        return _table(self._plan, deals, pieces, ends)
 
-    def _play_side_by_side(self, decisions: _Decisions) -> None:
-        deals = np.stack([np.full_like(decisions.deals, _MATCH), decisions.deals], axis=1)
-        plan, rows = self._plan, np.arange(len(deals))
-        with closing(Driver.dealt(plan.setup, plan.seed, deals, self._agents, bot_processes(self._agents))) as driver:
+    def _play_side_by_side(self, deals: np.ndarray, pieces: list[Columns]) -> np.ndarray:
+        """Add the decisions to `pieces`, and return each game's last view."""
+        plan, games, numbers = self._plan, np.arange(len(deals)), np.stack([np.full_like(deals, _MATCH), deals], axis=1)
+        with closing(Driver.dealt(plan.setup, plan.seed, numbers, self._agents, bot_processes(self._agents))) as driver:
             try:
-                driver.seat(rows, decisions.seatings)
-                while len(rows := rows[driver.states["live_view"]["mover"][rows] != NOBODY]):
-                    decisions.note_positions(driver.states, rows, rows)
-                    decisions.note_actions(driver.move(rows))
+                driver.seat(games, plan.agents_at(deals))
+                for rows, noted in _positions(plan, driver.states, games):
+                    pieces.append(noted | {"action": driver.move(rows)})
             except AgentError:
-                for game in rows.tolist():  # one fails in the same place, with a record
-                    self._play_alone(_Decisions(plan, decisions.deals), game)
+                for game in games.tolist():  # one fails in the same place, with a record
+                    self._play_alone(deals, game, [])
                 raise
-            decisions.note_results(driver.states)
+            return driver.states["live_view"]
 
-    def _play_alone(self, decisions: _Decisions, number: int) -> None:
-        game = Game._at(self._plan.setup, self._plan.seed, _MATCH, int(decisions.deals[number]))
-        seated = [self._agents[agent] for agent in decisions.seatings[number]]
-        with closing(GameDriver(game, seated, agents_key(self._plan.seed), bot_processes(self._agents))) as driver:
-            while not game.is_over:
-                before = game._state.copy()
-                [mask] = decisions.note_positions(game._state, np.array([0]), np.array([number]))
+    def _play_alone(self, deals: np.ndarray, number: int, pieces: list[Columns]) -> np.ndarray:
+        plan, is_lenient = self._plan, any(agent._on_illegal != "stop" for agent in self._agents)
+        game = Game._at(plan.setup, plan.seed, _MATCH, int(deals[number]))
+        seated = [self._agents[agent] for agent in plan.agents_at(deals[[number]])[0]]
+        with closing(GameDriver(game, seated, agents_key(plan.seed), bot_processes(self._agents))) as driver:
+            for _, noted in _positions(plan, game._state, np.array([number])):
+                before, usage = game._state.copy(), driver.usage[noted["seat"][0]]
+                random_moves = usage.random_moves
                 driver.step()
-                decisions.note_actions(np.array([_move_between(before, game._state, mask)]))
+                noted["action"] = np.array([_move_between(before, game._state, noted["mask"][0])])
+                if is_lenient:
+                    noted["is_random"] = np.array([usage.random_moves > random_moves])
+                pieces.append(noted)
             driver.end_hand()
-        decisions.note_results(game._state)
+        return game._state["live_view"]

@@ -15,7 +15,7 @@ import cloudpickle
 
 from rummy_agents._core.agent import one_line
 from rummy_env._base.errors import RummyError, quoted
-from rummy_experiments._workers.pickling import run_pickled
+from rummy_experiments._workers.pickling import Packer, run_pickled
 from rummy_experiments._workers.pool import Job, Workers
 
 _PACKAGES = ("rummy_env", "rummy_agents", "rummy_experiments")
@@ -96,7 +96,7 @@ class ClusterWorkers(Workers):
 
     def __init__(self, address: str, most: int | None = None) -> None:
         super().__init__(1)
-        self._most = most
+        self._most, self._packer = most, Packer(portable=True)
         try:
             import distributed
         except ImportError:

@@ -7,19 +7,20 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from rummy_agents import make
+from rummy_agents._core.hosted import HostedAgent
 from rummy_agents._core.weights import About, Weights
 from rummy_agents._ppo.network import Architecture, layer_shapes
 from rummy_env import RummyError, rules
 from rummy_env._game.setup import Setup
 from rummy_env.envs._layout import VERSION
-from rummy_experiments import compare, load, simulate, tournament
+from rummy_experiments import compare, load, simulate, sweep, tournament
 from rummy_experiments._workers import cluster as cluster_module
 from rummy_experiments._workers.pool import Job
 
@@ -39,39 +40,58 @@ def quick(view, params, memory, rng):
 """
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    home = tmp_path_factory.mktemp("cluster")
+DASK = "from dask.__main__ import main; main()"
+BARE_DASK = f"import sys; sys.modules.update(rummy_env=None, rummy_agents=None, rummy_experiments=None); {DASK}"
+
+
+@contextmanager
+def started(home, *programs):
+    """A scheduler that lacks Rummy Lab, and a worker with two threads for each program."""
     with ExitStack() as stack:
 
-        def start(*words):
+        def start(program, *words):
             log = stack.enter_context((home / "log").open("a"))
-            command = [sys.executable, "-m", "dask", *words, *LOOPBACK]
+            command = [sys.executable, "-c", program, *words, *LOOPBACK]
             process = stack.enter_context(subprocess.Popen(command, cwd=home, stdout=log, stderr=log))
             stack.callback(process.kill)
             return process
 
-        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        scheduler = start(BARE_DASK, "scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
         while not (found := home / "scheduler.json").exists() or not found.read_text().rstrip().endswith("}"):
             assert scheduler.poll() is None, (home / "log").read_text()
             time.sleep(0.1)
         address = json.loads(found.read_text())["address"]
-        workers = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        workers = [start(program, "worker", address, "--nthreads", "2", "--no-nanny") for program in programs]
         yield SimpleNamespace(address=address, workers=workers, scheduler=scheduler)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("cluster"), DASK, DASK) as cluster:
+        yield cluster
 
 
 def untimed(table):
     return table.drop(columns=table.filter(like="_seconds").columns)
 
 
-def test_users_files_travel_to_workers_that_lack_them(cluster, tmp_path):
+def test_users_files_travel_to_workers_that_lack_them(cluster, tmp_path, monkeypatch):
     (tmp_path / "bots.py").write_text(BOTS)
     (tmp_path / "cluster_bots_helper.py").write_text("def pick(actions):\n    return actions[-1]\n")
     agents = [make(f"{name}={tmp_path}/bots.py::{name}") for name in ("Plain", "quick")] + ["greedy", "exec:false"]
-    here = tournament("knock", agents, hands=20, workers=1)
-    for file in tmp_path.glob("*.py"):
-        file.unlink()
-    there = tournament("knock", agents, hands=20, cluster=cluster.address)
+    here = tournament("knock", agents, hands=20, seed=0, workers=1)
+    portable = HostedAgent._portable
+
+    def packed_and_deleted(agent):
+        """The workers share this disk, so the files go as soon as they have been read."""
+        packed = portable(agent)
+        for file in tmp_path.glob("*.py") if agent.name == "Plain" else ():
+            file.unlink()
+        return packed
+
+    monkeypatch.setattr(HostedAgent, "_portable", packed_and_deleted)
+    there = tournament("knock", agents, hands=20, seed=0, cluster=cluster.address)
+    assert not list(tmp_path.glob("*.py"))
     assert there.standings["forfeits"].tolist() == [0, 0, 0, 3]
     assert all(untimed(there.tables[name]).equals(untimed(table)) for name, table in here.tables.items())
 
@@ -88,6 +108,50 @@ def test_weights_travel_too(cluster, tmp_path):
     file.unlink()
     here = simulate(gin, agents, hands=20, workers=1)
     assert simulate(gin, agents, hands=20, cluster=cluster.address).hands.equals(here.hands)
+
+
+def test_a_worker_that_lacks_the_package_is_named_as_the_cause(tmp_path):
+    with started(tmp_path, BARE_DASK) as bare, pytest.raises(RummyError, match=r"rummy_experiments.*install rummy-lab"):
+        simulate("gin", ["greedy", "greedy"], hands=2, cluster=bare.address)
+
+
+def test_a_library_that_a_worker_lacks_is_not_the_bots_fault(cluster, tmp_path, monkeypatch):
+    (libraries := tmp_path / "lib" / "site-packages").mkdir(parents=True)
+    (libraries / "only_here.py").write_text("def pick(actions):\n    return actions[-1]\n")
+    monkeypatch.syspath_prepend(libraries)
+    (bot := tmp_path / "bots" / "bots.py").parent.mkdir()
+    bot.write_text(BOTS.replace("cluster_bots_helper", "only_here"))
+    with pytest.raises(RummyError, match=r"worker lacks .*only_here"):
+        tournament("knock", [f"{bot}::Plain", "greedy"], hands=2, cluster=cluster.address)
+
+
+class FromCheckpoint:
+    """Plays the first or the last legal move, as its file said when first read, and one batch at a time."""
+
+    def __init__(self, path):
+        self.path, self.pick, self.is_busy = path, None, False
+
+    def act_batch(self, observations, masks):
+        assert not self.is_busy, "two threads call one instance"
+        self.pick = int(self.path.read_text()) if self.pick is None else self.pick
+        self.is_busy = True
+        time.sleep(0.001)
+        self.is_busy = False
+        return np.array([np.flatnonzero(mask)[self.pick] for mask in masks])
+
+
+def test_each_run_and_each_thread_has_its_own_instance(cluster, tmp_path):
+    checkpoint, gin, scores = tmp_path / "checkpoint", rules("gin", turn_limit=10), []
+    for pick in ("0", "-1"):
+        checkpoint.write_text(pick)
+        keys = {"vary_rules": {"gin_bonus": range(20, 28)}, "hands": 20}
+        here, there = (
+            sweep(gin, [FromCheckpoint(checkpoint), "greedy"], **keys, **where).summary
+            for where in ({"workers": 1}, {"cluster": cluster.address})
+        )
+        assert there.equals(here)
+        scores.append(here["mean_score"][0])
+    assert scores[0] != scores[1]
 
 
 def test_a_comparison_stops_at_the_same_hand(cluster, rummy):
