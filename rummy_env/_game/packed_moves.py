@@ -9,6 +9,8 @@ from rummy_env._game.game import Game
 from rummy_env._kernel.layout import read_event
 from rummy_env._kernel.packing import BITS, ENTRY_BYTES, WHOLE
 
+_USUAL_BYTES = 128  # enough for most hands; memory that is never written costs nothing
+
 
 def _whole_entries(packed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The places of the bytes of each log entry that was kept whole, and those entries."""
@@ -26,7 +28,7 @@ class PackedMoves:
     @classmethod
     def room_for(cls, hands: int) -> Self:
         """Arrays for `append_moves` to fill."""
-        return cls(np.empty(0, np.uint8), np.zeros(hands + 1, np.int32))
+        return cls(np.empty(_USUAL_BYTES * hands, np.uint8), np.zeros(hands + 1, np.int32))
 
     def __getitem__(self, hand: int) -> np.ndarray:
         return self.packed[self.starts[hand] : self.starts[hand + 1]]

@@ -13,29 +13,29 @@ ENTRY_BYTES, BITS, WHOLE = 5, 7, 128
 
 
 @kernel
-def _with_room(packed: np.ndarray, used: int, more: int) -> np.ndarray:
-    if used + more <= len(packed):
-        return packed
-    longer = np.empty(2 * (used + more), np.uint8)
-    for place in range(used):
-        longer[place] = packed[place]
-    return longer
-
-
-@kernel
-def append_moves(view: ViewStruct, packed: np.ndarray, starts: np.ndarray, hand: int) -> np.ndarray:
-    """Write a hand's moves from `starts[hand]`, and set the next start. Returns `packed`, or else a longer copy."""
+def append_moves(view: ViewStruct, packed: np.ndarray, starts: np.ndarray, hand: int) -> bool:
+    """Write a hand's moves from `starts[hand]`, and set the next start; or return False if they may not fit."""
     at = np.int64(starts[hand])
-    room = _with_room(packed, at, ENTRY_BYTES * view.log_size)
+    if at + ENTRY_BYTES * view.log_size > len(packed):
+        return False
     for number in range(view.log_size):
-        entry = view.log[number]
+        entry = view.log[np.uint64(number)]  # an unsigned index is not checked for counting from the end
         _, action, _, _ = read_event(entry)
         if action < FAMILY_ACTIONS:
-            room[np.uint64(at)] = action  # an unsigned index is not checked for counting from the end
+            packed[np.uint64(at)] = action
             at += 1
         else:
             for part in range(ENTRY_BYTES):
-                room[at + part] = WHOLE | (entry >> BITS * part)
+                packed[np.uint64(at + part)] = WHOLE | (entry >> BITS * part)
             at += ENTRY_BYTES
     starts[hand + 1] = at
-    return room
+    return True
+
+
+@kernel
+def doubled(packed: np.ndarray) -> np.ndarray:
+    """A copy with more room."""
+    longer = np.empty(2 * len(packed) + 1, np.uint8)
+    for place in range(len(packed)):
+        longer[place] = packed[place]
+    return longer

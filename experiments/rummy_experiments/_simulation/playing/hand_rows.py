@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env._game.packed_moves import PackedMoves
 from rummy_env._game.setup import has_kitty
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.packing import append_moves
+from rummy_env._kernel.packing import append_moves, doubled
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._simulation.playing.loop import HAND_COLUMNS, PLAYER_COLUMNS, ROWS, write_row
 from rummy_experiments._simulation.playing.luck import luck_columns
@@ -29,7 +29,8 @@ def _write_rows(
         state = states[row]
         deal = (state.match, state.deal_number, games[row] % seatings.shape[1])
         write_row(state.live_view, deal, seatings[row], hand_columns, player_columns, ends, status[ROWS])
-        moves = append_moves(state.live_view, moves, move_starts, status[ROWS])
+        while not append_moves(state.live_view, moves, move_starts, status[ROWS]):
+            moves = doubled(moves)
         status[ROWS] += 1
     return moves
 

@@ -8,7 +8,7 @@ from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch, struct
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, ViewStruct
-from rummy_env._kernel.packing import append_moves
+from rummy_env._kernel.packing import append_moves, doubled
 from rummy_env._kernel.play import copy_view, next_hand, start
 
 # Results go into two arrays: `hand_columns[column, row]` describes the hand, and `player_columns[column, place, row]`
@@ -73,7 +73,7 @@ def play_samples(
 ) -> tuple[bool, np.ndarray]:
     """Play some samples (deals or matches) in every rotation of the seats.
 
-    Returns whether every move was legal, and the packed moves, as `append_moves` does.
+    Returns whether every move was legal, and `moves`, or a longer copy if it had too little room.
 
     Args:
         samples: the first sample, the one after the last, and how many samples in a row share a seating order.
@@ -101,7 +101,8 @@ def play_samples(
                     return False, moves
                 deal = (state.match, state.deal_number, rotation)
                 write_row(view, deal, seating, hand_columns, player_columns, ends, status[ROWS])
-                moves = append_moves(view, moves, move_starts, status[ROWS])
+                while not append_moves(view, borrowed(moves), borrowed(move_starts), status[ROWS]):
+                    moves = doubled(moves)
                 status[ROWS] += 1
                 if view.match_over:
                     break

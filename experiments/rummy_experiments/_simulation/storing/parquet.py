@@ -24,9 +24,10 @@ def encoded(columns: Columns, moves: PackedMoves | None = None) -> bytes:
         last = arrays["ending"].max(initial=0)
         names = ROW_ENDINGS if last == FORFEIT else endings_up_to(last)
         arrays["ending"] = pa.DictionaryArray.from_arrays(arrays["ending"], names)
-    sink = pa.BufferOutputStream()
+    table, sink = pa.table(arrays), pa.BufferOutputStream()
+    table = table.cast(pa.schema(field.with_nullable(False) for field in table.schema))  # which is quicker to write
     options = {"use_dictionary": ["ending"], "write_statistics": False, "write_page_checksum": True}
-    pq.write_table(pa.table(arrays), sink, compression="zstd", **options)
+    pq.write_table(table, sink, compression="zstd", write_batch_size=2**16, **options)
     return sink.getvalue().to_pybytes()
 
 
