@@ -83,7 +83,7 @@ def advise(
         move = last if move is None else whole_number("--move", move, 0, last)
         view, played = record.replay(moves=move).view(), next(iter(recorded.actions[move:]), None)
     view = view if totals is None else at_score(view, totals)
-    adviser = Adviser.of(agent, SAMPLES if samples is None else samples)
+    adviser = Adviser(agent, SAMPLES if samples is None else samples)
     name, samples, advice = adviser.agent.name, adviser.samples, adviser.advice(view, seed)
     if as_json:
         print_json({"seat": view.seat, "agent": name, "samples": samples, "played": played, "moves": advice})

@@ -48,7 +48,7 @@ def play(
     played = chosen_rules(game, players, rule)
     if agents and len(agents) > 1 and "players" not in played.chosen:
         played = chosen_rules(game, len(agents) + 1, rule)
-    hints = Adviser.of(adviser, samples)
+    hints = Adviser(adviser, samples)
     opponents = [make(agent) for agent in agents or ["champion"]]
     dealt = Game(played, seed=seed, match=match, contract=contract)
     with closing(Session(dealt, opponents)) as session, suppress(EOFError):

@@ -34,7 +34,7 @@ def serve(
     from rummy_experiments._play.advice import Adviser
     from rummy_experiments._web.app import table_app
 
-    table = table_app(agent or (), replays or (), Adviser.of(adviser, samples), host)
+    table = table_app(agent or (), replays or (), Adviser(adviser, samples), host)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -1,9 +1,7 @@
 """What each legal move of a position is worth."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
-from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import AgentLike, make
 from rummy_agents._search.agent import Search, SearchPlayer
 from rummy_env._base.errors import RummyError, quoted
@@ -17,16 +15,11 @@ if TYPE_CHECKING:
 SAMPLES = 500
 
 
-@dataclass(frozen=True)
 class Adviser:
     """The compiled agent that plays each move out in every seat, and the number of worlds in which it does."""
 
-    agent: Agent
-    samples: int
-
-    @classmethod
-    def of(cls, agent: AgentLike | None, samples: int) -> "Adviser":
-        return cls(make("champion" if agent is None else agent), samples)
+    def __init__(self, agent: AgentLike | None, samples: int) -> None:
+        self.agent, self.samples = make("champion" if agent is None else agent), samples
 
     def advice(self, view: View, seed: int = 0) -> list[dict[str, Any]]:
         """The rows of `advise`."""
@@ -67,5 +60,5 @@ def advise(
 
     if not isinstance(view, View):
         raise RummyError(f"advise needs a view, such as game.view(), not {quoted(view)}")
-    rows = Adviser.of(agent, samples).advice(view if totals is None else at_score(view, totals), seed)
+    rows = Adviser(agent, samples).advice(view if totals is None else at_score(view, totals), seed)
     return pd.DataFrame(rows).assign(action=pd.Series([row["action"] for row in rows], dtype=object))  # each an Action

@@ -22,7 +22,7 @@ MARKUP = "<img src onerror>&amp;<b>"
 def make_app():
     def make(*paths, agents=(), host="127.0.0.1"):
         named = [f"{name.lower()}={BOTS}::{name}" for name in ("Idle", "Eager", "Opinionated", "Broken", "Unsure")]
-        return table_app([*named, f"{MARKUP}={BOTS}::Idle", *agents], paths, Adviser.of("greedy", 20), host)
+        return table_app([*named, f"{MARKUP}={BOTS}::Idle", *agents], paths, Adviser("greedy", 20), host)
 
     return make
 
