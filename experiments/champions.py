@@ -1,7 +1,8 @@
 """Rebuild version 2's shipped networks: `python experiments/champions.py [NAME...]`, by default all.
 
 Each is trained under runs/, and an interrupted run goes on from its last checkpoint. A run that goes on from
-another makes that one first.
+another makes that one first. The shipped `knocking` and `melding` runs began from version 1's networks, which can no
+longer be trained. Here they begin untrained, so they may need longer to become as strong.
 """
 
 import re
@@ -17,8 +18,6 @@ FIRST = "champion:version=1"
 RECIPES: dict[str, dict[str, Any]] = {
     "knocking": {
         "game": "gin-standard",
-        "start": FIRST,
-        "version": 2,
         "minutes": 72,
         "checkpoints": 8,
         "opponents": {"simple": 4, "expert": 3.5, "simple:knock=0": 0.3, FIRST: 1.5},
@@ -31,8 +30,6 @@ RECIPES: dict[str, dict[str, Any]] = {
     },
     "melding": {
         "game": "kalooki-51",
-        "start": FIRST,
-        "version": 2,
         "minutes": 56,
         "checkpoints": 14,
         "opponents": {"greedy": 0.5, "planner": 5, FIRST: 3},

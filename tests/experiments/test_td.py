@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,9 +28,18 @@ def same_weights(run, other):
     return all(np.array_equal(ours[name], theirs[name]) for name in ours)
 
 
-def test_it_learns_gin_from_nothing(tmp_path):
-    run = train(tmp_path / "run", steps=12_000, against="random", eval_hands=200)
-    assert run.curve["hand_win_rate"].iloc[-1] > 0.8
+def test_it_learns_gin_and_beliefs_from_nothing(tmp_path):
+    """Even an untrained network beats `random`, so the rival is `greedy` and the control is a run of one round."""
+    keys = {"steps": 12_000, "against": "greedy", "eval_hands": 1_000}
+    run, control = train(tmp_path / "run", **keys), train(tmp_path / "control", **keys | {"steps": 1})
+    assert control.curve["mean_score_high"].iloc[-1] < -15 < -5 < run.curve["mean_score_low"].iloc[-1]
+
+    hands = ["AC 2C 3C 4C AD 2D 3D 4D KS QD", "8C 8D KH 2H 5H 7S 9S JS TC 6D"]
+    game = rummy_env.Game("gin", deal=rummy_env.Deal(dealer=0, hands=hands, upcard="8H"))
+    game.play("take")
+    game.play("discard KH")
+    learned, untaught = (rummy_agents.beliefs(game.view(0), each.weights)[1] for each in (run, control))
+    assert untaught["8S"] / untaught["KD"] < 1.2 < 2 < learned["8S"] / learned["KD"]
 
 
 def test_it_learns_what_a_changed_rule_rewards(tmp_path):
@@ -70,6 +80,8 @@ def test_workers_and_interruptions_change_nothing_but_the_seed_does(tmp_path, mo
         patch.setattr(TdLearner, "learn", interrupted)
         with pytest.raises(KeyboardInterrupt):
             train(tmp_path / "broken", workers=2, **keys)
+    so_far = rummy_experiments.load(tmp_path / "broken")
+    assert (so_far.curve["steps"].tolist(), so_far.notes[-1]) == ([whole.curve["steps"][0]], "The run is unfinished.")
     assert same_weights(whole, train(tmp_path / "broken", workers=2, **keys))
     assert not same_weights(whole, train(tmp_path / "other", seed=1, **keys))
 
@@ -149,6 +161,15 @@ def test_a_run_notices_that_its_start_was_replaced(tmp_path):
     shutil.copy(SHIPPED / "champion-2-knock.safetensors", start)
     with pytest.raises(rummy_env.RummyError, match="whose code or weights have changed"):
         train(tmp_path / "run", steps=1, start=start)
+
+
+def test_an_unfinished_run_of_an_earlier_release_opens_and_does_not_go_on(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "training-1-td-half", tmp_path / "run")
+    with pytest.raises(rummy_env.RummyError, match=r"earlier release.*new folder"):
+        train(folder, "gin-standard", steps=6_000)
+    run = rummy_experiments.load(folder)
+    assert (run.steps, run.curve["against"].tolist()) == (4_078, ["champion"])
+    rummy_agents.check_agent(run.agent, "gin-standard", hands=2)
 
 
 UNCOMPILABLE = """

@@ -60,6 +60,11 @@ class Findings:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables, *self.facts]
 
+    @classmethod
+    def _unfinished(cls, folder: Path) -> "Findings":
+        """What a run that has not finished has found so far."""
+        raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
+
     def figures(self) -> dict[str, "Figure"]:
         """Every figure by name, the main one first."""
         return {}
@@ -111,7 +116,7 @@ def stored_findings(folder: Path, kind: str) -> Findings:
     if kind not in ("train", *(model.kind for model in STUDY_FILE_KINDS)):
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
     if not (folder / INDEX).is_file():
-        raise ResultError(f"the run in {folder} is unfinished: give its command again to finish it")
+        return run_class(kind).returns._unfinished(folder)
     index = read_json(folder / INDEX, _Index)
     tables = {name: read_frame(folder / "findings" / f"{name}.parquet") for name in index.tables}
     findings = run_class(kind).returns(index.title, tables, index.notes, index.facts)

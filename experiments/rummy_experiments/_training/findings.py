@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
+from rummy_env._rules.options import rules
 from rummy_experiments._display.tables import HEADINGS, interval_text
+from rummy_experiments._simulation.storing.folder import read_manifest
 from rummy_experiments._studies.findings import Findings
+from rummy_experiments._training.checkpoint import Standing, read_checkpoint
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,6 +53,26 @@ def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, t
 
 class TrainingFindings(Findings):
     """`curve` has a row for each checkpoint and rival. `steps` and `minutes`, the CPU's, are those of the learning."""
+
+    @classmethod
+    def _of(cls, folder: Path, standing: Standing) -> Self:
+        """Those of the run in a folder, as far as it has come."""
+        run = read_manifest(folder).run
+        played, last = rules(run["game"], **run["rules"]), standing.curve[-len(run["against"]) :]
+        title = f"{run['algo']} on {played._title()}, {played.players} players: {standing.steps:,} steps"
+        notes = [f"At the last checkpoint: {rating_text(row)}." for row in last]
+        facts = {"steps": standing.steps, "minutes": standing.minutes}
+        findings = cls(title, {"curve": pd.DataFrame(standing.curve)}, notes, facts)
+        findings._folder = folder
+        return findings
+
+    @classmethod
+    def _unfinished(cls, folder: Path) -> Findings:
+        if not (saved := read_checkpoint(folder)):
+            return super()._unfinished(folder)
+        findings = cls._of(folder, saved[0])
+        findings.notes.append("The run is unfinished.")
+        return findings
 
     @property
     def weights(self) -> Path:

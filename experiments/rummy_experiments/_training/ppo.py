@@ -6,7 +6,6 @@ from rummy_env._rules.options import Rules
 from rummy_experiments._training import learning
 
 STEPS = 1_000_000
-CARRYING_ON = "--imitate "
 
 
 class Settings(learning.Settings, Tuning):

@@ -3,11 +3,10 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny, model_validator
+from pydantic import BaseModel, ConfigDict, Field, SerializeAsAny
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
@@ -42,14 +41,6 @@ class Plan(BaseModel):
     eval_matches: int | None
     settings: SerializeAsAny[Settings]
 
-    @model_validator(mode="after")
-    def _one_of_each(self) -> Self:
-        if self.steps and self.minutes:
-            raise ValueError("give the steps or the minutes, and not both")
-        if self.eval_hands and self.eval_matches:
-            raise ValueError("give eval_hands or eval_matches, and not both")
-        return self
-
     def stage_seed(self, stage: int) -> int:
         """Far from the small seeds that people choose, so that no later test meets a deal that was learnt from."""
         return int(np.random.SeedSequence([self.seed, stage]).generate_state(1, np.uint64)[0]) >> 1
@@ -78,7 +69,7 @@ class Course:
                 self._learn(watcher.advance)
                 self._rate(watcher)
                 write_checkpoint(self._folder, self._standing, self._learner.state())
-        findings = self._findings()
+        findings = TrainingFindings._of(self._folder, self._standing)
         findings._save(self._folder)
         return findings
 
@@ -116,13 +107,4 @@ class Course:
             watcher.advance(self._progress, standing.steps, scalars)
             watcher.say(f"{standing.steps:,} steps: {rating_text(row)}")
         if self._progress < 1:  # the last is drawn with the findings
-            self._findings().plot(self._folder / "curve.png")
-
-    def _findings(self) -> TrainingFindings:
-        plan, standing = self._plan, self._standing
-        title = f"{plan.algo} on {self._rules._title()}, {self._rules.players} players: {standing.steps:,} steps"
-        notes = [f"At the end: {rating_text(row)}." for row in standing.curve[-len(self._rivals) :]]
-        facts = {"steps": standing.steps, "minutes": standing.minutes}
-        findings = TrainingFindings(title, {"curve": pd.DataFrame(standing.curve)}, notes, facts)
-        findings._folder = self._folder
-        return findings
+            TrainingFindings._of(self._folder, self._standing).plot(self._folder / "curve.png")

@@ -17,7 +17,6 @@ from rummy_experiments._training import learning
 from rummy_experiments._workers.pool import worker_count
 
 STEPS = 500_000
-CARRYING_ON = "--set start="
 
 _NO_VERSION_1 = "version 1 networks still play, but are no longer trained"
 

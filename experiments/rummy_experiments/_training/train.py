@@ -27,6 +27,12 @@ _EVALUATION_HANDS = 2_000
 class Training(TrainOptions, Run):
     returns = TrainingFindings
 
+    def check(self) -> None:
+        if self.steps and self.minutes:
+            raise RummyError("give the steps or the minutes, and not both")
+        if self.eval_hands and self.eval_matches:
+            raise RummyError("give eval_hands or eval_matches, and not both")
+
     def run(self) -> TrainingFindings:
         algorithm, played, options = import_module(f"{__package__}.{self.algo}"), self.played, self.deciding()
         named = {name: options.pop(name) for name in ("opponents", "self_play", "imitate")}

@@ -8,26 +8,10 @@ from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._games.knocking.knock_rules import wants_to_knock
 from rummy_agents._games.knocking.situation import encode_situation
 from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_move, best_move
-from rummy_env._games.knocking.kernel.deadwood import (
-    best_discards,
-    unmelded,
-    value_of,
-    worth_at_least,
-)
+from rummy_env._games.knocking.kernel.deadwood import best_discards, unmelded, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, knock
 from rummy_env._games.knocking.measures import outs_of
-from rummy_env._kernel.cards import (
-    NO_CARD,
-    NO_CARDS,
-    Cards,
-    count,
-    each,
-    has,
-    highest_ranked,
-    including,
-    only,
-    without,
-)
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Cards, count, each, has, highest_ranked, including, only, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import TAKE, ViewStruct, discard, top_of_pile
 

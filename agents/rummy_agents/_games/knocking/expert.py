@@ -10,7 +10,7 @@ from typing import Any
 from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
 from rummy_agents._games.knocking.reading import Reading, chance_held, danger, read
-from rummy_env._games.knocking.kernel.deadwood import best_discards, meldable, unmelded, value, value_of
+from rummy_env._games.knocking.kernel.deadwood import best_discards, unmelded, value, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, NO_LIMIT, knock
 from rummy_env._games.knocking.measures import completing
 from rummy_env._kernel.cards import (
@@ -23,6 +23,7 @@ from rummy_env._kernel.cards import (
     has,
     highest_ranked,
     including,
+    meldable,
     neighbours,
     without,
 )

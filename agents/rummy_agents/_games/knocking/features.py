@@ -7,24 +7,9 @@ import numpy as np
 
 from rummy_agents._games.knocking.feature_names import POSITION_BLOCKS
 from rummy_agents._td.features.match import encode_suit_lengths
-from rummy_agents._td.features.table import (
-    POSITION,
-    block_starts,
-    end_block,
-    feature_names,
-    sum_over,
-    write_features,
-)
+from rummy_agents._td.features.table import POSITION, block_starts, end_block, feature_names, sum_over, write_features
 from rummy_agents._td.moves import begin_position
-from rummy_env._games.knocking.kernel.deadwood import (
-    MAX_VALUE,
-    in_runs,
-    meldable,
-    unmelded,
-    value,
-    value_of,
-    worth_at_least,
-)
+from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, unmelded, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._games.knocking.kernel.layoff import direct_layoffs
 from rummy_env._games.knocking.measures import outs_of
@@ -39,8 +24,10 @@ from rummy_env._kernel.cards import (
     each,
     has,
     highest_ranked,
+    in_runs,
     including,
     lane,
+    meldable,
     neighbours,
     of_rank,
     only,

@@ -3,9 +3,9 @@
 from typing import Any
 
 from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
-from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, meldable, value_of
+from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, DRAWING, knock
-from rummy_env._kernel.cards import Card, Cards, has, highest_ranked, including, without
+from rummy_env._kernel.cards import Card, Cards, has, highest_ranked, including, meldable, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DRAW, PASS, TAKE, ViewStruct, discard, top_of_pile
 from rummy_env._kernel.rng import Rng

@@ -6,9 +6,9 @@ import numpy as np
 
 from rummy_agents._games.knocking.greedy import has_big_gin, leave_it, may_take
 from rummy_agents._games.knocking.knock_rules import knocking_policy, wants_to_knock
-from rummy_env._games.knocking.kernel.deadwood import best_discards, meldable
+from rummy_env._games.knocking.kernel.deadwood import best_discards
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, knock
-from rummy_env._kernel.cards import has, including, without
+from rummy_env._kernel.cards import has, including, meldable, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import TAKE, ViewStruct, discard, top_of_pile
 from rummy_env._kernel.rng import Rng, any_of

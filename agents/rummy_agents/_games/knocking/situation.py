@@ -8,22 +8,10 @@ from rummy_agents._games.knocking.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import add_features, encode_match_and_table, opponent_group
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, write_features
 from rummy_env._games.knocking.kernel import habits
-from rummy_env._games.knocking.kernel.deadwood import (
-    MAX_VALUE,
-    meldable,
-    value,
-    value_of,
-    worth_at_least,
-)
+from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._games.knocking.kernel.state import DISCARDING, KNOCK, OFFERING
-from rummy_env._kernel.cards import (
-    count,
-    each,
-    of_rank,
-    rank_of,
-    ranks_in,
-)
+from rummy_env._kernel.cards import count, each, meldable, of_rank, rank_of, ranks_in
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, read_event
 
