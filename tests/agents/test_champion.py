@@ -89,12 +89,11 @@ def test_it_is_ahead_under_any_rules(name, options, rival, hands):
 def test_it_does_not_wait_in_knock_rummy_when_the_bonuses_are_high():
     """Whoever knocks first nearly always gains, so it should knock on its first turn, as `expert` does."""
 
-    def share_knocked_at_once(**options):
-        hands = simulate(rummy_env.rules("knock", **options), ["champion"] * 2, hands=1_000, seed=11).hands
-        return (hands["turns"] == 1).mean()
+    def share_knocked_at_once(agent):
+        rules = rummy_env.rules("knock", knock_bonus=49, undercut_bonus=38)
+        return (simulate(rules, [agent, agent], hands=1_000, seed=11).hands["turns"] == 1).mean()
 
-    assert share_knocked_at_once(knock_bonus=49, undercut_bonus=38) > 0.95
-    assert share_knocked_at_once() < 0.5
+    assert share_knocked_at_once("champion:knock=40") < 0.5 < 0.95 < share_knocked_at_once("champion")
 
 
 def test_beyond_its_training_it_plays_and_warns_once():

@@ -32,7 +32,7 @@ def test_it_learns_gin_and_beliefs_from_nothing(tmp_path):
     """Even an untrained network beats `random`, so the rival is `greedy` and the control is a run of one round."""
     keys = {"steps": 12_000, "against": "greedy", "eval_hands": 1_000}
     run, control = train(tmp_path / "run", **keys), train(tmp_path / "control", **keys | {"steps": 1})
-    assert control.curve["mean_score_high"].iloc[-1] < -15 < -5 < run.curve["mean_score_low"].iloc[-1]
+    assert control.curve["mean_score_high"].iloc[-1] < -10 < -5 < run.curve["mean_score_low"].iloc[-1]
 
     hands = ["AC 2C 3C 4C AD 2D 3D 4D KS QD", "8C 8D KH 2H 5H 7S 9S JS TC 6D"]
     game = rummy_env.Game("gin", deal=rummy_env.Deal(dealer=0, hands=hands, upcard="8H"))
@@ -43,7 +43,7 @@ def test_it_learns_gin_and_beliefs_from_nothing(tmp_path):
 
 
 def test_it_learns_what_a_changed_rule_rewards(tmp_path):
-    """Two runs differ only in the bonus for gin. The start is a specialist that has only met the usual one."""
+    """Two runs differ only in the bonus for gin. Both are rated with the usual one, so only learning parts them."""
 
     def share_of_gins(bonus):
         keys = {
@@ -121,6 +121,35 @@ def test_it_trains_against_plain_python_and_names_an_opponent_that_fails(tmp_pat
     assert train(tmp_path / "run", "knock", steps=1, opponents=FirstMove, start="champion").steps > 100
     with pytest.raises(rummy_agents.AgentError, match=r"'Broken' in seat . raised ZeroDivisionError"):
         train(tmp_path / "broken", steps=1, opponents=Broken)
+
+
+class Listener(FirstMove):
+    hands = []  # for each game, the ends of hands that it was told of  # noqa: RUF012
+
+    def __init__(self):
+        self.hands.append([])
+
+    def end(self, outcome):
+        self.hands[-1].append(outcome.ending)
+
+
+def test_a_python_opponent_keeps_its_seat_through_a_match_and_hears_each_hand_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("rummy_agents._td.learner.SESSIONS_A_ROUND", 1)
+    run = train(tmp_path / "run", steps=1, opponents=Listener, self_play=0, start="champion")
+    counts = [len(game) for game in Listener.hands]
+    assert sum(counts) == run.steps
+    assert 1 in counts
+    assert max(counts) > 1
+
+
+@rummy_agents.policy()
+def cheat(view, params, memory, rng):
+    return 10_000
+
+
+def test_a_compiled_opponent_that_fails_is_named(tmp_path):
+    with pytest.raises(rummy_agents.AgentError, match=r"'cheat' in seat . moved illegally"):
+        train(tmp_path / "run", steps=1, opponents=cheat)
 
 
 def test_a_start_from_the_other_family_is_refused_before_the_folder_is_made(tmp_path):

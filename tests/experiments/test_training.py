@@ -78,7 +78,7 @@ def test_a_teacher_that_fails_is_named(tmp_path):
         def act(self, view):
             return "pass"
 
-    with pytest.raises(AgentError, match=r"'Careless', failed: .*pass is not one of the legal actions"):
+    with pytest.raises(AgentError, match=r"'Careless' in seat . moved illegally: .*It answered 'pass'"):
         train("gin", out=tmp_path, imitate=Careless, **TINY)
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
-from rummy_agents._core.agent import Agent, AgentError, Player, one_line
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.seating import blaming, illegal_move
 from rummy_agents._envs.sb3 import RummyVecEnv
-from rummy_env._base.errors import IllegalAction
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 
@@ -18,7 +18,7 @@ def _action_id(view: View, move: object) -> int:
         text = "lay-down" if action.kind in ("lay-down", "meld", "layoff", "swap") else action
         move = action.id if action.id is not None else next((it.id for it in view.legal_actions() if it == text), move)
     if not isinstance(move, int | np.integer) or move not in view._record["legal"][: view._record["legal_count"]]:
-        raise IllegalAction(f"{move} is not one of the legal actions")
+        raise illegal_move(move, "that is not one of the learner's moves", view)
     return int(move)
 
 
@@ -30,13 +30,9 @@ class Teacher:
         self._players: dict[int, Player] = {}
 
     def _move(self, row: int, view: View) -> int:
-        try:
-            if row not in self._players:
-                self._players[row] = self._agent._seat(view.rules, view.seat, int(torch.randint(2**62, ())))
-            return _action_id(view, "pass" if view.mover is None else self._players[row].act(view))
-        except Exception as error:
-            name = self._agent.name
-            raise AgentError(f"the agent to imitate, {name!r}, failed: {one_line(error)}", name) from error
+        if row not in self._players:
+            self._players[row] = self._agent._seat(view.rules, view.seat, int(torch.randint(2**62, ())))
+        return _action_id(view, "pass" if view.mover is None else self._players[row].act(view))
 
     def _demonstrate(self, model: MaskablePPO, env: RummyVecEnv) -> None:
         """Fill the model's rollout buffer."""
@@ -46,7 +42,8 @@ class Teacher:
         buffer.reset()
         for _ in range(model.n_steps):
             seen, starts, masks = np.asarray(model._last_obs), model._last_episode_starts, env.action_masks()
-            actions = np.array([self._move(row, view) for row, view in enumerate(env.env_method("view"))])
+            views = enumerate(env.env_method("view"))
+            actions = np.array([blaming(self._agent, view.seat, self._move, row, view) for row, view in views])
             values = policy.predict_values(torch.from_numpy(seen))
             after, rewards, dones, _ = env.step(actions)
             model._last_obs, model._last_episode_starts = np.asarray(after), dones

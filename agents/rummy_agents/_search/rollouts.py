@@ -19,6 +19,7 @@ from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh
 from rummy_agents._core.nn.forward import NETWORK
 from rummy_agents._core.play_loop import make_move
 from rummy_agents._search.worlds import copy_world, draw_world
+from rummy_agents._td.match_equity import PROBIT
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, TAKE, State, ViewStruct, integers
 from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
@@ -36,7 +37,6 @@ RIVAL = np.dtype([("action", np.int64), ("gains", np.float64), ("squares", np.fl
 # A race to a target is taken for a random walk, with these figures from Gin Rummy between sound players.
 _SPREAD_A_HAND = 28
 _POINTS_A_HAND = 24
-_PROBIT = 1.7  # makes the logistic curve nearly the normal one
 
 
 @cache
@@ -129,10 +129,7 @@ def roll_out(work: Work, action: int) -> ViewStruct:
 @kernel
 def points(end: ViewStruct, seat: int) -> float:
     """A seat's score less the table's mean, which is zero except in Kentucky."""
-    total = 0.0
-    for other in range(end.rules.players):
-        total += end.scores[other]
-    return end.scores[seat] - total / end.rules.players
+    return end.scores[seat] - end.scores.sum() / end.rules.players
 
 
 @kernel
@@ -145,7 +142,7 @@ def race_chance(end: ViewStruct, seat: int) -> float:
         if other != seat:
             best = max(best, end.totals[other])
     hands_left = 1 + (2 * end.rules.target - end.totals[seat] - best) / _POINTS_A_HAND
-    return 1 / (1 + math.exp(_PROBIT * (best - end.totals[seat]) / (_SPREAD_A_HAND * math.sqrt(hands_left))))
+    return 1 / (1 + math.exp(PROBIT * (best - end.totals[seat]) / (_SPREAD_A_HAND * math.sqrt(hands_left))))
 
 
 @kernel

@@ -84,12 +84,8 @@ def _practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray, seat: in
     What it throws goes back to the stock. The seat did not knock or lay down, so a draw after which the base would is
     undone; and a hand that would do so from the start has a card changed at random.
     """
-    hidden, top, scene, handle = (
-        hidden_in(view, seat),
-        len(order) - view.stock_size,
-        work.world.live_view,
-        work.handles[seat],
-    )
+    hidden, top = hidden_in(view, seat), len(order) - view.stock_size
+    scene, handle = work.world.live_view, work.handles[seat]
     copy_view(view, scene)
     give_turn(scene, seat)
     turns = (view.turns + (seat - view.seat) % view.rules.players) // view.rules.players

@@ -4,9 +4,11 @@ A round's play is a fixed set of sessions, so what is learned depends on the see
 The learner's opponents are a league: the given agents, its past selves, and exploiters trained to beat it alone.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from threading import get_ident
 from typing import Any
 
 import numpy as np
@@ -14,11 +16,12 @@ import numpy as np
 from rummy_agents._beliefs.learning import learn_beliefs
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.nn.optimiser import Optimiser
+from rummy_agents._core.process import Processes
 from rummy_agents._core.weights import Weights
-from rummy_agents._td.chunks import Experience, League, play_session
 from rummy_agents._td.fitting import Fitter
 from rummy_agents._td.network import ValueNetwork
 from rummy_agents._td.rule_ranges import any_rules, ranges_of
+from rummy_agents._td.sessions import Experience, League, play_session
 from rummy_agents._td.settings import WIDTHS, Tuning
 from rummy_env._kernel.rng import branch
 from rummy_env._rules.options import Rules
@@ -50,6 +53,7 @@ class TdLearner:
         self._rounds = np.zeros(1, np.int64)
         self._exploiter_is_due = False
         self._workers = ThreadPoolExecutor(workers)
+        self._processes: dict[int, Processes] = defaultdict(Processes)  # each thread's, for users' bots
 
     def state(self) -> dict[str, np.ndarray]:
         networks = enumerate([self._network, *self._selves, *self._exploiters])
@@ -66,6 +70,8 @@ class TdLearner:
 
     def close(self) -> None:
         self._workers.shutdown(cancel_futures=True)
+        for processes in self._processes.values():
+            processes.close()
 
     def begin(self, seed: int) -> None:
         self._seed = seed
@@ -102,8 +108,12 @@ class TdLearner:
     ) -> Iterator[Experience]:
         """A session for each of the rules, in order, played by the network as it is now."""
         frozen, key = deepcopy(network), int(rng.integers(2**62))
-        keys = [branch(key, session) for session in range(len(tables))]
-        return self._workers.map(lambda rules, key: play_session(rules, frozen, league, tuning, key), tables, keys)
+
+        def play(rules: Rules, number: int) -> Experience:
+            processes = self._processes[get_ident()] if rules == self._rules else None  # other rules seldom recur
+            return play_session(rules, frozen, league, tuning, branch(key, number), processes)
+
+        return self._workers.map(play, tables, range(len(tables)))
 
     def _train_an_exploiter(self, rng: np.random.Generator) -> float:
         """Train a copy of the learner against the learner alone, and enter it in the league. Return its last score."""

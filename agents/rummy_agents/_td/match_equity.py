@@ -15,7 +15,7 @@ _FARTHEST = 127  # points from the target that the table covers
 _SPAN = 0.6  # the worth of a point is measured over this share of a typical score, each way
 _LEAST_SLOPE = 0.03  # chance for a typical score. Below it the match is all but decided, and points count instead.
 _LEAD_SPREAD = 2.2  # the standard deviation of a lead over one hand, in typical scores
-_PROBIT = 1.7  # makes the logistic curve nearly the normal one
+PROBIT = 1.7  # makes the logistic curve nearly the normal one
 
 
 def race_chances(gains: np.ndarray) -> np.ndarray:
@@ -88,7 +88,7 @@ def match_chance(view: ViewStruct, seat: int, scale: float, hands_played: int, g
         else:
             lead = view.totals[seat] - view.totals[other] + gain * rules.players / (rules.players - 1)
             spread = _LEAD_SPREAD * scale * math.sqrt(max(rules.match_hands - hands_played, 1))
-            odds_against += math.exp(min(-_PROBIT * lead / spread, 30.0))
+            odds_against += math.exp(min(-PROBIT * lead / spread, 30.0))
     return 1 / (1 + odds_against)
 
 

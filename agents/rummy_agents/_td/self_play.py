@@ -12,7 +12,7 @@ import numpy as np
 from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
 from rummy_agents._core.family_kernels import obvious_move
 from rummy_agents._core.function_pointers import refresh
-from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
+from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED, make_move, play_hand
 from rummy_agents._td.features.table import FEATURES, POSITION, SITUATION
 from rummy_agents._td.match_equity import equity_at_deal, hand_results
 from rummy_agents._td.moves import CERTAIN, ENDING, MOVES, NO_MOVE, RESULTS, UTILITY, WAITING, expected
@@ -24,6 +24,7 @@ from rummy_env._kernel.rng import RNG, below, random_bits, uniform
 
 EXAMPLES = 4_096  # a session ends with the hand that passes so many
 _ROOM = 3 * EXAMPLES
+NEW_GAME, ENOUGH = ILLEGAL_MOVE + 1, ILLEGAL_MOVE + 2  # reasons to stop, beside those of `play_hand`
 
 # The shares of games that are matches and not lone hands: where a match is a race to a target, and where it is not.
 _RACES, _OTHER_MATCHES = 0.4, 0.02
@@ -42,6 +43,7 @@ SESSION = np.dtype(
         ("trace", np.float64),  # λ: how far a target rests on what happened next, and not on what was expected
         ("mirror", np.float64),  # the share of games in which the learner has every seat
         *integers("games hands examples hand_start belief_examples in_play is_mirror"),
+        *integers("is_driven"),  # whether an opponent that is not compiled sits in this game
         *integers("explorer"),  # the seat that explores in this hand, or NOBODY
         ("seating", np.int64, (MAX_PLAYERS,)),  # each seat's index in the handles, or CALLER for the learner
         ("at_deal", np.float64, (MAX_PLAYERS, 3)),  # each seat's `equity_at_deal`
@@ -158,31 +160,28 @@ def _finish_hand(state: State, session: Any) -> None:
                         _set_target(session, at, result, target)
                         target = session.best[at, result] + session.trace * (target - session.chosen[at, result])
     session.hands += 1
-    session.hand_start = session.examples
+    session.hand_start, session.in_play = session.examples, False
 
 
 @kernel
-def _new_game(state: State, session: Any, shares: np.ndarray) -> None:
+def _new_game(state: State, session: Any, handles: np.ndarray, shares: np.ndarray) -> None:
     view, rng, players = state.live_view, session.rng, state.live_view.rules.players
     view.rules.is_match = uniform(rng) < (_OTHER_MATCHES if view.rules.target == OFF else _RACES)
     start(state, session.games, 0 if view.rules.is_match else below(rng, view.rules.contracts))
-    session.games += 1
+    session.games, session.is_driven = session.games + 1, False
     session.is_mirror, own_seat = uniform(rng) < session.mirror, below(rng, players)
     for seat in range(players):
         member, luck = 0, uniform(rng)
         while luck > shares[member]:
             member += 1
         session.seating[seat] = CALLER if session.is_mirror or seat == own_seat else member * players + seat
+        session.is_driven |= session.seating[seat] != CALLER and not handles[session.seating[seat]].code
 
 
 @kernel
-def _deal(state: State, params: Any, session: Any, handles: np.ndarray, shares: np.ndarray) -> None:
+def _begin_hand(state: State, params: Any, session: Any, handles: np.ndarray) -> None:
     view, rng = state.live_view, session.rng
-    if view.match_over or not session.games:
-        _new_game(state, session, shares)
-    else:
-        next_hand(state)
-    session.moves.scale, session.explorer = score_scale(view, params), NOBODY
+    session.moves.scale, session.explorer, session.in_play = score_scale(view, params), NOBODY, True
     for seat in range(view.rules.players):
         for at, number in enumerate(equity_at_deal(view, seat, session.moves.scale)):
             session.at_deal[seat, at] = number
@@ -202,7 +201,10 @@ def gather_examples(
     shares: np.ndarray,
     belief_examples: np.ndarray,
 ) -> int:
-    """Play until the examples are enough, and return HAND_OVER; or stop as `play_hand` does, to be called again.
+    """Play until the examples are enough, and return ENOUGH; or stop at an illegal move.
+
+    A game that `is_driven` also stops when it is new, when such an opponent is to move, and at the end of each hand.
+    The caller then deals any next hand of the match, and calls again.
 
     Args:
         states: the game, and a spare.
@@ -214,14 +216,20 @@ def gather_examples(
     view = state.live_view
     while session.in_play or (session.examples < EXAMPLES and session.hands < EXAMPLES):
         if not session.in_play:
-            _deal(state, params[0], session, handles, shares)
-            session.in_play = True
+            if is_new := view.match_over or not session.games:
+                _new_game(state, session, handles, shares)
+            _begin_hand(state, params[0], session, handles)
+            if is_new and session.is_driven:
+                return NEW_GAME
         stop = play_hand(state, handles, session.seating)[0]
         if stop == HAND_OVER:
             _finish_hand(state, session)
-            session.in_play = False
+            if session.is_driven:
+                return HAND_OVER
+            if not view.match_over:
+                next_hand(state)
         elif stop != PAUSED or session.seating[view.mover] != CALLER:
             return stop
         elif not make_move(state, _learners_move(states, params[0], session, belief_examples)):
             raise AssertionError("the learner moved illegally")
-    return HAND_OVER
+    return ENOUGH

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
 
 from rummy_agents._core.agent import Agent
+from rummy_agents._core.seating import blaming
 from rummy_agents._core.weights import Weights
 from rummy_agents._envs.opponents import weighed
 from rummy_agents._registry.make import AgentLike, make
@@ -15,10 +16,11 @@ from rummy_experiments._simulation.planning.schedule import as_entrant
 
 
 def ready(source: AgentLike, rules: Rules) -> Agent:
-    """An agent, or the reason why it cannot play these rules or cannot be compiled."""
+    """An agent, or the reason why it cannot play these rules, be compiled or take a seat."""
     agent = make(source)
     agent._check(rules)
-    agent._compiled(rules)
+    if not agent._compiled(rules):
+        blaming(agent, 0, agent.bind, rules).close()
     return agent
 
 

@@ -200,8 +200,7 @@ def encode(view: ViewStruct, moves: Any, hand: Multiset, thrown: Card, to_replac
     at = write_features(
         row, at, (count(hand.twice & ~wild) / 1, count(places & places >> 1) / 3, count(paired) / 2, count(tripled) / 1)
     )
-    lengths = count(lane(natural, 0)), count(lane(natural, 1)), count(lane(natural, 2)), count(lane(natural, 3))
-    end_block(encode_suit_lengths(row, at, lengths), _DRAWS)
+    end_block(encode_suit_lengths(row, at, natural), _DRAWS)
     _encode_draws(view, moves, hand, layout.loose, to_replace, outs, row)
     _encode_loose_cards(moves, hand, layout.loose, row)
     if thrown != NO_CARD:

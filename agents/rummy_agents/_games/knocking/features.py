@@ -26,7 +26,6 @@ from rummy_env._kernel.cards import (
     highest_ranked,
     in_runs,
     including,
-    lane,
     meldable,
     neighbours,
     of_rank,
@@ -141,8 +140,7 @@ def _encode_detail(view: ViewStruct, moves: Any, held: Cards, loose: Cards, thro
     left, missing, rival = value(loose), unseen_cards(view), left_of(view, view.seat)
     at = write_features(row, _DETAIL, (1.0 * (left == 0), 1.0 * (left == 1), 1.0 * (left <= 2), 1.0 * (left <= 3)))
     at = write_features(row, at, (1.0 * (left <= 5), 1.0 * (left <= 7), min(max(left - view.knock_limit, 0), 8) / 8))
-    lengths = count(lane(held, 0)), count(lane(held, 1)), count(lane(held, 2)), count(lane(held, 3))
-    at, safest = encode_suit_lengths(row, at, lengths), 0.5
+    at, safest = encode_suit_lengths(row, at, held), 0.5
     for card in each(loose):
         safest = min(safest, moves.beliefs.wants[card])
     draws = (view.stock_size - max(view.rules.wall, 0)) / view.rules.players

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._games.knocking.feature_names import SITUATION_BLOCKS
-from rummy_agents._td.features.match import add_features, encode_match_and_table, opponent_group
+from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, write_features
 from rummy_env._games.knocking.kernel import habits
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, value, value_of, worth_at_least
@@ -85,8 +85,7 @@ def _encode_opponents(view: ViewStruct, moves: Any) -> None:
                 low / 2,
                 held / view.sizes[seat] - 6,
             )
-            group, share = opponent_group(view, seat)
-            add_features(moves.situation, _OPPONENTS + len(numbers) * group, share, numbers)
+            encode_opponent(view, seat, moves.situation, _OPPONENTS, numbers)
 
 
 @kernel

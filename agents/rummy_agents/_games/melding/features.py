@@ -26,7 +26,6 @@ from rummy_env._kernel.cards import (
     count,
     each,
     has,
-    lane,
     only,
     rank_of,
     ranks_in,
@@ -187,14 +186,13 @@ def _encode_hand_detail(
     view: ViewStruct, hand: Multiset, loose: Multiset, laying: bool, fitting: Cards, row: np.ndarray
 ) -> int:
     rules, held = view.rules, loose.once & ~view.rules.wild_cards
-    lengths = count(lane(held, 0)), count(lane(held, 1)), count(lane(held, 2)), count(lane(held, 3))
     paired = tripled = 0
     for rank in each(ranks_in(held)):
         of_its_rank = live(loose, ACES << rank)
         paired, tripled = paired + (of_its_rank >= 2), tripled + (of_its_rank >= 3)
     opened, ready_fitting = laying or has_opened(view.requirements[view.seat]), hand.once & ~loose.once & fitting
     at = write_features(
-        row, encode_suit_lengths(row, _DETAIL, lengths), (paired / 2, tripled / 1, count(held & held >> 1) / 3)
+        row, encode_suit_lengths(row, _DETAIL, held), (paired / 2, tripled / 1, count(held & held >> 1) / 3)
     )
     at = write_features(row, at, (1.0 * opened, count(ready_fitting) / 2, _worth_of(rules, hand, ready_fitting) / 15))
     return write_features(row, at, (size_of(within(loose, rules.wild_cards)) / 2, math.sqrt(value_of(rules, hand)) / 8))

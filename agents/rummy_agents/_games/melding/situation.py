@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._games.melding.feature_names import SITUATION_BLOCKS
-from rummy_agents._td.features.match import add_features, encode_match_and_table, opponent_group
+from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
 from rummy_agents._td.features.table import SITUATION, block_starts, end_block, sum_over, write_features
 from rummy_env._games.melding.kernel.melds import HIGH_ACE, LONGEST_RUN, LOW_ACE, SHORTEST_MELD
 from rummy_env._games.melding.kernel.requirements import cards_in, has_opened, tallied
@@ -109,8 +109,7 @@ def _encode_opponents(view: ViewStruct, row: np.ndarray) -> None:
                 known / 3,
                 view.calls[seat] / 2,
             )
-            group, share = opponent_group(view, seat)
-            add_features(row, _OPPONENTS + len(numbers) * group, share, numbers)
+            encode_opponent(view, seat, row, _OPPONENTS, numbers)
 
 
 @kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from rummy_agents._td.features.table import write_features
 from rummy_agents._td.match_equity import equity_at_deal, is_race, race_unit
+from rummy_env._kernel.cards import Cards, count, lane
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, left_of
 
@@ -61,23 +62,18 @@ def encode_match_and_table(view: ViewStruct, scale: float, row: np.ndarray) -> i
 
 
 @kernel
-def opponent_group(view: ViewStruct, seat: int) -> tuple[int, float]:
-    """A seat's group, 0 for the next opponent, 1 for the previous and 2 for the others, and its share of that group."""
-    if seat == left_of(view, view.seat):
-        return 0, 1.0
-    return (1, 1.0) if left_of(view, seat) == view.seat else (2, 1 / (view.rules.players - 3))
-
-
-@kernel
-def add_features(row: np.ndarray, at: int, share: float, numbers: tuple[float, ...]) -> None:
+def encode_opponent(view: ViewStruct, seat: int, row: np.ndarray, at: int, numbers: tuple[float, ...]) -> None:
+    """Add a seat's numbers to a block of `for_opponents`: as the next opponent, the previous, or one of the others."""
+    group = 0 if seat == left_of(view, view.seat) else 1 if left_of(view, seat) == view.seat else 2
+    share = 1.0 if group < 2 else 1 / (view.rules.players - 3)
     for place, number in enumerate(numbers):
-        row[at + place] += share * number
+        row[at + len(numbers) * group + place] += share * number
 
 
 @kernel
-def encode_suit_lengths(row: np.ndarray, at: int, lengths: tuple[int, int, int, int]) -> int:
+def encode_suit_lengths(row: np.ndarray, at: int, cards: Cards) -> int:
     """The lengths of the four suits, longest first, so that no suit is told from another."""
-    a, b, c, d = lengths
+    a, b, c, d = count(lane(cards, 0)), count(lane(cards, 1)), count(lane(cards, 2)), count(lane(cards, 3))
     a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
     second, third = min(a, c), max(b, d)
     return write_features(

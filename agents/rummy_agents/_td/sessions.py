@@ -1,18 +1,21 @@
 """One session of a learner's play: a few thousand examples, under one set of rules, against a league."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from rummy_agents._beliefs.learning import EXAMPLE
-from rummy_agents._core.agent import Agent, AgentError, IllegalMove
+from rummy_agents._core.agent import Agent, AgentError, IllegalMove, agents_key
+from rummy_agents._core.driver import Driver
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
-from rummy_agents._core.play_loop import HAND_OVER, ILLEGAL_MOVE
+from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED
+from rummy_agents._core.process import Processes
+from rummy_agents._core.seating import blamed
 from rummy_agents._td.agent import value_policy
 from rummy_agents._td.network import ValueNetwork
-from rummy_agents._td.python_opponents import PythonOpponents
-from rummy_agents._td.self_play import SESSION, gather_examples
+from rummy_agents._td.self_play import ENOUGH, NEW_GAME, SESSION, gather_examples
 from rummy_agents._td.settings import Tuning
 from rummy_env._game.setup import Setup
 from rummy_env._kernel.rng import branch
@@ -20,7 +23,8 @@ from rummy_env._rules.options import Rules
 
 League: TypeAlias = Sequence[tuple[Agent | ValueNetwork, float]]  # each opponent, with its share of the seats
 
-_PLAYED_BY_PYTHON = CompiledPolicy(0, np.zeros(1), np.dtype(np.int8))
+_NOT_COMPILED = CompiledPolicy(0, np.zeros(1), np.dtype(np.int8))
+_ROW = np.zeros(1, np.int64)  # the driver's only game
 _BELIEF_ROOM = 16_384
 
 
@@ -41,27 +45,42 @@ def _policy(member: Agent | ValueNetwork, rules: Rules, learner: ValueNetwork) -
         member._check(rules)
     except AgentError:
         return _policy(learner, rules, learner)
-    return member._compiled(rules) or _PLAYED_BY_PYTHON
+    return member._compiled(rules) or _NOT_COMPILED
 
 
-def play_session(rules: Rules, network: ValueNetwork, league: League, tuning: Tuning, key: int) -> Experience:
-    setup, learner, (members, shares) = Setup(rules), _policy(network, rules, network), zip(*league, strict=True)
-    policies = [_policy(member, rules, network) for member in members]
+def play_session(
+    rules: Rules, network: ValueNetwork, league: League, tuning: Tuning, key: int, processes: Processes | None
+) -> Experience:
+    """Compiled opponents move inside `gather_examples`. It stops for any others, which a driver seats and asks."""
+    setup, (members, shares) = Setup(rules, match=True), zip(*league, strict=True)
+    learner, *policies = (_policy(member, rules, network) for member in (network, *members))
     seated = PolicyHandles([policy for policy in policies for _ in range(rules.players)])
+    driven = [member for member, policy in zip(members, policies, strict=True) if not policy.code]
+    numbers = np.array([*(driven.index(member) if member in driven else CALLER for member in members), CALLER])
     states, sessions, studied = setup.states(2, key), np.zeros(1, SESSION), np.empty(_BELIEF_ROOM, EXAMPLE)
-    session = sessions[0]
+    session, view = sessions[0], states[0]["live_view"]
     session["rng"]["state"] = branch(key, 0)
     session["trace"], session["temperature"], session["mirror"] = tuning.trace, tuning.temperature, tuning.mirror
     arguments = (states, sessions, learner.params, seated.handles, np.cumsum(shares) / np.cumsum(shares)[-1], studied)
-    python_opponents = PythonOpponents(setup, members, states[:1], session)
-    try:
-        while (stop := gather_examples(*arguments)) != HAND_OVER:
-            if stop == ILLEGAL_MOVE:
+
+    def play() -> int:
+        try:
+            if (stop := gather_examples(*arguments)) == ILLEGAL_MOVE:
                 raise IllegalMove("moved illegally")
-            python_opponents.move()
-    except Exception as error:
-        raise python_opponents.blame(error) from error.__cause__ or error
-    finally:
-        python_opponents.leave()
+        except Exception as error:
+            handle = session["seating"][seat := int(view["mover"])]
+            if session["in_play"] and handle != CALLER and isinstance(agent := members[handle // rules.players], Agent):
+                raise blamed(agent.name, seat, error) from error
+            raise
+        return stop
+
+    with closing(Driver(setup, states[:1], driven, agents_key(key), processes)) as driver:
+        while (stop := play()) != ENOUGH:
+            if stop == NEW_GAME:
+                driver.seat(_ROW, numbers[session["seating"][: rules.players] // rules.players])
+            elif stop == PAUSED:
+                driver.move(_ROW)
+            elif stop == HAND_OVER:
+                driver.deal_on(_ROW)
     examples = tuple(session[name][: session["examples"]] for name in ("features", "heads", "targets"))
     return Experience(examples, studied[: session["belief_examples"]], int(session["hands"]), float(session["points"]))
