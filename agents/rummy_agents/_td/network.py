@@ -36,7 +36,7 @@ class Architecture(BaseModel):
 
     value: _Widths
     beliefs: _Widths
-    unit: float = Field(0.0, ge=0)
+    unit: float = Field(default=0.0, ge=0)
     weighs_variations: bool = True
     numbers_contracts: bool = False
 
