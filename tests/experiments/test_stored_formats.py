@@ -1,5 +1,6 @@
-"""Files written by the first release, which every later one must open. Add to tests/stored; never remake it."""
+"""Files in each format, which every later release must open. Add to tests/stored; never remake it."""
 
+import hashlib
 import shutil
 import statistics
 from pathlib import Path
@@ -25,6 +26,13 @@ def test_a_result_folder_of_format_1():
     assert result.summary["mean_score"][0] == pytest.approx(101 / 13)
     assert result.record(0).replay().hand_scores == [(-7, 7)], "a stored record"
     assert result.record(12).replay().hand_scores == [(-33, 33)], "one that is played again"
+
+
+def test_the_packed_moves_of_format_2():
+    """They keep some of the kernel's log entries whole, so a change to those needs a migration."""
+    result = load(STORED / "result-2-kentucky")
+    moves = " ".join(move for hand in range(30) for move in result.record(hand).hands[0].actions)
+    assert hashlib.sha256(moves.encode()).hexdigest()[:16] == "8512037ac397ea3a"
 
 
 @pytest.mark.parametrize(

@@ -127,8 +127,7 @@ class DatasetRun(DatasetOptions, Run):
         table = plan(self.played, made * 2 if len(made) == 1 else made, hands=self.hands, seed=self.seed)
         table.schedule = planned = _planned(table, self.hands, self.features, self.hidden)
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
-        how = self.out, self.workers, self.cluster, self.progress
-        with running(DATASET, planned, planned.setup.rules, *how) as runner:
+        with running(planned, planned.setup.rules, self) as runner:
             assert runner.folder
             _write_parts(runner, runner.folder, planned, table, self.verify)
             return Dataset(runner.folder)

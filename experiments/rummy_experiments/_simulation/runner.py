@@ -1,6 +1,5 @@
 """Getting a run's work done: on this machine or a cluster, and without doing again what its folder already holds."""
 
-import os
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -14,6 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rummy_agents._core.agent import AgentError, Usage
 from rummy_env._rules.options import Rules
+from rummy_experiments._options.models import PlayOptions
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
@@ -21,14 +21,9 @@ from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.bot_files import note_files
 from rummy_experiments._simulation.storing.claim import announce_reuse, claimed
-from rummy_experiments._simulation.storing.folder import (
-    FAILED_HAND,
-    MANIFEST,
-    write_bytes,
-    write_manifest,
-)
+from rummy_experiments._simulation.storing.folder import FAILED_HAND, MANIFEST, write_bytes, write_manifest
 from rummy_experiments._simulation.storing.staleness import StalenessCheck, stale
-from rummy_experiments._simulation.storing.store import FolderStore, NoStore, Store, folder_of
+from rummy_experiments._simulation.storing.store import FolderStore, Store
 from rummy_experiments._workers.pool import Job, Workers, worker_count
 
 if TYPE_CHECKING:
@@ -81,7 +76,7 @@ class Runner:
     def stores(self, tables: Sequence[Table], name: str = "tables", numbers: Sequence[int] = ()) -> list[Store]:
         """Where each table's chunks go: a numbered result folder of its own, or nowhere if the run has no folder."""
         if self.folder is None:
-            return [NoStore()] * len(tables)
+            return [Store()] * len(tables)
         folders = [self.folder / name / f"{number:04}" for number in numbers or range(len(tables))]
         for table, folder in zip(tables, folders, strict=True):
             if not (folder / MANIFEST).exists():
@@ -90,9 +85,9 @@ class Runner:
 
     def cut_short(self, table: Table, store: Store, samples: int) -> None:
         """Note that a table stopped with the chunk that made up so many samples, so that its folder can be opened."""
-        if samples and (folder := folder_of(store)):
-            kept = table.schedule.chunk((samples - 1) // table.schedule.chunk_samples).stop
-            write_manifest(folder, "simulate", table.changed(samples=kept).schedule.model_dump(mode="json"))
+        if samples and store.folder:
+            played = table.schedule.chunk((samples - 1) // table.schedule.chunk_samples).stop
+            write_manifest(store.folder, "simulate", table.changed(samples=played).schedule.model_dump(mode="json"))
 
     def chunks(
         self, tables: Sequence[Table], stores: Sequence[Store], player: type[ChunkPlayer] = ChunkPlayer
@@ -110,7 +105,7 @@ class Runner:
                 for number in range(table.schedule.chunks):
                     if number not in store:
                         begun.append(place)
-                        yield player(table, number, folder_of(store))
+                        yield player(table, number, store.folder)
 
         total, unit = sum(schedule.games for schedule in schedules), "matches" if schedules[0].match else "hands"
         played = self.workers.in_order(missing(), alone=sum(schedule.chunks for schedule in schedules) == 1)
@@ -122,8 +117,8 @@ class Runner:
                         chunk = store[number]
                     else:  # after a forfeit, jobs of an earlier table may still come in
                         chunk = next(made for made in played if begun.popleft() == place)
-                        if chunk.files and (folder := folder_of(store)):
-                            note_files(folder, chunk.files)
+                        if chunk.files and store.folder:
+                            note_files(store.folder, chunk.files)
                         store[number] = chunk
                     if chunk.hands:  # a forfeit has none
                         result._add(chunk)
@@ -143,44 +138,35 @@ class Runner:
         from rummy_experiments._simulation.storing.parquet import read_frame, write_frame
 
         paths = [self.folder and self.folder / name / f"{number:06}.parquet" for number in range(len(jobs))]
-        kept = [path if path and path.exists() else None for path in paths]
-        if kept and kept[0]:
+        stored = [path if path and path.exists() else None for path in paths]
+        if stored and stored[0]:
             if self.folder and self._staleness:
                 [again] = self.workers.in_order(jobs[:1], alone=True)
-                if not again.equals(read_frame(kept[0])):
+                if not again.equals(read_frame(stored[0])):
                     raise stale(self.folder, jobs[0].agents)
             self._announce_reuse()
-        missing = [job for job, path in zip(jobs, kept, strict=True) if not path]
+        missing = [job for job, path in zip(jobs, stored, strict=True) if not path]
         done = self.workers.in_order(missing, alone=len(missing) == 1)
         with progress_bar(len(jobs), "parts", len(jobs) > 1 and self.progress) as advance, closing(done):
-            for path, stored in zip(paths, kept, strict=True):
-                frame = read_frame(stored) if stored else next(done)
-                if path and not stored:
+            for path, found in zip(paths, stored, strict=True):
+                frame = read_frame(found) if found else next(done)
+                if path and not found:
                     write_frame(path, frame)
                 advance(1)
                 yield frame
 
 
 @contextmanager
-def running(
-    kind: str,
-    run: BaseModel,
-    played: Rules,
-    out: str | os.PathLike[str] | None = None,
-    workers: int | None = None,
-    cluster: str | None = None,
-    progress: bool | None = None,
-    verify: bool = True,
-) -> Iterator[Runner]:
+def running(run: BaseModel, played: Rules, how: PlayOptions) -> Iterator[Runner]:
     """A runner that holds its workers and, if it has one, its folder. `run` is all that decides the rows."""
-    pool = Workers(worker_count(workers))
-    if cluster is not None:
+    pool = Workers(worker_count(how.workers))
+    if how.cluster is not None:
         from rummy_experiments._workers.cluster import ClusterWorkers
 
-        pool = ClusterWorkers(cluster, workers and pool.count)
-    with pool, nullcontext() if out is None else claimed(out, kind, run, played) as folder:
+        pool = ClusterWorkers(how.cluster, how.workers and pool.count)
+    with pool, nullcontext() if how.out is None else claimed(how.out, how.kind, run, played) as folder:
         try:
-            yield Runner(pool, folder, progress, verify)
+            yield Runner(pool, folder, how.progress, how.verify)
         except AgentError as error:
             if folder and error.record:
                 write_bytes(path := folder / FAILED_HAND, str(error.record).encode())

@@ -34,8 +34,7 @@ class Simulation(SimulateOptions, Run):
         table, played = self.table, self.table.schedule.setup.rules
         with compiling_alongside(played, worker_count(self.workers)):
             compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
-            how = self.out, self.workers, self.cluster, self.progress, self.verify
-            with running(self.kind, table.schedule, played, *how) as runner:
+            with running(table.schedule, played, self) as runner:
                 store = FolderStore(runner.folder) if runner.folder else scratch_store(table.schedule)
                 [result] = runner.results([table], [store])
                 if runner.folder:

@@ -51,8 +51,7 @@ class Study(PlayOptions, Run):
 
     def run(self) -> Findings:
         """Play the study, or what its folder lacks of it."""
-        how = self.out, self.workers, self.cluster, self.progress, self.verify
-        with running(self.kind, self, self.played, *how) as runner:
+        with running(self, self.played, self) as runner:
             findings = self.play(runner)
             findings.notes += runner.caps.notes() + usage_notes(runner.usage.items())
             findings.title = with_random_moves(findings.title, runner.usage.items())

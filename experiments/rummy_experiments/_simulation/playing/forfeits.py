@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt
 
 from rummy_agents._core.agent import AgentError
-from rummy_env._base.errors import first_problem
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, ResultError, write_bytes
-from rummy_experiments._simulation.storing.store import Store, folder_of
+from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, read_json, write_bytes, write_json
+from rummy_experiments._simulation.storing.store import Store
 
 
 class Offence(BaseModel):
@@ -39,18 +38,15 @@ class RefereedPlayer(ChunkPlayer):
             return Forfeit({}, {}, files=self.table.files(), offence=offence)
 
 
-class RefereedStore:
+class RefereedStore(Store):
     """A table's store and its forfeit, which is kept so that a run that goes on later does not judge it anew."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._offence = store, None
-        self.folder = folder_of(store)
+        self.folder = store.folder
         self._path = self.folder and self.folder / "forfeit.json"
         if self._path and self._path.exists():
-            try:
-                self._offence = Offence.model_validate_json(self._path.read_bytes())
-            except ValidationError as error:
-                raise ResultError(f"{self._path} is damaged: {first_problem(error)}") from None
+            self._offence = read_json(self._path, Offence)
 
     def _covering(self, number: int) -> Offence | None:
         return self._offence if self._offence and number >= self._offence.chunk else None
@@ -69,4 +65,4 @@ class RefereedStore:
         self._offence = chunk.offence
         if self._path:
             write_bytes(self._path.with_name(FORFEITED_HAND), chunk.offence.record.encode())
-            write_bytes(self._path, chunk.offence.model_dump_json().encode())
+            write_json(self._path, chunk.offence)

@@ -12,7 +12,7 @@ from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.storing.bot_files import changed_files
 from rummy_experiments._simulation.storing.folder import ResultError
-from rummy_experiments._simulation.storing.store import Store, folder_of
+from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._workers.pool import Workers
 
 _DEALS, _MATCHES = 8, 1  # to play again at a table, each from every seat
@@ -37,7 +37,7 @@ class StalenessCheck:
 
     def check(self, tables: Sequence[Table], stores: Sequence[Store]) -> None:
         for table, store in zip(tables, stores, strict=True):
-            if (folder := folder_of(store)) and (changed := changed_files(folder, table.agents)):
+            if store.folder and (changed := changed_files(store.folder, table.agents)):
                 advice = "choose a new folder; or, if that file does not affect its play, go on with --no-verify"
                 raise ResultError(f"{self._folder} holds hands played before the file {changed[0]} changed: {advice}")
             unseen = [agent for agent in table.agents if agent.name not in self._passed]

@@ -2,7 +2,7 @@
 
 import tempfile
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
 from rummy_experiments._simulation.planning.schedule import Schedule, longest_game
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
@@ -14,23 +14,30 @@ _MAX_HANDS_IN_MEMORY = 4_000_000
 _MAX_RECORDS_IN_MEMORY = 100_000
 
 
-class Store(Protocol):
-    def __contains__(self, number: int) -> bool: ...
+class Store:
+    """A table's chunks by number. This one keeps none: it is for chunks that are counted, and not wanted again."""
 
-    def __getitem__(self, number: int) -> PlayedHands: ...
+    folder: Path | None = None
 
-    def __setitem__(self, number: int, chunk: PlayedHands) -> None: ...
+    def __contains__(self, number: Any) -> bool:
+        return False
+
+    def __getitem__(self, number: int) -> PlayedHands:
+        raise ResultError("a study keeps its hands only in a folder: give it one with out=")
+
+    def __setitem__(self, number: int, chunk: PlayedHands) -> None:
+        pass
 
 
-def folder_of(store: Store) -> Path | None:
-    return getattr(store, "folder", None)
+class _MemoryStore(dict[int, PlayedHands], Store):
+    """For a run that has no folder."""
 
 
-class FolderStore:
+class FolderStore(Store):
     """`hands/N.parquet` is written last, so a chunk that has one is whole."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder: Path = folder
 
     def _path(self, part: str, number: int) -> Path:
         return self.folder / part / f"{number:06}.{_SUFFIXES.get(part, 'parquet')}"
@@ -73,23 +80,9 @@ class _ScratchStore(FolderStore):
         super().__init__(Path(self._scratch.name))
 
 
-class NoStore:
-    """For chunks that are counted as they come, and not wanted again."""
-
-    def __contains__(self, number: int) -> bool:
-        return False
-
-    def __getitem__(self, number: int) -> PlayedHands:
-        raise ResultError("a study keeps its hands only in a folder: give it one with out=")
-
-    def __setitem__(self, number: int, chunk: PlayedHands) -> None:
-        pass
-
-
 def scratch_store(schedule: Schedule) -> Store:
     """Somewhere for the chunks of a run that has no folder."""
     hands, records = min(longest_game(schedule.setup), 10), min(schedule.records, schedule.games)
     if schedule.games * hands > _MAX_HANDS_IN_MEMORY or records * hands > _MAX_RECORDS_IN_MEMORY:
         return _ScratchStore()
-    chunks: dict[int, PlayedHands] = {}
-    return chunks
+    return _MemoryStore()
