@@ -21,7 +21,14 @@ from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.bot_files import note_files
 from rummy_experiments._simulation.storing.claim import announce_reuse, claimed
-from rummy_experiments._simulation.storing.folder import FAILED_HAND, MANIFEST, write_bytes, write_manifest
+from rummy_experiments._simulation.storing.folder import (
+    FAILED_HAND,
+    MANIFEST,
+    ResultError,
+    read_manifest,
+    write_bytes,
+    write_manifest,
+)
 from rummy_experiments._simulation.storing.staleness import StalenessCheck, stale
 from rummy_experiments._simulation.storing.store import FolderStore, Store
 from rummy_experiments._workers.pool import Job, Workers, worker_count
@@ -81,6 +88,8 @@ class Runner:
         for table, folder in zip(tables, folders, strict=True):
             if not (folder / MANIFEST).exists():
                 write_manifest(folder, "simulate", table.schedule.model_dump(mode="json"))
+            elif read_manifest(folder).run.get("chunk_samples") != table.schedule.chunk_samples:
+                raise ResultError(f"{folder} holds chunks of another size, from another release: choose a new folder")
         return list(map(FolderStore, folders))
 
     def cut_short(self, table: Table, store: Store, samples: int) -> None:

@@ -14,6 +14,7 @@ from rummy_env._base import files
 from rummy_experiments import compare, simulate, stakes, tournament
 
 FIELD = ["greedy", "greedy:knock=0", "greedy:knock=5"]
+ONE_FAILS = [*FIELD[:2], "exec:false"]
 COMMAND = [sys.executable, "-m", "rummy_experiments._cli", "tournament", "gin", *FIELD, "--hands", "40000"]
 
 
@@ -101,11 +102,12 @@ def test_a_run_goes_on_after_the_disk_fills_at_each_new_file(play, tmp_path, mon
 def test_chunks_of_another_size_are_never_mixed_in(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr("rummy_experiments._simulation.planning.schedule._CHUNK_MICROSECONDS", 200)
-        first = tournament("gin", FIELD[:2], hands=200, out=tmp_path)
-    whole = rows_in(tmp_path)
+        tournament("gin", FIELD[:2], hands=200, out=tmp_path)
     (tmp_path / "tables/0000/hands/000001.parquet").unlink()
-    assert tournament("gin", FIELD[:2], hands=200, out=tmp_path).standings.equals(first.standings)
-    assert rows_in(tmp_path) == whole
+    before = rows_in(tmp_path)
+    with pytest.raises(RummyError, match="chunks of another size"):
+        tournament("gin", FIELD[:2], hands=200, out=tmp_path)
+    assert rows_in(tmp_path) == before
 
 
 def test_a_file_is_replaced_once_its_reader_has_closed_it(tmp_path, monkeypatch):
