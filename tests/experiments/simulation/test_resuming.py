@@ -68,7 +68,7 @@ def test_a_real_limit_on_writing_is_one_line_and_loses_nothing(unbroken, tmp_pat
 
 RUNS = {
     "simulate": lambda out: simulate("gin", FIELD[:2], matches=4_000, records=2, out=out),
-    "knockout": lambda out: tournament("gin", [*FIELD[:2], "exec:false"], format="knockout", matches=4, out=out),
+    "knockout": lambda out: tournament("gin", ONE_FAILS, format="knockout", matches=4, seed=0, out=out),
     "compare": lambda out: compare("gin", *FIELD[::2], hands=6_000, margin=0, alpha=1e-9, out=out),
     "stakes": lambda out: stakes("gin", [*FIELD[:2], "random"], rounds=30, bankroll=900, out=out),
 }
