@@ -27,8 +27,7 @@ from rummy_env._kernel.layout import MAX_PLAYERS
 from rummy_env._kernel.play import shuffle_pack, start
 from rummy_env._kernel.rng import branch
 from rummy_experiments._luck.events import EVENTS, MAX_EVENTS, MAX_OUTCOMES, OUTCOME_FEATURES, SITUATION_FEATURES
-from rummy_experiments._luck.meter import WEIGHTS
-from rummy_experiments._luck.network import TERMS
+from rummy_experiments._luck.meter import TERMS, WEIGHTS
 from rummy_experiments._luck.trace import list_events
 
 SEED, HANDS_A_BATCH, BATCHES_KEPT, VISITS = 41, 64, 600, 2

@@ -16,7 +16,7 @@ import rummy_agents
 import rummy_env
 from rummy_agents._td.rule_ranges import any_rules
 from rummy_experiments import Estimate, simulate
-from rummy_experiments._stats.batch_means import Measured
+from rummy_experiments._stats.intervals import Measured
 
 SEED = 6_000_000
 GIN, FIRST = "gin-standard", "champion:version=1"

@@ -13,7 +13,7 @@ _IMPORT_PATHS = {
     "advise": "_play.advice",
     "compare": "_studies.contests.comparison",
     "dataset": "_simulation.dataset",
-    "drop_study": "_studies.drop.study",
+    "drop_study": "_studies.drop",
     "exploit": "_training.exploit",
     "knock_study": "_studies.knock.study",
     "load": "_studies.load",
@@ -22,7 +22,7 @@ _IMPORT_PATHS = {
     "run": "_studies.study_file",
     "simulate": "_simulation.simulate",
     "stakes": "_studies.contests.stakes",
-    "sweep": "_studies.sweep.study",
+    "sweep": "_studies.sweep",
     "tournament": "_studies.contests.tournaments",
     "train": "_training.train",
 }

@@ -9,8 +9,8 @@ from importlib import import_module
 
 import typer
 
-from rummy_experiments._cli._app import GROUPS, Command, app
-from rummy_experiments._cli._stdout import diversion
+from rummy_experiments._cli._app import GROUPS, Command, app, diversion
+from rummy_experiments._cli._output import refusal
 
 
 def commands() -> typer.Typer:
@@ -37,8 +37,6 @@ def main(args: list[str] | None = None) -> None:
     except (KeyboardInterrupt, typer.Abort):
         status = 130
     except Exception as error:
-        from rummy_experiments._cli._refusals import refusal
-
         print(f"error: {refusal(error)}", file=sys.stderr)
         status = 2
     sys.exit(status or 0)

@@ -1,12 +1,27 @@
 """The Typer application, and the arguments and options that commands share."""
 
+import os
+import sys
+from contextlib import ExitStack, redirect_stdout
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from rummy_experiments._cli._stdout import divert
 from rummy_experiments._options import option
+
+diversion = ExitStack()  # closing it gives standard output back
+
+
+def divert(wanted: bool) -> bool:
+    """Keep standard output for JSON alone, whatever agents print here or in worker processes."""
+    if wanted:
+        original = os.dup(1)
+        os.dup2(2, 1)
+        diversion.callback(os.close, original)
+        diversion.callback(os.dup2, original, 1)
+        diversion.enter_context(redirect_stdout(sys.stderr))
+    return wanted
 
 
 class Command(TyperCommand):

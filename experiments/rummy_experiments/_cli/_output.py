@@ -1,17 +1,17 @@
-"""Printing tables, JSON and what runs return. Users' text is printed as it is, never read as markup."""
+"""Printing tables, JSON, errors and what runs return. Users' text is printed as it is, never read as markup."""
 
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import to_json
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from rummy_experiments._cli._stdout import diversion
+from rummy_experiments._cli._app import diversion
 
 if TYPE_CHECKING:
     from rummy_experiments._simulation.dataset import Dataset
@@ -23,8 +23,34 @@ _PIPED_WIDTH = 200
 _LONGEST_FIGURE = 40  # characters, with its interval
 
 
+def record_file(text: str) -> str:
+    """The path of a new file that holds the record of a hand that went wrong, in a run with no folder."""
+    with tempfile.NamedTemporaryFile(prefix="rummy-failed-", suffix=".jsonl", delete=False) as file:
+        file.write(text.encode())
+    return file.name
+
+
+def refusal(error: Exception) -> str:
+    """The line for an error that the user's input caused. Any other is raised again."""
+    from rummy_env import RummyError
+
+    if hasattr(error, "format_message"):  # Typer's usage errors
+        message = error.format_message()
+    elif isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, RummyError):
+        message = str(error)
+        if record := getattr(error, "record", None):
+            file = getattr(error, "record_file", None) or record_file(str(record))
+            message += f" (to see the hand: rummy replay {file})"
+    else:
+        raise error
+    return " ".join(message.splitlines())
+
+
 def print_json(value: Any) -> None:
     """NaN becomes null, and a DataFrame a list of rows; or, if its index has a name, its rows by that index."""
+    from pydantic_core import to_json
 
     def plain(thing: Any) -> Any:
         if not hasattr(thing, "columns"):
@@ -50,7 +76,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
 
 def print_findings(findings: "Findings", out: Path | None, as_json: bool) -> None:
     """What every kind of study prints."""
-    from rummy_experiments._cli._refusals import record_file
     from rummy_experiments._display.tables import readable
     from rummy_experiments._simulation.storing.folder import FORFEITED_HAND
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from rummy_experiments._cli._app import LOOK_UP, AsJson, Players, RuleChanges, Seed, Totals, app
+from rummy_experiments._cli._output import print_json, print_table
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 _TYPED, _RECORDED = "A typed position, in which you are seat 0", "A moment in a record"
@@ -58,7 +59,6 @@ def advise(
     from rummy_env._base.checks import whole_number
     from rummy_env._game.totals import at_score
     from rummy_env._rules.presets import PRESETS
-    from rummy_experiments._cli._output import print_json, print_table
     from rummy_experiments._play.advice import SAMPLES, Adviser
     from rummy_experiments._play.sources import named_hands
 

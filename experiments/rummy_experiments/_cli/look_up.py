@@ -1,10 +1,11 @@
-"""Commands that answer without playing: games, agents, rules, melds and score."""
+"""Commands that answer without playing: games, agents, rules, melds, score and warm."""
 
 from typing import Annotated
 
 import typer
 
-from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, app
+from rummy_experiments._cli._app import LOOK_UP, AsJson, GameName, Players, RuleChanges, Workers, app
+from rummy_experiments._cli._output import print_json, print_table
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 Cut = Annotated[str | None, typer.Option(metavar="CARD", help="In Indian Rummy, the card that names the wild rank.")]
@@ -14,7 +15,6 @@ Cut = Annotated[str | None, typer.Option(metavar="CARD", help="In Indian Rummy, 
 def games(as_json: AsJson = False) -> None:
     """List the games."""
     from rummy_env._rules.presets import GAMES, PRESETS
-    from rummy_experiments._cli._output import print_json, print_table
 
     found = [(name, GAMES[game].players, about) for name, (game, _, about) in PRESETS.items()]
     if as_json:
@@ -27,7 +27,6 @@ def games(as_json: AsJson = False) -> None:
 def agents(as_json: AsJson = False) -> None:
     """List the shipped agents and their parameters."""
     from rummy_agents._registry.built_in import BUILT_IN
-    from rummy_experiments._cli._output import print_json, print_table
 
     found = [(name, agent.games_text(), agent.about, agent.params()) for name, agent in BUILT_IN.items()]
     if as_json:
@@ -42,7 +41,6 @@ def agents(as_json: AsJson = False) -> None:
 def rules(game: GameName, players: Players = None, rule: RuleChanges = None, as_json: AsJson = False) -> None:
     """Write out a game's rules, from the options in force."""
     from rummy_env.render._rules_text import rules_text
-    from rummy_experiments._cli._output import print_json
 
     played = chosen_rules(game, players, rule)
     if as_json:
@@ -63,7 +61,6 @@ def melds(
     """Sort cards into the melds that leave least value in the hand."""
     from rummy_env import arrange, max_meld_value
     from rummy_env.render._text import cards_text, count_text
-    from rummy_experiments._cli._output import print_json
 
     played = chosen_rules(game, players, rule)
     best, most = arrange(played, cards, cut=cut), max_meld_value(played, cards, cut=cut)
@@ -102,7 +99,6 @@ def score(
     from rummy_env._kernel.layout import MAX_PLAYERS
     from rummy_env._rules.cards import words
     from rummy_env.render._text import outcome_text
-    from rummy_experiments._cli._output import print_json
 
     def dashless(typed: list[str]) -> list[str]:
         return ["" if cards.strip() == "-" else cards for cards in typed]
@@ -115,3 +111,24 @@ def score(
         print_json(outcome)
     else:
         print(outcome_text(played, outcome))
+
+
+@app.command(rich_help_panel=LOOK_UP)
+def warm(
+    games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, all.")] = None,
+    prune: Annotated[bool, typer.Option("--prune", help="Also remove what other versions left in the cache.")] = False,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compile the engine, the environments and the shipped agents ahead of time."""
+    from rummy_env._kernel.compiler.cache import cache_root
+    from rummy_experiments._simulation.playing import warming
+
+    ready = warming.warm(games or [], workers)
+    removed = warming.prune() if prune else 0
+    if as_json:
+        print_json({"games": ready, "cache": cache_root(), "removed": removed})
+    else:
+        print(f"Compiled for {', '.join(ready)}. The cache is {cache_root()}.")
+        if prune:
+            print(f"Stale entries removed: {removed:,}.")

@@ -1,5 +1,6 @@
-"""`rummy play`."""
+"""Commands to watch and play hands: play, replay, review and serve."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +10,15 @@ from rummy_experiments._cli._app import (
     HINT_SAMPLES,
     PLAY,
     AdviserName,
+    AsJson,
     GameName,
     HintSamples,
     Players,
     RuleChanges,
     app,
+    large_count,
 )
+from rummy_experiments._cli._output import print_findings, print_json, print_table
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
 
@@ -53,3 +57,124 @@ def play(
     dealt = Game(played, seed=seed, match=match, contract=contract)
     with closing(Session(dealt, opponents)) as session, suppress(EOFError):
         Terminal(session, hints).play(out)
+
+
+@app.command(rich_help_panel=PLAY)
+def replay(
+    file: Annotated[Path, typer.Argument(help="A record, or a result folder.")],
+    hand: Annotated[int | None, typer.Option(help="Only this hand, from 0. A folder needs it.")] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="Your bots, if an earlier release did not store the hand.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the hands to a new record file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a record again, checking every action and the score. Moves are numbered as for advise --move."""
+    from rummy_env import RummyError
+    from rummy_env._game.replay import begin, replayed
+    from rummy_env.render._text import seat_names
+    from rummy_experiments._family.narration import Names
+    from rummy_experiments._family.presenter import presenter_of
+    from rummy_experiments._play.sources import named_hands
+
+    if save and save.exists():
+        raise RummyError(f"{save} exists already")
+    record = named_hands(file, hand, agent or None)
+    if save:
+        record.save(save)
+    if as_json:
+        print_json(record.hands)
+        return
+    for number, (recorded, game) in enumerate(replayed(record), hand or 0):
+        names = Names(seat_names(game.rules.players, recorded.agents))
+        print(f"Hand {number}: {', '.join(names)}. Seat {recorded.deal.dealer} dealt.", begin(recorded), sep="\n")
+        for moves, sentence in presenter_of(game.rules).story(game.view(0), names):
+            print(f"{moves:>7}  {sentence}")
+        print("The record stops here.\n" * (not game.is_over) + f"{game}\n")
+
+
+@app.command(rich_help_panel=PLAY)
+def review(
+    file: Annotated[Path, typer.Argument(help="A record, or a result folder.")],
+    hand: Annotated[int | None, typer.Option(help="Only this hand, from 0, with every move listed.")] = None,
+    hands: Annotated[
+        int | None,
+        typer.Option(metavar="N", parser=large_count, help="Only the first N hands; by default, 500 of a folder."),
+    ] = None,
+    seat: Annotated[list[int] | None, typer.Option(help="Only this seat's moves. Repeat it.")] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Who values the moves; by default, champion.")
+    ] = None,
+    agent: Annotated[
+        list[str] | None, typer.Option(help="Your bots, if an earlier release did not store the hands.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a graph, as PNG, PDF or SVG.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the best move at each turn of a record, what the played one lost, and each player's luck."""
+    from rummy_experiments._display.tables import readable
+    from rummy_experiments._review.review import review
+
+    if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise typer.BadParameter(f"name a .png, .pdf or .svg file, not {plot.name!r}", param_hint="--plot")
+    found = review(file, hand=hand, hands=hands, seats=seat or None, judge=judge, agents=agent or None)
+    if plot:
+        found.plot(plot)
+    if as_json:
+        print_findings(found, None, as_json)
+        return
+    print(found.title)
+    for heading, frame in found._shown().items():
+        headings, rows = readable(frame)
+        if heading == "Players":  # a column for each, as they have many figures
+            headings, *rows = map(list, zip(headings, *rows, strict=True))
+        if rows:
+            print(f"\n{heading}\n")
+            print_table(headings, rows, numbers=heading == "Players")
+    print("", *found.notes, sep="\n")
+    if len(found.worst):
+        worst = found.worst.loc[found.worst["loss"].idxmax()]
+        where = f"{shlex.quote(str(file))} --hand {worst['hand']} --move {worst['move']}"
+        print(f"To see the position of the worst move: rummy advise {where}")
+    if found.hands["hand"].nunique() > 1:
+        print("Add --hand N to list every move of one hand.")
+    print(f"The graph is {plot}." if plot else "Add --plot FILE to save a graph.")
+
+
+@app.command(rich_help_panel=PLAY)
+def serve(
+    replays: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE|DIR]...", help="Records and result folders to replay.")
+    ] = None,
+    agent: Annotated[list[str] | None, typer.Option(help="Offer this agent too; see `rummy agents`.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on. Whoever reaches it can play.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8051,
+    browser: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
+    adviser: AdviserName = None,
+    samples: HintSamples = HINT_SAMPLES,
+) -> None:
+    """Open a card table in the browser, to play agents and to replay hands."""
+    import socket
+    from importlib.util import find_spec
+
+    from rummy_env import RummyError
+
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise RummyError("rummy serve needs the web extra: in the project's folder, pip install '.[web]'")
+
+    import uvicorn
+
+    from rummy_experiments._play.advice import Adviser
+    from rummy_experiments._web.app import table_app
+
+    table = table_app(agent or (), replays or (), Adviser(adviser, samples), host)
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise RummyError(f"cannot listen, so try another --host or --port: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or each answer waits 40 ms
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
+    if browser:
+        typer.launch(address)
+    uvicorn.Server(uvicorn.Config(table, log_level="warning", server_header=False)).run([listener])

@@ -1,20 +1,26 @@
 """Figures, drawn without pyplot, so that no window opens and no global state changes."""
 
+import io
 import os
+import sys
 import textwrap
+import warnings
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from matplotlib import font_manager, get_cachedir
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rummy_env._base.files import atomic
-from rummy_experiments._display.figure import Chart
 from rummy_experiments._display.tables import interval_text
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -22,6 +28,50 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 GREY = "#8A8F98"
 _OFF_SCALE = 4  # how many times the width of the main group a row may lie from it, and still be drawn to scale
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    """The name of a font that has a character, Matplotlib's usual one if possible."""
+    usual = font_manager.findfont(font_manager.FontProperties())
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda font: (font.fname != usual, font.name)):
+        if font.name.replace(" ", "").lstrip(".").startswith("LastResort"):  # it has a box for every character
+            continue
+        try:
+            if font_manager.get_font(font.fname).get_char_index(ord(character)):
+                return font.name
+        except (OSError, RuntimeError):  # a font that was removed after Matplotlib listed it
+            continue
+    return None
+
+
+@cache
+def _say_once(note: str) -> None:
+    print(note, file=sys.stderr)
+
+
+class Chart(Figure):
+    """The figure that every plot is drawn on. It finds fonts for labels in any script."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        lacking: set[str] = set()
+        for text in self.findobj(Text):
+            families = {each: _family_with(each) for each in text.get_text() if not each.isascii()}
+            text.set_fontfamily(list(dict.fromkeys([*text.get_fontfamily(), *filter(None, families.values())])))
+            lacking |= {character for character, family in families.items() if not family}
+        if lacking:
+            _say_once(
+                "Some characters of the labels are drawn as boxes, since no installed font has them. Install one that "
+                f"does, such as Noto Sans CJK, and delete the font list in {get_cachedir()}."
+            )
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        """So that a notebook shows it even where pyplot has never been used."""
+        self.savefig(picture := io.BytesIO(), format="png", dpi=90)
+        return picture.getvalue()
 
 
 def label(text: object, width: int = 26) -> str:
@@ -37,11 +87,11 @@ def saved(figure: Figure, path: str | os.PathLike[str] | None) -> Figure:
     return figure
 
 
-def plain(axes: Axes, title: str) -> None:
+def plain(axes: Axes, title: str, grid: Literal["x", "both"] = "x") -> None:
     axes.set_title(title, loc="left", fontsize=11)
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x", color="#E6E8EB")
+    axes.grid(axis=grid, color="#E6E8EB")
     axes.set_axisbelow(True)
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
@@ -121,4 +171,11 @@ def summary_figure(title: str, summary: pd.DataFrame, endings: pd.Series, player
     last.set_xticks([])
     last.spines["bottom"].set_visible(False)
     figure.suptitle(f"{title}, with 95% intervals", x=0.01, ha="left", fontweight="bold", wrap=True)
+    return figure
+
+
+def titled(title: str, width: float, height: float) -> Figure:
+    figure = Chart(figsize=(width, height), layout="constrained")
+    shortened = textwrap.shorten(title, 200, placeholder="…")
+    figure.suptitle(label(shortened, int(width * 9.5)), x=0.01, ha="left", fontweight="bold")
     return figure

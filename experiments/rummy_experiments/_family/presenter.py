@@ -4,11 +4,11 @@ Compiled code reaches the rest of a family's folder, `luck` and `stopping`, thro
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.setup import match_hands
@@ -61,16 +61,7 @@ class Ending(NamedTuple):
     told: str | tuple[str, ...]
 
 
-SHARED_KINDS = {
-    "draw": MoveKind("D", "Draw from the stock", answer="no"),
-    "take": MoveKind("T", "Take the discard", "take {card}", answer="yes", error="bad take"),
-    "discard": MoveKind("X", "Discard the picked card"),
-}
 _STEP = MoveKind("", "A step by which a learner builds a meld", "play {action}")
-SHARED_ENDINGS = {  # in which nobody scores
-    "void": Ending("", "void", "The stock is down to the wall, so the hand is void."),
-    "truncated": Ending("", "cut off at the turn limit", "The hand is cut off at the turn limit, and nobody scores."),
-}
 
 
 def by_rank(cards: Iterable[str]) -> Hand:
@@ -96,6 +87,8 @@ def added_up(values: Iterable[int]) -> str:
 class Presenter(ABC):
     """A family's wording, and its way of showing a hand. All is told from a view, so it gives nothing away.
 
+    A family adds its own `kinds` and `endings` to those here, which every game has.
+
     Attributes:
         kinds: the family's kinds of move. Of two that were open together, a review names its error after the later.
         endings: the ways in which its hands end.
@@ -103,8 +96,17 @@ class Presenter(ABC):
         typing_help: the lines of the terminal's help that are about the family's own moves.
     """
 
-    kinds: Mapping[str, MoveKind]
-    endings: Mapping[str, Ending]
+    kinds: ClassVar[dict[str, MoveKind]] = {
+        "draw": MoveKind("D", "Draw from the stock", answer="no"),
+        "take": MoveKind("T", "Take the discard", "take {card}", answer="yes", error="bad take"),
+        "discard": MoveKind("X", "Discard the picked card"),
+    }
+    endings: ClassVar[dict[str, Ending]] = {  # in which nobody scores
+        "void": Ending("", "void", "The stock is down to the wall, so the hand is void."),
+        "truncated": Ending(
+            "", "cut off at the turn limit", "The hand is cut off at the turn limit, and nobody scores."
+        ),
+    }
     leaving: Action | None = None
     typing_help: tuple[str, ...]
 

@@ -9,7 +9,7 @@ import numpy as np
 from rummy_env._game.game import Game
 from rummy_env._rules.outcomes import Arrangement, Outcome
 from rummy_experiments._family.narration import Names, by_name, listed
-from rummy_experiments._family.presenter import SHARED_ENDINGS, presenter_of
+from rummy_experiments._family.presenter import Presenter, presenter_of
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def explain_score(game: Game, names: Names) -> ScoreExplanation:
     outcome, view, presenter = game.outcomes[-1], game.view(0), presenter_of(game.rules)
     seats = []
     for seat, (hand, score) in enumerate(zip(outcome.hands, outcome.scores, strict=True)):
-        lines = presenter.score_lines(view, outcome, seat, names) if outcome.ending not in SHARED_ENDINGS else ()
+        lines = presenter.score_lines(view, outcome, seat, names) if outcome.ending not in Presenter.endings else ()
         seats.append(SeatScore(presenter.in_order(hand, view), score, seat in outcome.winners, list(lines)))
     told = presenter.endings[outcome.ending].told
     headline = told if isinstance(told, str) else names.does(outcome.knocker or 0, *told)

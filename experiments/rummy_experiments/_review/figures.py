@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from rummy_experiments._display.charts import titled
-from rummy_experiments._display.plots import COLOURS, GREY, label, name_rows, plain
+from rummy_experiments._display.plots import COLOURS, GREY, label, name_rows, plain, titled
 from rummy_experiments._family.narration import called
 from rummy_experiments._studies.findings import Findings
 

@@ -1,1 +1,1 @@
-"""Statistics that know nothing of rummy: intervals, ratings and equilibria."""
+"""Statistics that know nothing of rummy: intervals, control variates and ratings."""

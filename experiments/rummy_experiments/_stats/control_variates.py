@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from rummy_experiments._stats.batch_means import BATCHES, by_batch
+from rummy_experiments._stats.intervals import BATCHES, by_batch
 
 # The prior: the first control has a weight near 1, and the others have weights of either sign.
 _FIRST_SPREAD, _OTHER_SPREAD = 0.3, 0.7

@@ -1,1 +1,1 @@
-"""Studies made of many tables: contests, knocking studies and sweeps."""
+"""Studies made of many tables: contests, sweeps, and when to knock or drop."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import pandas as pd
 from pydantic import BaseModel, Field
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INDEX = "findings.json"
+Figures: TypeAlias = dict[str, "Figure"]  # by name
 
 
 class _Index(BaseModel):

@@ -11,12 +11,11 @@ from rummy_agents._registry.make import make
 from rummy_env._rules.options import rules
 from rummy_experiments._display.tables import HEADINGS, interval_text
 from rummy_experiments._simulation.storing.folder import read_manifest
-from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.findings import Figures, Findings
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 WEIGHTS = "weights.safetensors"
 _MEASURES = ("mean_score", "hand_win_rate", "match_win_rate")
@@ -43,8 +42,7 @@ def draw_curves(axes: "Axes", curves: Mapping[Any, pd.DataFrame], column: str, t
         colour = COLOURS[number % len(COLOURS)]
         axes.plot(curve["steps"], curve[column], "o-", color=colour, markersize=3, label=label(name))
         axes.fill_between(curve["steps"], curve[f"{column}_low"], curve[f"{column}_high"], fc=colour, alpha=0.15)
-    plain(axes, title)
-    axes.grid(axis="y", color="#E6E8EB")
+    plain(axes, title, grid="both")
     axes.set(xlabel="steps", xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     if column.endswith("_rate"):
@@ -83,8 +81,8 @@ class TrainingFindings(Findings):
     def agent(self) -> Agent:
         return make(self.weights)
 
-    def figures(self) -> dict[str, "Figure"]:
-        from rummy_experiments._display.figure import Chart
+    def figures(self) -> Figures:
+        from rummy_experiments._display.plots import Chart
 
         curve = self.tables["curve"]
         columns = [name for name in _MEASURES if name in curve]

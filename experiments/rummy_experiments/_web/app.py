@@ -17,8 +17,8 @@ from rummy_env._rules.presets import GAMES, PRESETS
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
+from rummy_experiments._web.games import OpenGames
 from rummy_experiments._web.guards import guard
-from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import ReplayStore
 

@@ -21,16 +21,14 @@ from rummy_experiments._family.narration import Names
 from rummy_experiments._family.presenter import presenter_of
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._play.sources import size_of
-from rummy_experiments._review.labels import LABELS, scale_text
+from rummy_experiments._review.judging import LABELS, scale_text
 from rummy_experiments._review.review import review
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
-from rummy_experiments._web.games import download
+from rummy_experiments._web.games import OpenGames, download
 from rummy_experiments._web.guards import UPLOADS
-from rummy_experiments._web.hand_finder import HandFilter, agent_names, find_hands
-from rummy_experiments._web.open_games import OpenGames
 from rummy_experiments._web.payloads import Json
-from rummy_experiments._web.replay_store import Hands, ReplayStore
+from rummy_experiments._web.replay_store import HandFilter, Hands, ReplayStore, agent_names, find_hands
 
 _MAX_TITLE = 100
 

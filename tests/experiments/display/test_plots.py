@@ -8,9 +8,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
-from rummy_experiments._display import figure
-from rummy_experiments._display.charts import titled
-from rummy_experiments._display.plots import intervals
+from rummy_experiments._display import plots
+from rummy_experiments._display.plots import intervals, titled
 
 
 @pytest.fixture
@@ -18,10 +17,10 @@ def fonts(monkeypatch):
     """Matplotlib's usual fonts alone are installed."""
     usual = [font for font in font_manager.fontManager.ttflist if font.name.startswith(("DejaVu", "Last Resort"))]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", usual)
-    for cached in (figure._family_with, figure._say_once):
+    for cached in (plots._family_with, plots._say_once):
         cached.cache_clear()
     yield font_manager.fontManager
-    figure._family_with.cache_clear()
+    plots._family_with.cache_clear()
 
 
 def drawn(text):
@@ -50,7 +49,7 @@ def test_an_installed_font_that_has_the_characters_is_used(fonts, tmp_path, caps
     font.setupOS2(usWeightClass=700), font.setupPost()
     font.save(tmp_path / "font.ttf")
     fonts.addfont(tmp_path / "font.ttf")
-    figure._family_with.cache_clear(), figure._say_once.cache_clear(), capsys.readouterr()
+    plots._family_with.cache_clear(), plots._say_once.cache_clear(), capsys.readouterr()
     assert drawn("山") != box
     assert not capsys.readouterr().err
 

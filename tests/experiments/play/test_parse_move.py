@@ -3,7 +3,7 @@
 import pytest
 
 from rummy_env import Deal, Game, IllegalAction, rules
-from rummy_experiments._play.parse_move import parse_move
+from rummy_experiments._play.session import parse_move
 
 HANDS = {
     "gin": "AS 2S 3S 7C 7D 7H JD QD KD 4C",

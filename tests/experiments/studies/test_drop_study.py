@@ -6,7 +6,7 @@ import rummy_env
 from rummy_env._game.setup import Setup
 from rummy_experiments import drop_study, load
 from rummy_experiments._games.indian.stopping import read_cell
-from rummy_experiments._studies.stopping.positions import Waiting
+from rummy_experiments._studies.stopping import Waiting
 
 RULES = rummy_env.rules("indian", players=3)
 

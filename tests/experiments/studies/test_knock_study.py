@@ -7,11 +7,11 @@ import rummy_env
 from rummy_env import Game, RummyError
 from rummy_env._game.setup import Setup
 from rummy_experiments import knock_study, load, run, simulate
-from rummy_experiments._stats.equilibrium import equilibrium, support_rates
-from rummy_experiments._studies.knock.chart import solve
+from rummy_experiments._studies.knock.matchups import equilibrium, support_rates
 from rummy_experiments._studies.knock.rule_of_thumb import Condition, compiled, fit, in_words
 from rummy_experiments._studies.knock.rules import edges, named_knocks
-from rummy_experiments._studies.stopping.positions import Waiting
+from rummy_experiments._studies.knock.study import solve
+from rummy_experiments._studies.stopping import Waiting
 
 QUICK = {"base": "greedy", "panel": ["simple"], "workers": 1}
 TWO_OUTS_OR_AHEAD = compiled([(Condition("gin_outs", True, 2),), (Condition("score", True, 80),)])

@@ -7,8 +7,8 @@ import pytest
 import rummy_env
 from rummy_env import RummyError
 from rummy_experiments import load, run, simulate, sweep
-from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
-from rummy_experiments._studies.sweep.grid import grid_of
+from rummy_experiments._stats.intervals import BATCHES, Measured, batched
+from rummy_experiments._studies.sweep import grid_of
 
 AGENTS = ["greedy", "simple"]
 

@@ -7,7 +7,6 @@ import pytest
 
 import rummy_env
 from rummy_experiments._play.session import Session
-from rummy_experiments._web import open_games
 
 KNOCKABLE = "AS 2S 3S 7C 7D 7H JD QD KD 4C"
 
@@ -141,7 +140,7 @@ def test_a_game_is_offered_only_the_agents_that_can_play_it(client):
 
 
 def test_at_the_limit_a_finished_game_makes_room_and_one_in_play_does_not(client, monkeypatch):
-    monkeypatch.setattr(open_games, "MAX_OPEN_GAMES", 2)
+    monkeypatch.setattr("rummy_experiments._web.games.MAX_OPEN_GAMES", 2)
     (first, _), (second, _) = deal(client, "knock"), deal(client, "knock")
     refused = client.post("/api/games", json={"game": "gin", "opponents": ["idle"]})
     assert (refused.status_code, refused.json()["detail"][:16]) == (429, "2 games are open")

@@ -11,16 +11,7 @@ from rummy_env._rules.cards import CODES, RANK_LETTERS
 from rummy_env._rules.outcomes import Arrangement, Hand, Meld, Outcome
 from rummy_env.render._text import count_text
 from rummy_experiments._family.narration import Names, points
-from rummy_experiments._family.presenter import (
-    SHARED_ENDINGS,
-    SHARED_KINDS,
-    Ending,
-    MoveKind,
-    Presenter,
-    added_up,
-    by_rank,
-    card_values,
-)
+from rummy_experiments._family.presenter import Ending, MoveKind, Presenter, added_up, by_rank, card_values
 
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _WHY_IT_COUNTS = ("With no pure run, every card counts.", "With no second run, all but the pure run counts.")
@@ -31,13 +22,13 @@ def _drop_cost(view: View, seat: int) -> int:
 
 
 class Indian(Presenter):
-    kinds = SHARED_KINDS | {
+    kinds = Presenter.kinds | {
         "drop": MoveKind("O", "Drop out of the hand", error="early drop"),
         "declare": MoveKind(
             "K", "Declare with the picked card", "declare with {card}", wins=True, error="early declaration"
         ),
     }
-    endings = SHARED_ENDINGS | {
+    endings = Presenter.endings | {
         "declare": Ending("declared", "saw another declare", ("declare",)),
         "drop": Ending("dropped", "saw all the others drop", ("drop", "leave one player, who wins")),
         "void": Ending("", "void", "The stock has run out for the last time, so the hand is void."),

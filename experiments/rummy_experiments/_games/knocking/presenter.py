@@ -9,30 +9,20 @@ from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
 from rummy_experiments._family.narration import Names
-from rummy_experiments._family.presenter import (
-    SHARED_ENDINGS,
-    SHARED_KINDS,
-    Ending,
-    MoveKind,
-    Presenter,
-    added_up,
-    card_values,
-    left_by,
-    settlement,
-)
+from rummy_experiments._family.presenter import Ending, MoveKind, Presenter, added_up, card_values, left_by, settlement
 
 _KNOCK = MoveKind("K", "Knock with the picked card", "knock with {card}", wins=True, error="early knock")
 _GIN = replace(_KNOCK, deed="go gin with {card}", error="early gin")
 
 
 class Knocking(Presenter):
-    kinds = SHARED_KINDS | {
+    kinds = Presenter.kinds | {
         "pass": MoveKind("P", "Pass", answer="no"),
         "knock": _KNOCK,
         "gin": _GIN,
         "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True, error="early big gin"),
     }
-    endings = SHARED_ENDINGS | {
+    endings = Presenter.endings | {
         "knock": Ending("knocked and won", "lost to a knock", ("knock", "win")),
         "gin": Ending("went gin", "lost to gin", ("go gin",)),
         "undercut": Ending("got undercut", "defended in an undercut", ("knock", "are undercut")),

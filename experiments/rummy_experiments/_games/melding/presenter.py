@@ -13,23 +13,20 @@ from rummy_env._rules.cards import CODES, JOKER_NAME
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Hand, Outcome
 from rummy_experiments._family.narration import Names, points
-from rummy_experiments._family.presenter import (
-    SHARED_ENDINGS,
-    SHARED_KINDS,
-    Ending,
-    MoveKind,
-    Presenter,
-    added_up,
-    by_rank,
-    card_values,
-    settlement,
+from rummy_experiments._family.presenter import Ending, MoveKind, Presenter, added_up, by_rank, card_values, settlement
+from rummy_experiments._games.melding.manual_melds import (
+    contract_melds,
+    fitting,
+    meld_action,
+    readings,
+    refusal,
+    typed_meld,
+    why_not_toward,
 )
-from rummy_experiments._games.melding.contract_melds import contract_melds, why_not_toward
-from rummy_experiments._games.melding.manual_melds import fitting, meld_action, readings, refusal, typed_meld
 
 
 class Melding(Presenter):
-    kinds = SHARED_KINDS | {
+    kinds = Presenter.kinds | {
         "pass": MoveKind("P", "Pass", answer="no", is_news=False),  # in Kentucky most moves only decline a call
         "meld": MoveKind("M", "Meld the picked cards, or set them aside"),
         "lay-down": MoveKind(
@@ -48,7 +45,7 @@ class Melding(Presenter):
             error="bad Kentucky call",
         ),
     }
-    endings = SHARED_ENDINGS | {
+    endings = Presenter.endings | {
         "out": Ending("went out", "saw another go out", ("go out",)),
         "one-turn": Ending("went out in one turn", "saw another go out in one turn", ("go out in one turn",)),
         "stock": Ending("", "the stock ran out", "The stock runs out."),

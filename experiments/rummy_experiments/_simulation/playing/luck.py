@@ -3,8 +3,7 @@
 import numpy as np
 
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_experiments._luck.meter import Meter, dealt_luck, is_zero_sum, make_meter
-from rummy_experiments._luck.network import TERMS
+from rummy_experiments._luck.meter import TERMS, Meter, dealt_luck, is_zero_sum, make_meter
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._stats.control_variates import ControlledScores
 

@@ -27,8 +27,7 @@ from rummy_experiments._simulation.reading.hand_records import checked_hand, gam
 from rummy_experiments._simulation.reading.tally import COMPARABLE, Tally
 from rummy_experiments._simulation.storing.folder import ResultError
 from rummy_experiments._simulation.storing.store import Store
-from rummy_experiments._stats.batch_means import Measured
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, lead_text, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, lead_text, with_interval
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,7 @@ import numpy as np
 
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
-from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
-from rummy_experiments._stats.intervals import Estimate, never_exact, student, wilson
+from rummy_experiments._stats.intervals import BATCHES, Estimate, Measured, batched, never_exact, student, wilson
 
 MEASURES = ("score", "win", "kitty", "match_win")
 _HANDS, _GAMES = 0, 1

@@ -6,7 +6,6 @@ variance estimated. A verdict is wrong only if one of those intervals misses the
 
 import math
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -18,10 +17,7 @@ from rummy_experiments._simulation.playing.python_play import heavy_loss
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import Estimate, lead_text, with_interval, within
 from rummy_experiments._studies.contests.contest import RankingContest
-from rummy_experiments._studies.findings import Findings
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from rummy_experiments._studies.findings import Figures, Findings
 
 MOST_HANDS = 1_000_000
 _TIGHTEST_AT = 500  # the mixture's prior, in deals: the interval is then near its narrowest from 1,000 to 100,000
@@ -57,8 +53,8 @@ class ComparisonFindings(Findings):
     def _shown(self) -> dict[str, pd.DataFrame]:
         return {"At the stop, with plain 95% intervals": scores_in(self.summary)}
 
-    def figures(self) -> dict[str, "Figure"]:
-        from rummy_experiments._studies.contests.figures import looks_figure
+    def figures(self) -> Figures:
+        from rummy_experiments._studies.figures import looks_figure
 
         return {"looks": looks_figure(self)}
 

@@ -1,8 +1,13 @@
-"""What tournaments, comparisons and stakes share: their entrants, their seeds, and where their tables are kept."""
+"""What tournaments, comparisons and stakes share: their entrants, their seeds, and where their tables are kept.
+
+A contest may be held again with changed entrants, in the folder that has its tables.
+"""
 
 import hashlib
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,18 +19,48 @@ from rummy_agents._core.referee import timed
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import RummyError
 from rummy_experiments._options.models import AUTO, ContestOptions, OnIllegal, RankingOptions
-from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
+from rummy_experiments._simulation.planning.schedule import Schedule, Table, check_size, plan
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._simulation.storing.bot_files import changed_files
 from rummy_experiments._simulation.storing.claim import described, holds
-from rummy_experiments._simulation.storing.folder import MANIFEST, read_manifest, write_manifest
+from rummy_experiments._simulation.storing.folder import MANIFEST, REPLACED, read_manifest, tables_in, write_manifest
 from rummy_experiments._simulation.storing.store import Store
-from rummy_experiments._studies.contests.amending import is_amendment, set_aside_others, table_numbers
+from rummy_experiments._simulation.storing.stored import stored_schedule
 from rummy_experiments._studies.contests.entries import Entries, is_a_users
 from rummy_experiments._studies.findings import INDEX, Findings
 from rummy_experiments._studies.study import Study
 
+_MAY_CHANGE = {"agents", "bots", "anchor"}
+
 _FAULTS = r"^(raised \w+|moved illegally|exited with status \d+|did not answer within its time limit)"
+
+
+def _identity(schedule: Schedule) -> Hashable:
+    """What tells one table of a stage from another."""
+    return schedule.seed, *((agent.name, agent.spec, agent.fingerprint) for agent in schedule.agents)
+
+
+def _table_numbers(stage: Path, tables: Sequence[Table]) -> list[int]:
+    """The subfolder of a stage for each table: the one that holds it, played with today's files, or a free one."""
+    held = {int(path.parent.name): stored_schedule(path.parent) for path in stage.glob(f"[0-9]*[0-9]/{MANIFEST}")}
+    agents = {_identity(table.schedule): table.agents for table in tables}
+    numbers = {
+        key: number
+        for number, schedule in held.items()
+        if (key := _identity(schedule)) in agents and not changed_files(stage / f"{number:04}", agents[key])
+    }
+    free = (number for number in itertools.count() if not (stage / f"{number:04}" / MANIFEST).exists())
+    return [numbers[key] if (key := _identity(table.schedule)) in numbers else next(free) for table in tables]
+
+
+def _set_aside_others(folder: Path, current: Collection[str]) -> None:
+    """Move the tables that no longer count to a subfolder. Nothing is deleted."""
+    free = (path for number in itertools.count() if not (path := folder / REPLACED / f"{number:04}").exists())
+    for table in tables_in(folder):
+        if table.relative_to(folder).as_posix() not in current:
+            (folder / REPLACED).mkdir(exist_ok=True)
+            table.rename(next(free))
 
 
 class Contest(ContestOptions, Study):
@@ -86,11 +121,19 @@ class Contest(ContestOptions, Study):
         return int.from_bytes(digest) >> 1 if any(part) else self.seed
 
     def amends(self, held: dict[str, Any], wanted: dict[str, Any]) -> bool:
-        return is_amendment(held, wanted)
+        """Whether two manifests' runs differ only in their entrants.
+
+        In a round robin or a gauntlet some may come and go, but one must stay. Elsewhere that would change everyone's
+        tables, so the same names must play.
+        """
+        same = all(held.get(key) == wanted.get(key) for key in (held | wanted).keys() - _MAY_CHANGE)
+        before, now = ([agent["name"] for agent in run.get("agents", ())] for run in (held, wanted))
+        is_a_league = wanted.get("format") in ("round-robin", "gauntlet")
+        return same and (bool({*before} & {*now}) if is_a_league else before == now)
 
     def stores(self, runner: Runner, tables: Sequence[Table], stage: str) -> dict[str, Store]:
         """Each table's store, by its subfolder. One that the folder holds, with the same entrants, keeps its place."""
-        numbers = table_numbers(runner.folder / stage, tables) if runner.folder else range(len(tables))
+        numbers = _table_numbers(runner.folder / stage, tables) if runner.folder else range(len(tables))
         folders = [f"{stage}/{number:04}" for number in numbers]
         self._tables_held.update(folders)
         return dict(zip(folders, runner.stores(tables, stage, numbers), strict=True))
@@ -105,7 +148,7 @@ class Contest(ContestOptions, Study):
             if not holds(runner.folder, self, self.played):
                 (runner.folder / INDEX).unlink(missing_ok=True)
                 write_manifest(runner.folder, self.kind, described(self, self.played))
-            set_aside_others(runner.folder, self._tables_held)
+            _set_aside_others(runner.folder, self._tables_held)
         return findings
 
     def fault_tables(self, forfeits: Sequence[dict[str, Any]], *keys: str) -> dict[str, pd.DataFrame]:

@@ -6,7 +6,7 @@ A round is one deal, played once from each seat. The rounds between two changes 
 import math
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from pydantic import PositiveInt, TypeAdapter, field_validator
 
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.setup import has_kitty
-from rummy_env._rules.options import Rules, rules
+from rummy_env._rules.options import rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._options.models import StakesOptions
 from rummy_experiments._simulation.planning.rule_flags import key_values, once_each
@@ -25,9 +25,7 @@ from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._stats.intervals import never_exact, student, with_interval
 from rummy_experiments._studies.contests.contest import Contest, ContestFindings
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from rummy_experiments._studies.findings import Figures
 
 MAX_BALANCES = 20_000_000  # rounds times agents
 
@@ -38,8 +36,8 @@ class StakesFindings(ContestFindings):
     def _shown(self) -> dict[str, pd.DataFrame]:
         return {"Standings": self.standings} | self._shown_faults()
 
-    def figures(self) -> dict[str, "Figure"]:
-        from rummy_experiments._studies.contests.figures import money_figure
+    def figures(self) -> Figures:
+        from rummy_experiments._studies.figures import money_figure
 
         return {"money": money_figure(self)}
 
@@ -77,9 +75,6 @@ class Stakes(StakesOptions, Contest):
         """The agents who mean to play in a round."""
         return [agent for agent, span in enumerate(self._spans) if round in span]
 
-    def _rules_for(self, seats: int) -> Rules:
-        return rules(self.played, players=seats)
-
     def check(self) -> None:
         super().check()
         if self.rounds * len(self.names) > MAX_BALANCES:
@@ -105,7 +100,7 @@ class Stakes(StakesOptions, Contest):
             raise RummyError(f"{key}: round {round:,} has {len(company)} at the table, which seats {fewest} to {most}")
         for seats in range(fewest if self.bankroll else len(company), len(company) + 1):
             with blaming("rules"):
-                played = self._rules_for(seats)
+                played = rules(self.played, players=seats)
             self.check_agents("agents", *(self.entrants[agent] for agent in company), rules=played)
 
     def hold(self, runner: Runner) -> StakesFindings:
@@ -124,7 +119,8 @@ class Stakes(StakesOptions, Contest):
         seed = self.seed_for(rounds.start - 1)
         company = sorted(company, key=lambda agent: self.seed_for(rounds.start, agent + 1))  # seats by lot
         seated, stage = [self.entrants[agent] for agent in company], f"rounds/{rounds.start:07}-{len(company)}"
-        table = plan(self._rules_for(len(company)), seated, hands=1, seed=seed, on_illegal=self.on_illegal_at_a_table)
+        played = rules(self.played, players=len(company))
+        table = plan(played, seated, hands=1, seed=seed, on_illegal=self.on_illegal_at_a_table)
         table = table.changed(samples=len(rounds))
         [(folder, store)] = self.stores(runner, [table], stage).items()
         done, gone = 0, len(accounts.gone)

@@ -1,7 +1,7 @@
 """What a tournament found: its tables, and the sentences that sum them up."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,9 @@ import pandas as pd
 from rummy_agents._core.agent import Usage
 from rummy_experiments._options.models import TournamentOptions
 from rummy_experiments._simulation.playing.usage import usage_columns
-from rummy_experiments._stats.batch_means import Measured
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, never_exact, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.contest import ContestFindings, RankingContest
-from rummy_experiments._studies.contests.placing import place_shares
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
     GAMES,
@@ -23,11 +21,10 @@ from rummy_experiments._studies.contests.totals import (
     SCORE,
     Meeting,
     Totals,
+    place_shares,
     rate_of,
 )
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from rummy_experiments._studies.findings import Figures
 
 
 class Terms(TournamentOptions, RankingContest):
@@ -75,8 +72,8 @@ class TournamentFindings(ContestFindings):
             shown["Rounds"] = self.meetings.drop(columns=["repeat", "hands"])
         return shown | self._shown_faults()
 
-    def figures(self) -> dict[str, "Figure"]:
-        from rummy_experiments._studies.contests.figures import tournament_figures
+    def figures(self) -> Figures:
+        from rummy_experiments._studies.figures import tournament_figures
 
         return tournament_figures(self)
 

@@ -1,7 +1,11 @@
-"""A tournament's running sums by batch of deals, whose size does not depend on how many hands are played."""
+"""A tournament's running sums, and the order in which they put its entrants.
+
+The sums are by batch of deals, so their size does not depend on how many hands are played.
+"""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +15,7 @@ from rummy_experiments._simulation.playing.forfeits import Offence
 from rummy_experiments._simulation.playing.luck import AdjustedScores
 from rummy_experiments._simulation.playing.played_hands import Columns, PlayedHands
 from rummy_experiments._simulation.reading.tally import sample_sums
-from rummy_experiments._stats.batch_means import BATCHES, Measured, batched
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate
+from rummy_experiments._stats.intervals import BATCHES, NOT_MEASURED, Estimate, Measured, batched
 from rummy_experiments._stats.ratings import choices_in, groups
 from rummy_experiments._studies.contests.pairings import Lineup
 
@@ -118,3 +121,39 @@ class Totals:
                     sums[HANDS, one],
                     *(sums[[SCORE, ADJUSTED], one] - sums[[SCORE, ADJUSTED], other]),
                 )
+
+
+def _edges(entrants: Sequence[int], meetings: Sequence[Meeting], amount: int) -> np.ndarray:
+    """The figures whose differences best fit, by least squares, the margins between entrants at the same table.
+
+    In a round robin they are in the order of the plain means. In a gauntlet they allow for whom each one met.
+    """
+    row = {entrant: number for number, entrant in enumerate(entrants)}
+    links, margins = np.zeros((len(row), len(row))), np.zeros(len(row))
+    for meeting in meetings:
+        if not meeting.offence:
+            rows = [row[entrant] for entrant in meeting.seats]
+            means = meeting.totals[amount] / meeting.totals[GAMES if amount == MATCH_WINS else HANDS]
+            np.add.at(links, np.ix_(rows, rows), np.eye(len(rows)) - 1 / len(rows))
+            np.add.at(margins, rows, means - means.mean())
+    return np.linalg.lstsq(links, margins, rcond=1e-9)[0].round(9)
+
+
+def tiers(
+    entrants: Sequence[int], meetings: Sequence[Meeting], wins: int | None, points: int = SCORE
+) -> list[list[int]]:
+    """The entrants from best to worst, equals together: by fewest forfeits, then any kind of `wins`, then `points`."""
+    forfeits = Counter(meeting.offender for meeting in meetings)
+    edges = [-_edges(entrants, meetings, amount) for amount in (wins, points) if amount is not None]
+    keys = {entrant: (forfeits[entrant], *key) for entrant, *key in zip(entrants, *edges, strict=True)}
+    return [list(tier) for _, tier in itertools.groupby(sorted(entrants, key=keys.__getitem__), keys.__getitem__)]
+
+
+def place_shares(order: Sequence[Sequence[int]]) -> np.ndarray:
+    """For each entrant, its share of each place. Equals share the places that they cover."""
+    entrants = sum(map(len, order))
+    shares, first = np.zeros((entrants, entrants)), 0
+    for tier in order:
+        shares[list(tier), first : first + len(tier)] = 1 / len(tier)
+        first += len(tier)
+    return shares

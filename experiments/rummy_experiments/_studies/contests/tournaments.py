@@ -9,7 +9,6 @@ from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.forfeits import Forfeit, RefereedPlayer, RefereedStore
 from rummy_experiments._simulation.runner import Runner
 from rummy_experiments._studies.contests import pairings
-from rummy_experiments._studies.contests.placing import tiers
 from rummy_experiments._studies.contests.standings import Fixture, Scorebook, Terms, TournamentFindings, findings_of
 from rummy_experiments._studies.contests.totals import (
     ADJUSTED,
@@ -19,6 +18,7 @@ from rummy_experiments._studies.contests.totals import (
     Meeting,
     TableSums,
     Totals,
+    tiers,
 )
 
 MAX_TABLES = 20_000

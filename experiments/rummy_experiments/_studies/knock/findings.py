@@ -3,19 +3,15 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from rummy_env._game.totals import totals_text
 from rummy_env._rules.options import Rules
 from rummy_experiments._display.tables import HEADINGS, in_units_of, interval_text
-from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.findings import Figures, Findings
 from rummy_experiments._studies.knock.rules import Knocks, edges
-from rummy_experiments._studies.stopping.induction import FEWEST_POSITIONS
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from rummy_experiments._studies.stopping import FEWEST_POSITIONS
 
 
 def _runs(counts: Iterable[int]) -> str:
@@ -36,12 +32,12 @@ class KnockFindings(Findings):
     def _never(self) -> str:
         return "only with gin" if self.game == "gin" else "only with no deadwood"
 
-    def figures(self) -> dict[str, "Figure"]:
-        from rummy_experiments._studies.knock.figures import chart_figure, matrix_figure
+    def figures(self) -> Figures:
+        from rummy_experiments._studies.figures import knock_chart_figure, knock_matrix_figure
 
-        figures = {"matrix": matrix_figure(self.title, self.matrix, self.measure, self.players)}
+        figures = {"matrix": knock_matrix_figure(self.title, self.matrix, self.measure, self.players)}
         cells, title = self._full_cells(), self.chart_title
-        return figures | ({"chart": chart_figure(title, cells, self._by_wins)} if len(cells) else {})
+        return figures | ({"chart": knock_chart_figure(title, cells, self._by_wins)} if len(cells) else {})
 
     def _full_cells(self) -> pd.DataFrame:
         return self.chart[self.chart["positions"] >= FEWEST_POSITIONS]

@@ -1,4 +1,4 @@
-"""The tables that come of playing each knock rule against each opponent."""
+"""The tables that come of playing each knock rule against each opponent, and the mix of rules that none beats."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,14 +6,34 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linprog
 
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.reading.tally import COMPARABLE
-from rummy_experiments._stats.batch_means import Measured
-from rummy_experiments._stats.equilibrium import equilibrium, support_rates
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, with_interval, within
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, with_interval, within
+
+_RESAMPLES = 200
+_NOTHING = 1e-9
 
 ENDING_RATES = ("knock_rate", "gin_rate", "undercut_rate")
+
+
+def equilibrium(leads: np.ndarray) -> np.ndarray:
+    """How often to play each row, where `leads[a, b]`, which is `-leads[b, a]`, is what `a` gains against `b`.
+
+    The game is symmetric and zero-sum, so its value is 0: the answer is any mix that loses to no column.
+    """
+    rules, scale = len(leads), np.abs(leads).max() or 1.0
+    found = linprog(np.zeros(rules), -leads.T / scale, np.zeros(rules), np.ones((1, rules)), [1])
+    return np.where(found.x > _NOTHING, found.x, 0.0).round(9)
+
+
+def support_rates(leads: np.ndarray, errors: np.ndarray, seed: int) -> np.ndarray:
+    """How often each row is in the mix when the leads are redrawn within their errors, given batch by batch."""
+    if np.isnan(errors).any():
+        return np.full(len(leads), np.nan)
+    draws = np.random.default_rng(seed).standard_normal((_RESAMPLES, errors.shape[-1]))
+    return np.mean([equilibrium(leads + np.einsum("abn,n->ab", errors, draw)) > 0 for draw in draws], axis=0)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""A knock rule that a person can remember: knock if any of a few lines holds, each of one or two conditions."""
+"""A knock rule that a person can remember: knock if any of a few lines holds, each of one or two conditions.
+
+It is fitted to the champion's own judgements of whether to knock, each with the few facts that a person could go by.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +10,24 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.function_pointers import PolicyHandles, decide
 from rummy_agents._core.knock_rules import KnockRule
-from rummy_experiments._studies.knock.judgements import FACTS, facts_of
+from rummy_agents._td.moves import ENDING, MOVES, best_move
+from rummy_env._game.setup import Setup
+from rummy_env._games.knocking.kernel.deadwood import best_discards
+from rummy_env._games.knocking.kernel.hidden import unseen_cards
+from rummy_env._games.knocking.measures import outs_of
+from rummy_env._kernel.cards import each, highest_ranked, including, without
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import NOBODY, ViewStruct
+from rummy_env._kernel.play import next_hand, start, step
+from rummy_env._rules.options import Rules
+from rummy_experiments._workers.pool import Job
+
+FACTS = ("turn", "deadwood", "outs", "gin_outs", "score", "their_score", "lead")
+_FIRST_MATCH = 2**31  # past any table's, so that a rule is not fitted to the deals on which it is measured
+_HANDS_A_JOB = 500
 
 MOST_LINES = 3
 _PRICE = 0.001  # a condition must earn this share of all that hangs on the choices
@@ -23,6 +42,85 @@ _WORDS = {
     "their_score": ("no opponent's score is over {}", "an opponent's score is {} or more"),
     "lead": ("your lead is {} or less", "your lead is {} or more"),
 }
+
+
+def judges(agent: Agent, rules: Rules) -> bool:
+    """Whether an agent puts a value on knocking and on waiting."""
+    return (policy := agent._compiled(rules)) is not None and policy.memory == MOVES
+
+
+@kernel
+def facts_of(view: ViewStruct) -> tuple[int, int, int, int, int, int, int]:
+    """The `FACTS`, after the discard that leaves least.
+
+    Outs are the unseen cards that would lower the deadwood by melding, and gin outs are those that would leave none.
+    """
+    best, left = best_discards(view.hand, view.discardable)
+    hand, outs, gin_outs = without(view.hand, highest_ranked(best)), 0, 0
+    for card in each(outs_of(hand) & unseen_cards(view)):
+        after = best_discards(including(hand, card), hand)[1]
+        outs, gin_outs = outs + (after < left), gin_outs + (after == 0)
+    mine, theirs = int(view.totals[view.seat]), -(2**40)
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            theirs = max(theirs, int(view.totals[seat]))
+    return view.turns // view.rules.players + 1, left, outs, gin_outs, mine, theirs, mine - theirs
+
+
+@kernel
+def _knocks_lead(moves: Any) -> float:
+    """How much more the best knock is worth than the best discard, among the moves just valued."""
+    best = -np.inf
+    for move in range(moves.count):
+        if moves.heads[move] == ENDING:
+            best = max(best, moves.values[move])
+    return best - moves.values[best_move(moves, ENDING)]
+
+
+@kernel
+def _play_games(states: np.ndarray, handles: np.ndarray, memory: np.ndarray, games: tuple[int, int]) -> list[Any]:
+    state, view = states[0], states[0].live_view
+    rows = []
+    for game in range(*games):
+        start(state, _FIRST_MATCH + game, 0)
+        while not view.match_over:
+            if view.mover == NOBODY:
+                next_hand(state)
+            action = decide(handles[0], view)
+            if view.knockable:
+                rows.append((facts_of(view), _knocks_lead(memory[0])))
+            step(state, action)
+    return rows
+
+
+class JudgementsJob(Job[pd.DataFrame]):
+    """Seats one agent that `judges` in every seat. Each chance to knock short of gin gives the `FACTS` and a `gain`."""
+
+    def __init__(self, setup: Setup, agent: Agent, seed: int, games: range) -> None:
+        self._setup, self._agent, self._seed, self._games = setup, agent, seed, games
+
+    @classmethod
+    def covering(cls, setup: Setup, agent: Agent, seed: int, games: int) -> list["JudgementsJob"]:
+        size = _HANDS_A_JOB // (10 if setup.match else 1)
+        return [cls(setup, agent, seed, range(first, min(first + size, games))) for first in range(0, games, size)]
+
+    @property
+    def agents(self) -> Sequence[Agent]:
+        return [self._agent]
+
+    def warm_up(self) -> bool:
+        self._play(range(0))
+        return True
+
+    def _play(self, games: range) -> list[Any]:
+        policy = self._agent._compiled(self._setup.rules)
+        assert policy is not None
+        seated, states = PolicyHandles([policy]), self._setup.states(1, self._seed)
+        return _play_games(states, seated.handles, seated.memories[0], (games.start, games.stop))
+
+    def __call__(self) -> pd.DataFrame:
+        rows = [(*facts, gain) for facts, gain in self._play(self._games)]
+        return pd.DataFrame(rows, columns=[*FACTS, "gain"], dtype=float).query("deadwood > 0").reset_index(drop=True)
 
 
 class Condition(NamedTuple):

@@ -17,11 +17,9 @@ from rummy_experiments._simulation.planning.schedule import Table, check_size, p
 from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._studies.knock.chart import CHART_COLUMNS, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
-from rummy_experiments._studies.knock.judgements import JudgementsJob, judges
 from rummy_experiments._studies.knock.matchups import Matchups
-from rummy_experiments._studies.knock.rule_of_thumb import compiled, covered, fit, in_words
+from rummy_experiments._studies.knock.rule_of_thumb import JudgementsJob, compiled, covered, fit, in_words, judges
 from rummy_experiments._studies.knock.rules import (
     KNOCKING_PARAMETERS,
     Knocks,
@@ -29,8 +27,13 @@ from rummy_experiments._studies.knock.rules import (
     named_knocks,
     usual_knocks,
 )
-from rummy_experiments._studies.stopping.positions import Waiting
+from rummy_experiments._studies.stopping import Waiting, means_of, solve_backward
 from rummy_experiments._studies.study import Study
+
+CHART_COLUMNS = (
+    *("turn", "least_deadwood", "most_deadwood", "positions"),
+    *("knock_score", "wait_score", "gain", "gain_low", "gain_high"),
+)
 
 MAX_PANEL = 20
 USUAL_MATCHES = 1_000
@@ -38,6 +41,19 @@ _MOST_SINGLE_ROWS = 20  # a chart with more counts of deadwood than this has the
 _BAND = 5
 _MOST_HANDS_FITTED = 20_000
 _GAMES = {"gin": "Gin", "knock": "Knock Rummy"}
+
+
+def solve(rows: pd.DataFrame, players: int, band: int) -> tuple[pd.DataFrame, dict[str, float]]:
+    """The chart, with deadwood in bands of a given width; and the points a hand of three rules, the chart's among them.
+
+    `rows` are those of `PositionsJob`, for deals numbered from 0. Their `cell` is the deadwood.
+    """
+    chart, at_once, never, by_the_chart = solve_backward(rows.assign(cell=(rows["cell"] - 1) // band), players)
+    bands = chart.pop("cell")
+    chart.insert(1, "least_deadwood", bands * band + 1)
+    chart.insert(2, "most_deadwood", (bands + 1) * band)
+    chart = chart.rename(columns={"stop_score": "knock_score", "play_score": "wait_score"})
+    return chart, means_of(at_once=at_once, gin_only=never, by_the_chart=by_the_chart)
 
 
 class KnockStudy(KnockStudyOptions, Study):

@@ -1,12 +1,18 @@
-"""Playing hands in which seat 0 never stops, and scoring on the side each stop that it passes up.
+"""Optimal stopping: when to end one's hand. The knocking study and the dropping study both ask this.
 
-An agent's card play is taken not to depend on its rule for stopping, so one such hand tells what every rule would
-have scored.
+Hands are played in which seat 0 never stops, and each stop that it passes up is scored on the side. An agent's card
+play is taken not to depend on its rule for stopping, so one such hand tells what every rule would have scored.
+
+What playing on is worth depends on when one would stop later, so the turns are solved from the last to the first, as
+in Longstaff and Schwartz's method for American options. A rule learned from some hands would flatter playing on in
+those same hands, so each half of the hands is played by the rule that the other half gave.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,13 +25,18 @@ from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
+from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.compiler.intrinsics import borrowed
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import State, ViewStruct
 from rummy_env._kernel.play import start
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
-from rummy_experiments._studies.stopping.family import is_time_to_choose, playing_on, try_stopping, worth
+from rummy_experiments._stats.intervals import Estimate, student, with_interval
 from rummy_experiments._workers.pool import Job, bot_processes
+
+# What stopping means in a family of games.
+_in_family = by_family("rummy_experiments._games.{family}.stopping")
 
 # Each row is one stop that seat 0 passed up: its turn (counted from 1), the kind of position, and the points that it
 # would have scored. The last row of a deal has the turn END, and the points that playing on really scored.
@@ -36,6 +47,33 @@ END = 0
 _ROWS, _STOP, _BY_CHANCE = range(3)
 _JOB_MICROSECONDS = 130_000
 _MOST_DEALS_A_JOB = 2_000
+
+FEWEST_POSITIONS = 30  # a cell with fewer is in a study's `chart`, but is not drawn or spoken of
+_CHART_COLUMNS = ["turn", "cell", "positions", "stop_score", "play_score", "gain", "gain_low", "gain_high"]
+
+
+@_in_family
+def is_time_to_choose(view: ViewStruct) -> bool:
+    """Whether this is the one move of a turn at which the player might stop."""
+    raise NotImplementedError
+
+
+@_in_family
+def worth(view: ViewStruct, by_chance: bool) -> float:
+    """What a finished hand brought seat 0: its points or, `by_chance`, its per cent chance of winning the match."""
+    raise NotImplementedError
+
+
+@_in_family
+def try_stopping(state: State, spare: State, by_chance: bool) -> tuple[int, float]:
+    """The position's cell, or 0 if seat 0 cannot stop, and the `worth` of stopping. `spare` may be overwritten."""
+    raise NotImplementedError
+
+
+@_in_family
+def playing_on(view: ViewStruct, action: int) -> int:
+    """The move that seat 0 makes, when its agent has chosen `action`."""
+    raise NotImplementedError
 
 
 @kernel
@@ -213,3 +251,48 @@ class _Watched(Agent, Player):
 
     def close(self) -> None:
         self._player.close()
+
+
+class Solution(NamedTuple):
+    """The chart, and each deal's points under three rules.
+
+    Attributes:
+        chart: a row for each turn and cell, with its positions, the mean points of stopping and of playing on, and
+            the gain from stopping.
+    """
+
+    chart: pd.DataFrame
+    at_once: np.ndarray
+    never: np.ndarray
+    by_the_chart: np.ndarray
+
+
+def means_of(**samples: np.ndarray) -> dict[str, float]:
+    """The mean of each, with its interval."""
+    return {key: end for name, each in samples.items() for key, end in with_interval(name, _estimate(each)).items()}
+
+
+def _estimate(samples: np.ndarray) -> Estimate:
+    error = samples.std(ddof=1) / math.sqrt(len(samples)) if len(samples) > 1 else math.nan
+    return student(float(samples.mean()), float(error), len(samples))
+
+
+def solve_backward(rows: pd.DataFrame, players: int) -> Solution:
+    """`rows` are those of `PositionsJob`, for deals numbered from 0, with the kind of position in a column `cell`."""
+    ends = rows[rows["turn"] == END].sort_values("deal")
+    never, deals = ends["points"].to_numpy(), np.arange(len(ends))
+    half = deals // players % 2  # each half meets every dealer
+    at_once = never.copy()
+    ruled = np.stack([never, never])  # each hand's points from here on, under the rule that each half gave
+    chart = []
+    for turn, stops in reversed(list(rows[rows["turn"] != END].groupby("turn"))):
+        deal, points, cells = (stops[column].to_numpy() for column in ("deal", "points", "cell"))
+        played_on = ruled[1 - half[deal], deal]
+        for cell in np.unique(cells).tolist():
+            now, later = points[cells == cell], played_on[cells == cell]
+            chart.append((turn, cell, len(now), now.mean(), later.mean(), *_estimate(now - later)))
+        for teacher in range(2):
+            gains = np.bincount(cells, (points - ruled[teacher, deal]) * (half[deal] == teacher))
+            ruled[teacher, deal] = np.where(gains[cells] > 0, points, ruled[teacher, deal])
+        at_once[deal] = points
+    return Solution(pd.DataFrame(sorted(chart), columns=_CHART_COLUMNS), at_once, never, ruled[1 - half, deals])

@@ -1,1 +1,0 @@
-"""The dropping study: which hands should a player of Indian Rummy drop?"""

@@ -1,1 +1,0 @@
-"""Sweeps: one table, played at each value of some parameters and rule options."""
