@@ -189,7 +189,7 @@ def test_another_game_is_refused(game):
     ("change", "message"),
     [
         (lambda about: {"observation_version": 7}, "it reads observation version 7"),
-        (lambda about: {"architecture": {}}, "its architecture is damaged"),
+        (lambda about: {"architecture": {}}, "its metadata is damaged"),
         (lambda about: {"architecture": about.architecture | {"trunk": [64, 65]}}, "its tensor context.weight"),
         (lambda about: {"architecture": about.architecture | {"actions": 5}}, "it has 5 actions"),
         (lambda about: {"rules": {"players": 3}}, "its tensor scorer.0.weight"),
