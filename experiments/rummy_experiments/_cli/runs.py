@@ -11,7 +11,6 @@ import typer
 from rummy_experiments._cli._app import MEASURE, TRAIN, AsJson, GameName, Players, RuleChanges, app
 from rummy_experiments._cli._output import print_dataset, print_findings, print_json, print_simulation, print_training
 from rummy_experiments._options import models
-from rummy_experiments._options.models import Options
 from rummy_experiments._options.option import REQUIRED, Declared, allows, choices, declared
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
 
@@ -107,7 +106,9 @@ def _annotation(name: str, declaration: Declared, positional: bool) -> Any:
     return Annotated[text, typer.Option(flag, metavar=metavar, help=help, show_default=False)]
 
 
-def _add_command(name: str, group: str, model: type[Options], body: Callable[[dict[str, Any], bool], None]) -> None:
+def _add_command(
+    name: str, group: str, model: type[models.Options], body: Callable[[dict[str, Any], bool], None]
+) -> None:
     """`body` gets the options that were given, and whether `--json` was."""
 
     def command(as_json: AsJson, **given: Any) -> None:

@@ -17,8 +17,7 @@ from rummy_experiments._simulation.planning.schedule import Table, made_agents, 
 from rummy_experiments._simulation.playing.chunks import compiled_policies
 from rummy_experiments._simulation.run import Run
 from rummy_experiments._simulation.runner import Runner, progress_bar, running
-from rummy_experiments._simulation.storing.claim import announce_reuse
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes
+from rummy_experiments._simulation.storing.folder import ResultError, announce_reuse, write_bytes
 from rummy_experiments._simulation.storing.parquet import opened
 from rummy_experiments._simulation.storing.staleness import stale
 from rummy_experiments._simulation.storing.stored import stored_schedule

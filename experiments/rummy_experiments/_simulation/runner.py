@@ -17,19 +17,19 @@ from rummy_experiments._options.models import PlayOptions
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.result import Result
-from rummy_experiments._simulation.storing.bot_files import note_files
-from rummy_experiments._simulation.storing.claim import announce_reuse, claimed
+from rummy_experiments._simulation.reading.tally import Caps
 from rummy_experiments._simulation.storing.folder import (
     FAILED_HAND,
     MANIFEST,
     ResultError,
+    announce_reuse,
+    claimed,
     read_manifest,
     write_bytes,
     write_manifest,
 )
-from rummy_experiments._simulation.storing.staleness import StalenessCheck, stale
+from rummy_experiments._simulation.storing.staleness import StalenessCheck, note_files, stale
 from rummy_experiments._simulation.storing.store import FolderStore, Store
 from rummy_experiments._workers.pool import Job, Workers, worker_count
 

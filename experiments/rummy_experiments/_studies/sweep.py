@@ -155,9 +155,7 @@ class Sweep(SweepOptions, Study):
             games = [(setting, self._seated(rules)) for setting, rules in games]
         points = []
         for (parameters, agent), (options, rules) in itertools.product(agents, games):
-            with blaming("vary"):
-                agent._check(rules)
-                agent._compiled(rules)
+            self.check_agents("vary", agent, rules=rules)
             table = plan(rules, [agent, *others], hands=self.hands, matches=self.matches, seed=self.seed)
             points.append(Point((*parameters.values(), *options.values()), table))
         return points

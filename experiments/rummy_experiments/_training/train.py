@@ -28,8 +28,7 @@ from rummy_experiments._simulation.planning.rule_flags import once_each, typed_s
 from rummy_experiments._simulation.planning.schedule import Entrant
 from rummy_experiments._simulation.run import Run
 from rummy_experiments._simulation.simulate import simulate
-from rummy_experiments._simulation.storing.claim import announce_reuse, claimed
-from rummy_experiments._simulation.storing.folder import read_manifest
+from rummy_experiments._simulation.storing.folder import announce_reuse, claimed, read_manifest
 from rummy_experiments._training.checkpoint import Standing, read_checkpoint, write_checkpoint
 from rummy_experiments._training.findings import WEIGHTS, TrainingFindings, measured, rating_text
 from rummy_experiments._training.learning import Learner, Settings, ready

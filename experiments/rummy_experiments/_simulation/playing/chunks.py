@@ -20,7 +20,7 @@ from rummy_experiments._simulation.playing.loop import ROTATION, ROWS, SAMPLE, S
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.playing.python_play import play_game
 from rummy_experiments._simulation.reading.hand_records import game_record
-from rummy_experiments._simulation.storing.journal import Journal
+from rummy_experiments._simulation.storing.store import Journal
 from rummy_experiments._workers.pool import Job, bot_processes
 from rummy_experiments._workers.watching import Stuck, watched
 

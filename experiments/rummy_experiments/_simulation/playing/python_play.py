@@ -12,7 +12,7 @@ from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.played_hands import FORFEIT
-from rummy_experiments._simulation.storing.journal import Journal
+from rummy_experiments._simulation.storing.store import Journal
 from rummy_experiments._workers.pool import bot_processes
 
 

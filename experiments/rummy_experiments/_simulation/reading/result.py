@@ -22,9 +22,8 @@ from rummy_experiments._simulation.planning.schedule import AgentsLike, Schedule
 from rummy_experiments._simulation.playing.luck import STYLE, AdjustedScores
 from rummy_experiments._simulation.playing.played_hands import ROW_ENDINGS, PlayedHands
 from rummy_experiments._simulation.playing.usage import usage_columns, usage_notes, with_random_moves
-from rummy_experiments._simulation.reading.caps import Caps
 from rummy_experiments._simulation.reading.hand_records import checked_hand, game_record
-from rummy_experiments._simulation.reading.tally import COMPARABLE, Tally
+from rummy_experiments._simulation.reading.tally import COMPARABLE, Caps, Tally
 from rummy_experiments._simulation.storing.folder import ResultError
 from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, lead_text, with_interval

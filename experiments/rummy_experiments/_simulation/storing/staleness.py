@@ -1,6 +1,7 @@
 """Checking that stored hands are still those that the agents would play, before a run reuses them.
 
-Fingerprints and the list of a bot's files miss some changes, such as one to a library. Only playing shows those.
+The files that a table's bots imported or read are listed in its folder, so that a change to any of them is noticed.
+That list and the fingerprints miss some changes, such as one to a library. Only playing shows those.
 """
 
 from collections.abc import Sequence
@@ -9,13 +10,41 @@ from pathlib import Path
 from rummy_agents._core.agent import Agent, AgentError
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
-from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.storing.bot_files import changed_files
-from rummy_experiments._simulation.storing.folder import ResultError
+from rummy_experiments._simulation.playing.played_hands import Files, PlayedHands
+from rummy_experiments._simulation.storing.folder import ResultError, read_json, write_json
 from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._workers.pool import Workers
 
+_FILE_LIST = "files.json"
+_MIXED = "changed in play"  # in place of a hash, so that the file counts as changed whatever it holds
+
 _DEALS, _MATCHES = 8, 1  # to play again at a table, each from every seat
+
+
+def _listed_files(folder: Path) -> Files:
+    return read_json(folder / _FILE_LIST, Files) if (folder / _FILE_LIST).exists() else {}
+
+
+def note_files(folder: Path, used: Files) -> None:
+    """Add to the table's list. Do this before the hands that used them are stored."""
+    stored = _listed_files(folder)
+    merged = dict(stored)
+    for agent, digests in used.items():
+        known = stored.get(agent, {})
+        merged[agent] = known | {name: new if known.get(name, new) == new else _MIXED for name, new in digests.items()}
+    if merged != stored:
+        write_json(folder / _FILE_LIST, merged)
+
+
+def changed_files(folder: Path, agents: Sequence[Agent]) -> list[str]:
+    """Each file that has changed since a table's hands were played, as "NAME of agent AGENT"."""
+    stored = _listed_files(folder)
+    return [
+        f"{name} of agent {agent.name!r}"
+        for agent in agents
+        if agent._files
+        for name in agent._files.changed(stored.get(agent.name, {}))
+    ]
 
 
 def stale(folder: Path, agents: Sequence[Agent]) -> ResultError:

@@ -4,14 +4,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from rummy_agents._core.agent import Usage
+from rummy_env._game.game import Game
+from rummy_env._game.record import Record
 from rummy_experiments._simulation.planning.schedule import Schedule, longest_game
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.storing.folder import ResultError, write_bytes, write_json
-from rummy_experiments._simulation.storing.journal import UNFINISHED, read_usage
+from rummy_experiments._simulation.storing.folder import ResultError, read_json, write_bytes, write_json
 
 _SUFFIXES = {"records": "jsonl", "usage": "json"}
 _MAX_HANDS_IN_MEMORY = 4_000_000
 _MAX_RECORDS_IN_MEMORY = 100_000
+
+_UNFINISHED = "unfinished"  # the subfolder for the games of chunks that have not been stored yet
 
 
 class Store:
@@ -55,7 +59,7 @@ class FolderStore(Store):
         if chunk.usage:
             write_json(self._path("usage", number), chunk.usage)
         write_bytes(self._path("hands", number), encoded(chunk.hands, chunk.moves))
-        for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
+        for path in self.folder.glob(f"{_UNFINISHED}/{number:06}-*"):
             path.unlink()
 
     def __getitem__(self, number: int) -> PlayedHands:
@@ -67,7 +71,7 @@ class FolderStore(Store):
             hands,
             decoded(matches)[0] if matches.exists() else {},
             records.read_text(encoding="utf-8-sig", errors="replace") if records.exists() else "",
-            read_usage(self._path("usage", number)),
+            _read_usage(self._path("usage", number)),
             moves,
         )
 
@@ -86,3 +90,35 @@ def scratch_store(schedule: Schedule) -> Store:
     if schedule.games * hands > _MAX_HANDS_IN_MEMORY or records * hands > _MAX_RECORDS_IN_MEMORY:
         return _ScratchStore()
     return _MemoryStore()
+
+
+def _read_usage(path: Path) -> list[Usage]:
+    return read_json(path, list[Usage]) if path.exists() else []
+
+
+class Journal:
+    """A game with a slow agent, saved after every move, so that an interrupted run asks for no move twice.
+
+    It keeps the game's record so far and, beside it, what each seat's moves have cost.
+
+    Attributes:
+        spent: by seat, the cost of the moves that an earlier run saved; empty if there was none.
+    """
+
+    def __init__(self, folder: Path, chunk: int, game: int) -> None:
+        self._path = folder / _UNFINISHED / f"{chunk:06}-{game}.jsonl"
+        self._saved = Record.load(self._path).hands if self._path.exists() else ()
+        self.spent = _read_usage(self._path.with_suffix(".json"))
+
+    def next_move(self, game: Game) -> str | None:
+        """The move that was made at this point before the interruption, if the game got so far."""
+        hands = game.record().hands if self._saved else ()
+        if not 0 < len(hands) <= len(self._saved):
+            return None
+        made, saved = hands[-1].actions, self._saved[len(hands) - 1].actions
+        return saved[len(made)] if saved[: len(made)] == made != saved else None
+
+    def save(self, record: Record, usage: list[Usage]) -> None:
+        self._saved = ()
+        write_bytes(self._path, str(record).encode())
+        write_json(self._path.with_suffix(".json"), usage)

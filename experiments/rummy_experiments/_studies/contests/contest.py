@@ -22,9 +22,16 @@ from rummy_experiments._options.models import AUTO, ContestOptions, OnIllegal, R
 from rummy_experiments._simulation.planning.schedule import Schedule, Table, check_size, plan
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._simulation.storing.bot_files import changed_files
-from rummy_experiments._simulation.storing.claim import described, holds
-from rummy_experiments._simulation.storing.folder import MANIFEST, REPLACED, read_manifest, tables_in, write_manifest
+from rummy_experiments._simulation.storing.folder import (
+    MANIFEST,
+    REPLACED,
+    described,
+    holds,
+    read_manifest,
+    tables_in,
+    write_manifest,
+)
+from rummy_experiments._simulation.storing.staleness import changed_files
 from rummy_experiments._simulation.storing.store import Store
 from rummy_experiments._simulation.storing.stored import stored_schedule
 from rummy_experiments._studies.contests.entries import Entries, is_a_users

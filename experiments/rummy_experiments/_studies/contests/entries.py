@@ -10,7 +10,7 @@ from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import RummyError
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.run import blaming
-from rummy_experiments._simulation.storing.claim import is_litter
+from rummy_experiments._simulation.storing.folder import is_litter
 
 MAX_ENTRANTS = 256
 _SUFFIXES = (".py", ".safetensors")
