@@ -1,6 +1,7 @@
 """Agents for the games of `rummy_env`: the shipped ones, and the two ways to write your own."""
 
-from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.knock_rules import knock_rule
 from rummy_agents._core.policy import policy
 from rummy_agents._envs.making import gym_env, vec_env

@@ -8,10 +8,10 @@ import pytest
 
 from rummy_agents import AgentError, gym_env, make, policy
 from rummy_agents._core import hosted
-from rummy_agents._core.agent import Usage
 from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed, timed
 from rummy_agents._core.seating import RETRIES
+from rummy_agents._core.usage import Usage
 from rummy_env import Game, compiled, rules
 from rummy_experiments import simulate, tournament
 

@@ -2,129 +2,29 @@
 
 import copy
 import hashlib
-import re
-import sysconfig
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
 
 from rummy_agents._core.bot_files import BotFiles
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_env._base.checks import checked_seed, whole_number
-from rummy_env._base.errors import RummyError
 from rummy_env._game.game import ActionLike, Game
-from rummy_env._game.record import Record
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import GameLike, Rules
 from rummy_env._rules.options import rules as make_rules
 from rummy_env._rules.outcomes import Arrangement, Outcome
 
-# A file is a library's, and not the user's, if its name starts with one of these.
-_LIBRARIES = ("<frozen", *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")))
-_OURS = re.compile(r"rummy_(env|agents|experiments)\b")
-
-
-class AgentError(RummyError):
-    """An agent that cannot be made or cannot play the game, or one that failed in play.
-
-    Attributes:
-        agent, seat, record: for a failure in play, the agent's name, its seat, and the game so far if that was kept.
-        fault: what it did, in words that follow its name.
-        kind: `illegal` for an illegal move, `time` for a move past its time limit, `server` for a failure of a
-            language model's server, and `error` for anything else.
-    """
-
-    seat: int | None = None
-    fault: str | None = None
-    kind = "error"
-
-    def __init__(self, message: str, agent: str | None = None, record: Record | None = None) -> None:
-        super().__init__(message)
-        self.agent, self.record = agent, record
-
-
-class Fault(AgentError):
-    """What a player did wrong, in words that follow its name."""
-
-
-class IllegalMove(Fault):
-    """An answer that is not a legal move."""
-
-    kind = "illegal"
-
-
-class OutOfTime(Fault):
-    """No answer within the time limit."""
-
-    kind = "time"
-
-
-class ServerFault(Fault):
-    """A failure of a model's server or a cluster's worker. It says nothing of play, so it is never a forfeit."""
-
-    kind = "server"
-
-
-class NoMove(str):
-    """What a player answers when it has no move to give. The text is the reason, and it counts as an illegal move."""
-
-
-@dataclass
-class Usage:
-    """What an agent's moves cost in one seat. Times are by the clock, and a move that is asked for again counts once.
-
-    Attributes:
-        illegal: its answers that were not legal moves.
-        choices, random_moves: where an illegal answer leads to a random move, its moves that were not forced, and
-            those of them that were played at random in its place.
-    """
-
-    moves: int = 0
-    seconds: float = 0.0
-    worst_seconds: float = 0.0
-    illegal: int = 0
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-    choices: int = 0
-    random_moves: int = 0
-
-    @property
-    def random_move_rate(self) -> float:
-        """The share of its choices that were not its own; NaN for an agent whose moves are never made for it."""
-        return self.random_moves / self.choices if self.choices else float("nan")
-
-    def __add__(self, other: "Usage") -> "Usage":
-        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        return replace(Usage(**sums), worst_seconds=max(self.worst_seconds, other.worst_seconds))
-
-
-def is_users_code(file: str, module: str | None) -> bool:
-    return not file.startswith(_LIBRARIES) and not _OURS.match(module or "")
-
 
 def agents_key(seed: int) -> int:
     """The root of the agents' random streams, from which the seed of the deals cannot be worked out."""
     return int.from_bytes(hashlib.blake2b(f"agents {seed}".encode(), digest_size=8).digest()) >> 1
-
-
-def one_line(error: BaseException) -> str:
-    """The error and, if it passed through a user's own code, the last line there."""
-    text = " ".join(str(error).split())
-    line = f"{type(error).__name__}: {text[:300]}" if text else type(error).__name__
-    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-        file = frame.f_code.co_filename
-        if file == "<dynamic-code>":  # cloudpickle's name for any code that it has carried to another process
-            file = frame.f_globals.get("__file__") or file
-        if not file.startswith("<") and is_users_code(file, frame.f_globals.get("__name__")):
-            return f"{line} ({Path(file).name}, line {number})"
-    return line
 
 
 class Player(ABC):

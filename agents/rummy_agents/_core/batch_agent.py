@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, Player
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.faults import AgentError, Fault
 from rummy_agents._core.function_pointers import stream_key
 from rummy_agents._core.python_agent import check_params
 from rummy_env._base.errors import quoted

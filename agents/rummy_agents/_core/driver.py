@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh, stream_key
 from rummy_agents._core.play_loop import CALLER, ILLEGAL_MOVE, make_move, play_hand
 from rummy_agents._core.process import Processes
 from rummy_agents._core.seating import Seat, blamed, blaming, illegal_move, named_record
+from rummy_agents._core.usage import Usage
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import Game
 from rummy_env._game.setup import Setup

@@ -13,9 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rummy_agents._core.agent import AgentError, Fault, Player
+from rummy_agents._core.agent import Player
 from rummy_agents._core.bot_files import digest_of
 from rummy_agents._core.external import ProgramAgent, ProgramPlayer
+from rummy_agents._core.faults import AgentError, Fault
 from rummy_env._base.errors import quoted
 from rummy_env._game.view import View
 from rummy_env._rules.cards import CODES

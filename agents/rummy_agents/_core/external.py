@@ -11,8 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, OutOfTime, Player
+from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.bot_files import SCRIPTS, BotFiles, digest_of
+from rummy_agents._core.faults import AgentError, Fault, OutOfTime
 from rummy_agents._core.process import IS_WINDOWS, START_SECONDS, TIME_LIMIT, Processes, checked_time_limit
 from rummy_agents._core.program import Program, executable
 from rummy_env._base.errors import quoted, unknown

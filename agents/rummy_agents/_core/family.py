@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._core.agent import Player
-from rummy_agents._core.policy import CompiledAgent, Policy
+from rummy_agents._core.compiled_agent import CompiledAgent
+from rummy_agents._core.policy import Policy
 from rummy_env._rules.options import Rules
 from rummy_env._rules.presets import FAMILIES
 

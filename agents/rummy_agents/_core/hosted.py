@@ -11,8 +11,9 @@ from typing import Any, Self
 import cloudpickle
 import numpy as np
 
-from rummy_agents._core.agent import Agent, Fault, Player, ServerFault
+from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.faults import Fault, ServerFault
 from rummy_agents._core.process import START_SECONDS, Processes
 from rummy_agents._core.worker import Worker
 from rummy_env._game.game import ActionLike

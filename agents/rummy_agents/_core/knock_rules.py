@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.family import FamilyAgent, agent_family
+from rummy_agents._core.faults import AgentError
 from rummy_env._base.errors import quoted
 from rummy_env._game.view import View
 from rummy_env._kernel.compiler.jit import users_kernel

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from rummy_agents._core.agent import AgentError, Fault, OutOfTime
+from rummy_agents._core.faults import AgentError, Fault, OutOfTime
 from rummy_env._base.errors import quoted
 
 IS_WINDOWS = sys.platform == "win32"

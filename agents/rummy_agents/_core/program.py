@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 
 import psutil
 
-from rummy_agents._core.agent import Fault
+from rummy_agents._core.faults import Fault
 from rummy_agents._core.process import EXIT_SECONDS, Child
 
 _MAX_ANSWER_BYTES = 2**16

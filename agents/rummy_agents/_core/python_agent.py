@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.faults import AgentError
 from rummy_env._base.errors import unknown
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View

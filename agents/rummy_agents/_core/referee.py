@@ -4,7 +4,8 @@ import copy
 
 import cloudpickle
 
-from rummy_agents._core.agent import Agent, AgentError, one_line
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError, one_line
 from rummy_agents._core.hosted import HostedAgent
 from rummy_agents._core.process import TIME_LIMIT, checked_time_limit
 from rummy_env._base.errors import unknown

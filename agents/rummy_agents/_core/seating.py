@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, IllegalMove, NoMove, Usage, one_line
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError, Fault, IllegalMove, NoMove, one_line
+from rummy_agents._core.usage import Usage
 from rummy_env._base.errors import IllegalAction, quoted
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record

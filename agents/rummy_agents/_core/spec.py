@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_env._base.errors import quoted
 
 MAX_LENGTH = 4_000

@@ -14,7 +14,8 @@ import safetensors
 import safetensors.numpy
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.policy import located
 from rummy_agents._core.python_agent import check_params
 from rummy_env._base.errors import RummyError, first_problem

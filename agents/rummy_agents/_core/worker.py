@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 import psutil
 
-from rummy_agents._core.agent import Fault, one_line
+from rummy_agents._core.faults import Fault, one_line
 from rummy_agents._core.process import EXIT_SECONDS, IS_WINDOWS, Child, join_group
 from rummy_agents._core.program import Program
 from rummy_env._game.game import Game

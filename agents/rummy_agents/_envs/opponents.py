@@ -5,9 +5,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, agents_key
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.driver import Driver
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.play_loop import CALLER
 from rummy_agents._core.policy import Policy
 from rummy_agents._envs.sb3_models import Model

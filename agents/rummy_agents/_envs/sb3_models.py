@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_env._rules.options import Rules
 from rummy_env.envs._layout import layout_of
 from rummy_env.envs._tables import MAX_ENVS

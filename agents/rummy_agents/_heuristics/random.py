@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rummy_agents._core.policy import CompiledAgent, Policy
+from rummy_agents._core.compiled_agent import CompiledAgent
+from rummy_agents._core.policy import Policy
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
 from rummy_env._kernel.rng import Rng, below

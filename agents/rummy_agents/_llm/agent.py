@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 
-from rummy_agents._core.agent import Agent, AgentError, Fault, NoMove, Player
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.faults import AgentError, Fault, NoMove
 from rummy_agents._core.process import checked_time_limit
 from rummy_agents._llm.reply import FORMAT, chat_messages, parse_move
 from rummy_env._base.errors import IllegalAction, unknown

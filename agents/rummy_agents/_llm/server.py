@@ -12,7 +12,7 @@ import httpx2
 import tenacity
 from pydantic import BaseModel, Field, ValidationError
 
-from rummy_agents._core.agent import OutOfTime, ServerFault
+from rummy_agents._core.faults import OutOfTime, ServerFault
 
 USUAL_KEY = "OPENAI_API_KEY"
 _OPENAI_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Player
+from rummy_agents._core.agent import Agent, Player
+from rummy_agents._core.compiled_agent import CompiledPlayer
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.nn.network import Network
-from rummy_agents._core.policy import CompiledPlayer, Policy
+from rummy_agents._core.policy import Policy
 from rummy_agents._core.weights import SHIPPED, Weights, read_weights, refusing
 from rummy_agents._ppo.forward import play
 from rummy_agents._ppo.network import Architecture, Wiring, check_network, layer_shapes

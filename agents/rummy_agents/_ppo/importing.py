@@ -14,7 +14,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._envs.making import need_rl
 from rummy_agents._envs.sb3_models import was_normalized
 from rummy_agents._registry.make import make

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.nn.forward import ACTIVATIONS, MAX_LAYERS
 from rummy_agents._core.weights import Weights, check_shapes
 from rummy_env._game.setup import MELDING_MODES, Setup

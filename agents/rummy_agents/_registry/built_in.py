@@ -9,8 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rummy_agents._core.agent import Agent, AgentError
-from rummy_agents._core.policy import CompiledAgent, located
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.compiled_agent import CompiledAgent
+from rummy_agents._core.faults import AgentError
+from rummy_agents._core.policy import located
 from rummy_agents._core.python_agent import check_params
 from rummy_env._base.errors import quoted
 from rummy_env._rules.options import Rules

@@ -4,8 +4,9 @@ import pickle
 from collections.abc import Iterable
 from contextlib import closing
 
-from rummy_agents._core.agent import Agent, AgentError, agents_key, one_line
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.driver import play_out
+from rummy_agents._core.faults import AgentError, one_line
 from rummy_agents._core.process import Processes
 from rummy_agents._core.seating import named_record
 from rummy_agents._registry.make import AgentLike, make

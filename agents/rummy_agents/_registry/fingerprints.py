@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, is_users_code
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import is_users_code
 from rummy_agents._core.knock_rules import KnockRule
 from rummy_agents._core.policy import Policy
 

@@ -19,9 +19,10 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from rummy_agents._core import hosted
-from rummy_agents._core.agent import Agent, AgentError, Fault, is_users_code, one_line
+from rummy_agents._core.agent import Agent
 from rummy_agents._core.batch_agent import BatchAgent
 from rummy_agents._core.bot_files import BotFiles, digest_of
+from rummy_agents._core.faults import AgentError, Fault, is_users_code, one_line
 from rummy_agents._core.hosted import HostedAgent
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.python_agent import PythonAgent

@@ -6,10 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
 from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.compiled_agent import CompiledAgent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.knock_rules import ruled
-from rummy_agents._core.policy import CompiledAgent, Policy, located
+from rummy_agents._core.policy import Policy, located
 from rummy_agents._core.python_agent import PythonAgent
 from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
 from rummy_agents._registry.built_in import BUILT_IN

@@ -6,9 +6,11 @@ import numba
 import numpy as np
 from numba import types
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.compiled_agent import CompiledPlayer
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import CompiledPolicy
-from rummy_agents._core.policy import CompiledPlayer, compiled_address
+from rummy_agents._core.policy import compiled_address
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move

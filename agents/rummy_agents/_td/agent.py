@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.compiled_agent import CompiledPlayer
 from rummy_agents._core.family import FamilyAgent, agent_family
-from rummy_agents._core.policy import CompiledPlayer, Policy
+from rummy_agents._core.faults import AgentError
+from rummy_agents._core.policy import Policy
 from rummy_agents._core.weights import Weights
 from rummy_agents._td.moves import EQUITY_GAIN, MOVES, POINTS, UTILITY
 from rummy_agents._td.network import ValueNetwork

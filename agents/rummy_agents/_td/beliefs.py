@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import quoted
 from rummy_env._game.game import Game

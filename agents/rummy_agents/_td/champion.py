@@ -4,7 +4,7 @@ import os
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.agent import Trained, ValueAgent
 from rummy_agents._td.network import ValueNetwork

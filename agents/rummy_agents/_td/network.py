@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from rummy_agents._beliefs import model
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.nn.forward import MAX_LAYERS
 from rummy_agents._core.nn.network import Network
 from rummy_agents._core.weights import Weights, check_shapes, refusing

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from rummy_agents._beliefs.learning import EXAMPLE
-from rummy_agents._core.agent import Agent, AgentError, IllegalMove, agents_key
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.driver import Driver
+from rummy_agents._core.faults import AgentError, IllegalMove
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED
 from rummy_agents._core.process import Processes

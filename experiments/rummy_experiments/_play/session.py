@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from rummy_agents._core.agent import Agent, AgentError, agents_key
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.driver import GameDriver
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.seating import PERSON, named_record
 from rummy_env._base.errors import CardError, IllegalAction, RecordError, RummyError, quoted
 from rummy_env._game.game import Game

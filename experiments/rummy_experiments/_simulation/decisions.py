@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummy_agents._core.agent import Agent, AgentError, agents_key
+from rummy_agents._core.agent import Agent, agents_key
 from rummy_agents._core.driver import Driver, GameDriver, plays_side_by_side
+from rummy_agents._core.faults import AgentError
 from rummy_env._game.game import Game
 from rummy_env._game.outcome import ending_names
 from rummy_env._kernel.entry import try_step

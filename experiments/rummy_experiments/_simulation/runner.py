@@ -11,7 +11,8 @@ from pydantic import BaseModel
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from rummy_agents._core.agent import AgentError, Usage
+from rummy_agents._core.faults import AgentError
+from rummy_agents._core.usage import Usage
 from rummy_env._rules.options import Rules
 from rummy_experiments._options.models import PlayOptions
 from rummy_experiments._simulation.planning.schedule import Table

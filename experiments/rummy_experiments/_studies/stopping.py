@@ -17,8 +17,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy_agents._core.agent import Agent, AgentError, Player, agents_key
+from rummy_agents._core.agent import Agent, Player, agents_key
 from rummy_agents._core.driver import GameDriver
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles, decide, refresh, stream_key
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, PAUSED, make_move, play_hand
 from rummy_env._base.errors import IllegalAction

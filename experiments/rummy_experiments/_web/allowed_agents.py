@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._registry.built_in import BUILT_IN
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import unknown

@@ -13,7 +13,7 @@ from typing import Any
 
 import cloudpickle
 
-from rummy_agents._core.agent import one_line
+from rummy_agents._core.faults import one_line
 from rummy_env._base.errors import RummyError, quoted
 from rummy_experiments._workers.pickling import Packer, run_pickled
 from rummy_experiments._workers.pool import Job, Workers

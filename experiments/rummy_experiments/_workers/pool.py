@@ -13,7 +13,8 @@ from typing import Any, Generic, TypeVar
 
 import loky
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.process import Lifeline, Processes, join_group
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError

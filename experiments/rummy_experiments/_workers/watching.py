@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
-from rummy_agents._core.agent import Fault
+from rummy_agents._core.faults import Fault
 from rummy_agents._core.worker import Worker
 from rummy_experiments._workers.pickling import Packer
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from numba import types
 
+from rummy_agents._core.compiled_agent import CompiledAgent, CompiledPlayer
 from rummy_agents._core.function_pointers import call_rule
-from rummy_agents._core.policy import CompiledAgent, CompiledPlayer, Policy, compiled_address, numba_type
+from rummy_agents._core.policy import Policy, compiled_address, numba_type
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
 from rummy_env._games.knocking.kernel.deadwood import deadwood

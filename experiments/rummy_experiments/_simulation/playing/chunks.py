@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError, Usage, agents_key, one_line
+from rummy_agents._core.agent import Agent, agents_key
+from rummy_agents._core.compiled_agent import CompiledAgent
 from rummy_agents._core.driver import Driver, plays_side_by_side
+from rummy_agents._core.faults import AgentError, one_line
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
-from rummy_agents._core.policy import CompiledAgent
+from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table, longest_game

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, NonNegativeInt
 
-from rummy_agents._core.agent import AgentError
+from rummy_agents._core.faults import AgentError
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
 from rummy_experiments._simulation.storing.folder import FORFEITED_HAND, read_json, write_bytes, write_json

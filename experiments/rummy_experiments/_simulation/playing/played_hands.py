@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from rummy_agents._core.agent import Usage
+from rummy_agents._core.usage import Usage
 from rummy_env._game.outcome import ALL_ENDINGS
 from rummy_env._game.packed_moves import PackedMoves
 

@@ -5,9 +5,11 @@ from contextlib import closing
 
 import numpy as np
 
-from rummy_agents._core.agent import AgentError, Usage, agents_key
+from rummy_agents._core.agent import agents_key
 from rummy_agents._core.driver import GameDriver
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.seating import named_record
+from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table

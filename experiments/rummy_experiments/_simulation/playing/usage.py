@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from rummy_agents._core.agent import Usage
+from rummy_agents._core.usage import Usage
 
 
 def usage_columns(usage: Usage) -> dict[str, float]:

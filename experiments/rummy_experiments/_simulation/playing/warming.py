@@ -10,7 +10,8 @@ from functools import partial
 
 import rummy_agents
 import rummy_env
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._registry.built_in import BUILT_IN
 from rummy_env._base.errors import RummyError
 from rummy_env._kernel.compiler.cache import cache_root, folder_of

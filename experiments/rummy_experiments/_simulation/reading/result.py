@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Usage
+from rummy_agents._core.usage import Usage
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.outcome import ending_names

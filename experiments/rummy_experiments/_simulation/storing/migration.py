@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_agents._core.referee import refereed
 from rummy_agents._core.spec import parse
 from rummy_agents._registry.make import make, make_built_in

@@ -7,7 +7,8 @@ That list and the fingerprints miss some changes, such as one to a library. Only
 from collections.abc import Sequence
 from pathlib import Path
 
-from rummy_agents._core.agent import Agent, AgentError
+from rummy_agents._core.agent import Agent
+from rummy_agents._core.faults import AgentError
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.chunks import ChunkPlayer
 from rummy_experiments._simulation.playing.played_hands import Files, PlayedHands

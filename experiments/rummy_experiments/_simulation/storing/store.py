@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from rummy_agents._core.agent import Usage
+from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_experiments._simulation.planning.schedule import Schedule, longest_game

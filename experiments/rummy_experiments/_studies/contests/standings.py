@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy_agents._core.agent import Usage
+from rummy_agents._core.usage import Usage
 from rummy_experiments._options.models import TournamentOptions
 from rummy_experiments._simulation.playing.usage import usage_columns
 from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, never_exact, with_interval
