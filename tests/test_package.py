@@ -33,8 +33,8 @@ PROMISED = {
     """,
     "rummy_env.open_spiel": "BotAgent load_game",
     "rummy_agents": """
-        Agent AgentError Player agents beliefs check_agent gym_env import_ppo knock_rule make policy sample_world
-        vec_env
+        Agent AgentError Player TextEnv agents beliefs chat_messages check_agent gym_env import_ppo knock_rule make
+        parse_move policy sample_world vec_env
     """,
     "rummy_experiments": """
         Estimate Findings Result advise compare dataset drop_study exploit knock_study load report review run simulate
@@ -47,7 +47,7 @@ PROMISED = {
 # other packages may import.
 FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _family* | _games* render* | _game* | compiled* envs* | open_spiel",
-    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* _llm | _td* _ppo* | _search* | _games*",
+    "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* _llm* | _search* | _games*",
     "rummy_experiments": "_options _family _stats _display _workers _luck | _simulation | _studies _play"
     " | _review _games | _training _web | _cli",
 }

@@ -6,6 +6,8 @@ from rummy_agents._core.knock_rules import knock_rule
 from rummy_agents._core.policy import policy
 from rummy_agents._envs.making import gym_env, vec_env
 from rummy_agents._envs.making import register as _register
+from rummy_agents._llm.environment import TextEnv
+from rummy_agents._llm.reply import chat_messages, parse_move
 from rummy_agents._ppo.importing import import_ppo
 from rummy_agents._registry.check import check_agent
 from rummy_agents._registry.make import agents, make
@@ -15,13 +17,16 @@ __all__ = [
     "Agent",
     "AgentError",
     "Player",
+    "TextEnv",
     "agents",
     "beliefs",
+    "chat_messages",
     "check_agent",
     "gym_env",
     "import_ppo",
     "knock_rule",
     "make",
+    "parse_move",
     "policy",
     "sample_world",
     "vec_env",

@@ -7,19 +7,20 @@ import threading
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 import tenacity
 
-from rummy_agents import AgentError, make
+from rummy_agents import AgentError, TextEnv, chat_messages, gym_env, make, parse_move
 from rummy_agents._core.driver import play_out
 from rummy_agents._core.referee import refereed, timed
-from rummy_agents._llm.reply import chat_messages, parse_move
 from rummy_agents._llm.server import Server
 from rummy_agents._registry.make import make_built_in
-from rummy_env import Deal, Game, IllegalAction, rules
+from rummy_env import Deal, Game, IllegalAction, RummyError, rules
 from rummy_experiments import dataset, load, report, simulate, tournament
 
 KEY = "sk-not-a-real-key-1234"
@@ -190,11 +191,12 @@ def test_an_illegal_reply_is_explained_and_asked_again_unless_told_otherwise(ser
         played(refereed(make(server.agent), on_illegal="stop"))
 
 
-def test_a_run_in_which_no_move_is_the_models_own_stops_early(server):
+def test_a_run_in_which_no_move_is_the_models_own_stops_early(server, tmp_path):
     server.reply = lambda request: answer(last_legal_move(request), finish_reason="length")
     with pytest.raises(AgentError, match=r"no move of its own in 20 answers.*cut off.*max_tokens"):
-        simulate("gin", [f"{server.agent},parallel=1", "greedy"], matches=100)
+        simulate("gin", [f"{server.agent},parallel=1", "greedy"], matches=100, out=tmp_path)
     assert len(server.requests) < 50
+    assert ["cut off" in line["refusal"] for line in lines_of(tmp_path / "conversations/000000.jsonl")] == [True] * 20
 
 
 def test_the_share_of_random_moves_stands_beside_every_score(server, rummy, tmp_path):
@@ -217,6 +219,31 @@ def test_a_dataset_marks_the_moves_that_were_not_the_models_own(server, tmp_path
     made = dataset(rules("gin", turn_limit=4), [f"model={server.agent}", "greedy"], hands=1, out=tmp_path)
     assert made.arrays(agent="model")["is_random"].tolist() == [False, True] * 3
     assert not made.arrays(agent="greedy")["is_random"].any()
+    assert len(lines_of(tmp_path / "conversations/000000.jsonl")) == len(server.requests)
+    chat = dataset(made.rules, [server.agent, "greedy"], hands=1, format="chat", out=tmp_path / "chat")
+    assert [line["messages"][-1]["content"] for line in lines_of(chat.files[0])] == ["Move: draw"] * 3
+
+
+def lines_of(file):
+    return [json.loads(line) for line in file.read_text().splitlines()]
+
+
+def test_a_runs_folder_keeps_each_prompt_and_reply(server, tmp_path):
+    server.reply = lambda request: last_legal_move(request) if len(request["messages"]) > 2 else "Pass the salt ♥"
+    short = rules("gin", turn_limit=1, max_hands=2)
+    result = simulate(short, [f"model={server.agent},parallel=1", "greedy"], matches=2, out=tmp_path)
+    games = [lines_of(file) for file in sorted(tmp_path.glob("conversations/*"))]
+    lines = [line for game in games for line in game]
+    assert [line["messages"][:-1] for line in lines] == [request["messages"] for request in server.requests]
+    assert [line["messages"][-1]["content"] for line in lines] == list(map(server.reply, server.requests))
+    assert [bool(line["refusal"]) for line in lines] == [True, False] * (len(lines) // 2)
+    for row, hand in result.hands.iterrows():
+        said = [line for line in games[hand["rotation"]] if line["hand"] == hand["deal"] and line["move"]]
+        history = result.record(row).replay().view(0).history
+        assert [line["move"] for line in said] == [event.action for event in history if event.seat == hand["seat_0"]]
+        assert {(line["agent"], line["seat"]) for line in said} == {("model", hand["seat_0"])}
+    first_format = lines_of(Path(__file__).parents[1] / "stored/conversations-1.jsonl")[0]
+    assert (lines[0].keys(), lines[0]["format"]) == (first_format.keys(), 1)
 
 
 def test_it_backs_off_from_a_rate_limit(server, waits):
@@ -328,3 +355,107 @@ def test_a_run_plays_side_by_side_reports_its_cost_and_stores_no_key(server, rum
     rummy(*words, "--out", tmp_path)
     rummy("replay", tmp_path, "--hand", 3)
     assert len(server.requests) == calls
+
+
+def test_the_public_functions_refuse_what_is_not_a_view_or_a_reply():
+    game = Game("gin", seed=1)
+    for call, refusal in {
+        lambda: chat_messages(game): "such as game.view",
+        lambda: chat_messages(game.view(1 - game.seat)): "is not to move",
+        lambda: parse_move(game.view(), "draw"): "such as game.view",
+        lambda: parse_move({"content": "draw"}, game.view()): "the text of the model's message",
+        lambda: parse_move(None, game.view()): "does not end with one clear move",
+    }.items():
+        with pytest.raises(RummyError, match=refusal):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("gin-standard", {"match": True, "shaping": 0.5}), ("knock", {"players": 3}), ("indian", {"reward": "win"})],
+)
+def test_the_text_environment_plays_and_pays_as_the_gym_one_does(game, options):
+    """In Knock, `greedy` often knocks before the model's first move."""
+    game, seeds, policy = rules(game, turn_limit=6), [1, 2, 3, 3, 4, 5], make("greedy")
+    env, asked = TextEnv(game, "greedy", len(seeds), instructions="Be bold.", **options), [[] for _ in seeds]
+    step = env.reset(seeds)
+    paid = step.rewards.copy()
+    while step.games:
+        views = [env.view(number) for number in step.games]
+        assert step.prompts == [chat_messages(view, "Be bold.") for view in views]
+        for number, view in zip(step.games, views, strict=True):
+            asked[number].append(view)
+        step = env.step([f"Hmm.\nMove: {policy.bind(env.rules).act(view)}" for view in views])
+        paid += step.rewards
+        assert not step.refusals and np.flatnonzero(~(step.terminated | step.truncated)).tolist() == step.games
+    for number, seed in enumerate(seeds):
+        single, choices, total, ended = gym_env(game, "greedy", **options), [], 0, [False, False]
+        single.reset(seed=seed)
+        while not any(ended):
+            choices += [single.view()] * (len(single.view().legal_actions()) > 1)
+            _, reward, *ended, _ = single.step(policy.bind(env.rules).act(single.view()).id)
+            total += reward
+        assert asked[number] == choices and paid[number] == pytest.approx(total)
+        assert [step.terminated[number], step.truncated[number]] == ended
+    assert any(asked) and all(asked) == (game.name != "knock")
+
+
+def test_in_the_text_environment_a_bad_reply_is_named_and_replaced_or_else_changes_nothing():
+    env, strict = TextEnv("gin", num_envs=2, seed=1), TextEnv("gin", num_envs=2, seed=1, illegal="raise")
+    with pytest.raises(RummyError, match="call reset"):
+        env.step([])
+    assert env.reset().prompts == strict.reset().prompts
+    before = strict.view(0)
+    for replies, refusal in [(["draw", "knock 7H"], "game 1: cannot knock"), (["draw"], "2 replies"), ("ab", "list")]:
+        with pytest.raises(RummyError, match=refusal):
+            strict.step(replies)
+    assert strict.view(0) == before
+    step = env.step(["draw", "knock 7H"])
+    assert list(step.refusals) == [1] and "cannot knock" in step.refusals[1] and env.view(1).phase == "discard"
+
+
+def test_in_the_text_environment_a_model_may_choose_its_own_melds():
+    env = TextEnv("traditional", num_envs=8, seed=1)
+    step = env.reset()
+    step = env.step(["draw"] * 8)
+    melds = [view._arranged().melds[:1] for view in map(env.view, step.games)]
+    step = env.step([f"Move: meld {' '.join(meld[0])}" if meld else "" for meld in melds])
+    chose = [number for number, meld in enumerate(melds) if meld]
+    assert chose and all(number not in step.refusals and len(env.view(number).hand) < 9 for number in chose)
+
+
+@pytest.mark.parametrize(("game", "agent"), [("gin-standard", "simple"), ("kalooki-51", "planner")])
+def test_a_chat_dataset_has_the_first_agents_choices_as_the_llm_agent_would_read_them(game, agent, tmp_path):
+    seen = []
+
+    class Watched:
+        def reset(self, rules, seat, rng):
+            self.player = make(agent).bind(rules, seat, seed=0)
+
+        def act(self, view):
+            move = self.player.act(view)
+            seen.extend([(view, move)] * (len(view.legal_actions()) > 1))
+            return move
+
+    made = dataset(game, [Watched, "greedy"], hands=2, format="chat", out=tmp_path, workers=1)
+    lines = lines_of(tmp_path / "chat.jsonl")
+    assert len(made) == len(load(tmp_path)) == len(seen) > 10 and {*map(tuple, lines)} == {("messages",)}
+    for (view, move), line in zip(seen, lines, strict=True):
+        *prompt, reply = line["messages"]
+        assert (prompt, reply["role"], parse_move(reply["content"], view)) == (chat_messages(view), "assistant", move)
+
+
+def test_a_chat_dataset_goes_on_where_it_stopped(rummy, tmp_path, monkeypatch):
+    monkeypatch.setattr("rummy_experiments._simulation.chat._MOST_HANDS_IN_A_PART", 2)
+    words = ("dataset", "gin", "greedy", "--hands", 5, "--workers", 1, "--out")
+    decisions = rummy.json(*words, tmp_path / "whole", "--format", "chat")["decisions"]
+    assert decisions == rummy.json(*words, tmp_path / "arrays")["decisions"], "in this game no move is forced"
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("rummy_experiments._simulation.chat.atomic", lambda path: 1 / 0)
+        rummy.run(*words, tmp_path / "stopped", "--format", "chat")
+    (tmp_path / "stopped/unfinished/000001.jsonl").unlink()
+    assert "not finished" in rummy.refusal("report", tmp_path / "stopped")
+    rummy(*words, tmp_path / "stopped", "--format", "chat")
+    assert (tmp_path / "stopped/chat.jsonl").read_bytes() == (tmp_path / "whole/chat.jsonl").read_bytes()
+    assert "holds another run" in rummy.refusal(*words, tmp_path / "whole")
+    assert "only text" in rummy.refusal(*words, tmp_path / "new", "--format", "chat", "--hidden")

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 import cloudpickle
@@ -123,6 +124,10 @@ class Agent(ABC):
     def _batched(self, rules: Rules) -> Any:
         """The `BatchAgent` that answers for it in many games at once, if there is one."""
         return None
+
+    def _transcribed(self, path: Path) -> "Agent":
+        """The agent to seat at one game. A language model then adds each prompt and reply to that file."""
+        return self
 
     def _portable(self) -> "Agent":
         """The agent with any code that it would load from a file inside it, for a machine that lacks the file."""

@@ -18,7 +18,7 @@ from rummy_agents._core.process import Processes
 from rummy_agents._core.seating import Seat, blamed, blaming, illegal_move, named_record
 from rummy_agents._core.usage import Usage
 from rummy_env._base.errors import IllegalAction
-from rummy_env._game.game import Game
+from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._kernel.compiler.intrinsics import borrowed
@@ -292,9 +292,9 @@ class GameDriver:
                 self._seats[number] = Seat(game, number, agent, _stream(self._key, state, number))
                 stack.callback(self._seats[number].close)
 
-    def _recording(self, function: Callable[..., None], *args: Any) -> None:
+    def _recording(self, function: Callable[..., Any], *args: Any) -> Any:
         try:
-            function(*args)
+            return function(*args)
         except AgentError as failure:
             failure.record = named_record(self._game, self._seated)
             raise
@@ -304,9 +304,9 @@ class GameDriver:
         """What each seat's moves have cost."""
         return [self._seats[seat].usage if agent else Usage() for seat, agent in enumerate(self._seated)]
 
-    def step(self) -> None:
-        """Let the agent whose move it is make it."""
-        self._recording(self._seats[self._game._live["mover"]].move)
+    def step(self) -> ActionLike:
+        """Let the agent whose move it is make it, and return what was played."""
+        return self._recording(self._seats[self._game._live["mover"]].move)
 
     def end_hand(self) -> None:
         """If the hand is over, tell the agents how it ended."""

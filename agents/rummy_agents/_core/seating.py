@@ -10,7 +10,7 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._core.faults import AgentError, Fault, IllegalMove, NoMove, one_line
 from rummy_agents._core.usage import Usage
 from rummy_env._base.errors import IllegalAction, quoted
-from rummy_env._game.game import Game
+from rummy_env._game.game import ActionLike, Game
 from rummy_env._game.record import Record
 from rummy_env._game.view import View
 from rummy_env._kernel.rng import branch
@@ -61,10 +61,11 @@ class Seat:
         self._key, self._was_told = key, False
         blaming(self._agent, self.number, self._player._new_hand, key)
 
-    def move(self) -> None:
-        blaming(self._agent, self.number, self._move)
+    def move(self) -> ActionLike:
+        """Make its move, and return what was played."""
+        return blaming(self._agent, self.number, self._move)
 
-    def _move(self) -> None:
+    def _move(self) -> ActionLike:
         """Ask for a move and play it, settling an illegal one as the agent's `_on_illegal` says."""
         game, player, usage, on_illegal = self._game, self._player, self.usage, self._agent._on_illegal
         seconds, retries = 0.0, RETRIES if on_illegal == "retry" else 0
@@ -86,7 +87,7 @@ class Seat:
                     raise illegal_move(action, error, view) from error
                 if not retries:
                     legal = view.legal_actions()
-                    game.play(legal[branch(self._key, usage.moves) % len(legal)])
+                    game.play(action := legal[branch(self._key, usage.moves) % len(legal)])
                     usage.random_moves += is_choice
                     break
                 retries -= 1
@@ -95,6 +96,7 @@ class Seat:
         usage.choices += is_choice
         usage.seconds += seconds
         usage.worst_seconds = max(usage.worst_seconds, seconds)
+        return action
 
     def end(self) -> None:
         """Tell the player, once, how the hand that is over ended."""

@@ -126,10 +126,15 @@ class LearnerSeats:
     def step(self, actions: Any, rows: np.ndarray | None = None) -> Moved:
         """Make the learner's moves at some tables, by default all, and the replies. No episode is restarted."""
         tables, rows = self._begun(), self.rows if rows is None else rows
-        moving = rows[~self._unplayed[rows]] if self._unplayed.any() else rows
+        moving = self._played(rows)
         moves, illegal = tables.checked(actions, None if moving is self.rows else moving)
         self._illegal[moving] += illegal
         tables.step(moving, moves)
+        return self.respond(rows)
+
+    def respond(self, rows: np.ndarray) -> Moved:
+        """Make the opponents' replies at tables where the learner has just moved, and pay it."""
+        tables, moving = self.tables, self._played(rows)
         over = self._let_opponents_play(moving)
         if moving is not rows:
             over = np.concatenate([over, rows[self._unplayed[rows]]])
@@ -141,6 +146,9 @@ class LearnerSeats:
             rewards[rows] += self.rewards.shaped(self._potentials[rows], after, (terminated | truncated)[rows])
             self._potentials[rows] = after
         return Moved(rewards, terminated, truncated, over)
+
+    def _played(self, rows: np.ndarray) -> np.ndarray:
+        return rows[~self._unplayed[rows]] if self._unplayed.any() else rows
 
     def _let_opponents_play(self, rows: np.ndarray) -> np.ndarray:
         """Play until the learner is to move. Return the rows whose episode ends before that."""

@@ -1,1 +1,1 @@
-"""Language models as agents."""
+"""Language models, as agents and as learners."""

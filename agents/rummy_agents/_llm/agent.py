@@ -1,8 +1,11 @@
 """`llm:model=…,url=…`: a language model behind an OpenAI-compatible endpoint."""
 
+import copy
+import json
 import os
 import re
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
@@ -10,11 +13,12 @@ from pydantic import BaseModel, ConfigDict, Field, HttpUrl, ValidationError
 from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.faults import AgentError, Fault, NoMove
 from rummy_agents._core.process import checked_time_limit
-from rummy_agents._llm.reply import FORMAT, chat_messages, parse_move
+from rummy_agents._llm.reply import FORMAT, Messages, chat_messages, parse_move
 from rummy_env._base.errors import IllegalAction, unknown
 from rummy_env._game.view import View
 from rummy_env._rules.options import Rules
 
+_TRANSCRIPT_FORMAT = 1
 _FINISHED = ("stop", "eos", "eos_token", "end_turn", "stop_sequence")  # servers' words for a reply that is whole
 _FIRST_PATIENCE, _PATIENCE = 20, 200  # illegal answers in a row that stop a run: before any legal one, and after
 
@@ -70,6 +74,7 @@ class LanguageModel(Agent):
     _is_slow = True
     _on_illegal = "retry"
     _time_limit: float
+    _transcript: Path | None = None
 
     def __init__(self, **params: Any) -> None:
         self._settings = _checked(params)
@@ -79,7 +84,12 @@ class LanguageModel(Agent):
             raise AgentError('it needs the llm extra: pip install "rummy-lab[llm]"')
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        return _Conversation(self._settings, self._time_limit, self._answers)
+        return _Conversation(self)
+
+    def _transcribed(self, path: Path) -> Agent:
+        twin = copy.copy(self)
+        twin._transcript = path
+        return twin
 
     def _microseconds(self, rules: Rules) -> float:
         return 10_000_000
@@ -88,16 +98,16 @@ class LanguageModel(Agent):
 class _Conversation(Player):
     """Each move is a new conversation, since the prompt holds the whole hand so far. Only a retry continues one."""
 
-    def __init__(self, settings: _Settings, time_limit: float, answers: dict[str, int]) -> None:
+    def __init__(self, model: LanguageModel) -> None:
         from rummy_agents._llm.server import Server
 
-        self._settings, self._answers = settings, answers
-        self._server = Server(str(settings.url), settings.key_env, time_limit)
-        self._messages: list[dict[str, str]] = []
+        self._model, self._settings = model, model._settings
+        self._server = Server(str(self._settings.url), self._settings.key_env, model._time_limit)
+        self._messages: Messages = []
         self._refusal = ""
 
     def act(self, view: View) -> str:
-        legal, answers = view.legal_actions(), self._answers
+        legal, answers = view.legal_actions(), self._model._answers
         if len(legal) == 1:
             return legal[0]
         if self._refusal:
@@ -108,12 +118,22 @@ class _Conversation(Player):
         try:
             move = parse_move(self._reply(), view)
         except IllegalAction as reason:
+            self._transcribe(view, None, str(reason))
             answers["illegal since"] += 1
             if answers["illegal since"] >= (patience := _PATIENCE if answers["legal"] else _FIRST_PATIENCE):
                 raise Fault(f"made no move of its own in {patience} answers. The last was refused: {reason}") from None
             return NoMove(reason)
+        self._transcribe(view, move, None)
         answers.update({"legal": answers["legal"] + 1, "illegal since": 0})
         return move
+
+    def _transcribe(self, view: View, move: str | None, refusal: str | None) -> None:
+        """A line is written as soon as its reply is in, so that a run which stops keeps the replies that stopped it."""
+        if path := self._model._transcript:
+            who = {"format": _TRANSCRIPT_FORMAT, "agent": self._model.name, "hand": view.hand_number, "seat": view.seat}
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(who | {"move": move, "refusal": refusal, "messages": self._messages}) + "\n")
 
     def _refused(self, reason: str) -> None:
         self._refusal = reason

@@ -1,11 +1,14 @@
 """What a language model is asked, and the move that its reply makes."""
 
 import re
+from typing import TypeAlias
 
-from rummy_env._base.errors import IllegalAction, quoted
+from rummy_env._base.errors import IllegalAction, RummyError, quoted
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import RANK_LETTERS
+
+Messages: TypeAlias = list[dict[str, str]]
 
 _TASK = "You are playing a game of rummy. Play to win. These are the rules."
 FORMAT = 'Choose one legal move. You may think first. End your reply with a line that has "Move:" and then the move.'
@@ -36,13 +39,28 @@ _END_OF_MOVE = re.compile(r"[.!;(\n—]| - |,? (?:because|since|reason)\b")
 _DOUBT = re.compile(r"\b(?:or|no|wait|actually|instead|if|unless|maybe)\b|\?")
 
 
-def chat_messages(view: View, instructions: str = "") -> list[dict[str, str]]:
+def chat_messages(view: View, instructions: str = "") -> Messages:
     """The two messages that ask a chat model for a move: the rules with any `instructions`, and the position."""
+    _check_to_move(view)
+    if not isinstance(instructions, str):
+        raise RummyError(f"instructions must be text, not {quoted(instructions)}")
     system = "\n\n".join(filter(None, [_TASK, view.rules.describe(), instructions, FORMAT]))
     return [{"role": "system", "content": system}, {"role": "user", "content": f"{view.prompt()}\n{FORMAT}"}]
 
 
-def parse_move(reply: str, view: View) -> Action:
+def reply_for(move: Action) -> dict[str, str]:
+    """The message with which a model would make a move."""
+    return {"role": "assistant", "content": f"Move: {move}"}
+
+
+def _check_to_move(view: View) -> None:
+    if not isinstance(view, View):
+        raise RummyError(f"a model needs a seat's view, such as game.view(), not {quoted(view)}")
+    if not view.legal_actions():
+        raise RummyError(f"seat {view.seat} is not to move")
+
+
+def parse_move(reply: str | None, view: View) -> Action:
     """The legal move that a reply settles on: what follows its last `Move:`, or else its last sentence.
 
     That must be one move and nothing more. A reason may follow it, if that neither doubts it nor names another move.
@@ -50,7 +68,10 @@ def parse_move(reply: str, view: View) -> Action:
     Raises:
         IllegalAction: if the reply is unfinished or unclear, or its move is illegal. The message is for the model.
     """
-    text = re.split(_THINKING.format("/"), reply.lower())[-1]
+    _check_to_move(view)
+    if not isinstance(reply, str | None):  # clients give None for a reply with no text
+        raise RummyError(f"a reply must be the text of the model's message, not {quoted(reply)}")
+    text = re.split(_THINKING.format("/"), (reply or "").lower())[-1]
     if re.search(_THINKING.format(""), text):
         raise IllegalAction("the reply ends while it is still thinking")
     text = _in_notation(text[-_MAX_CHARACTERS:])

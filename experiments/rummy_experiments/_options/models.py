@@ -266,13 +266,17 @@ class DropStudyOptions(PlayOptions):
 
 
 class DatasetOptions(TableOptions):
-    """Play hands, each from a deal of its own, and write a row for each decision to Parquet files."""
+    """Play hands, each from a deal of its own, and write a row for each decision."""
 
     kind = "dataset"
 
     agents: Annotated[Any, _agents("As for `simulate`; or one agent, which then plays every seat.")] = REQUIRED
     hands: Annotated[int, _games("How many hands to play.")] = REQUIRED
     out: Annotated[Path, _folder("The folder to write. A run that stopped there goes on.")] = REQUIRED
+    format: Annotated[
+        Literal["parquet", "chat"],
+        Option("Arrays in Parquet files, or chat.jsonl: the first agent's choices as `messages`, to fine-tune on."),
+    ] = "parquet"
     features: Annotated[bool, Option("Add the meld-aware features to the observations.")] = False
     hidden: Annotated[bool, Option("Add the columns `hidden_hands` and `stock`, which the player cannot see.")] = False
 

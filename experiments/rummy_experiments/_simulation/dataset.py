@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env.envs._layout import layout_of
 from rummy_experiments._options.models import DatasetOptions
+from rummy_experiments._simulation.chat import ChatDataset, ChatPlan, write_chat
 from rummy_experiments._simulation.decisions import DatasetPlan, PartPlayer
 from rummy_experiments._simulation.planning.schedule import Table, made_agents, plan
 from rummy_experiments._simulation.playing.chunks import compiled_policies
@@ -104,12 +105,12 @@ def _write_parts(runner: Runner, folder: Path, planned: DatasetPlan, table: Tabl
     missing = [number for number, file in enumerate(files) if not file.exists()]
     if files[0].exists():
         if verify and not table.is_slow:
-            [again] = runner.workers.in_order([PartPlayer(planned, table.agents, 0)], alone=True)
+            [again] = runner.workers.in_order([PartPlayer(planned, table.agents, 0, folder)], alone=True)
             with opened(files[0]) as stored:
                 if stored.read(["action"]) != pq.ParquetFile(pa.py_buffer(again)).read(["action"]):
                     raise stale(folder, table.agents)
         announce_reuse(folder, "the decisions stored")
-    jobs = (PartPlayer(planned, table.agents, number) for number in missing)
+    jobs = (PartPlayer(planned, table.agents, number, folder) for number in missing)
     parts = runner.workers.in_order(jobs, alone=len(missing) == 1)
     total = sum(len(planned.chunk(number)) for number in missing)
     with progress_bar(total, "hands", bool(missing) and runner.progress) as advance, closing(parts):
@@ -121,13 +122,20 @@ def _write_parts(runner: Runner, folder: Path, planned: DatasetPlan, table: Tabl
 class DatasetRun(DatasetOptions, Run):
     returns = Dataset
 
-    def run(self) -> Dataset:
+    def check(self) -> None:
+        if self.format == "chat" and (self.features or self.hidden):
+            raise RummyError("a chat dataset holds only text, so it takes no option that adds arrays")
+
+    def run(self) -> Dataset | ChatDataset:
         made = made_agents(self.agents)
         table = plan(self.played, made * 2 if len(made) == 1 else made, hands=self.hands, seed=self.seed)
         table.schedule = planned = _planned(table, self.hands, self.features, self.hidden)
+        planned = ChatPlan.of(planned) if self.format == "chat" else planned
         compiled_policies(table)  # a policy that does not compile is refused before the folder is claimed
         with running(planned, planned.setup.rules, self) as runner:
             assert runner.folder
+            if isinstance(planned, ChatPlan):
+                return write_chat(runner, runner.folder, planned, table, self.verify)
             _write_parts(runner, runner.folder, planned, table, self.verify)
             return Dataset(runner.folder)
 

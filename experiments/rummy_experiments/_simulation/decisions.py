@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from rummy_env.envs._layout import layout_of
 from rummy_env.envs._observer import Observer
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._simulation.playing.played_hands import Columns
+from rummy_experiments._simulation.storing.store import transcribed
 from rummy_experiments._workers.pool import Job, bot_processes
 
 # Deals are numbered within a match, and no simulation or environment has a match with this number. So an agent that
@@ -49,6 +51,12 @@ class DatasetPlan(Schedule):
         turns = deals // np.lcm(self.players, self.samples_an_order)
         places = self.seatings(turns // self.players * self.samples_an_order, turns % self.players)
         return np.array(self.agent_at)[places]
+
+    def driver_at(self, deal: int, agents: tuple[Agent, ...], folder: Path) -> tuple[Game, GameDriver]:
+        """One deal's game, with its agents seated."""
+        game = Game._at(self.setup, self.seed, _MATCH, deal)
+        seated = transcribed([agents[agent] for agent in self.agents_at(np.array([deal]))[0]], folder, deal)
+        return game, GameDriver(game, seated, agents_key(self.seed), bot_processes(agents))
 
 
 def _move_between(before: np.ndarray, after: np.ndarray, mask: np.ndarray) -> int:
@@ -113,8 +121,8 @@ def _table(plan: DatasetPlan, deals: np.ndarray, pieces: list[Columns], ends: np
 class PartPlayer(Job[bytes]):
     """Plays one chunk of a plan, and makes its Parquet file, with a row group for each `group` hands."""
 
-    def __init__(self, plan: DatasetPlan, agents: tuple[Agent, ...], number: int) -> None:
-        self._plan, self._agents, self._deals = plan, agents, plan.chunk(number)
+    def __init__(self, plan: DatasetPlan, agents: tuple[Agent, ...], number: int, folder: Path) -> None:
+        self._plan, self._agents, self._deals, self._folder = plan, agents, plan.chunk(number), folder
         self._stopped = False
 
     @property
@@ -165,9 +173,8 @@ class PartPlayer(Job[bytes]):
 
     def _play_alone(self, deals: np.ndarray, number: int, pieces: list[Columns]) -> np.ndarray:
         plan, is_lenient = self._plan, any(agent._on_illegal != "stop" for agent in self._agents)
-        game = Game._at(plan.setup, plan.seed, _MATCH, int(deals[number]))
-        seated = [self._agents[agent] for agent in plan.agents_at(deals[[number]])[0]]
-        with closing(GameDriver(game, seated, agents_key(plan.seed), bot_processes(self._agents))) as driver:
+        game, driver = plan.driver_at(int(deals[number]), self._agents, self._folder)
+        with closing(driver):
             for _, noted in _positions(plan, game._state, np.array([number])):
                 before, usage = game._state.copy(), driver.usage[noted["seat"][0]]
                 random_moves = usage.random_moves

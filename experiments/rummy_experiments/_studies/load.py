@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from rummy_experiments._simulation.chat import ChatDataset
 from rummy_experiments._simulation.dataset import DATASET, Dataset
 from rummy_experiments._simulation.storing.folder import read_manifest, tables_in
 from rummy_experiments._simulation.storing.migration import fill_in, findings_so_far, is_old
@@ -16,7 +17,7 @@ def load(folder: str | os.PathLike[str]) -> Any:
     folder = Path(folder).expanduser()
     manifest = read_manifest(folder)
     if manifest.kind == DATASET:
-        return Dataset(folder)
+        return ChatDataset(folder) if manifest.run.get("format") == "chat" else Dataset(folder)
     if manifest.kind == "simulate":
         return stored_result(stored_schedule(folder), folder)
     if is_old(manifest) and manifest.kind != "train" and not (folder / INDEX).exists():

@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from rummy_env._base.errors import RummyError, unknown
 from rummy_experiments._display.papers import latex, one_panel, vector_bytes
 from rummy_experiments._display.tables import readable
-from rummy_experiments._simulation.dataset import Dataset
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import MANIFEST, ResultError, read_manifest, write_bytes
 from rummy_experiments._studies.findings import Findings
@@ -124,7 +123,7 @@ def report(
     """
     source, forms = Path(folder).expanduser(), chosen_formats(formats)
     target, found = source if out is None else Path(out).expanduser(), load(source)
-    if isinstance(found, Dataset):
+    if not isinstance(found, Result | Findings):
         raise ResultError(f"{source} holds a dataset, which has no report: open it with rummy_experiments.load")
     findings = _SimulationFindings(found) if isinstance(found, Result) else found._published()
     files = {target / form / f"{name}.{form}": content for form in forms for name, content in _exported(findings, form)}

@@ -14,7 +14,7 @@ from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.playing.played_hands import FORFEIT
-from rummy_experiments._simulation.storing.store import Journal
+from rummy_experiments._simulation.storing.store import Journal, transcribed
 from rummy_experiments._workers.pool import bot_processes
 
 
@@ -55,6 +55,7 @@ def play_game(
     match, deal = (sample, 0) if schedule.match else (0, sample)
     totals = schedule.head_starts[schedule.seating(sample, rotation)].tolist()
     game = Game._at(schedule.setup, schedule.seed, match, deal, totals)
+    seated = transcribed(seated, journal.folder, journal.game) if journal else seated
     spent = (journal and journal.spent) or [Usage()] * len(seated)
 
     def usage() -> list[Usage]:

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from rummy_agents._core.agent import Agent
 from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
@@ -15,7 +16,7 @@ _SUFFIXES = {"records": "jsonl", "usage": "json"}
 _MAX_HANDS_IN_MEMORY = 4_000_000
 _MAX_RECORDS_IN_MEMORY = 100_000
 
-_UNFINISHED = "unfinished"  # the subfolder for the games of chunks that have not been stored yet
+UNFINISHED = "unfinished"  # the subfolder for the games of chunks that have not been stored yet
 
 
 class Store:
@@ -59,7 +60,7 @@ class FolderStore(Store):
         if chunk.usage:
             write_json(self._path("usage", number), chunk.usage)
         write_bytes(self._path("hands", number), encoded(chunk.hands, chunk.moves))
-        for path in self.folder.glob(f"{_UNFINISHED}/{number:06}-*"):
+        for path in self.folder.glob(f"{UNFINISHED}/{number:06}-*"):
             path.unlink()
 
     def __getitem__(self, number: int) -> PlayedHands:
@@ -92,6 +93,11 @@ def scratch_store(schedule: Schedule) -> Store:
     return _MemoryStore()
 
 
+def transcribed(seated: list[Agent], folder: Path, game: int) -> list[Agent]:
+    """The agents of one game of a run. Language models among them keep their prompts and replies in its folder."""
+    return [agent._transcribed(folder / "conversations" / f"{game:06}.jsonl") for agent in seated]
+
+
 def _read_usage(path: Path) -> list[Usage]:
     return read_json(path, list[Usage]) if path.exists() else []
 
@@ -106,7 +112,8 @@ class Journal:
     """
 
     def __init__(self, folder: Path, chunk: int, game: int) -> None:
-        self._path = folder / _UNFINISHED / f"{chunk:06}-{game}.jsonl"
+        self.folder, self.game = folder, game
+        self._path = folder / UNFINISHED / f"{chunk:06}-{game}.jsonl"
         self._saved = Record.load(self._path).hands if self._path.exists() else ()
         self.spent = _read_usage(self._path.with_suffix(".json"))
 
