@@ -31,10 +31,8 @@ plugins:
 nav:
   - Home: README.md
   - Guides:
-      - docs/guides/train-a-bot.md
       - docs/guides/bring-your-own-network.md
       - docs/guides/compare-knocking-strategies.md
-      - docs/guides/run-a-contest.md
       - docs/guides/review-my-play.md
   - Games:
       - docs/games/README.md
@@ -45,10 +43,8 @@ nav:
       - docs/games/kalooki-40.md
       - docs/games/kentucky.md
       - docs/games/indian.md
-      - docs/melding.md
   - Playing:
       - docs/playing.md
-      - docs/cli.md
       - docs/api.md
       - docs/records.md
   - Agents:
@@ -65,12 +61,9 @@ nav:
       - docs/migrating.md
   - Measuring:
       - docs/simulating.md
-      - docs/luck.md
       - docs/knocking.md
-      - docs/sweeps.md
       - docs/tournaments.md
       - docs/studies.md
-      - docs/cluster.md
   - Findings:
       - results/README.md
       - docs/benchmarks.md
@@ -81,7 +74,7 @@ nav:
       - reference/rummy_agents.md
       - reference/rummy_experiments.md
       - docs/glossary.md
-      - docs/upgrading.md
+      - CHANGELOG.md
   - The project:
       - docs/architecture.md
       - docs/adding-a-game.md

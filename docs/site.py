@@ -19,6 +19,7 @@ MODULES = ("rummy_env", "rummy_env.compiled", "rummy_env.open_spiel", "rummy_age
 PATTERNS = (
     *("*.md", "LICENSE", "CITATION.cff", "docs/**/*.md", "docs/**/*.png", "results/**/*.*"),
     *("notebooks/*.ipynb", "examples/*.*", "experiments/*.py", "experiments/*/*.toml", "experiments/benchmarks/*.py"),
+    "agents/rummy_agents/_games/knocking/expert.py",
 )
 
 

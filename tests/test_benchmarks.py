@@ -40,17 +40,18 @@ Made up.
 """
 
 
-def test_the_page_shows_the_stored_figures():
-    page = runpy.run_path(str(ROOT / "experiments/benchmarks/figures.py"))["page"]()
-    assert (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8") == page, "run experiments/benchmarks/figures.py"
+def test_the_pages_show_the_stored_figures():
+    for file, text in runpy.run_path(str(ROOT / "experiments/benchmarks/figures.py"))["pages"]().items():
+        assert file.read_text(encoding="utf-8") == text, "run experiments/benchmarks/figures.py"
 
 
 def test_a_script_stores_its_rows_and_rewrites_the_page(tmp_path):
     scripts = shutil.copytree(ROOT / "experiments/benchmarks", tmp_path / "experiments/benchmarks")
+    shutil.copytree(ROOT / "results/benchmarks", tmp_path / "results/benchmarks")
     (tmp_path / "docs").mkdir()
     (scripts / "trials.py").write_text(SCRIPT)
     subprocess.run([sys.executable, scripts / "trials.py", "--only", "rates"], check=True)
     assert json.loads((tmp_path / "results/benchmarks/trials/rates.json").read_text())["rows"][0]["hands"] == 12_345
-    page = (tmp_path / "docs/benchmarks.md").read_text(encoding="utf-8")
+    page = (tmp_path / "results/benchmarks/README.md").read_text(encoding="utf-8")
     assert "## Trials\n\nOn paper.\n\nFrom `trials.py`, on " in page
     assert SECTION in page

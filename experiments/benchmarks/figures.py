@@ -1,8 +1,9 @@
-"""Store what the benchmarks measure, and make docs/benchmarks.md from it. Run this file to make the page again.
+"""Store what the benchmarks measure, and make the pages of figures from it. Run this file to make them again.
 
 A benchmark is a script that ends with `run_parts(...)`. Each part is a function that yields the rows of one table, as
 dicts from a column's heading to text, a number or an `Estimate`. The rows go to results/benchmarks/SCRIPT/PART.json.
-The page's words are the docstrings of the script and its parts: a title, a blank line, and then the method.
+The full page's words are the docstrings of the script and its parts: a title, a blank line, and then the method.
+The manual's page has the `HEADLINES` alone.
 """
 
 import argparse
@@ -20,16 +21,41 @@ from typing import Any, TypeAlias
 import loky
 
 ROOT = Path(__file__).resolve().parents[2]
-SCRIPTS, STORED, PAGE = Path(__file__).parent, ROOT / "results" / "benchmarks", ROOT / "docs" / "benchmarks.md"
+SCRIPTS, STORED = Path(__file__).parent, ROOT / "results" / "benchmarks"
 FIRST = ["knocking", "melding", "environments", "networks", "start_up"]  # the other scripts follow, by name
 
 Row: TypeAlias = dict[str, Any]
 
-INTRODUCTION = """# Benchmarks
+# What each figure is, its stored part, some cells of its row, and its column.
+HEADLINES = [
+    ("Simulating Gin, times OpenSpiel", "knocking/speed", ["two `greedy`, hands"], "times"),
+    ("Simulating Kalooki 51 for four, times OpenSpiel's Gin", "melding/speed", ["`kalooki-51`, hands"], "times"),
+    ("Steps of a batch of Gin environments, times OpenSpiel", "environments/speed", ["`BatchEnv`, `gin`"], "times"),
+    (
+        "PettingZoo steps, times OpenSpiel",
+        "environments/speed",
+        ["PettingZoo, `gin-standard`"],
+        "times",
+    ),
+    ("Hands of your own torch network, times OpenSpiel", "networks/speed", ["a network against `greedy`"], "times"),
+    ("Hands of two champions, times OpenSpiel", "champion/speed", [], "times"),
+    ("Seconds to a first result, with compiling", "start_up/first_run", ["`gin`", "`greedy`"], "first run"),
+    ("Per cent of Gin matches that `champion` wins from `simple`", "champion/gin", ["`simple`"], "% won"),
+    ("The same from `expert`", "champion/gin", ["`expert`"], "% won"),
+    ("Times fewer hands needed with the luck taken out", "luck/saving", ["`champion`, `expert`"], "factor"),
+]
 
-This page has the project's measured speeds and strengths. It is generated from the stored output, in
-`results/benchmarks/`, of the scripts in `experiments/benchmarks/`. To measure again, run a script in the development
-environment. It stores its figures and rewrites this page. A figure after ± is half of a 95% interval.
+SUMMARY = """# Benchmarks
+
+These are the figures to choose by. Speeds are for one core, as a multiple of OpenSpiel's `gin_rummy` in the same run.
+A figure after ± is half of a 95% interval. [The full results](../results/benchmarks/README.md) have every game, and
+each figure's method and machine."""
+
+INTRODUCTION = """# All the benchmarks
+
+This page is generated from the stored output of the scripts in `experiments/benchmarks/`. To measure again, run a
+script in the development environment. It stores its figures and rewrites this page. A figure after ± is half of a 95%
+interval.
 
 ```sh
 python experiments/benchmarks/knocking.py
@@ -46,7 +72,7 @@ def machine() -> str:
 
 
 def run_parts(*parts: Callable[[], Iterable[Row]]) -> None:
-    """Run a script's parts in order, or those that `--only` names. Store their rows, and rewrite the page."""
+    """Run a script's parts in order, or those that `--only` names. Store their rows, and rewrite the pages."""
     by_name = {part.__name__.replace("_", "-"): part for part in parts}
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("--only", nargs="+", choices=by_name, default=by_name, help="the parts to run")
@@ -59,7 +85,7 @@ def run_parts(*parts: Callable[[], Iterable[Row]]) -> None:
         file = STORED / Path(sys.argv[0]).stem / f"{part.__name__}.json"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps({"machine": machine(), "rows": rows}, indent=1) + "\n", encoding="utf-8")
-        PAGE.write_text(page(), encoding="utf-8")
+        write_pages()
 
 
 def _places(number: float, digits: int) -> int:
@@ -100,7 +126,7 @@ def _section(script: str) -> list[str]:
     return paragraphs
 
 
-def page() -> str:
+def _full_page() -> str:
     measured = sorted({file.parent.name for file in STORED.glob("*/*.json")})
     scripts = [script for script in dict.fromkeys(FIRST + measured) if script in measured]
     method = _words(2, ast.parse((SCRIPTS / "yardstick.py").read_text(encoding="utf-8")))
@@ -108,5 +134,21 @@ def page() -> str:
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
+def _headline(figure: str, part: str, cells: list[str], column: str) -> Row:
+    rows = json.loads((STORED / f"{part}.json").read_text(encoding="utf-8"))["rows"]
+    row = next(row for row in rows if all(wanted in row.values() for wanted in cells))
+    return {"figure": figure, "measured": row[column]}
+
+
+def pages() -> dict[Path, str]:
+    summary = f"{SUMMARY}\n\n{_table([_headline(*each) for each in HEADLINES])}\n"
+    return {STORED / "README.md": _full_page(), ROOT / "docs" / "benchmarks.md": summary}
+
+
+def write_pages() -> None:
+    for file, text in pages().items():
+        file.write_text(text, encoding="utf-8")
+
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    write_pages()

@@ -34,8 +34,9 @@ def first_run() -> Iterator[Row]:
     """Time to a first result.
 
     Each figure is the seconds by the clock of `rummy simulate GAME AGENT greedy --hands 2`, from its start to its
-    printed summary. A first run has an empty [compile cache](agents.md#the-compile-cache). A later run, the best of
-    three, spends nearly all its time in importing libraries, and plays its first hand before it loads pandas.
+    printed summary. A first run has an empty [compile cache](../../docs/agents.md#the-compile-cache).
+    A later run, the best of three, spends nearly all its time in importing libraries, and plays its first hand before
+    it loads pandas.
     """
     whole = ["-m", "rummy_experiments._cli"]
     for game in ("gin", "kalooki-51"):

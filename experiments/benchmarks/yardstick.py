@@ -10,8 +10,8 @@ Speeds differ severalfold between machines, so each is given beside OpenSpiel's 
 - OpenSpiel's side is its own C++ loop, `evaluate_bots`, with its own C++ bots: its simple bot where hands are counted,
   and its random bot where decisions are. Its start states are cloned, since making a new one is slow. Its chance moves
   are not counted as decisions.
-- The games and bots are close, and not the same. OpenSpiel's [rules differ](games/gin.md#presets) in three small ways,
-  and its players lay their melds by explicit moves.
+- The games and bots are close, and not the same. OpenSpiel's [rules differ](../../docs/games/gin.md#presets) in three
+  small ways, and its players lay their melds by explicit moves.
 """
 
 import statistics

@@ -47,7 +47,8 @@ class Game:
         deal: the cards of the first hand, in whole or in part: a `Deal`, or a recorded hand's `deal`.
         melding: `auto` or `manual`, the set of actions in games with a table.
         contract: which Kentucky hand to play, from 1.
-        totals: each seat's points, to play a match from that score. In Kentucky it goes on from `contract`.
+        totals: each seat's points, to play a match from that score. In Kentucky it goes on from `contract`. Any other
+            match of `rounds` hands has them all still to play.
     """
 
     def __init__(

@@ -40,6 +40,9 @@ class Outcome:
     """How a hand ended. Each tuple but `winners` has an entry for each seat.
 
     Attributes:
+        ending: `knock` or `gin` for a knock that won, and `undercut` for one that did not; `out` or `one-turn` if a
+            player went out; `stock` if the stock ran out and the hand was scored, and `void` if it was not;
+            `truncated` at the turn limit. A game's page names any others.
         scores: net points.
         money: the scores times the stake.
         kitty: shares net of the 1 put in, or None in a game with no kitty.

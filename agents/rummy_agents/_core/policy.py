@@ -132,9 +132,11 @@ def policy(
     """Make `f(view, params, memory, rng) -> action id` an agent that runs at the engine's speed.
 
     Args:
-        games: the presets, games (`gin`, `kalooki`…) or families (`knocking`, `melding`) that it plays. None is all.
+        games: the presets, games (`gin`, `kalooki`…) or families (`knocking`, `melding`, `indian`) that it plays;
+            by default, all.
         params: each parameter's default: a number, a flag or a NumPy array. The code reads `params.name`.
-        memory: a structured NumPy dtype, zeroed at each deal, for what it could work out again from the view.
+        memory: a structured NumPy dtype, for what it could work out again from the view. It is zeroed at each deal,
+            and when `search` starts the policy in mid-hand.
     """
     if callable(games):
         raise AgentError("write @policy() or @policy(games=…), with the brackets")

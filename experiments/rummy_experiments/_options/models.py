@@ -200,7 +200,9 @@ class StakesOptions(ContestOptions):
 class SweepOptions(TableOptions, SizeOptions):
     """Play one table at every combination of some parameters' or rule options' values, over the same deals.
 
-    Give the values as in `vary={"knock": range(10)}` or `vary_rules={"undercut_bonus": [10, 25]}`.
+    Give the values as in `vary={"knock": range(10)}` or `vary_rules={"undercut_bonus": [10, 25]}`. In the result,
+    `varied` names the columns that hold them, with the prefix `agent_` where a parameter has another column's name,
+    and `measure` names the column that `gain` is a gain in.
     """
 
     kind = "sweep"

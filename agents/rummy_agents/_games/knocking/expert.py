@@ -33,6 +33,12 @@ from rummy_env._kernel.rng import Rng
 from rummy_env._rules.options import Rules
 
 # Columns: minimum, maximum, then the defaults for Gin for 2, Gin for more, Knock for 2 and Knock for more.
+# - loose, company, gin: the cost of an unmelded card, and the worth of an unseen partner and of a draw that makes gin.
+# - hope, fade, caution: the look-ahead's weight, its loss each turn, and how far it looks to the mean draw.
+# - danger, wanted, shunned: the cost of feeding the next player, and how much their takes and discards tell.
+# - margin, bargain: what taking the discard must save, and how much lower a discard that does not meld must be.
+# - first_limit, limit_drop, last_limit: its knock limit at first, the fall each turn, and the floor.
+# - near_gin, clinch: the deadwood at which it waits for gin, and what it expects to catch when a knock could win.
 WEIGHTS: dict[str, tuple[float, ...]] = {
     "loose": (0.0, 100.0, 3, 9, 0.6, 0.9),
     "gin": (0.0, 100.0, 3, 3, 0, 0),

@@ -83,7 +83,16 @@ class Result:
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
-        """A row for each agent, in the order given."""
+        """A row for each agent, in the order given.
+
+        - `mean_score` is net points a hand. It and the next three have `_low` and `_high` columns.
+        - `hand_win_rate` and `match_win_rate` are shares of all that were played. Joint winners share a win.
+        - `mean_kitty` is the net kitty share a hand, and `mean_money` is `mean_score` times the stake.
+        - `gin_rate`, `out_rate`, `forfeit_rate` and the like are the share of hands that the agent ended in that way.
+        - `hands`, `matches` and `void` count the whole run. So do `truncated`, the hands cut off by `turn_limit`, and
+          `capped`, the matches that `max_hands` ended short of the target.
+        - `illegal_moves` counts the agent's illegal answers.
+        """
         return _pandas().DataFrame([self._summary_row(agent) for agent in range(len(self._names))])
 
     def _summary_row(self, agent: int) -> dict[str, Any]:
@@ -169,7 +178,14 @@ class Result:
 
     @cached_property
     def hands(self) -> "pd.DataFrame":
-        """A row for each hand, loaded when first asked for."""
+        """A row for each hand, loaded when first asked for. A place is a position in the list of agents, from 0.
+
+        - `match`, `deal` and `rotation` say which cards and which seating. In a match, `deal` is the hand's number.
+        - `contract` counts from 1, and is 0 in a game without contracts.
+        - `ending` is how it ended, and `knocker` is the place that ended it, or -1.
+        - `turns` counts the discards, and `decisions` all the moves.
+        - `score_i`, `win_i`, `seat_i` and `kitty_i` are place i's points, share of the win, seat and kitty share.
+        """
         frame = self._frame("hands")
         endings = _pandas().Categorical.from_codes(frame["ending"], ROW_ENDINGS)
         frame["ending"] = endings.set_categories(list(self.endings.index))
@@ -177,7 +193,7 @@ class Result:
 
     @cached_property
     def matches(self) -> "pd.DataFrame":
-        """A row for each match; none in a run of single hands."""
+        """A row for each match, if any: `match`, `rotation`, `hands`, and place i's `total_i`, `win_i`, `seat_i`."""
         if self._schedule.match:
             return self._frame("matches")
         shares = [f"{name}_{place}" for name in ("total", "win", "seat") for place in range(self.rules.players)]
