@@ -26,10 +26,10 @@ PROMISED = {
     "rummy_env.compiled": """
         ALLOW BIG_GIN DRAW DROP JOKER LAY_DOWN MAY_I NO_CARD NO_CARDS PASS TAKE allows any_of below best_discards
         calls_left card_at card_value copies count count_after deadwood declarable declare declined discard discardable
-        distance_after drawn drop_cost each event events hand hand_size has has_dropped has_opened highest_ranked
-        including kentucky knock knock_limit knockable known layoffs left_by_lay_down legal loose lowest_ranked meld
-        meld_count meldable outs_after pile players rank_of seat stock_size suit_of thrown took top_of_pile total turns
-        uniform unmelded unseen unseen_copies value_of wilds without
+        distance_after drawn drop_cost each event events gin_outs hand hand_size has has_dropped has_opened
+        highest_ranked including kentucky knock knock_limit knockable known layoffs left_by_lay_down legal loose
+        lowest_ranked meld meld_count meldable outs_after own_turn pile players rank_of seat stock_size suit_of thrown
+        took top_of_pile total turns uniform unmelded unseen unseen_copies value_of wilds without
     """,
     "rummy_env.open_spiel": "BotAgent load_game",
     "rummy_agents": """

@@ -41,6 +41,7 @@ class Family(Reader):
         unlisted_action: the move, if any, that a compiled agent means by a number past the action ids.
         play: makes a move for the mover, whose view is given, or raises IllegalAction and changes nothing.
         most_arranged: the most cards that `arrange` and `max_meld_value` can be given.
+        gin_outs: `View.gin_outs`, for an array of one view record.
         show_down: puts typed final hands into a blank state and scores them, or refuses them.
         final_hands: each seat's cards in a finished hand, as they were counted.
         write_position: completes a typed position's view record and returns its phase, or refuses it.
@@ -57,6 +58,7 @@ class Family(Reader):
     play: Callable[[np.ndarray, BaseView, Action], None]
     most_arranged: int
     max_meld_value: Callable[[Rules, Sequence[str], str], int]
+    gin_outs: Callable[[np.ndarray], int | None] = lambda views: None
     show_down: Callable[[Rules, np.ndarray, Showdown], None]
     final_hands: Callable[[Rules, np.ndarray], tuple[Arrangement, ...]]
     write_position: Callable[[ParsedPosition, Struct], str]

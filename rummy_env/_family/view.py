@@ -108,6 +108,11 @@ class BaseView:
         return int(self._record["turns"])
 
     @property
+    def own_turn(self) -> int:
+        """Which of its own turns the mover is in, counted from 1, if no seat has been skipped in this hand."""
+        return self.turns // self.rules.players + 1
+
+    @property
     def totals(self) -> tuple[float, ...]:
         """The match's totals."""
         return self._per_seat("totals")

@@ -45,6 +45,14 @@ class View(BaseView):
         entry.sample(self._records, np.array([(checked_seed(seed),)], RNG), state)
         return Game._around(self._setup, state)
 
+    @property
+    def gin_outs(self) -> int | None:
+        """How many unseen cards would give the seat gin in its next turn; None in a game that has no gin.
+
+        If it has yet to discard, it is taken to keep the least deadwood and, of such hands, the one with most outs.
+        """
+        return self._setup.family.gin_outs(self._records)
+
     def prompt(self) -> str:
         """The position and the legal moves in plain words. With `rules.describe()`, it is enough to play from."""
         return prompt(self)

@@ -2,6 +2,7 @@
 
 from rummy_env._games.indian.kernel.state import DROP, declare
 from rummy_env._games.indian.readers import count_after, declarable, distance_after, drop_cost, has_dropped, outs_after
+from rummy_env._games.knocking.gin_outs import gin_outs
 from rummy_env._games.knocking.kernel.deadwood import best_discards, deadwood, unmelded, value_of
 from rummy_env._games.knocking.kernel.state import BIG_GIN, knock
 from rummy_env._games.knocking.readers import knock_limit, knockable
@@ -47,6 +48,7 @@ from rummy_env.compiled._shared import (
     known,
     legal,
     loose,
+    own_turn,
     pile,
     players,
     seat,
@@ -93,6 +95,7 @@ __all__ = [
     "each",
     "event",
     "events",
+    "gin_outs",
     "hand",
     "hand_size",
     "has",
@@ -114,6 +117,7 @@ __all__ = [
     "meld_count",
     "meldable",
     "outs_after",
+    "own_turn",
     "pile",
     "players",
     "rank_of",

@@ -95,6 +95,12 @@ def turns(view: ViewStruct) -> int:
 
 
 @kernel
+def own_turn(view: ViewStruct) -> int:
+    """Which of its own turns the mover is in, counted from 1, if no seat has been skipped in this hand."""
+    return view.turns // view.rules.players + 1
+
+
+@kernel
 def hand_size(view: ViewStruct, seat: int) -> int:
     """How many cards a seat holds."""
     return view.sizes[at_table(view, seat)]

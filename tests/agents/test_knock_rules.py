@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from rummy_agents import AgentError, knock_rule, make
-from rummy_env import Deal, Game, compiled
+from rummy_env import Deal, Game, Position, arrange, compiled, rules
 from rummy_experiments import simulate
 
 HEURISTICS = ["greedy", "simple", "expert"]
@@ -43,11 +43,11 @@ def test_by_default_knock_rummy_is_knocked_at_20(name):
 
 @knock_rule
 def compiled_rule(view, deadwood):
-    return deadwood <= 2 or (compiled.turns(view) < 8 and deadwood <= 7)
+    return deadwood <= 2 or (compiled.own_turn(view) <= 4 and deadwood <= 7)
 
 
 def python_rule(view, deadwood):
-    return deadwood <= 2 or (view.turns < 8 and deadwood <= 7)
+    return deadwood <= 2 or (view.own_turn <= 4 and deadwood <= 7)
 
 
 @pytest.mark.parametrize("name", HEURISTICS)
@@ -59,6 +59,48 @@ def test_a_rule_plays_just_as_the_parameters_that_say_the_same(name):
     first, *others = (simulate("gin-standard", [agent, "simple"], matches=4, workers=1).hands for agent in agents)
     for hands in others:
         pd.testing.assert_frame_equal(hands, first)
+
+
+@knock_rule
+def never(view, deadwood):
+    return False
+
+
+@pytest.mark.parametrize("name", [*HEURISTICS, "champion"])
+@pytest.mark.parametrize("rule", [never, never.function], ids=["compiled", "plain"])
+def test_a_rule_decides_gin_only_if_big_gin_is_in_play(name, rule):
+    agent = make(name, knock_rule=rule)
+    assert knocks(agent, "gin", "4S") and knocks(agent, "knock", "4S") and not knocks(agent, "gin", "5C")
+    assert not knocks(agent, rules("gin", big_gin_bonus=31), "4S")
+
+
+@knock_rule
+def two_outs(view, deadwood):
+    return compiled.gin_outs(view) == 2
+
+
+@pytest.mark.parametrize(("pile", "outs"), [("KC", 4), ("7S KC", 3), ("7S TD", 2)])
+def test_a_rule_can_read_its_outs_to_gin(pile, outs):
+    """AC is left over. Gin comes with 2S, 6S, 7S or TD, and with no other card."""
+    view = Position("gin", "3S 4S 5S 7C 7D 7H JD QD KD AC KH", pile=pile).view()
+    assert view.gin_outs == outs
+    assert (make("greedy", knock_rule=two_outs).bind("gin").act(view).kind == "knock") == (outs == 2)
+
+
+def test_the_outs_to_gin_are_those_that_trying_every_card_finds():
+    pack, found = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"], set()
+    for seed in range(6):
+        game, player = Game("gin", seed=seed), make("greedy:knock=0").bind("gin")
+        while not game.is_over:
+            view = game.view()
+            if view.phase == "draw" and len(arrange("gin", view.hand).unmelded) <= 3:
+                unseen = set(pack).difference(view.hand, view.discard_pile, *view.known)
+                swaps = [(card, {*view.hand, card} - {thrown}) for card in unseen for thrown in view.hand]
+                assert view.gin_outs == len({card for card, hand in swaps if not arrange("gin", hand).deadwood})
+                found.add(view.gin_outs)
+            game.play(player.act(view))
+    assert len(found) > 3
+    assert Game("traditional", seed=0).view().gin_outs is None
 
 
 def test_a_rule_is_found_in_a_file(tmp_path):

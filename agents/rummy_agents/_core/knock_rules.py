@@ -29,7 +29,8 @@ class KnockRule:
 def knock_rule(function: Callable[..., Any]) -> KnockRule:
     """Compile `function(view, deadwood) -> bool`, to be a heuristic's `knock_rule` at the engine's speed.
 
-    It reads the view through `rummy_env.compiled`, and is asked whenever the heuristic could knock.
+    It reads the view through `rummy_env.compiled`, and is asked whenever the heuristic could knock short of gin. It is
+    asked about gin too only if big gin is in play.
     """
     return KnockRule(function)
 

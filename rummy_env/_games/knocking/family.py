@@ -9,6 +9,7 @@ from rummy_env._family.actions import FixedActions
 from rummy_env._family.interface import Family, Showdown
 from rummy_env._family.view import BaseView
 from rummy_env._games.knocking import observation, position, wording
+from rummy_env._games.knocking.gin_outs import gin_outs_in
 from rummy_env._games.knocking.kernel import deadwood, layoff, showdown
 from rummy_env._games.knocking.kernel import state as records
 from rummy_env._kernel.cards import ACES, in_runs
@@ -119,6 +120,7 @@ FAMILY = Family(
     most_arranged=MAX_ARRANGED,
     arrange=lambda rules, cards, cut: _laid_out(mask_of(cards)),
     max_meld_value=_max_meld_value,
+    gin_outs=gin_outs_in,
     show_down=_show_down,
     final_hands=_final_hands,
     write_position=position.write,

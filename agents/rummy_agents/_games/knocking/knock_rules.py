@@ -14,7 +14,7 @@ from rummy_env._games.knocking.kernel.deadwood import deadwood
 from rummy_env._games.knocking.kernel.state import NO_LIMIT, VIEW
 from rummy_env._kernel.cards import Card, has
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import ViewStruct
+from rummy_env._kernel.layout import OFF, ViewStruct
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import mask_of
 from rummy_env._rules.options import Rules
@@ -49,9 +49,11 @@ def knocking_policy(
 
 @kernel
 def wants_to_knock(view: ViewStruct, params: Any, card: Card, left: int) -> bool:
-    """Whether to knock with a discard that leaves so much deadwood."""
+    """Whether to knock with a discard that leaves so much deadwood. Gin is declined only in hope of big gin."""
     if not has(view.knockable, card):
         return False
+    if left == 0 and view.rules.big_gin_bonus == OFF:
+        return True
     if params.knock_rule:
         return call_rule(params.knock_rule, view, left)
     is_early = view.turns < params.early * view.rules.players
@@ -75,7 +77,8 @@ class RuledPlayer(CompiledPlayer):
         action = super().act(view)
         if not isinstance(action, Action) or action.kind != "knock":
             return action
-        if self._rule(view, deadwood(mask_of(card for card in view.hand if card != action.card))):
+        left = deadwood(mask_of(card for card in view.hand if card != action.card))
+        if (left == 0 and view.rules.big_gin_bonus is None) or self._rule(view, left):
             return action
         handles[:], memory[:] = before  # rewind its random stream and memory, to match a compiled rule's play
         self._params["knock"] = _NEVER
