@@ -1,4 +1,4 @@
-"""Loading a user's code from `file.py`, `file.py::Name` or `package.module::Name`.
+"""Loading a user's code from `file.py`, `file.py::Name`, `package.module::Name` or a folder.
 
 It is only ever run in a worker, so its modules never meet another bot's, and a file that hangs can be given up on.
 """
@@ -29,6 +29,8 @@ from rummy_agents._core.python_agent import PythonAgent
 from rummy_agents._core.worker import Worker, send_note
 from rummy_env._base.errors import RummyError, unknown
 
+BOT_SUFFIXES = (".py", ".safetensors")
+
 
 class Loaded(NamedTuple):
     """What a reference names, with a hash of the file that it is in, and the other files that this used."""
@@ -38,10 +40,30 @@ class Loaded(NamedTuple):
     files: BotFiles
 
 
-def load_object(reference: str, build: Callable[[Any], Any] = lambda thing: thing) -> Loaded:
+def bot_files_in(folder: Path) -> list[Path]:
+    """The files that could be a bot's own. A name that starts with `_` or `.` marks a file that bots only use."""
+    found = (path for path in folder.iterdir() if path.suffix in BOT_SUFFIXES and path.is_file())
+    return sorted((path for path in found if path.name[0] not in "_."), key=lambda path: (path.stem, path.suffix))
+
+
+def main_file(folder: Path) -> Path:
+    """The file that defines the agent, in a folder that holds one bot with its helpers and data."""
+    files = bot_files_in(folder)
+    files = [file for file in files if file.suffix == ".py"] or files
+    usual = ("bot", folder.name.lower(), "main", "weights")
+    named = [file for stem in usual for file in files if file.stem.lower() == stem]
+    if not named and len(files) != 1:
+        raise AgentError(f"cannot tell which file in {folder} is the bot: name it bot.py")
+    return (named or files)[0]
+
+
+def load_object(reference: str, build: Callable[[Any], Any] = lambda thing: thing, *, at_home: bool = False) -> Loaded:
     """What `build` makes of the object named. A file with no name after it stands for its agent.
 
     A Python bot or a network stays in workers, and comes back as a `HostedAgent`. Anything else comes back by value.
+
+    Args:
+        at_home: whether the file's folder becomes the workers' current one, so that it opens its data by bare names.
     """
     place, _, name = (part.strip() for part in reference.rpartition("::"))
     if not place and name.endswith(".py"):
@@ -52,7 +74,7 @@ def load_object(reference: str, build: Callable[[Any], Any] = lambda thing: thin
     if place.endswith(".py") and not path.is_file():
         raise AgentError(f"there is no file {place}")
     files = BotFiles(path.resolve().parent if place.endswith(".py") else Path.cwd())
-    load = partial(_load, place, name, files.folder, build)
+    load = partial(_load, place, name, files.folder, build, at_home)
     with closing(Worker(Path.cwd(), on_note=files.note)) as worker:
         try:
             found, digest = worker.call(_try_out, cloudpickle.dumps(load), time_limit=hosted.LOAD_SECONDS)
@@ -86,15 +108,18 @@ def _try_out(pickled: bytes) -> tuple[bytes | bool, str]:
     return thing._is_batched if type(thing) in (PythonAgent, BatchAgent) else cloudpickle.dumps(thing), _digest
 
 
-def _load(place: str, name: str, folder: Path, build: Callable[[Any], Any]) -> Any:
+def _load(place: str, name: str, folder: Path, build: Callable[[Any], Any], at_home: bool) -> Any:
     global _digest
+    script = folder / Path(place).name if at_home else Path(place).expanduser()
+    if at_home:
+        os.chdir(folder)
     # As for a script, what lies beside it can be imported. Libraries come first, since an entrant may be random.py.
     sys.path[:] = sorted([str(folder), *sys.path], key=lambda entry: is_users_code(entry, None))
     sys.dont_write_bytecode = True  # which would hide an edit made within a second
     sys.addaudithook(partial(_note_use, f"{folder}{os.sep}", set()))
     try:
         if place.endswith(".py"):  # it is run as a module that cannot be imported
-            names = runpy.run_path(str(Path(place).expanduser()), run_name=f"<{Path(place).stem}>")
+            names = runpy.run_path(str(script), run_name=f"<{Path(place).stem}>")
         else:
             names = vars(importlib.import_module(place))
     except (Exception, SystemExit) as error:

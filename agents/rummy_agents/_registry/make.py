@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from rummy_agents._core.agent import Agent
@@ -16,7 +17,7 @@ from rummy_agents._core.python_agent import PythonAgent
 from rummy_agents._core.spec import COMMANDS, Spec, parse, spelled
 from rummy_agents._registry.built_in import BUILT_IN
 from rummy_agents._registry.fingerprints import fingerprint
-from rummy_agents._registry.loading import load_object
+from rummy_agents._registry.loading import load_object, main_file
 from rummy_env._base.errors import quoted, unknown
 
 AgentLike: TypeAlias = Any  # whatever `make` takes
@@ -104,8 +105,10 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
         return located("_core.eaai:EaaiAgent")(source.removeprefix("eaai:"), **params)
     if source.lower() == "llm":
         return located("_llm.agent:LanguageModel")(**params)
+    if is_folder := os.path.isdir(folder := os.path.expanduser(source)):  # noqa: PTH111, PTH112 (Path can raise)
+        source = main_file(Path(folder)).as_posix()
     if "::" in source or source.endswith(".py"):
-        made, mark, files = load_object(source, partial(_from_object, params=params))
+        made, mark, files = load_object(source, partial(_from_object, params=params), at_home=is_folder)
         made._fingerprint, made._files = mark + made._fingerprint, files
         return made
     if source.endswith(".safetensors"):
@@ -114,8 +117,6 @@ def _from_source(source: str, params: dict[str, Any]) -> Agent:
         raise AgentError(f"name the class or policy after two colons, as in {file[1]}::Name")
     if source.partition(":")[0].lower() in (*BUILT_IN, "llm"):
         raise AgentError(f"cannot read {quoted(source)}: write each parameter as key=value")
-    if os.path.isfile(weights := f"{source.rstrip('/')}/weights.safetensors"):  # noqa: PTH113
-        raise AgentError(f"{source} is a training run: name its weights, as in {weights}")
     raise AgentError(unknown("agent", source, BUILT_IN))
 
 

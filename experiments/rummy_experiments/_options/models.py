@@ -150,7 +150,7 @@ class TournamentOptions(RankingOptions):
     agents: Annotated[Any, _agents("See `rummy agents`. A bot that cannot load is withdrawn.")] = ()
     bots: Annotated[
         Path | None,
-        Option("A folder whose bots all enter too, each named by its file.", takes="str | PathLike", metavar="DIR"),
+        Option("A folder of more bots, each a file or a sub-folder.", takes="str | PathLike", metavar="DIR"),
     ] = None
     format: Annotated[
         Literal["round-robin", "gauntlet", "knockout"],

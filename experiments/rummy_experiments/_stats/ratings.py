@@ -63,7 +63,7 @@ class Ratings:
         # The sandwich estimate, which does not take the games on one deal to be independent.
         played = sum(counts.sum(axis=(0, 2)) for counts in batched) > 0
         surplus = self._surplus(self.strengths, batched)[:, played]
-        surplus -= surplus.mean(axis=1, keepdims=True)
+        surplus -= surplus.sum(axis=1, keepdims=True) / max(1, surplus.shape[1])
         self._batches = surplus.shape[1]
         scatter = surplus @ surplus.T * self._batches / max(1, self._batches - 1) + _PRIOR_WINS * np.eye(entrants)
         self._inverse, self._scatter = np.linalg.inv(self._curvature(self.strengths, totals)), scatter
@@ -84,10 +84,9 @@ class Ratings:
             np.add.at(curvature, (members[:, :, None], members[:, None, :]), chosen.sum(axis=2)[:, :, None] * spread)
         return curvature
 
-    @property
-    def median(self) -> int:
-        """The entrant in the middle; of two, the weaker."""
-        return int(np.argsort(-self.strengths.round(9), kind="stable")[len(self.strengths) // 2])
+    def median_of(self, entrants: list[int]) -> int:
+        """The one in the middle; of two, the weaker."""
+        return entrants[np.argsort(-self.strengths[entrants].round(9), kind="stable")[len(entrants) // 2]]
 
     def lead(self, entrant: int, anchor: int) -> Estimate:
         """One entrant's rating less another's, on the Elo scale."""

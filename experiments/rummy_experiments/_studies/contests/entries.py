@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.spec import parse
+from rummy_agents._registry.loading import BOT_SUFFIXES, bot_files_in
 from rummy_agents._registry.make import AgentLike, make
 from rummy_env._base.errors import RummyError
 from rummy_env._rules.options import Rules
@@ -13,7 +14,6 @@ from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.storing.folder import is_litter
 
 MAX_ENTRANTS = 256
-_SUFFIXES = (".py", ".safetensors")
 
 
 def is_a_users(agent: Agent) -> bool:
@@ -27,7 +27,7 @@ def _bot_named(source: AgentLike) -> str | None:
         return None
     spec = parse(os.fspath(source))
     file = os.path.expanduser(spec.source.partition("::")[0])  # noqa: PTH111 (Path raises for some text)
-    return (spec.label or spec.text) if os.path.isfile(file) else None  # noqa: PTH113
+    return (spec.label or spec.text) if os.path.exists(file) else None  # noqa: PTH110
 
 
 class Entries:
@@ -56,17 +56,18 @@ class Entries:
                 self._enter(label, source)
 
     def _bots_in(self, folder: Path) -> dict[str, str]:
-        """Each bot is named by its file. A name that starts with `_` or `.` marks a file that bots only use."""
+        """Each bot is named by its file, or by its sub-folder. Whatever else shares a file's name is its data."""
         if not folder.is_dir():
             raise RummyError(f"bots: there is no folder {folder}")
         paths = [path for path in folder.iterdir() if not path.name.startswith(("_", ".")) and not is_litter(path)]
-        paths.sort(key=lambda path: (path.stem, path.suffix))  # by code point, so that every system has the same order
         bots: dict[str, str] = {}
+        for path in bot_files_in(folder):
+            bots.setdefault(path.stem, path.as_posix())  # ada.safetensors is only the weights of any ada.py
         for path in paths:
-            if path.suffix in _SUFFIXES and path.is_file():
-                bots.setdefault(path.stem, path.as_posix())  # ada.safetensors is only the weights of any ada.py
-        self._passed_over = ", ".join(path.name for path in paths if path.stem not in bots)
-        return bots
+            if path.is_dir() and bot_files_in(path):
+                bots.setdefault(path.name, path.as_posix())
+        self._passed_over = ", ".join(sorted(path.name for path in paths if not {path.name, path.stem} & {*bots}))
+        return dict(sorted(bots.items()))  # by code point, so that every system has the same order
 
     def _enter(self, label: str | None, source: AgentLike) -> None:
         agent = None
@@ -89,5 +90,5 @@ class Entries:
         return name
 
     def notes(self) -> list[str]:
-        kinds = " or ".join(_SUFFIXES)
-        return [f"Not entered, since a bot is a {kinds} file: {self._passed_over}."] if self._passed_over else []
+        bot = f"a {' or '.join(BOT_SUFFIXES)} file, or a folder with such a file"
+        return [f"Not entered, since a bot is {bot}: {self._passed_over}."] if self._passed_over else []

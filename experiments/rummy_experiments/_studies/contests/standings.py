@@ -81,7 +81,9 @@ class TournamentFindings(ContestFindings):
 def findings_of(terms: Terms, scorebook: Scorebook) -> TournamentFindings:
     names, totals = terms.names, scorebook.totals
     ratings = Ratings(len(names), totals.choices)
-    anchor = names.index(terms.anchor) if terms.anchor in names else 0 if terms.format == "gauntlet" else ratings.median
+    rated = np.flatnonzero(totals.sums[:, HANDS].any(axis=1)).tolist()
+    wanted = names.index(terms.anchor) if terms.anchor in names else 0 if terms.format == "gauntlet" else None
+    anchor = wanted if wanted is not None and wanted in rated else ratings.median_of(rated or [wanted or 0])
     chances = sum(map(place_shares, scorebook.orders)) / len(scorebook.orders)
     standings = _standings(terms, scorebook, chances, ratings, anchor)
     order = pd.Index(standings["agent"], name="agent")
@@ -134,7 +136,7 @@ def _standings(terms: Terms, scorebook: Scorebook, chances: Any, ratings: Rating
                 "agent": terms.names[entrant],
                 "place": 1 + int((mean_places < mean_places[entrant]).sum()),
                 "mean_place": mean_places[entrant],
-                **with_interval("rating", ratings.lead(entrant, anchor)),
+                **with_interval("rating", ratings.lead(entrant, anchor) if sums[HANDS].any() else NOT_MEASURED),
                 **with_interval("mean_score", _mean_of(terms, sums[SCORE], sums[HANDS])),
                 **(with_interval("adjusted_score", _mean_of(terms, sums[ADJUSTED], sums[HANDS])) if terms.luck else {}),
                 **with_interval("hand_win_rate", rate_of(sums[HAND_WINS], sums[HANDS], seats)),
@@ -208,10 +210,8 @@ def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[s
         )
     if len(tables["forfeits"]):
         notes.append(
-            "A forfeit loses every game of its table, whose points are struck out. Fewer forfeits place higher."
+            "A forfeit loses every game of its table, whose hands count for no points and no rating. "
+            "Fewer forfeits place higher."
         )
-    return [
-        *notes,
-        f"Ratings are {model} on the Elo scale, from the finishing order of {terms.unit}, with {anchor} at 0.",
-        "Intervals are 95%, over deals.",
-    ]
+    ratings = f"Ratings are {model} on the Elo scale, from the finishing order of {terms.unit}, with {anchor} at 0."
+    return [*notes, ratings, "Intervals are 95%, over deals."] if standings["hands"].any() else notes

@@ -51,7 +51,7 @@ class TableSums:
         self.sums = np.zeros((len(_ROWS), len(seats), BATCHES))
         self._adjusted = AdjustedScores(schedule, first) if schedule.luck else None
         self.choices = np.zeros((len(groups(len(seats))), BATCHES, len(seats)))
-        self._offence: Offence | None = None
+        self.offence: Offence | None = None
         self._offender: int | None = None
 
     def add(self, chunk: PlayedHands) -> None:
@@ -76,7 +76,7 @@ class TableSums:
 
     def forfeit(self, offence: Offence, offender: int) -> None:
         """Strike out the table's hands. The offender comes last in each of its games, and the others tie."""
-        self._offence, self._offender, seats = offence, offender, len(self.seats)
+        self.offence, self._offender, seats = offence, offender, len(self.seats)
         each, spare = divmod(self.schedule.samples, BATCHES)
         games = seats * np.roll(each + (np.arange(BATCHES) < spare), self._first)
         beaten = tuple(self.seats.count(offender) * (entrant != offender) for entrant in self.seats)
@@ -84,7 +84,7 @@ class TableSums:
         self.choices = choices_in(beaten)[:, None, :] * games[:, None]
 
     def meeting(self) -> Meeting:
-        return Meeting(self.seats, self.sums.sum(axis=2), self._offence, self._offender)
+        return Meeting(self.seats, self.sums.sum(axis=2), self.offence, self._offender)
 
 
 def rate_of(wins: np.ndarray, counts: np.ndarray, seats: int) -> Estimate:
@@ -96,6 +96,7 @@ class Totals:
 
     Attributes:
         sums: for each entrant, a row for each of `HANDS`, `GAMES` and so on.
+        choices: what ratings are fitted to. A forfeited table adds none, since its games were not played.
         ahead: for two entrants, the games in which the first finished ahead of the second. A tie is a half.
         margins: for two entrants, the hands that they shared, and the first's lead in points and in adjusted points.
     """
@@ -112,7 +113,7 @@ class Totals:
         for group, chosen in zip(groups(len(seats)), table.choices, strict=True):
             places = sorted(group, key=seats.__getitem__)
             members = tuple(seats[place] for place in places)
-            self.choices[members] = self.choices.get(members, 0) + chosen[:, places]
+            self.choices[members] = self.choices.get(members, 0) + chosen[:, places] * (table.offence is None)
         for one, other in itertools.permutations(range(len(seats)), 2):
             if (pair := (seats[one], seats[other]))[0] != pair[1]:
                 together = [other in group for group in groups(len(seats))]

@@ -61,6 +61,35 @@ def test_a_folder_of_bots_is_entered_and_one_can_be_mended(rummy, tmp_path):
     assert load("run").withdrawn["agent"].tolist() == ["di", "eve"]
 
 
+def test_a_sub_folder_is_one_bot_with_its_helpers_and_data(tmp_path):
+    files = {
+        "ada/bot.py": "from helper import PLACE\n" + BOT.format("PLACE"),
+        "ada/helper.py": "PLACE = int(open('data/place').read())",
+        "ada/data/place": "0",
+        "ben/anything.py": "import _helper\n" + BOT.format("_helper.PLACE"),
+        "ben/_helper.py": "PLACE = -1",
+        "cy/one.py": "",
+        "cy/two.py": "",
+        "notes/readme": "",
+    }
+    for name, text in files.items():
+        (path := tmp_path / "bots" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    def held():
+        return tournament("knock", ["greedy"], bots="bots", hands=2, workers=1, out="run")
+
+    found = held()
+    assert sorted(found.standings["agent"]) == ["ada", "ben", "greedy"] and found.forfeits.empty
+    assert found.withdrawn.to_numpy().tolist() == [
+        ["cy", "cannot tell which file in bots/cy is the bot: name it bot.py"]
+    ]
+    assert found.notes[-1].endswith(": notes.")
+    (tmp_path / "bots/ada/data/place").write_text("-1")
+    held()
+    assert len(list(tmp_path.glob("run/replaced/*"))) == 2
+
+
 @pytest.mark.parametrize(
     ("later", "played", "replaced"),
     [

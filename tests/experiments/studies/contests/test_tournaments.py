@@ -1,4 +1,5 @@
 import itertools
+import math
 from collections import Counter
 
 import numpy as np
@@ -162,6 +163,8 @@ def test_failing_agents_forfeit_and_the_event_goes_on(workers):
     assert found.cross_table.loc["random", ["late", "crash"]].tolist() == [1, 1]
     alone = simulate("gin", ["greedy", "random"], hands=1_200, workers=1)
     assert found.standings["mean_score"][0] == pytest.approx(alone.summary["mean_score"][0])
+    ratings = tournament("gin", ["greedy", "random"], hands=1_200, workers=1).standings["rating"].tolist()
+    assert found.standings["rating"].tolist() == pytest.approx([*ratings, math.nan, math.nan], nan_ok=True)
 
 
 def test_the_blameless_play_again_when_their_only_table_is_forfeited():
