@@ -18,6 +18,7 @@ docs: .venv/dev
 
 results: .venv/dev
 	$(BIN)/python experiments/publish.py
+	$(BIN)/python experiments/cards.py
 
 chromium:
 	@.ci/install-chromium

@@ -60,6 +60,7 @@ nav:
       - docs/training.md
       - docs/migrating.md
   - Measuring:
+      - docs/suites.md
       - docs/simulating.md
       - docs/knocking.md
       - docs/tournaments.md

@@ -37,8 +37,8 @@ PROMISED = {
         parse_move policy sample_world vec_env
     """,
     "rummy_experiments": """
-        Estimate Findings Result advise compare dataset drop_study exploit knock_study load report review run simulate
-        stakes sweep tournament train
+        Estimate Findings Result advise benchmark compare dataset drop_study exploit knock_study load report review run
+        simulate stakes sweep tournament train
     """,
 }
 
@@ -49,7 +49,7 @@ FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _family* | _games* render* | _game* | compiled* envs* | open_spiel",
     "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* _llm* | _search* | _games*",
     "rummy_experiments": "_options _family _stats _display _workers _luck | _simulation | _studies _play"
-    " | _review _games | _training _web | _cli",
+    " | _review _games | _benchmark _training _web | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer

@@ -11,6 +11,7 @@ _IMPORT_PATHS = {
     "Findings": "_studies.findings",
     "Result": "_simulation.reading.result",
     "advise": "_play.advice",
+    "benchmark": "_benchmark.benchmark",
     "compare": "_studies.contests.comparison",
     "dataset": "_simulation.dataset",
     "drop_study": "_studies.drop",

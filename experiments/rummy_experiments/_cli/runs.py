@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rummy_experiments._cli._app import MEASURE, TRAIN, AsJson, GameName, Players, RuleChanges, app
+from rummy_experiments._cli._app import MEASURE, TRAIN, AsJson, GameName, Players, RuleChanges, app, diversion, divert
 from rummy_experiments._cli._output import print_dataset, print_findings, print_json, print_simulation, print_training
 from rummy_experiments._options import models
 from rummy_experiments._options.option import REQUIRED, Declared, allows, choices, declared
@@ -143,6 +143,21 @@ def _print_run(run: "Run", as_json: bool) -> None:
     printers.get(run.kind, print_findings)(run.run(), run.out, as_json)
 
 
+def _play_benchmark(given: dict[str, Any], as_json: bool) -> None:
+    from rummy_env import RummyError
+    from rummy_experiments import benchmark
+
+    if not given.pop("latex", False):
+        _play("benchmark", given, as_json)
+    elif as_json:
+        raise RummyError("give --json or --latex, and not both")
+    else:
+        divert(True)
+        card = benchmark(**given)
+        diversion.close()
+        print(card.latex(), end="")
+
+
 def _play_file(given: dict[str, Any], as_json: bool) -> None:
     from rummy_experiments._studies.study_file import read_study
 
@@ -152,4 +167,5 @@ def _play_file(given: dict[str, Any], as_json: bool) -> None:
 for _group, _models in {MEASURE: models.STUDY_FILE_KINDS, TRAIN: models.TRAINING_KINDS}.items():
     for _model in _models:
         _add_command(_model.kind, _group, _model, partial(_play, _model.kind))
+_add_command("benchmark", MEASURE, models.BenchmarkCommandOptions, _play_benchmark)
 _add_command("run", MEASURE, models.StudyFileOptions, _play_file)

@@ -19,14 +19,14 @@ _ROUNDING_ERROR = 1e-6
 
 def interval_text(row: Mapping[Any, Any], column: str) -> str:
     """A mean and half the width of its interval, or both ends if it is lopsided. A `_rate` shows as per cent."""
-    is_rate = column.endswith("_rate")
+    is_rate = column.endswith("_rate") and column != "error_rate"  # which is in points a move
     mean, low, high = (row[column + end] * (100 if is_rate else 1) for end in ("", "_low", "_high"))
     if math.isnan(mean):
         return ""
     half, decimals = (high - low) / 2, 2 if is_rate else 0 if column == "rating" else 3
     if half > _ROUNDING_ERROR:  # however narrow an interval, it shows
         decimals = max(decimals, -math.floor(math.log10(half)))
-    shown = f"{'' if is_rate else '+'}z.{decimals}f"
+    shown = f"{'' if column.endswith('_rate') else '+'}z.{decimals}f"
     text = f"{mean:{shown}}{'%' * is_rate}"
     if abs(low + half - mean) > half / 4 + _ROUNDING_ERROR:
         return f"{text} ({low:{shown}} to {high:{shown}})"

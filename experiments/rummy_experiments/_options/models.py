@@ -47,10 +47,14 @@ def _time_limit(help: str) -> Option:
 
 
 class Options:
-    """What every run takes. `kind` names its command, and `positional` its first arguments."""
+    """What every run takes. `kind` names its command, and `positional` its first arguments.
+
+    `fixed` are the options that a kind of run does not take, since it decides them itself.
+    """
 
     kind: ClassVar[str]
     positional: ClassVar[tuple[str, ...]] = ("game",)
+    fixed: ClassVar[tuple[str, ...]] = ()
 
     game: Annotated[Any, Option("A preset: see `rummy games`.", takes="GameLike", metavar="GAME")] = REQUIRED
     players: Annotated[int | None, Option("How many seats there are.")] = None
@@ -265,6 +269,31 @@ class DropStudyOptions(PlayOptions):
     base: Annotated[Any, _agent("The agent that plays the cards, and whose own drops are overruled.")] = "champion"
     opponent: Annotated[Any, _agent("The other seats' agent, which drops as it likes; by default, the base.")] = None
     hands: Annotated[int, _games("How many hands to play.", most=MAX_CHART_HANDS)] = 40_000
+
+
+class BenchmarkOptions(PlayOptions):
+    """Play a frozen suite, and give an agent's card, which can be compared with anyone else's on that suite.
+
+    The result has the tables `cards` and `opponents`, with the agent's row first, and then those of the shipped agents.
+    `latex()` gives the cards for a paper.
+    """
+
+    kind = "benchmark"
+    positional = ("suite", "agent")
+    fixed = ("game", "players", "rules", "seed")
+
+    game: Any = None
+    suite: Annotated[str, Option("gin-v1, kalooki-v1 or indian-v1.", metavar="SUITE")] = REQUIRED
+    agent: Annotated[Any, _agent("The agent to measure: see `rummy agents`.")] = REQUIRED
+    quick: Annotated[bool, Option("Play only the first hundred or so hands, as for a language model.")] = False
+    time_limit: Annotated[float | None, _time_limit("By default, only a program has a limit, of 10.")] = None
+    on_illegal: Annotated[OnIllegal | None, _on_illegal("They mean what they do in `simulate`.")] = None
+
+
+class BenchmarkCommandOptions(BenchmarkOptions):
+    __doc__ = BenchmarkOptions.__doc__
+
+    latex: Annotated[bool, Option("Print the cards as a LaTeX table.", decides=False)] = False
 
 
 class DatasetOptions(TableOptions):

@@ -55,7 +55,7 @@ def declared(model: Any) -> dict[str, Declared]:
     found = {
         name: Declared(hint.__origin__, hint.__metadata__[0], getattr(model, name))
         for name, hint in hints.items()
-        if get_origin(hint) is Annotated
+        if get_origin(hint) is Annotated and name not in model.fixed
     }
     own = [name for name in found if name not in ("players", "rules", "seed") and found[name].option.decides]
     return {name: found[name] for name in (*model.positional, *own, *found)}

@@ -42,8 +42,8 @@ class Run(Options, BaseModel):
     @classmethod
     def of(cls, /, **given: Any) -> Self:
         """A run in which nothing is wrong that can be known before play. None is a default, or else a fresh seed."""
-        for key in sorted(given.keys() - cls.model_fields.keys()):
-            raise RummyError(unknown("key", key, cls.model_fields))
+        for key in sorted(given.keys() - declared(cls).keys()):
+            raise RummyError(unknown("key", key, declared(cls)))
         if given.get("seed", 0) is None:
             given["seed"] = checked_seed(None)
         try:
@@ -59,7 +59,7 @@ class Run(Options, BaseModel):
     @field_validator("seed", mode="wrap")
     @classmethod
     def _a_seed(cls, seed: Any, read: Callable[[Any], int]) -> int:
-        return AUTO if seed == AUTO == declared(cls)["seed"].default else checked_seed(read(seed))
+        return AUTO if seed == AUTO == cls.model_fields["seed"].default else checked_seed(read(seed))
 
     @cached_property
     def played(self) -> Rules:

@@ -114,7 +114,7 @@ class Findings:
 
 
 def stored_findings(folder: Path, kind: str) -> Findings:
-    if kind not in ("train", *(model.kind for model in STUDY_FILE_KINDS)):
+    if kind not in ("train", "benchmark", *(model.kind for model in STUDY_FILE_KINDS)):
         raise ResultError(f"{folder} holds a run of kind {kind!r}, which is neither a simulation nor a study")
     if not (folder / INDEX).is_file():
         return run_class(kind).returns._unfinished(folder)

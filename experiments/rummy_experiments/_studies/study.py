@@ -15,7 +15,7 @@ from rummy_experiments._studies.findings import Findings
 
 
 class Study(PlayOptions, Run):
-    @field_validator("base", "opponent", check_fields=False)
+    @field_validator("agent", "base", "opponent", check_fields=False)
     @classmethod
     def _an_agent(cls, agent: Any) -> Agent | None:
         return None if agent is None else made_agents([agent])[0]

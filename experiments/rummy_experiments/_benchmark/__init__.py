@@ -1,0 +1,1 @@
+"""Benchmarks: frozen suites, and the cards that agents get on them."""
