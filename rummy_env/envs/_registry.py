@@ -9,6 +9,8 @@ IDS = {f"rummy/{name}-v{VERSION}": name for name in PRESETS}
 
 
 def register() -> None:
+    if not hasattr(pettingzoo, "register"):  # the older releases, which some trainers need, have no `make`
+        return
     for id, game in IDS.items():
         if id not in pettingzoo.aec_registry:
             pettingzoo.register("aec", id, "rummy_env:env", kwargs={"game": game})

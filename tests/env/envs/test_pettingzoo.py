@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pettingzoo
 import pytest
+from packaging.version import Version
 from pettingzoo.test import api_test, render_test, seed_test
 
 import rummy_agents
@@ -30,7 +31,8 @@ def play(table, seed=0):
 
 @pytest.mark.parametrize("game", rummy_env.games())
 def test_every_preset_is_registered_and_passes_the_api_test(game):
-    api_test(pettingzoo.make("aec", f"rummy/{game}-v0"), num_cycles=30)
+    has_ids = Version(pettingzoo.__version__) >= Version("1.28")
+    api_test(pettingzoo.make("aec", f"rummy/{game}-v0") if has_ids else rummy_env.env(game), num_cycles=30)
 
 
 @pytest.mark.parametrize(
