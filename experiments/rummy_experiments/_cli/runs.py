@@ -145,7 +145,7 @@ def _print_run(run: "Run", as_json: bool) -> None:
 
 def _play_benchmark(given: dict[str, Any], as_json: bool) -> None:
     from rummy_env import RummyError
-    from rummy_experiments import benchmark
+    from rummy_experiments._benchmark.benchmark import benchmark
 
     if not given.pop("latex", False):
         _play("benchmark", given, as_json)

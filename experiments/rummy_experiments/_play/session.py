@@ -131,7 +131,7 @@ class Session:
             raise RummyError("no agent is to move")
         self._drive(self._driver.step, self._driver.end_hand)
 
-    def _drive(self, *steps: Callable[[], None]) -> None:
+    def _drive(self, *steps: Callable[[], object]) -> None:
         try:
             for step in steps:
                 step()

@@ -31,7 +31,8 @@ class ChatPlan(DatasetPlan):
 
     @classmethod
     def of(cls, planned: DatasetPlan) -> "ChatPlan":
-        return cls(**planned.model_dump() | {"chunk_samples": min(planned.chunk_samples, _MOST_HANDS_IN_A_PART)})
+        chunk = min(planned.chunk_samples, _MOST_HANDS_IN_A_PART)
+        return cls.model_validate(planned.model_dump() | {"chunk_samples": chunk})
 
 
 class ChatDataset:
