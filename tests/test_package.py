@@ -68,7 +68,8 @@ UPWARD = {
 NAME_A_FAMILY = {
     "rummy_env._rules.presets",  # the registry
     "rummy_env.compiled",  # the public names for compiled agents, some of which are for one family
-    "rummy_experiments._studies.knock.rule_of_thumb",  # a study of knocking
+    "rummy_experiments._studies.knock.chart",  # a study of knocking
+    "rummy_experiments._studies.knock.judgements",
     "rummy_experiments._studies.drop",  # a study of dropping
 }
 # The compiled functions that a family may lack, since nothing asks them of its games.

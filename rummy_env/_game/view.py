@@ -49,7 +49,7 @@ class View(BaseView):
     def gin_outs(self) -> int | None:
         """How many unseen cards would give the seat gin in its next turn; None in a game that has no gin.
 
-        If it has yet to discard, it is taken to keep the least deadwood and, of such hands, the one with most outs.
+        If it has yet to discard, it is taken to make the discard that keeps most.
         """
         return self._setup.family.gin_outs(self._records)
 

@@ -233,12 +233,16 @@ class KnockStudyOptions(SizeOptions):
         Any,
         Option(
             "A rule: a limit such as 5, parameters such as knock=0,early=3, file.py::name, or `own` for the base's own "
-            "judgement. By default, a spread that suits the game.",
+            "judgement. A label may come first, as in mine=rules.py::careful. By default, a spread that suits the "
+            "game.",
             takes="Iterable[KnockLike] | Mapping[str, KnockLike]",
             flag="--knock",
             metavar="RULE",
             repeatable=True,
         ),
+    ] = None
+    reference: Annotated[
+        str | None, Option("The rule from which each other's lead is measured; by default, the first.", metavar="RULE")
     ] = None
     panel: Annotated[Any, _agents("More opponents, of any kind. Each gets a chart.")] = ("simple", "expert", "champion")
     matches: Annotated[int | None, _games("The matches at a table, in place of hands; by default, 1,000.")] = None
@@ -246,6 +250,10 @@ class KnockStudyOptions(SizeOptions):
         Measure | None, Option("What makes a reply best; by default, points for hands and wins for matches.")
     ] = None
     chart_hands: Annotated[int, _games("The hands behind each chart; 0 for none.", 0, MAX_CHART_HANDS)] = 40_000
+    chart_by: Annotated[
+        Literal["outs", "deadwood"] | None,
+        Option("What the chart sets against the turn; by default, outs to gin in Gin and deadwood in Knock Rummy."),
+    ] = None
     totals: Annotated[Any, _totals("The match's score for the chart, the knocker's first, as in 85,60.")] = None
     chart_measure: Annotated[
         Measure | None, Option("Whether the chart is in points or in the chance of the match; with `totals`, wins.")
@@ -253,8 +261,8 @@ class KnockStudyOptions(SizeOptions):
     thumb_games: Annotated[
         int | None,
         _games(
-            "The matches, or hands, that test a rule of thumb fitted to the champion; by default, as many as at a "
-            "table. With 0, or another base, none is fitted.",
+            "The matches, or hands, in which a rule of thumb meets the champion that it is fitted to; by default, as "
+            "many as at a table. With 0, or another base, none is fitted.",
             least=0,
         ),
     ] = None

@@ -5,9 +5,9 @@ of a fixed number of batches of deals, and intervals come from the spread betwee
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,10 @@ NOT_MEASURED = Estimate(math.nan, math.nan, math.nan)
 
 def with_interval(name: str, estimate: Estimate) -> dict[str, float]:
     return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
+def estimate_in(row: Mapping[Any, Any], name: str) -> Estimate:
+    return Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
 
 
 def lead_text(first: str, second: str, lead: Estimate, unit: str = "points a hand", form: str = ".3f") -> str:

@@ -1,20 +1,23 @@
 """The dropping study: which hands should a player of Indian Rummy drop?"""
 
+import itertools
 from contextlib import closing
 
 import pandas as pd
 
 from rummy_env._base.errors import RummyError
-from rummy_experiments._display.tables import interval_text
+from rummy_experiments._display.tables import rounded
 from rummy_experiments._games.indian.stopping import read_cell
 from rummy_experiments._options.models import DropStudyOptions
 from rummy_experiments._simulation.planning.schedule import plan
 from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._stats.intervals import estimate_in
 from rummy_experiments._studies.findings import Figures, Findings
 from rummy_experiments._studies.stopping import FEWEST_POSITIONS, Waiting, means_of, solve_backward
 from rummy_experiments._studies.study import Study
 
 _WILDS = ("no wild card", "1 wild card", "2 wild cards", "3 or more wild cards")
+_FEW_WILDS = ("no wild card", "at most 1 wild card", "at most 2 wild cards")
 
 _HANDS_TO_REPLAY = 200
 
@@ -43,30 +46,36 @@ class DropFindings(Findings):
         columns = ["turn", "hand", "to_replace", "positions", "play_score", "gain", "gain_low", "gain_high"]
         shown = {
             "Hands that are clearly better dropped": drops[columns].round({"play_score": 1}),
-            "Points a hand, never dropping and dropping by the chart": self.scores,
+            "Points a hand, never dropping and dropping by the chart, and the gain of the second over the first": self.scores,
         }
         return {heading: frame for heading, frame in shown.items() if len(frame)}
 
-    def _in_words(self, cells: pd.DataFrame) -> str:
-        """First-turn cells of one kind, as in `no pure run, 1 wild card and 4 or more cards to replace`."""
-        hand, distances = cells["hand"].iloc[0], cells["to_replace"].tolist()
-        worse = self._full_cells().query(f"turn == 1 and hand == {hand!r} and to_replace >= {distances[0]}")
-        how_many = f"{distances[0]} or more" if len(worse) == len(cells) else " or ".join(map(str, distances))
-        return f"{hand} and {how_many} cards to replace"
+    def _first_turn(self) -> str:
+        """The one kind of hand, with all that are worse, whose drops would gain most."""
+        cells = self.chart[self.chart["turn"] == 1]
+        kinds = {
+            (pure, wilds, distance): (cells["pure_run"] <= pure)
+            & (cells["wilds"] <= wilds)
+            & (cells["to_replace"] >= distance)
+            for pure, wilds, distance in itertools.product((False, True), range(len(_WILDS)), range(9, -1, -1))
+        }
+        gains = cells["gain"] * cells["positions"]
+        pure, wilds, distance = kind = max(kinds, key=lambda kind: gains[kinds[kind]].sum())
+        far = f"{distance} or more cards to replace"
+        lacks = ["no pure run"] * (not pure) + [*_FEW_WILDS[wilds : wilds + 1]] + [far]
+        held = " and ".join(filter(None, (", ".join(lacks[:-1]), lacks[-1])))
+        share = cells["positions"][kinds[kind]].sum() / cells["positions"].sum()
+        return f"On the first turn, pay {self.first_drop} to drop a hand with {held}. That is {share:.0%} of hands."
 
     def _sentences(self) -> list[str]:
         """The answer, from the tables."""
         drops, scores = self._clear_drops(), self.scores.to_dict("records")[0]
         first, later = drops[drops["turn"] == 1], drops[drops["turn"] > 1]
         at_first = f"No kind of hand is clearly better dropped on the first turn, for {self.first_drop} points."
-        if len(first):
-            kinds = "; or with ".join(self._in_words(own) for _, own in first.groupby("hand", sort=False))
-            share = first["positions"].sum() / self.chart["positions"][self.chart["turn"] == 1].sum()
-            at_first = f"On the first turn, pay {self.first_drop} to drop {share:.0%} of hands: those with {kinds}."
         where = "only for the hands that the table lists" if len(later) else "for no kind of hand"
         return [
-            at_first,
-            f"Dropping by the chart gains {interval_text(scores, 'gain')} points a hand over never dropping.",
+            self._first_turn() if len(first) else at_first,
+            f"Dropping by the chart gains {rounded(estimate_in(scores, 'gain'))} points a hand over never dropping.",
             f"A later drop, which costs {self.middle_drop}, is clearly right {where}.",
             "A hand is counted with the top discard, if that may be taken. Intervals are 95%.",
         ]

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from rummy_experiments._display.plots import COLOURS, GREY, intervals, label, ma
 from rummy_experiments._display.tables import HEADINGS
 from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._studies.findings import Findings
+from rummy_experiments._studies.stopping import MOST_OUTS
 
 _MOST_ROWS = 24  # the leaders; the tables have everyone
 _MOST_POINTS = 2_000
@@ -166,54 +168,73 @@ def _sweep_line(axes: Axes, line: pd.DataFrame, across: str, column: str, dash: 
         axes.vlines(places, line[f"{column}_low"], line[f"{column}_high"], color=colour, linewidth=1.2)
 
 
-def knock_matrix_figure(title: str, matrix: pd.DataFrame, measure: str, players: int) -> Figure:
+def knock_matrix_figure(title: str, matrix: pd.DataFrame, measure: str, players: int, clear: list[bool]) -> Figure:
+    """`clear` says of each column whether its best reply can be told from the next."""
     figure = titled(title, 4 + 0.7 * len(matrix.columns), 2.6 + 0.45 * len(matrix))
     axes, cells, is_rate = figure.subplots(), matrix.to_numpy(float), measure.endswith("_rate")
     par = 1 / players if is_rate else 0
     reach = np.abs(cells - par).max() or 1
     _heat_map(axes, matrix, ("{:.1%}" if is_rate else "{:+z.2f}").format, _LOSING_TO_WINNING, par - reach, par + reach)
     for column, row in enumerate(cells.argmax(axis=0)):
-        axes.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, linewidth=1.2))
+        line = "-" if clear[column] else ":"
+        axes.add_patch(Rectangle((column - 0.46, row - 0.44), 0.92, 0.88, fill=False, linewidth=1.2, linestyle=line))
     if len(matrix.columns) > len(matrix):
         axes.axvline(len(matrix) - 0.5, color="white", linewidth=4, zorder=0.5)
-    heading = f"{HEADINGS[measure].capitalize()} by the row against the column; best replies are boxed"
-    axes.set_title(heading, loc="left", fontsize=11)
-    return figure
-
-
-def knock_chart_figure(title: str, chart: pd.DataFrame, by_wins: bool) -> Figure:
-    """A panel for each opponent, all on one scale."""
-    chart = chart[chart["turn"] <= _MOST_TURNS]
-    opponents, bands = chart["opponent"].unique(), chart["least_deadwood"].nunique()
-    across = min(len(opponents), _MOST_ACROSS)
-    down, turns = math.ceil(len(opponents) / across), max(8, chart["turn"].nunique())
-    figure = titled(title, max(8, across * (1.7 + 0.42 * turns)), 1.2 + down * (1 + 0.27 * max(6, bands)))
-    reach = float(chart["gain"].abs().quantile(0.95)) or 1
-    for number, opponent in enumerate(opponents):
-        axes = figure.add_subplot(down, across, number + 1)
-        _knock_panel(axes, chart[chart["opponent"] == opponent], chart, reach)
-        axes.set_title(label(f"Against {opponent}", 60), loc="left", fontsize=11)
-    gained = "Percentage points added to the chance of winning the match" if by_wins else "Points gained"
-    legend = f"{gained} by knocking now.\nBlue: knock. Orange: wait. A faint number has 0 in its 95% interval."
+    axes.set_title(f"{HEADINGS[measure].capitalize()} by the row against the column", loc="left", fontsize=11)
+    legend = "Best replies are boxed, with dots if the figures cannot tell one from the next."
     figure.supxlabel(legend, x=0.01, ha="left", fontsize=10)
     return figure
 
 
-def _gains_map(axes: Axes, gains: pd.DataFrame, cells: pd.DataFrame, reach: float) -> None:
+def knock_chart_figure(title: str, chart: pd.DataFrame, by_wins: bool, thumb: bool = False) -> Figure:
+    """A panel for each opponent, all on one scale. Its line is the chart's own in short, or else the rule of thumb."""
+    chart = chart[chart["turn"] <= max(_MOST_TURNS, chart["turn"].min())]
+    by_outs, line = "gin_outs" in chart, "thumb_knocks" if thumb else "knocks"
+    chart = chart.assign(row=chart["gin_outs" if by_outs else "least_deadwood"], line=chart.get(line, False))
+    names = {cell.row: _row_name(cell) for cell in chart.sort_values("row", ascending=False).itertuples()}
+    opponents = chart["opponent"].unique()
+    across = min(len(opponents), _MOST_ACROSS)
+    down, turns = math.ceil(len(opponents) / across), range(1, chart["turn"].max() + 1)
+    figure = titled(title, max(8, across * (1.7 + 0.42 * len(turns))), 1.4 + down * (1 + 0.3 * max(7, len(names))))
+    reach = float(chart["gain"].abs().quantile(0.8)) or 1
+    for number, opponent in enumerate(opponents):
+        axes = figure.add_subplot(down, across, number + 1)
+        cells = chart[chart["opponent"] == opponent].sort_values(["row", "turn"], ascending=[False, True])
+        grid = cells.pivot(index="row", columns="turn").reindex(index=list(names))
+        gains_map(axes, grid["gain"].reindex(columns=turns).astype(float).rename(index=names), cells, reach)
+        _outline(axes, grid["line"].reindex(columns=turns).eq(True).to_numpy())
+        axes.set(xlabel="your turn", ylabel="outs to gin" if by_outs else "deadwood")
+        axes.set_title(label(f"Against {opponent}", 60), loc="left", fontsize=11)
+    gained = "Percentage points added to the chance of winning the match" if by_wins else "Points gained"
+    outlined = (
+        "The rule of thumb usually knocks inside the line." if thumb else "The line is the chart as a short rule."
+    )
+    legend = f"{gained} by knocking now. Blue: knock. Orange: wait.\nA faint number has 0 in its 95% interval. "
+    figure.supxlabel(legend + outlined * bool(chart["line"].any()), x=0.01, ha="left", fontsize=10)
+    return figure
+
+
+def _row_name(cell: Any) -> str:
+    if hasattr(cell, "gin_outs"):
+        return f"{cell.row}{'+' * (cell.row == MOST_OUTS)}"
+    return f"{cell.row}–{cell.most_deadwood}" if cell.most_deadwood > cell.row else str(cell.row)
+
+
+def _outline(axes: Axes, inside: np.ndarray) -> None:
+    """A line round some cells of a heat map."""
+    padded, style = np.pad(inside, 1), {"color": "black", "linewidth": 1.8, "clip_on": False, "capstyle": "projecting"}
+    rows, columns = np.nonzero(np.diff(padded, axis=0))
+    axes.hlines(rows - 0.5, columns - 1.5, columns - 0.5, **style)
+    rows, columns = np.nonzero(np.diff(padded, axis=1))
+    axes.vlines(columns - 0.5, rows - 1.5, rows - 0.5, **style)
+    axes.set(xlim=(-0.5, inside.shape[1] - 0.5), ylim=(len(inside) - 0.5, -0.5))
+
+
+def gains_map(axes: Axes, gains: pd.DataFrame, cells: pd.DataFrame, reach: float) -> None:
     """What stopping gains, faint where that is unclear. `cells` has the intervals, row by row of `gains`."""
     _heat_map(axes, gains, "{:+z.0f}".format, _LOSING_TO_WINNING, -reach, reach)
     for text, is_unclear in zip(axes.texts, cells["gain_low"] * cells["gain_high"] <= 0, strict=True):
         text.set_alpha(0.45 if is_unclear else 1)
-
-
-def _knock_panel(axes: Axes, cells: pd.DataFrame, chart: pd.DataFrame, reach: float) -> None:
-    bands = sorted(set(zip(chart["least_deadwood"], chart["most_deadwood"], strict=True)), reverse=True)
-    cells = cells.sort_values(["least_deadwood", "turn"], ascending=[False, True])
-    gains = cells.pivot(index="least_deadwood", columns="turn", values="gain")
-    gains = gains.reindex(index=[least for least, _ in bands], columns=range(1, chart["turn"].max() + 1))
-    gains.index = [f"{least}–{most}" if most > least else least for least, most in bands]
-    _gains_map(axes, gains, cells, reach)
-    axes.set(xlabel="the player's turn", ylabel="deadwood")
 
 
 def drop_chart_figure(title: str, chart: pd.DataFrame, first_drop: int, middle_drop: int) -> Figure:
@@ -225,7 +246,7 @@ def drop_chart_figure(title: str, chart: pd.DataFrame, first_drop: int, middle_d
     for axes, turn in zip(figure.subplots(1, len(turns), sharey=True, squeeze=False)[0], turns, strict=True):
         cells = chart[chart["turn"] == turn]
         gains = cells.pivot(index="hand", columns="to_replace", values="gain").reindex(index=hands, columns=distances)
-        _gains_map(axes, gains, cells, _DROP_REACH)
+        gains_map(axes, gains, cells, _DROP_REACH)
         axes.set_title(f"Turn {turn}: a drop costs {first_drop if turn == 1 else middle_drop}", loc="left", fontsize=11)
         axes.set_xlabel("cards to replace")
     legend = "Points gained by dropping now. Blue: drop. Orange: play on. A faint number has 0 in its 95% interval."

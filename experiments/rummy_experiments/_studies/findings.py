@@ -90,6 +90,10 @@ class Findings:
         """The tables to print and to put on a page, by heading."""
         return {name.replace("_", " ").capitalize(): frame for name, frame in self.tables.items()}
 
+    def _for_papers(self) -> dict[str, pd.DataFrame]:
+        """The tables by name, in a form that `readable` writes with per cents and intervals."""
+        return self.tables
+
     def _published(self) -> "Findings":
         """The findings as a report hands them out, with nothing in them that shows a deal."""
         return self

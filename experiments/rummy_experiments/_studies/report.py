@@ -77,7 +77,7 @@ def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) 
 def _exported(findings: Findings, form: str) -> Iterator[tuple[str, bytes]]:
     """The name and content of every table, or of every figure and panel, in one format."""
     if form in ("csv", "tex"):
-        for name, frame in findings._for_readers(findings.tables).items():
+        for name, frame in findings._for_readers(findings.tables if form == "csv" else findings._for_papers()).items():
             yield name, csv_bytes(frame) if form == "csv" else latex(frame).encode()
         return
     for name, figure in findings.figures().items():

@@ -49,6 +49,7 @@ _ROWS, _STOP, _BY_CHANCE = range(3)
 _JOB_MICROSECONDS = 130_000
 _MOST_DEALS_A_JOB = 2_000
 
+MOST_OUTS = 5  # in a chart by outs to gin, hands with more share its row
 FEWEST_POSITIONS = 30  # a cell with fewer is in a study's `chart`, but is not drawn or spoken of
 _CHART_COLUMNS = ["turn", "cell", "positions", "stop_score", "play_score", "gain", "gain_low", "gain_high"]
 

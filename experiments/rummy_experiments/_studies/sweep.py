@@ -25,7 +25,7 @@ from rummy_experiments._simulation.planning.rule_flags import key_values
 from rummy_experiments._simulation.planning.schedule import Table, check_size, plan, rules_for
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
-from rummy_experiments._stats.intervals import never_exact, with_interval, within
+from rummy_experiments._stats.intervals import Measured, never_exact, with_interval, within
 from rummy_experiments._studies.findings import Figures, Findings
 from rummy_experiments._studies.study import Study
 
@@ -97,7 +97,7 @@ class SweepFindings(Findings):
             if name in self.summary and not self.summary[name].any()
         ]
         shown = in_units_of(self.measure, self.summary, "gain").drop(columns=_NOT_SHOWN + idle)
-        return {f"{self.every_agent['agent'][0]} at each setting": shown}
+        return {f"{self.every_agent['agent'][0]} at each setting, and its gain over the first": shown}
 
 
 def _column(values: Sequence[Any]) -> list[Any]:
@@ -107,16 +107,21 @@ def _column(values: Sequence[Any]) -> list[Any]:
     return [value if isinstance(value, str) else "none" if value is None else json.dumps(value) for value in values]
 
 
-def _notes(summary: pd.DataFrame, varied: list[str], agent: str, measure: str) -> list[str]:
+def _notes(summary: pd.DataFrame, varied: list[str], agent: str, measure: str, measured: list[Measured]) -> list[str]:
     rows = summary.to_dict("records")
 
     def setting(row: dict[Any, Any]) -> str:
         return ", ".join(f"{key}={row[key]}" for key in varied)
 
-    best, worst = max(rows, key=lambda row: row[measure]), min(rows, key=lambda row: row[measure])
+    best, *others = sorted(range(len(rows)), key=lambda at: -rows[at][measure])
+    figures = [f"{interval_text(row, measure, brief=True)} {HEADINGS[measure]} at {setting(row)}" for row in rows]
+    answer = f"{agent} has {figures[best]}."
+    if others and (measured[best] - measured[others[0]]).estimate.low > 0:
+        answer = f"{agent} does best at {setting(rows[best])}. It has {figures[best]}, and {figures[others[0]]}."
+    elif others:
+        answer = f"{agent} has {figures[best]}, which the figures cannot tell from {figures[others[0]]}."
     return [
-        f"{agent} does best at {setting(best)}, with {interval_text(best, measure)} {HEADINGS[measure]}, "
-        f"and worst at {setting(worst)}, with {interval_text(worst, measure)}.",
+        answer,
         f"The gain is in {HEADINGS[measure]}, over {setting(rows[0])} on the same deals. Intervals are 95%.",
     ]
 
@@ -204,7 +209,7 @@ class Sweep(SweepOptions, Study):
 
         game = schedule.setup.rules._title(*options)
         title = f"{names[0]} against {', '.join(names[1:])} in {game}: {schedule.games:,} {unit} at each setting"
-        notes = _notes(summary, varied, names[0], measure)
+        notes = _notes(summary, varied, names[0], measure, [result._measured(0, measure) for result in results])
         return SweepFindings(title, tables, notes, {"varied": varied, "measure": measure})
 
 

@@ -1,13 +1,23 @@
-"""In Gin and Knock Rummy, to stop is to knock short of gin. A position's cell is the deadwood that it would show."""
+"""In Gin and Knock Rummy, to stop is to knock short of gin. A position's cell has its outs and its deadwood."""
+
+from typing import Any
 
 from rummy_agents._games.knocking.candidates import typical_score
 from rummy_agents._td.match_equity import match_chance
+from rummy_env._games.knocking.gin_outs import gin_outs
 from rummy_env._games.knocking.kernel.deadwood import best_discards
 from rummy_env._games.knocking.kernel.state import knock
 from rummy_env._kernel.cards import highest_ranked
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import State, ViewStruct
 from rummy_env._kernel.play import copy_view, step
+
+_PER_OUT = 256  # more than any deadwood
+
+
+def read_cell(cell: Any) -> tuple[Any, Any]:
+    """The outs to gin, and the deadwood that a knock would show, of a cell or a column of them."""
+    return divmod(cell, _PER_OUT)
 
 
 @kernel
@@ -34,7 +44,7 @@ def try_stopping(state: State, spare: State, by_chance: bool) -> tuple[int, floa
     for seat in range(view.rules.players):
         spare.hands[seat] = state.hands[seat]
     step(spare, knock(highest_ranked(best)))
-    return left, worth(spare.live_view, by_chance)
+    return left + _PER_OUT * gin_outs(view) if left else 0, worth(spare.live_view, by_chance)
 
 
 @kernel

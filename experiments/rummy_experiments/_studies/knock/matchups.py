@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.optimize import linprog
 
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.reading.tally import COMPARABLE
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, with_interval, within
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, never_exact, with_interval, within
 
 _RESAMPLES = 200
 _NOTHING = 1e-9
@@ -49,12 +50,42 @@ class Matchups:
         result, place = self.played[knock, opponent]
         return result._measured(place, column or self.measure)
 
-    def _estimate(self, measured: Measured, column: str) -> Estimate:
-        deals = min(result._tally.samples for result, _ in self.played.values())
-        return measured.share(deals) if column.endswith("_rate") else measured.estimate
+    @cached_property
+    def alike(self) -> list[list[str]]:
+        """The opponents, with those together against whom every rule scored the same in every deal's batch."""
+        groups: dict[bytes, list[str]] = {}
+        for opponent in self.opponents:
+            scores = [self._measured(knock, opponent, "mean_score") for knock in self.knocks]
+            groups.setdefault(np.array([[each.mean, *each.errors] for each in scores]).tobytes(), []).append(opponent)
+        return list(groups.values())
 
-    def _ranked(self, opponent: str, column: str | None = None) -> list[str]:
-        return sorted(self.knocks, key=lambda knock: -self._measured(knock, opponent, column).mean)
+    def _averaged(self, knock: str, opponent: str | None, column: str) -> Measured:
+        """Against one opponent, or else over all that differ."""
+        opponents = [opponent] if opponent else [group[0] for group in self.alike]
+        return Measured.average([self._measured(knock, each, column) for each in opponents])
+
+    @cached_property
+    def _fewest(self) -> Result:
+        return min((result for result, _ in self.played.values()), key=lambda result: result._tally.samples)
+
+    @cached_property
+    def _columns(self) -> list[str]:
+        return [column for column in COMPARABLE if self._fewest._schedule.match or column != "match_win_rate"]
+
+    def overall(self, knock: str, column: str | None = None) -> Estimate:
+        measured = self._averaged(knock, None, column := column or self.measure)
+        return measured.share(self._fewest._tally.samples) if column.endswith("_rate") else measured.estimate
+
+    def lead(self, knock: str, other: str, column: str | None = None, opponent: str | None = None) -> Estimate:
+        """One rule's lead over another on the same deals, against one opponent or over all."""
+        column, fewest = column or self.measure, self._fewest
+        lead = (self._averaged(knock, opponent, column) - self._averaged(other, opponent, column)).estimate
+        if column.endswith("_rate"):
+            return within(never_exact(lead, fewest._tally.samples, 1), -1, 1)
+        return never_exact(lead, fewest._tally.samples, fewest.rules.spec.usual_score)
+
+    def ranked(self, opponent: str | None = None, column: str | None = None) -> list[str]:
+        return sorted(self.knocks, key=lambda knock: -self._averaged(knock, opponent, column or self.measure).mean)
 
     def pairs(self) -> pd.DataFrame:
         figures = [f"{column}{end}" for column in COMPARABLE for end in ("", "_low", "_high")]
@@ -73,31 +104,41 @@ class Matchups:
 
     def summary(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """Each rule's figures, averaged over the opponents."""
-        rows = []
-        for knock, own in pairs.groupby("knock", sort=False):
+        rows, counted = [], pairs[pairs["opponent"].isin([group[0] for group in self.alike])]
+        for knock, own in counted.groupby("knock", sort=False):
             row: dict[str, Any] = {"knock": knock}
             for column in COMPARABLE:
-                each = [self._measured(knock, other, column) for other in self.opponents if own[column].notna().all()]
-                row |= with_interval(column, self._estimate(Measured.average(each), column) if each else NOT_MEASURED)
+                row |= with_interval(
+                    column, self.overall(str(knock), column) if column in self._columns else NOT_MEASURED
+                )
             rows.append(row | own[list(ENDING_RATES)].mean().to_dict())
         return pd.DataFrame(rows)
+
+    def leads(self, reference: str) -> pd.DataFrame:
+        """Each other rule's paired lead over one, averaged over the opponents."""
+        rows = [
+            [knock, reference, *(end for column in self._columns for end in self.lead(knock, reference, column))]
+            for knock in self.knocks
+            if knock != reference
+        ]
+        figures = [name for column in self._columns for name in with_interval(column, NOT_MEASURED)]
+        return pd.DataFrame(rows, columns=["knock", "lead_over", *figures])
 
     def best_replies(self) -> pd.DataFrame:
         """`lead` is the best reply's paired lead over the runner-up."""
         rows = []
         for opponent in self.opponents:
-            best, *others = self._ranked(opponent)
+            best, *others = self.ranked(opponent)
             result, place = self.played[best, opponent]
             figures = result._summary_row(place)
-            lead = self._measured(best, opponent) - self._measured(others[0], opponent) if others else None
-            most = 1 if self.measure.endswith("_rate") else np.inf
+            lead = self.lead(best, others[0], opponent=opponent) if others else NOT_MEASURED
             rows.append(
                 {"opponent": opponent, "best_reply": best}
                 | {f"{self.measure}{end}": figures[f"{self.measure}{end}"] for end in ("", "_low", "_high")}
                 | {"runner_up": others[0] if others else None}
-                | with_interval("lead", within(lead.estimate, -most, most) if lead else NOT_MEASURED)
-                | {"most_points": self._ranked(opponent, "mean_score")[0]}
-                | {"most_hands": self._ranked(opponent, "hand_win_rate")[0]}
+                | with_interval("lead", lead)
+                | {"most_points": self.ranked(opponent, "mean_score")[0]}
+                | {"most_hands": self.ranked(opponent, "hand_win_rate")[0]}
             )
         return pd.DataFrame(rows)
 

@@ -1,12 +1,14 @@
 """Knock rules as users write them, and as the parameters of a heuristic."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from rummy_agents._core.spec import parse, spelled, typed_value
-from rummy_env._base.errors import RummyError, quoted
+from rummy_env._base.errors import RummyError, quoted, unknown
 from rummy_env._rules.options import Rules
 
 KnockLike: TypeAlias = Any  # whatever `_parameters` takes
@@ -14,6 +16,7 @@ Knocks: TypeAlias = dict[str, dict[str, Any]]  # each rule's parameters, by its 
 
 MAX_KNOCKS = 40
 OWN = "its own"  # the rule with no parameters, which leaves knocking to the base agent
+THUMB = "rule of thumb"
 KNOCKING_PARAMETERS = ("knock", "early", "early_limit", "knock_rule")
 _OKLAHOMA_LIMIT = 10
 
@@ -36,6 +39,17 @@ def usual_knocks(rules: Rules, judges: bool) -> Knocks:
     limits, any_knock = sorted({0, most // 4, most // 2, most}), {"early_limit": most} if most > 10 else {}
     early = [{"knock": 0, "early": turns} | any_knock for turns in ((3, 6, 9) if judges else (3,))]
     return named_knocks([*own, limits[0], *early, *limits[1:]])
+
+
+def name_among(names: Iterable[str], typed: str) -> str:
+    """The name of one of a study's rules, given as that name or as the rule itself."""
+    names = list(names)
+    if (name := typed.strip()) not in names:
+        with suppress(RummyError):
+            name = _labelled(name)[0]
+    if name not in names:
+        raise RummyError(unknown("rule", typed, names))
+    return name
 
 
 def edges(name: str, knocks: Knocks, rules: Rules) -> Iterator[str]:
@@ -78,14 +92,23 @@ def _name(parameters: dict[str, Any]) -> str:
     return text.removeprefix("knock_rule=") if len(parameters) == 1 else text
 
 
+def _labelled(knock: KnockLike) -> tuple[str, dict[str, Any]]:
+    """A rule's name and parameters. In `mine=5`, what could be a parameter is one, so a label needs `mine=knock=5`."""
+    if isinstance(knock, str):
+        label, _, _, rest = parse(knock)
+        is_a_rule = label != "knock_rule" and re.match(rf"(own|{OWN})$|\w+\s*=|[^,]*::", rest, re.IGNORECASE)
+        if label and (is_a_rule or not label.isidentifier()):
+            return label, _parameters(rest)
+    return _name(parameters := _parameters(knock)), parameters
+
+
 def named_knocks(knocks: Iterable[KnockLike] | Mapping[str, KnockLike]) -> Knocks:
     """Read a list of rules, or a dict from names to rules."""
     if isinstance(knocks, str) or not isinstance(knocks, Iterable):
         raise RummyError("needs a list of knock rules, or a dict from names to them")
     named: Knocks = {}
     for entry in knocks:
-        parameters = _parameters(knocks[entry] if isinstance(knocks, Mapping) else entry)
-        name = str(entry) if isinstance(knocks, Mapping) else _name(parameters)
+        name, parameters = (str(entry), _parameters(knocks[entry])) if isinstance(knocks, Mapping) else _labelled(entry)
         if name in named:
             raise RummyError(f"two rules are called {quoted(name)}")
         if len(named) == MAX_KNOCKS:

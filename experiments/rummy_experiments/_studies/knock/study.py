@@ -3,8 +3,9 @@
 from contextlib import closing
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from pydantic import field_validator
 
@@ -12,28 +13,32 @@ from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.totals import checked_totals, totals_text
+from rummy_env._rules.options import Rules
 from rummy_experiments._options.models import KnockStudyOptions
 from rummy_experiments._simulation.planning.schedule import Table, check_size, plan
+from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._studies.knock.chart import cell_facts, in_short, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
+from rummy_experiments._studies.knock.judgements import JudgementsJob, judges
 from rummy_experiments._studies.knock.matchups import Matchups
-from rummy_experiments._studies.knock.rule_of_thumb import JudgementsJob, compiled, covered, fit, in_words, judges
+from rummy_experiments._studies.knock.rule_of_thumb import RuleOfThumb, fit
 from rummy_experiments._studies.knock.rules import (
     KNOCKING_PARAMETERS,
+    THUMB,
     Knocks,
     highest_knock,
+    name_among,
     named_knocks,
     usual_knocks,
 )
-from rummy_experiments._studies.stopping import Waiting, means_of, solve_backward
+from rummy_experiments._studies.knock.sentences import Sentences
+from rummy_experiments._studies.stopping import Waiting
 from rummy_experiments._studies.study import Study
 
-CHART_COLUMNS = (
-    *("turn", "least_deadwood", "most_deadwood", "positions"),
-    *("knock_score", "wait_score", "gain", "gain_low", "gain_high"),
-)
+_CHART_COLUMNS = ["opponent", "turn", "positions", "knock_score", "wait_score", "gain", "gain_low", "gain_high"]
 
 MAX_PANEL = 20
 USUAL_MATCHES = 1_000
@@ -43,17 +48,30 @@ _MOST_HANDS_FITTED = 20_000
 _GAMES = {"gin": "Gin", "knock": "Knock Rummy"}
 
 
-def solve(rows: pd.DataFrame, players: int, band: int) -> tuple[pd.DataFrame, dict[str, float]]:
-    """The chart, with deadwood in bands of a given width; and the points a hand of three rules, the chart's among them.
+class Fitted(NamedTuple):
+    """A rule of thumb, the judgements that it was fitted to, its agent, and that agent's table with the base."""
 
-    `rows` are those of `PositionsJob`, for deals numbered from 0. Their `cell` is the deadwood.
-    """
-    chart, at_once, never, by_the_chart = solve_backward(rows.assign(cell=(rows["cell"] - 1) // band), players)
-    bands = chart.pop("cell")
-    chart.insert(1, "least_deadwood", bands * band + 1)
-    chart.insert(2, "most_deadwood", (bands + 1) * band)
-    chart = chart.rename(columns={"stop_score": "knock_score", "play_score": "wait_score"})
-    return chart, means_of(at_once=at_once, gin_only=never, by_the_chart=by_the_chart)
+    rule: RuleOfThumb
+    judged: pd.DataFrame
+    agent: Agent
+    duel: Result
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        agreement = pd.Series(self.rule.knocks(self.judged) == (self.judged["gain"] > 0)).mean()
+        scores = self.duel.summary[:1].filter(regex=f"^({'|'.join(COMPARABLE)}|hands|matches)")
+        words = pd.DataFrame({"knock_if": [self.rule.in_words()]})
+        return {"rule_of_thumb": words, "thumb_scores": scores.assign(agreement_rate=agreement)}
+
+    def knocks_in(self, chart: pd.DataFrame) -> np.ndarray:
+        """Whether the rule knocks in each cell, with the facts that the chart lacks at their usual values."""
+        usual = self.judged.groupby("turn").median().reindex(range(1, self.duel.rules.turn_limit + 1)).bfill().ffill()
+        return self.rule.knocks(usual.reindex(chart["turn"]).set_index(chart.index).assign(**cell_facts(chart)))
+
+
+def _is_same(one: Agent, other: Agent, rules: Rules) -> bool:
+    """Whether two agents were made alike, whatever their labels."""
+    made = {(agent.spec, agent._fingerprint_for(rules)) for agent in (one, other)}
+    return one.spec is not None and len(made) == 1
 
 
 class KnockStudy(KnockStudyOptions, Study):
@@ -79,8 +97,17 @@ class KnockStudy(KnockStudyOptions, Study):
     @cached_property
     def contenders(self) -> dict[str, Agent]:
         """The base agent under each knock rule."""
-        with blaming("knocks"):
-            return {name: make(self.base, **knock)._labelled(name) for name, knock in self.rules_tried.items()}
+        try:
+            with blaming("knocks"):
+                return {name: make(self.base, **knock)._labelled(name) for name, knock in self.rules_tried.items()}
+        except RummyError as error:
+            error.args = (f"{error}{' (a limit takes a label as in mine=knock=5)' * ('unknown par' in str(error))}",)
+            raise
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the rules, with any rule of thumb."""
+        return [*self.contenders, *[THUMB] * (self.judges and self.thumb_games != 0)]
 
     @cached_property
     def waiter(self) -> Agent:
@@ -108,22 +135,26 @@ class KnockStudy(KnockStudyOptions, Study):
         if len(self.panel) > MAX_PANEL:
             raise RummyError(f"panel: it is limited to {MAX_PANEL} agents, not {len(self.panel):,}")
         self.check_agents("panel", *self.panel)
-        names = [*self.contenders, *(agent.name for agent in self.panel)]
+        with blaming("reference"):
+            self.reference = name_among(self.names, self.reference or self.names[0])
+        names = [*self.names, *(agent.name for agent in self.panel)]
         for name in sorted({name for name in names if names.count(name) > 1}):
             raise RummyError(f"panel: two opponents are called {quoted(name)}; label one, as in other=...")
 
     def play(self, runner: Runner) -> KnockFindings:
-        matchups, players = self._cross(runner), self.played.players
+        fitted = self._fit(runner) if self.judges and self.thumb_games != 0 else None
+        matchups, players = self._cross(runner, fitted), self.played.players
         pairs = matchups.pairs()
         no_mix = pd.DataFrame(columns=["knock", "play_rate", "support_rate"])
         tables = {
             "summary": matchups.summary(pairs),
+            "leads": matchups.leads(str(self.reference)),
             "matrix": matchups.matrix(),
             "pairs": pairs,
             "best_replies": matchups.best_replies(),
             "equilibrium": matchups.equilibrium(self.seed) if players == 2 else no_mix,
-            **self._chart(runner),
-            **self._rule_of_thumb(runner),
+            **self._chart(runner, fitted),
+            **(fitted.tables() if fitted else {}),
         }
         unit = "hands" if self.hands else "matches"
         score = f", at a score of {totals_text(self.totals)}" if self.totals else ""
@@ -131,11 +162,12 @@ class KnockStudy(KnockStudyOptions, Study):
             "measure": matchups.measure,
             "players": players,
             "game": self.played.game,
+            "base": self.base.name,
             "chart_measure": "wins" if self.charts_wins else "points",
-            "chart_title": f"{self._subject}{score}: {self.chart_hands:,} hands against each opponent",
+            "chart_title": f"{self._subject}{score}: {self.chart_hands:,} hands a chart",
         }
         findings = KnockFindings(f"{self._subject}: {pairs[unit].iloc[0]:,} {unit} a table", tables, facts=facts)
-        findings.notes = findings._sentences(self.base.name, self.totals, self.rules_tried, self.played)
+        findings.notes = list(Sentences(findings, matchups, self.rules_tried, self.played, self.totals))
         return findings
 
     @property
@@ -149,58 +181,64 @@ class KnockStudy(KnockStudyOptions, Study):
             return plan(self.played, agents, hands=games or self.hands, seed=self.seed)
         return plan(self.played, agents, matches=games or self.matches or USUAL_MATCHES, seed=self.seed)
 
-    def _cross(self, runner: Runner) -> Matchups:
-        """Each rule sits against copies of each opponent. With two seats, one table serves both ways round."""
-        knocks, is_duel = list(self.contenders), self.played.players == 2
-        opponents = self.contenders | {agent.name: agent for agent in self.panel}
-        meetings = [(a, b) for number, a in enumerate(knocks) for b in list(opponents)[number * is_duel :]]
-        tables = [self._plan([opponents[a], opponents[b]]) for a, b in meetings]
-        results = dict(zip(meetings, runner.tables(tables), strict=True))
-        played = {(b, a): (result, 1) for (a, b), result in results.items() if is_duel}
-        played |= {meeting: (result, 0) for meeting, result in results.items()}
+    def _fit(self, runner: Runner) -> Fitted:
+        """Fit a rule to the base's own knocks, and then play it against the base on other deals."""
+        own = self._plan([self.base, self.base], self.thumb_games).schedule
+        games = min(own.games, _MOST_HANDS_FITTED // (10 if own.match else 1))
+        with closing(
+            runner.frames(JudgementsJob.covering(own.setup, self.base, self.seed, games), "judgements")
+        ) as each:
+            judged = pd.concat(each, ignore_index=True)
+        rule = fit(judged.drop(columns="gain"), judged["gain"].to_numpy())
+        agent = make(self.base, knock_rule=rule.compiled())._labelled(THUMB)
+        [duel] = runner.tables([self._plan([agent, self.base], self.thumb_games)], "rule_of_thumb")
+        return Fitted(rule, judged, agent, duel)
+
+    def _cross(self, runner: Runner, fitted: Fitted | None) -> Matchups:
+        """Each rule sits against copies of each opponent. With two seats, one table serves both ways round.
+
+        One of the panel who is the base under one of the rules stands for that rule as an opponent.
+        """
+        rules, is_duel = self.contenders | ({THUMB: fitted.agent} if fitted else {}), self.played.players == 2
+        agents = rules | {agent.name: agent for agent in self.panel}
+        twins = {a: b.name for a in rules for b in self.panel if _is_same(rules[a], b, self.played)}
+        opponents = [name for name in agents if name not in twins.values()]
+        meetings = [(a, b) for number, a in enumerate(rules) for b in opponents[number * is_duel :]]
+        bases = [name for name in opponents if _is_same(agents[name], self.base, self.played)]
+        played = {(THUMB, name): fitted.duel for name in bases} if fitted else {}
+        meetings = [(a, b) for a, b in meetings if (a, b) not in played and not (is_duel and (b, a) in played)]
+        tables = [self._plan([agents[a], agents[b]]) for a, b in meetings]
+        results = played | dict(zip(meetings, runner.tables(tables), strict=True))
+        places = {(b, a): (result, 1) for (a, b), result in results.items() if is_duel}
+        places |= {meeting: (result, 0) for meeting, result in results.items()}
+        places |= {(a, twins[b]): place for (a, b), place in places.items() if b in twins}
         wins = "hand_win_rate" if self.hands else "match_win_rate"
         by_points = self.measure == "points" if self.measure else bool(self.hands)
-        return Matchups(knocks, list(opponents), played, "mean_score" if by_points else wins)
+        columns = list(dict.fromkeys(twins.get(name, name) for name in opponents))
+        return Matchups(list(rules), columns, places, "mean_score" if by_points else wins)
 
-    def _chart(self, runner: Runner) -> dict[str, pd.DataFrame]:
+    def _chart(self, runner: Runner, fitted: Fitted | None) -> dict[str, pd.DataFrame]:
         """Knocking against waiting, with each of the panel as the opponent."""
         opponents, rules = self.panel if self.chart_hands else (), self.played
         score = self.totals or (0.0,) * rules.players * self.charts_wins, self.charts_wins
         jobs = [Waiting(rules, (self.waiter, agent), self.seed, *score).jobs(self.chart_hands) for agent in opponents]
-        band = 1 if highest_knock(rules) <= _MOST_SINGLE_ROWS else _BAND
-        cells: list[tuple[Any, ...]] = []
-        scores = []
+        by_outs = self.chart_by == "outs" if self.chart_by else rules.game == "gin"
+        band = None if by_outs else 1 if highest_knock(rules) <= _MOST_SINGLE_ROWS else _BAND
+        charts, scores = {}, []
         with closing(runner.frames([job for own in jobs for job in own], "positions")) as frames:
             for agent, own in zip(opponents, jobs, strict=True):
                 chart, worth = solve(pd.concat(islice(frames, len(own))), rules.players, band)
-                cells += [(agent.name, *cell) for cell in chart.itertuples(index=False)]
-                worth = pd.Series(worth).clip(0, 100).to_dict() if self.charts_wins else worth  # in per cent
-                scores.append({"opponent": agent.name, **worth})
-        return {
-            "chart": pd.DataFrame(cells, columns=["opponent", *CHART_COLUMNS]),
-            "chart_scores": pd.DataFrame(scores or {"opponent": []}),
-        }
-
-    def _rule_of_thumb(self, runner: Runner) -> dict[str, pd.DataFrame]:
-        """Fit a rule to the base's own knocks, and then play it against the base on other deals."""
-        if self.thumb_games == 0 or not self.judges:
-            return {}
-        own = self._plan([self.base, self.base], self.thumb_games).schedule
-        games = min(own.games, _MOST_HANDS_FITTED // (10 if own.match else 1))
-        jobs = JudgementsJob.covering(own.setup, self.base, self.seed, games)
-        with closing(runner.frames(jobs, "judgements")) as frames:
-            judged = pd.concat(frames, ignore_index=True)
-        unused = ["lead"] if self.played.spec.has("target") else ["gin_outs", "score", "their_score"]
-        facts, gains = judged.drop(columns=["gain", *unused]), judged["gain"].to_numpy()
-        lines = fit(facts, gains)
-        follower = make(self.base, knock_rule=compiled(lines))._labelled("rule of thumb")
-        [result] = runner.tables([self._plan([follower, self.base], self.thumb_games)], "rule_of_thumb")
-        agreement = pd.Series(covered(lines, facts) == (gains > 0)).mean()
-        scores = result.summary[:1].filter(regex=f"^({'|'.join(COMPARABLE)}|hands|matches)")
-        return {
-            "rule_of_thumb": pd.DataFrame({"knock_if": list(map(in_words, lines))}, dtype=str),
-            "thumb_scores": scores.assign(agreement_rate=agreement),
-        }
+                if self.charts_wins:  # in per cent
+                    worth = {name: np.clip(figure, -100 * ("lead" in name), 100) for name, figure in worth.items()}
+                line = in_short(chart)
+                charts[agent.name] = chart.assign(knocks=line.knocks(cell_facts(chart)))
+                if fitted and not self.totals:
+                    charts[agent.name]["thumb_knocks"] = fitted.knocks_in(chart)
+                scores.append({"opponent": agent.name, **worth, "knock_if": line.in_words()})
+        if not charts:
+            return {"chart": pd.DataFrame(columns=_CHART_COLUMNS), "chart_scores": pd.DataFrame({"opponent": []})}
+        chart = pd.concat(charts, names=["opponent"]).reset_index("opponent").reset_index(drop=True)
+        return {"chart": chart, "chart_scores": pd.DataFrame(scores)}
 
 
 knock_study = KnockStudy.function()
