@@ -32,7 +32,6 @@ nav:
   - Home: README.md
   - Guides:
       - docs/guides/bring-your-own-network.md
-      - docs/guides/compare-knocking-strategies.md
       - docs/guides/review-my-play.md
   - Games:
       - docs/games/README.md

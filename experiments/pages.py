@@ -18,12 +18,15 @@ RESULTS = Path(__file__).resolve().parents[1] / "results"
 ANSWERS = RESULTS / "answers.json"  # by folder, what the index says of each page
 MOST_ROWS = 40
 _ANSWER = 2  # a page's first sentences answer its question
-_TOPICS = ("knocking-gin", "knocking", "dropping", "tournament", "")
+_TOPICS = ("knocking-gin-standard", "knocking-gin-score", "knocking", "dropping", "tournament-gin", "tournament", "")
 
 
 @dataclass(frozen=True)
 class Page:
-    """`shown` are the tables on the page, by heading, and `data` those kept as CSV, by name."""
+    """`shown` are the tables on the page, by heading, and `data` those kept as CSV, by name.
+
+    The first of the `figures` goes with the answer.
+    """
 
     title: str
     question: str
@@ -43,7 +46,7 @@ class Page:
             saved(figure, folder / f"{stem}.png")
         asked, _, method = self.question.partition("?")
         answer = " ".join(self.notes[:_ANSWER])
-        stems = sorted(self.figures, key=lambda stem: stem != "chart")
+        stems = list(self.figures)
         pictures = [_picture(stem) for stem in stems]
         parts = [
             f"# {self.title}",
@@ -57,7 +60,7 @@ class Page:
             self.remaking,
         ]
         (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
-        answers = json.loads(ANSWERS.read_bytes())
+        answers = {page: said for page, said in json.loads(ANSWERS.read_bytes()).items() if (RESULTS / page).is_dir()}
         answers[name] = {"question": f"{asked}?", "answer": answer, "picture": stems[0]}
         ANSWERS.write_text(json.dumps(answers, indent=2, sort_keys=True, ensure_ascii=False) + "\n", encoding="utf-8")
         write_index(answers)
@@ -68,7 +71,7 @@ def _picture(stem: str, folder: str = "") -> str:
 
 
 def markdown(frame: pd.DataFrame) -> str:
-    headings, rows = readable(frame)
+    headings, rows = readable(frame, brief=True)
     rule = ["---", *["--:"] * (len(headings) - 1)]
     lines = ([re.sub(r"([|*<])", r"\\\1", cell) for cell in row] for row in (headings, rule, *rows))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
@@ -80,7 +83,8 @@ def write_index(answers: Mapping[str, Mapping[str, str]]) -> None:
         "# Results",
         "Each question is answered from simulated play, and links to its method and tables. `champion` is the "
         "strongest fast player that ships with Rummy Lab. A figure after ± is half the width of a 95% interval. "
-        "`make results` plays it all again.",
+        "Each question names the [preset](../docs/games/README.md) whose rules it is for. `make results` plays it all "
+        "again.",
     ]
     for name in dict.fromkeys(name for topic in _TOPICS for name in sorted(answers) if name.startswith(topic)):
         page = answers[name]

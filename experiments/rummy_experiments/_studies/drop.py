@@ -46,7 +46,7 @@ class DropFindings(Findings):
         columns = ["turn", "hand", "to_replace", "positions", "play_score", "gain", "gain_low", "gain_high"]
         shown = {
             "Hands that are clearly better dropped": drops[columns].round({"play_score": 1}),
-            "Points a hand, never dropping and dropping by the chart, and the gain of the second over the first": self.scores,
+            "Points a hand, and the gain of dropping by the chart over never dropping": self.scores,
         }
         return {heading: frame for heading, frame in shown.items() if len(frame)}
 

@@ -6,15 +6,18 @@ import rummy_agents
 import rummy_env
 from rummy_env import Game, RummyError
 from rummy_env._game.setup import Setup
-from rummy_experiments import knock_study, load, run, simulate
+from rummy_experiments import knock_study, load, report, run, simulate
+from rummy_experiments._display.tables import rounded
+from rummy_experiments._games.knocking.stopping import read_cell
+from rummy_experiments._studies.knock.chart import solve
 from rummy_experiments._studies.knock.matchups import equilibrium, support_rates
-from rummy_experiments._studies.knock.rule_of_thumb import Condition, compiled, fit, in_words
+from rummy_experiments._studies.knock.rule_of_thumb import RuleOfThumb, fit
 from rummy_experiments._studies.knock.rules import edges, named_knocks
-from rummy_experiments._studies.knock.study import solve
 from rummy_experiments._studies.stopping import Waiting
 
 QUICK = {"base": "greedy", "panel": ["simple"], "workers": 1}
-TWO_OUTS_OR_AHEAD = compiled([(Condition("gin_outs", True, 2),), (Condition("score", True, 80),)])
+THUMB = RuleOfThumb({"turn": 1, "gin_outs": 2, "low_discards": -1, "near_target": -3}, 4)
+THUMB_RULE = THUMB.compiled()
 
 
 class PlainGreedy:
@@ -37,8 +40,14 @@ def rows(*hands):
 
 
 @pytest.fixture(scope="module")
-def gin():
-    return knock_study("gin", knocks=[0, "knock=0,early=3", 9], matches=400, chart_hands=4000, seed=2, **QUICK)
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("gin")
+
+
+@pytest.fixture(scope="module")
+def gin(folder):
+    keys = {"knocks": [0, "knock=0,early=3", 9], "reference": "9", "matches": 400, "chart_hands": 4000, "seed": 2}
+    return knock_study("gin", out=folder, **keys, **QUICK)
 
 
 @pytest.mark.parametrize(("knock", "opponent"), [("knock=0", "knock=9"), ("knock=9", "knock=0"), ("knock=9", "simple")])
@@ -57,6 +66,66 @@ def test_the_summary_and_best_replies_follow_from_the_pairs(gin):
     assert replies["best_reply"].to_dict() == gin.matrix.idxmax().to_dict()
     best, second = np.sort(gin.matrix, axis=0)[[-1, -2]]
     assert replies["lead"].tolist() == pytest.approx(best - second)
+
+
+def test_leads_are_over_the_chosen_rule_and_are_paired(gin):
+    leads, rates = gin.leads.set_index("knock"), gin.summary.set_index("knock").filter(like="match_win_rate")
+    assert leads["lead_over"].to_dict() == {"knock=0": "knock=9", "knock=0,early=3": "knock=9"}
+    assert leads["match_win_rate"].to_dict() == pytest.approx((rates - rates.loc["knock=9"]).iloc[:2, 0].to_dict())
+    close = knock_study("gin", knocks=[9, 8], hands=2000, chart_hands=0, **QUICK)
+    paired, alone = (table["mean_score_high"][0] - table["mean_score"][0] for table in (close.leads, close.summary))
+    assert 0 < paired < alone and "match_win_rate" not in close.leads
+
+
+def test_a_rule_is_called_best_only_if_the_figures_tell_it_from_the_next():
+    clear, close = (
+        knock_study("knock", knocks=knocks, hands=200, chart_hands=0, **QUICK).notes[0]
+        for knocks in ([2, 60], [99, 98])
+    )
+    assert '"knock=60" does best' in clear and 'more points a hand than "knock=2"' in clear
+    assert "cannot be told from" in close and "best" not in close
+
+
+def test_the_latex_has_per_cents_and_intervals(gin, folder):
+    report(folder, formats="tex")
+    for name, cells in {"matrix": 12, "leads": 4, "best_replies": 8}.items():
+        assert (folder / "tex" / f"{name}.tex").read_text().count(r"\% $\pm$") == cells
+
+
+@pytest.mark.parametrize(
+    ("estimate", "text"),
+    [
+        ((48.123, 47.2, 49.046), "48.1 ± 0.9"),
+        ((11.96, 8.7, 15.22), "12 ± 3"),
+        ((-1.239, -1.39, -1.088), "-1.24 ± 0.15"),
+    ],
+)
+def test_a_figure_is_rounded_to_what_its_interval_supports(estimate, text):
+    assert rounded(estimate) == text
+
+
+def test_opponents_who_play_alike_count_once():
+    keys = {"base": "greedy", "knocks": [0, 9], "hands": 40, "chart_hands": 0, "workers": 1}
+    once, twice = knock_study("gin", panel=[], **keys), knock_study("gin", panel=["greedy"], **keys)
+    pd.testing.assert_frame_equal(once.summary, twice.summary)
+    assert 'As opponents, "knock=9" and greedy played alike, so they count once.' in twice.notes
+
+
+def test_in_gin_the_chart_goes_by_outs_and_beats_knocking_at_once(gin):
+    first = gin.chart.query("turn <= 5").groupby("gin_outs")["gain"].mean()
+    assert first[0] > 0 > first[4]
+    [scores] = gin.chart_scores.to_dict("records")
+    assert scores["lead_over_at_once"] == pytest.approx(scores["by_the_chart"] - scores["at_once"])
+    assert scores["lead_over_at_once_low"] > 0
+    assert "too little" not in " ".join(gin.notes)
+
+
+def test_a_study_says_when_it_has_too_little_data_for_a_chart():
+    found = knock_study("gin", knocks=[3], hands=2, chart_hands=20, chart_by="deadwood", **QUICK)
+    assert "There is too little data for a chart against simple: raise chart_hands." in found.notes
+    assert found.chart["least_deadwood"].between(1, 9).all()
+    with pytest.raises(RummyError, match="too few hands"):
+        found.plot(name="chart")
 
 
 def test_waiting_for_gin_wins_matches_against_simple_and_knocking_wins_hands(gin):
@@ -105,16 +174,16 @@ def test_each_noted_knock_scores_what_it_would_in_a_game(game, players):
             if view.seat == 0 and action.kind == "discard" and (knock := eager.act(view)).kind == "knock":
                 (aside := played.copy()).play(knock)
                 left = rummy_env.arrange(game, [card for card in view.hand if card != knock.card]).deadwood
-                expected.append([deal, turn, left, aside.hand_scores[0][0]])
+                expected.append([deal, turn, left + 256 * view.gin_outs, aside.hand_scores[0][0]])
             played.play(action)
         expected.append([deal, 0, 0, played.hand_scores[0][0]])
-    assert len(expected) > 25
+    assert len(expected) > 25 and read_cell(3 + 256 * 2) == (2, 3)
     assert positions(rules, "greedy", 25).to_numpy().tolist() == expected
     assert positions(rules, PlainGreedy, 25).to_numpy().tolist() == expected
 
 
 def test_the_chart_knows_what_other_rules_would_score():
-    _, worth = solve(positions(rummy_env.rules("gin"), "simple", 500), players=2, band=1)
+    _, worth = solve(positions(rummy_env.rules("gin"), "simple", 500), players=2, band=None)
     for name, agent in (("at_once", "greedy"), ("gin_only", "greedy:knock=0")):
         hands = simulate("gin", [agent, "simple"], hands=1000, seed=3, workers=1).hands
         assert worth[name] == pytest.approx(hands["score_0"][hands["seat_0"] == 0].mean())
@@ -164,32 +233,40 @@ def test_a_study_warns_of_a_best_rule_on_the_edge():
 
 def test_a_planted_rule_of_thumb_is_found_again():
     chance = np.random.default_rng(0)
-    facts = pd.DataFrame({name: chance.integers(1, 11, 3000) for name in ("turn", "deadwood", "outs")})
-    knocks = (facts["turn"] <= 4) | ((facts["deadwood"] >= 7) & (facts["outs"] <= 3))
-    assert [in_words(line) for line in fit(facts, np.where(knocks, 1, -1) + chance.normal(size=3000))] == [
-        "it is your turn 4 or earlier",
-        "your deadwood is 7 or more and at most 3 unseen cards would meld",
-    ]
-    assert (fit(facts, np.ones(3000)), fit(facts, -np.ones(3000)), fit(facts[:0], np.ones(0))) == ([()], [], [])
+    most = {"turn": 10, "deadwood": 10, "gin_outs": 5, "low_discards": 5, "near_target": 2}
+    facts = pd.DataFrame({name: chance.integers(0, top, 3000) for name, top in most.items()})
+    assert fit(facts, np.where(THUMB.knocks(facts), 1, -1) + chance.normal(size=3000)) == THUMB
+    assert THUMB.in_words() == (
+        "your turn number plus twice your outs to gin minus the number of cards under 5 in the discard pile is 4 or "
+        "less; raise that limit by 3 if you are within 15 points of winning"
+    )
+    assert fit(facts, np.where(facts["turn"] >= 6, 1, -1)).in_words() == "your turn number is 6 or more"
+    always, never, unknown = fit(facts, np.ones(3000)), fit(facts, -np.ones(3000)), fit(facts[:0], np.ones(0))
+    assert always.knocks(facts).all() and not never.knocks(facts).any() and unknown == never
 
 
 @pytest.mark.parametrize(
-    ("totals", "pile", "move"), [("0,0", "KC", "knock"), ("0,0", "6S", "discard"), ("85,0", "6S", "knock")]
+    ("totals", "pile", "move"),
+    [("0,0", "6S KC", "knock"), ("0,0", "2S KC", "knock"), ("0,0", "9C KC", "discard"), ("85,0", "9C KC", "knock")],
 )
 def test_a_rule_of_thumb_is_played_as_it_reads(totals, pile, move):
-    """With 7S and TD gone, only 2S and 6S would make gin; the rule wants two such outs."""
-    agent = rummy_agents.make("greedy", knock_rule=TWO_OUTS_OR_AHEAD)
+    """In turn 2, with 7S and TD gone, 2S and 6S would make gin."""
+    agent = rummy_agents.make("greedy", knock_rule=THUMB_RULE)
     view = rummy_env.Position("gin", "3S 4S 5S 7C 7D 7H JD QD KD AC KH", pile=f"7S TD {pile}", totals=totals).view()
+    assert view.own_turn == 2
     assert agent.bind("gin").act(view) == f"{move} KH"
 
 
 def test_by_default_the_champion_plays_judges_and_is_summed_up_in_a_rule(tmp_path):
     found = knock_study("knock-standard", hands=60, chart_hands=0, thumb_games=600, workers=1, out=tmp_path)
-    assert list(found.matrix.columns[-3:]) == ["simple", "expert", "champion"]
-    assert found.matrix.loc["its own", "champion"] == 0
+    assert list(found.matrix.columns[[0, -3, -2, -1]]) == ["champion", "rule of thumb", "simple", "expert"]
+    assert found.matrix.shape == (8, 10) and found.matrix.loc["its own", "champion"] == 0
     assert found.notes[0].startswith("Knock if ") and "deadwood" in found.notes[0]
     assert found.thumb_scores["agreement_rate"][0] > 0.7
-    assert found.thumb_scores["mean_score"][0] == load(tmp_path / "rule_of_thumb" / "0000").summary["mean_score"][0]
+    duel = load(tmp_path / "rule_of_thumb" / "0000").summary["mean_score"][0]
+    assert [found.thumb_scores["mean_score"][0], found.matrix.loc["rule of thumb", "champion"]] == pytest.approx(
+        [duel] * 2
+    )
 
 
 def test_waiting_is_worth_the_best_later_knock():
@@ -220,6 +297,21 @@ def test_every_way_to_write_a_rule_gives_the_same_play(tmp_path):
     found = knock_study("gin", knocks=dict(enumerate(forms)), hands=8, chart_hands=0, **QUICK)
     assert (found.matrix.drop(columns="simple") == 0).all(axis=None)
     assert found.matrix["simple"].nunique() == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "parameters"),
+    [
+        ("mine=rules.py::careful", "mine", {"knock_rule": "rules.py::careful"}),
+        (" mine = knock=0, early=3", "mine", {"knock": 0, "early": 3}),
+        ("at once=9", "at once", {"knock": 9}),
+        ("best=Own", "best", {}),
+        ("knock_rule=rules.py::careful", "rules.py::careful", {"knock_rule": "rules.py::careful"}),
+        ("early=3,knock=0", "early=3,knock=0", {"early": 3, "knock": 0}),
+    ],
+)
+def test_a_rule_may_have_a_label(text, name, parameters):
+    assert named_knocks([text]) == {name: parameters}
 
 
 def test_an_opponent_that_fails_in_the_chart_is_named_with_its_record():
@@ -269,6 +361,8 @@ def test_the_smallest_study_has_no_intervals_and_no_faults(tmp_path):
         ({"knocks": [2.5]}, "knocks: 2.5 is not a knock rule"),
         ({"knocks": [-1]}, "knocks: .*must be from 0 to 999"),
         ({"knocks": ["erly=3"]}, "knocks: .*did you mean 'early'"),
+        ({"knocks": ["patient=0"]}, "knocks: .*takes a label as in mine=knock=5"),
+        ({"knocks": [5], "reference": "4"}, "reference: unknown rule '4'"),
         ({"knocks": [5, "knock=5"]}, "knocks: two rules are called 'knock=5'"),
         ({"knocks": range(10**9)}, "knocks: a study is limited to 40"),
         ({"panel": ["simple", "simple"]}, "panel: two opponents are called 'simple'"),

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rummy_agents._core.usage import Usage
+from rummy_experiments._display.tables import rounded
 from rummy_experiments._options.models import TournamentOptions
 from rummy_experiments._simulation.playing.usage import usage_columns
-from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, never_exact, with_interval
+from rummy_experiments._stats.intervals import NOT_MEASURED, Estimate, Measured, estimate_in, never_exact, with_interval
 from rummy_experiments._stats.ratings import Ratings
 from rummy_experiments._studies.contests.contest import ContestFindings, RankingContest
 from rummy_experiments._studies.contests.totals import (
@@ -71,6 +72,9 @@ class TournamentFindings(ContestFindings):
         elif self.format == "knockout":
             shown["Rounds"] = self.meetings.drop(columns=["repeat", "hands"])
         return shown | self._shown_faults()
+
+    def _for_papers(self) -> dict[str, pd.DataFrame]:
+        return self.tables | {name: _written(self.tables[name], ".1%") for name in ("cross_table", "places")}
 
     def figures(self) -> Figures:
         from rummy_experiments._studies.figures import tournament_figures
@@ -178,36 +182,38 @@ def _meetings(names: list[str], scorebook: Scorebook, match: bool) -> pd.DataFra
     )
 
 
+def _at_the_top(terms: Terms, tables: dict[str, pd.DataFrame]) -> list[str]:
+    """An agent is called first only if it clearly beat the second where they met."""
+    standings, pairs = tables["standings"], tables["pairs"]
+    first, second = standings["agent"][:2]
+    met = pairs[(pairs["agent"] == first) & (pairs["opponent"] == second)].dropna().to_dict("records")
+    if not met:
+        top = f"{first} and {second} head the table on {terms.measured}"
+        return [f"{top}, in that order, but no figure compares them." if standings["place"][1] > 1 else f"{top}, tied."]
+    ahead, points = estimate_in(met[0], "ahead_rate"), estimate_in(met[0], f"{'adjusted_' * terms.luck}difference")
+    lead, par = (points, 0) if terms.by_points else (ahead, 0.5)
+    if standings["place"][1] == 1:
+        verdict = f"{first} and {second} tie for first place on {terms.measured}."
+    elif lead.low > par:
+        verdict = f"{first} is first on {terms.measured}, and {second} comes next."
+    elif lead.high < par:
+        verdict = f"{first} heads the table on {terms.measured}, but {second} beat it where they met."
+    else:
+        verdict = f"{first} and {second} head the table on {terms.measured}, and the figures cannot tell them apart."
+    return [
+        verdict,
+        f"Where they met, {first} finished ahead in {rounded(ahead, is_rate=True)} of {terms.unit}, with a "
+        f"{'luck-adjusted ' * terms.luck}lead over {second} of {rounded(points, sign='+')} points a hand.",
+    ]
+
+
 def _notes(terms: Terms, tables: dict[str, pd.DataFrame], anchor: str) -> list[str]:
     standings, model = tables["standings"], "Bradley-Terry" if terms.played.players == 2 else "Plackett-Luce"
-    first, second = standings["agent"][:2]
-    if not standings["hands"].any():
-        notes = ["Every table was forfeited, so the places rest on forfeits alone."]
-    elif standings["place"][1] == 1:
-        notes = [f"{first} and {second} tie for first place on {terms.measured}."]
-    elif terms.repeats > 1:
-        share = tables["places"].iloc[0, 0]
-        notes = [f"{first} has the best mean place on {terms.measured}, and won {share:.1%} of the events."]
-    else:
-        notes = [f"{first} is first on {terms.measured}."]
-    pairs = tables["pairs"]
-    if terms.luck:
-        pairs = pairs.assign(
-            **{f"difference{end}": pairs[f"adjusted_difference{end}"] for end in ("", "_low", "_high")}
-        )
-    for pair in pairs[(pairs["agent"] == first) & (pairs["opponent"] == second)].dropna().itertuples():
-        low, high = (
-            (pair.difference_low, pair.difference_high)
-            if terms.by_points
-            else (pair.ahead_rate_low - 0.5, pair.ahead_rate_high - 0.5)
-        )
-        notes.append(
-            f"At tables with {second}, it finished ahead in {pair.ahead_rate:.1%} of {terms.unit} "
-            f"({pair.ahead_rate_low:.1%} to {pair.ahead_rate_high:.1%}), with a {'luck-adjusted ' * terms.luck}lead "
-            f"over {second} of {pair.difference:+.2f} points a hand "
-            f"({pair.difference_low:+.2f} to {pair.difference_high:+.2f})"
-            + (": too close to tell them apart." if low <= 0 <= high else ".")
-        )
+    notes = ["Every table was forfeited, so the places rest on forfeits alone."]
+    if standings["hands"].any():
+        notes = _at_the_top(terms, tables)
+    if terms.repeats > 1:
+        notes.append(f"{standings['agent'][0]} won {tables['places'].iloc[0, 0]:.1%} of the events.")
     if len(tables["forfeits"]):
         notes.append(
             "A forfeit loses every game of its table, whose hands count for no points and no rating. "
