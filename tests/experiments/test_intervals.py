@@ -18,7 +18,7 @@ def test_a_lead_names_the_agent_that_it_is_over(rummy):
 def test_intervals_for_shares_keep_to_their_range_in_tiny_runs():
     study = knock_study("gin", base="greedy", knocks=[0, 9], panel=["simple"], matches=4, chart_hands=4, totals=[90, 0])
     assert study.summary.filter(regex="win_rate").stack().between(0, 1).all()
-    assert study.chart_scores.drop(columns="opponent").stack().between(0, 100).all()
+    assert study.chart_scores.filter(regex="^(at_once|gin_only|by_the)").stack().between(0, 100).all()
     gains = sweep("gin", ["greedy", "simple"], vary={"knock": [0, 9]}, matches=4).summary.filter(like="gain")
     looks = compare("gin", "greedy", "simple", matches=100).looks.filter(like="difference")
     for leads in (study.best_replies.filter(like="lead"), gains, looks):

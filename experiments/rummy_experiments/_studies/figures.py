@@ -222,7 +222,8 @@ def _row_name(cell: Any) -> str:
 
 def _outline(axes: Axes, inside: np.ndarray) -> None:
     """A line round some cells of a heat map."""
-    padded, style = np.pad(inside, 1), {"color": "black", "linewidth": 1.8, "clip_on": False, "capstyle": "projecting"}
+    padded = np.pad(inside, 1)
+    style: dict[str, Any] = {"color": "black", "linewidth": 1.8, "clip_on": False, "capstyle": "projecting"}
     rows, columns = np.nonzero(np.diff(padded, axis=0))
     axes.hlines(rows - 0.5, columns - 1.5, columns - 0.5, **style)
     rows, columns = np.nonzero(np.diff(padded, axis=1))

@@ -138,5 +138,7 @@ def test_the_command(rummy):
     words = ("sweep", "gin", *AGENTS, "--hands", 100, "--workers", 1)
     found = rummy.json(*words, "--vary", "knock=0..9..9", "--vary-rule", "Gin-Bonus=20,30")
     assert [(row["knock"], row["gin_bonus"]) for row in found["summary"]] == [(0, 20), (0, 30), (9, 20), (9, 30)]
-    assert "greedy does best at knock=" in rummy(*words, "--vary", "knock=0,9")
+    assert "which the figures cannot tell from" in rummy(*words, "--vary", "knock=0,9")
+    bonuses = rummy(*words, "--vary", "knock=0", "--vary-rule", "gin_bonus=0,900")
+    assert "greedy does best at knock=0, gin_bonus=900" in bonuses
     assert "write it as a key and its values" in rummy.refusal(*words, "--vary", "knock")

@@ -217,3 +217,11 @@ def test_a_mistake_is_refused_before_the_folder_is_made(keys, message, tmp_path)
     with pytest.raises(RummyError, match=message):
         tournament(**{"game": "gin", "agents": FIELD, "hands": 10, "out": tmp_path / "run"} | keys)
     assert not (tmp_path / "run").exists()
+
+
+def test_an_agent_is_called_first_only_if_the_figures_tell_it_from_the_second():
+    clear, close = (
+        tournament("gin", ["greedy", other], hands=200, workers=1).notes for other in ("random", "greedy:knock=8")
+    )
+    assert clear[0].startswith("greedy is first on points") and "lead over random of +" in clear[1]
+    assert "cannot tell them apart" in close[0] and "first" not in close[0]
