@@ -41,15 +41,22 @@ _SAMPLING_TRIES = 500  # to find hidden cards with which another player could ha
 def _parameters(options: Any) -> dict[str, Any]:
     """The rule options that OpenSpiel's parameters can hold, which is all but a list of contracts."""
     plain = {name: value for name, value in options.items() if isinstance(value, int | float | str | None)}
-    return {name: _NONE if value is None else value for name, value in plain.items()}
+    return {name: _NONE if value is None else value for name, value in plain.items() if name != "base"}
+
+
+def _defaults(preset: str) -> dict[str, Any]:
+    """A preset's parameters. One that follows from others has no value, which for a word is the empty one."""
+    usual = rules(preset).options
+    following = [name for name, default in PRESETS[preset].options.items() if callable(default)]
+    return _parameters(usual) | {name: "" if isinstance(usual[name], str) else _NONE for name in following}
 
 
 def _short_name(preset: str) -> str:
     return f"rummy_{preset.replace('-', '_')}"
 
 
-def _game_type(preset: str) -> pyspiel.GameType:
-    usual, kinds = rules(preset), pyspiel.GameType
+def _game_type(preset: str, played: Rules | None = None) -> pyspiel.GameType:
+    usual, kinds = played or rules(preset), pyspiel.GameType
     ours = {"features": False} | ({"contract": 1} if usual.contracts else {})
     return pyspiel.GameType(
         short_name=_short_name(preset),
@@ -57,7 +64,7 @@ def _game_type(preset: str) -> pyspiel.GameType:
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
-        utility=kinds.Utility.GENERAL_SUM if usual.contracts else kinds.Utility.ZERO_SUM,
+        utility=kinds.Utility.ZERO_SUM if usual.scoring == "pay-winner" else kinds.Utility.GENERAL_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         min_num_players=usual.spec.players[0],
         max_num_players=usual.spec.players[1],
@@ -65,14 +72,15 @@ def _game_type(preset: str) -> pyspiel.GameType:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=_parameters(PRESETS[preset].options) | ours,
+        parameter_specification=_defaults(preset) | ours,
     )
 
 
 def _score_bound(played: Rules) -> float:
-    """A loose bound on a hand's score: each other player pays for a whole hand of dear cards, and every option."""
+    """A loose bound on a hand's score: each other player pays double for a hand of dear cards, and every option."""
     amounts = sum(value for value in played.options.values() if isinstance(value, int))
-    return float((played.players - 1) * (played.spec.max_held * (_MAX_CARD_VALUE + played.joker_penalty) + amounts))
+    held = len(played.pack) if played.scoring == "tabled" else played.spec.max_held
+    return float(2 * (played.players - 1) * (held * (_MAX_CARD_VALUE + played.joker_penalty) + amounts))
 
 
 class _RummyGame(pyspiel.Game):
@@ -84,6 +92,7 @@ class _RummyGame(pyspiel.Game):
         options = {name: value for name, value in given.items() if value != defaults[name]}
         self.features, contract = options.pop("features", False), options.pop("contract", defaults.get("contract"))
         played = played or rules(self.preset, **{name: None if it == _NONE else it for name, it in options.items()})
+        contract = (contract or 1) if played.contracts else None
         self.setup = setup = Setup(played, contract=contract)
         info = pyspiel.GameInfo(
             num_distinct_actions=setup.action_count,
@@ -91,10 +100,10 @@ class _RummyGame(pyspiel.Game):
             num_players=played.players,
             min_utility=-_score_bound(played),
             max_utility=_score_bound(played),
-            utility_sum=None if played.contracts else 0.0,
+            utility_sum=0.0 if played.scoring == "pay-winner" else None,
             max_game_length=setup.family.view_record["log"].shape[0],  # the log has room for the longest hand
         )
-        super().__init__(game_type, info, given)
+        super().__init__(_game_type(self.preset, played), info, given)
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any], Rules]]:
         return type(self), (self.get_parameters(), self.setup.rules)
@@ -249,11 +258,11 @@ for _preset, _game in _GAMES.items():
 def load_game(
     game: GameLike, *, players: int | None = None, features: bool = False, contract: int | None = None
 ) -> Any:
-    """The OpenSpiel game for a preset or a `Rules` object. `contract` is the Kentucky hand, by default the first."""
+    """The OpenSpiel game for a preset or a `Rules` object. `contract` counts from 1, and is by default the first."""
     played = rules(game, players=players)
     Setup(played, contract=contract)  # refuses a contract that the game lacks
     params = _parameters(played.options) | {"features": features} | ({"contract": contract} if contract else {})
-    return _GAMES[played.name](params, played)
+    return _GAMES[played.base](params, played)
 
 
 _game_for = lru_cache(maxsize=64)(load_game)
@@ -339,7 +348,7 @@ class BotAgent:
         if not view.history or any(event.seat == view.seat for event in view.history):
             return None
         offered = next((card for _, action, card in view.history if action in ("draw", "take", "pass")), None)
-        upcard = (offered or view.discard_pile[0]) if view.rules.spec.has_upcard else None
+        upcard = (offered or view.discard_pile[0]) if view.rules.upcard else None
         hands = [view.hand if seat == view.seat else None for seat in range(view.rules.players)]
         contract = int(view._record["contract"]) + 1 if view.contract else None
         deal = Deal(view.dealer, hands, upcard, cut=view.details.get("cut"))

@@ -1,12 +1,34 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and reading one that a person wrote."""
 
 import os
 import secrets
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from rummy_env._base.errors import RummyError
 
 SCRATCH_SUFFIX = ".partial"
+MAX_TOML_BYTES = 2**20
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The keys of a TOML file, in whatever encoding and with whatever line ends an editor saved it."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_TOML_BYTES + 1)
+    except OSError as error:
+        raise RummyError(f"cannot be read: {error.strerror}") from None
+    if len(content) > MAX_TOML_BYTES:
+        raise RummyError(f"the file is limited to {MAX_TOML_BYTES // 2**20} MB")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise RummyError("it is not UTF-8 text") from None
+    except (ValueError, RecursionError) as error:
+        raise RummyError(f"it is not valid TOML: {error}") from None
 
 
 def _replace(scratch: Path, target: Path) -> None:

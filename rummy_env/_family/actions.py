@@ -41,6 +41,8 @@ class FixedActions:
             return
         if action.kind not in ("draw", "take", "pass", "discard", *view.rules.spec.moves):
             raise IllegalAction(f"cannot {action}: {view.rules.name} has no such move")
+        if action.kind == "take" and action.card:
+            raise IllegalAction(f"cannot {action}: only the top discard can be taken, so write it as take")
         if view.phase == "discard" and action.card:
             move = action if action.kind == "discard" else f"{action.kind} with {action.card}"
             if action.card not in view.hand:

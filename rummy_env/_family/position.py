@@ -84,6 +84,8 @@ class ParsedPosition:
         self._check_options(phases)
         number = whole_number("contract", position.contract, 1, len(rules.contracts)) if rules.contracts else 0
         self.contract = rules.contracts[number - 1] if number else None
+        self.dealt = rules._hand_sizes[number - 1]
+        self.takes_deep = rules.take_discard == "deep"
         self.cut = cut_card(self.rules, position.cut)
         owed = enumerate(self._by_seat("dropped", None))
         self.dropped = {seat: whole_number("dropped", points, 0, 10**6) for seat, points in owed if points is not None}
@@ -116,17 +118,17 @@ class ParsedPosition:
             raise RummyError(unknown("phase", typed.phase, phases))
         require(rules.spec.has_table or not any(self.melds), f"{rules.name} has no melds on the table")
         require(rules.spec.has("first_drop") or not typed.dropped, f"nobody can drop in {rules.name}")
-        require(rules.contracts or not typed.calls, f"{rules.name} has no May I")
+        require(rules.may_i_limit or rules.contracts or not typed.calls, f"{rules.name} has no May I")
         require(typed.discarder is None or typed.phase in ("kentucky", "may-i"), "only a call has a discarder to name")
         require(typed.caller is None or typed.phase == "answer", "only the phase answer has a caller")
-        if typed.upcard is not None and not rules.oklahoma:
-            raise RummyError("the first up-card matters only in Oklahoma Gin")
+        if typed.upcard is not None and not (rules.oklahoma or rules.spades_double):
+            raise RummyError("the first up-card matters only in Oklahoma Gin, or with spades_double")
         if rules.contracts and typed.contract is None:
             raise RummyError(f"say which contract is being played, from 1 to {len(rules.contracts)}")
 
     def _received(self, seat: int) -> int:
         """The cards that a seat would hold between turns, had it put none down."""
-        return self.rules.hand_size + 2 * self.calls[seat]
+        return self.dealt + 2 * self.calls[seat]
 
     def _sizes(self) -> list[int]:
         own, *others = self._by_seat("sizes", None)
@@ -136,24 +138,28 @@ class ParsedPosition:
         for seat, size in enumerate(others, start=1):
             left = self._received(seat) - len(self.tabled[seat])
             require(size is not None or left > 0, f"seat {seat}'s melds leave it no cards; give the hands' sizes")
-            sizes.append(left if size is None else whole_number(f"seat {seat}'s size", size, 1, self._received(seat)))
+            most = self.rules.spec.max_held - 1 if self.takes_deep else self._received(seat)
+            sizes.append(left if size is None else whole_number(f"seat {seat}'s size", size, 1, most))
         return sizes
 
     def _miscount(self, has_drawn: bool) -> str | None:
         """Why the hands and the table do not add up, if they do not."""
         rules, contract, put_down = self.rules, self.contract, 0
+        if self.takes_deep and (any(self.melds) or self.typed.phase == "discard" or self.taken):
+            most = rules.spec.max_held - (not has_drawn)  # cards from the pile could make up any number
+            return f"seat 0 holds {self.sizes[0]} cards, and the limit is {most}" if self.sizes[0] > most else None
         for seat, size in enumerate(self.sizes):
             received = self._received(seat) + (has_drawn and seat == 0)
             melded = sum(contract.sets + contract.runs) if contract else 3 * len(self.melds[seat])
             most = received - melded * bool(self.melds[seat])
-            may_have_fewer = self.melds[seat] or (any(self.melds) and not contract and not rules.opening)
+            may_have_fewer = self.melds[seat] or (any(self.melds) and rules.lay_off == "any")
             if size > most or (size < most and not may_have_fewer):
                 usual = f"{'at most ' * bool(may_have_fewer)}{most}"
                 when = f" {'after' if has_drawn else 'before'} drawing" * (seat == 0)
                 return f"seat {seat} holds {size} cards, and would hold {usual}{when}"
             put_down += received - size
         tabled = sum(map(len, self.tabled))
-        if tabled < put_down or (tabled > put_down and not contract):  # a Kentucky call tables a discard
+        if tabled < put_down or (tabled > put_down and not rules.table_call):  # a Kentucky call tables a discard
             return f"the table has {tabled} cards, and {put_down} have left the hands; check the hands' sizes"
         return None
 
@@ -175,8 +181,10 @@ class ParsedPosition:
         stock = whole_number("stock", self.typed.stock, 0, len(self.rules.pack))
         room = max(self.stock_size, 0)
         require(stock <= room, f"the hands, the table and the pile leave at most {room} cards for the stock")
-        if stock < room and self.rules.oklahoma and not self.typed.upcard:
-            raise RummyError("give the first up-card, which sets the knock limit, or else all of the pile")
+        require(stock == room or not self.takes_deep, "the whole pile is in view, so give all of it")
+        if stock < room and (self.rules.oklahoma or self.rules.spades_double) and not self.typed.upcard:
+            sets = "the knock limit" if self.rules.oklahoma else "whether the hand scores double"
+            raise RummyError(f"give the first up-card, which sets {sets}, or else all of the pile")
         return room - stock
 
     def _check_cards(self) -> None:
@@ -188,13 +196,16 @@ class ParsedPosition:
         require(self.stock_size >= 0, f"it has {-self.stock_size} more cards than the pack")
         if self.forgotten:
             require(self.pile or self.has_drawn, "give the pile's top card, on which seat 0 must decide")
-        elif self.rules.spec.has_upcard:
-            require(self.pile or self.taken, "the pile is empty; give its cards, top last, or the size of the stock")
+        elif self.rules.upcard:
+            require(
+                self.pile or self.taken or self.takes_deep or any(self.calls),
+                "the pile is empty; give its cards, top last, or the size of the stock",
+            )
 
     def _turns(self) -> int:
         """Each turn ends with a discard, which is still in the pile unless somebody has taken it."""
         rules = self.rules
-        discards = len(self.pile) + self.forgotten + bool(self.taken) - rules.spec.has_upcard + sum(self.calls)
+        discards = len(self.pile) + self.forgotten + bool(self.taken) - rules.upcard + sum(self.calls)
         picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
         turns = estimate = max(max(discards, any(self.melds[1:])) + picked_up, any(self.melds))
         if self.typed.turns is not None:
@@ -210,7 +221,7 @@ class ParsedPosition:
     def _check_draws(self, turns: int) -> None:
         """Refuse more turns than the cards that have left the stock can account for."""
         rules = self.rules
-        full_stock = len(rules.pack) - rules.players * rules.hand_size - rules.spec.has_upcard - rules.spec.has_cut
+        full_stock = len(rules.pack) - rules.players * self.dealt - rules.upcard - rules.spec.has_cut
         if rules.reshuffles and turns >= full_stock:
             return
         draws = full_stock - self.stock_before_the_turn - sum(self.calls)
@@ -224,7 +235,7 @@ class ParsedPosition:
         require(rules.rediscard or draws >= drew, f"{fault}, so a seat must hold a card that it took; {advice}")
 
     def has_put_down(self, seat: int) -> bool:
-        return self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)
+        return bool(self.melds[seat]) or self.sizes[seat] < self._received(seat) + (self.has_drawn and seat == 0)
 
     @property
     def stock_before_the_turn(self) -> int:

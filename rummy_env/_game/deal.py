@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -40,19 +41,19 @@ class WholeDeal(BaseModel):
     cut: str | None = Field(default=None, exclude_if=lambda cut: cut is None)
 
 
-def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> list[str]:
+def stacked(deal: Deal | WholeDeal, rules: Rules, sizes: Sequence[int], shuffled: Sequence[str]) -> list[str]:
     """The pack in dealing order: the deal's cards in their places, and the others as they come in `shuffled`."""
     hands = [None] * rules.players if deal.hands is None else deal.hands
     if isinstance(hands, str) or len(hands) != rules.players:
         raise CardError(f"the deal needs a list of {rules.players} hands, one for each player")
     places: list[str | None] = []
-    for seat, hand in enumerate(hands):
+    for seat, (hand, size) in enumerate(zip(hands, sizes, strict=True)):
         cards = parse_cards(hand or "")
-        if cards and len(cards) != rules.hand_size:
-            raise CardError(f"seat {seat} is dealt {len(cards)} cards, and needs {rules.hand_size}")
-        places += cards or [None] * rules.hand_size
+        if cards and len(cards) != size:
+            raise CardError(f"seat {seat} is dealt {len(cards)} cards, and needs {size}")
+        places += cards or [None] * size
     for name, typed, wanted in (
-        ("up-card", deal.upcard, rules.spec.has_upcard),
+        ("up-card", deal.upcard, rules.upcard),
         ("cut card", deal.cut, rules.spec.has_cut),
     ):
         shown = parse_cards(typed) if typed else []
@@ -74,14 +75,14 @@ def stacked(deal: Deal | WholeDeal, rules: Rules, shuffled: Sequence[str]) -> li
     return [card or spare.pop() for card in places]
 
 
-def unstacked(rules: Rules, dealer: int, pack: Sequence[str]) -> WholeDeal:
+def unstacked(rules: Rules, dealer: int, sizes: Sequence[int], pack: Sequence[str]) -> WholeDeal:
     """The whole deal that a pack in dealing order makes."""
-    size, dealt = rules.hand_size, rules.hand_size * rules.players
-    stock = dealt + rules.spec.has_upcard + rules.spec.has_cut
+    dealt = sum(sizes)
+    stock = dealt + rules.upcard + rules.spec.has_cut
     return WholeDeal(
         dealer=dealer,
-        hands=tuple(" ".join(pack[start : start + size]) for start in range(0, dealt, size)),
-        upcard=pack[dealt] if rules.spec.has_upcard else None,
+        hands=tuple(" ".join(pack[start:end]) for start, end in pairwise(accumulate(sizes, initial=0))),
+        upcard=pack[dealt] if rules.upcard else None,
         cut=pack[stock - 1] if rules.spec.has_cut else None,
         stock=" ".join(pack[stock:]),
     )

@@ -32,6 +32,7 @@ class _Played:
     """What a hand's record needs that the kernel does not keep."""
 
     dealer: int
+    sizes: tuple[int, ...]
     pack: bytes
     position: MatchPosition | None
     reshuffled: tuple[str, ...] = ()
@@ -46,9 +47,9 @@ class Game:
         seed: fixes every deal. With None, one is drawn and kept as `seed`.
         deal: the cards of the first hand, in whole or in part: a `Deal`, or a recorded hand's `deal`.
         melding: `auto` or `manual`, the set of actions in games with a table.
-        contract: which Kentucky hand to play, from 1.
-        totals: each seat's points, to play a match from that score. In Kentucky it goes on from `contract`. Any other
-            match of `rounds` hands has them all still to play.
+        contract: which of a game's contracts to play, from 1.
+        totals: each seat's points, to play a match from that score. With contracts it goes on from `contract`. Any
+            other match of `rounds` hands has them all still to play.
     """
 
     def __init__(
@@ -133,7 +134,7 @@ class Game:
 
     @property
     def totals(self) -> tuple[float, ...]:
-        """Each seat's points so far. A Gin match counts only what a seat won."""
+        """Each seat's points so far. Where losers pay a winner, a match to a target counts only winnings."""
         return tuple(self._live["totals"][: self.rules.players].tolist())
 
     @property
@@ -222,7 +223,7 @@ class Game:
             melding=self._setup.melding,
             contract=int(view._record["contract"]) + 1 if self.rules.contracts else None,
             match=hand.position,
-            deal=unstacked(self.rules, hand.dealer, [NAMES[card] for card in hand.pack]),
+            deal=unstacked(self.rules, hand.dealer, hand.sizes, [NAMES[card] for card in hand.pack]),
             reshuffled=hand.reshuffled,
             actions=tuple(str(event.action) for event in view.history),
             ending=hand.outcome.ending if hand.outcome else None,
@@ -234,6 +235,10 @@ class Game:
         return self._state[0]["pack"][: len(self.rules.pack)]
 
     @property
+    def _sizes(self) -> tuple[int, ...]:
+        return tuple(self._live["sizes"][: self.rules.players].tolist())
+
+    @property
     def _stock(self) -> np.ndarray:
         return self._pack[len(self.rules.pack) - self._live["stock_size"] :]
 
@@ -241,7 +246,8 @@ class Game:
         """Deal the hand that has just been dealt again, from chosen cards."""
         if not isinstance(deal, Deal | WholeDeal):
             raise RummyError(f"deal must be a Deal, not {quoted(deal)}")
-        pack = stacked(deal, self.rules, [NAMES[card] for card in self._pack.tolist()])
+        entry.deal_pack(self._state)  # the contract and the totals, which decide the hands' sizes, may have been set
+        pack = stacked(deal, self.rules, self._sizes, [NAMES[card] for card in self._pack.tolist()])
         if deal.dealer is not None:
             self._live["dealer"] = whole_number("dealer", deal.dealer, 0, self.rules.players - 1)
         self._pack[:] = [CODES[card] for card in pack]
@@ -255,7 +261,7 @@ class Game:
         return MatchPosition(hand=hand, totals=self.totals, hands_won=won, head_start=not hand and any(self.totals))
 
     def _note_deal(self) -> None:
-        self._hands.append(_Played(int(self._live["dealer"]), self._pack.tobytes(), self._position()))
+        self._hands.append(_Played(int(self._live["dealer"]), self._sizes, self._pack.tobytes(), self._position()))
 
     def _note_outcome(self) -> None:
         self._hands[-1] = replace(self._hands[-1], last_view=self.view(0), outcome=outcome_of(self.rules, self._state))

@@ -21,13 +21,13 @@ class Position(TypedPosition):
         melds: the melds that a seat laid, as they now stand, with `/` between them.
         sizes: how many cards another seat holds; by default, all that are not in its own melds.
         calls: how many calls of May I a seat has been allowed.
-        contract: which Kentucky hand it is, from 1.
-        phase: what seat 0 is asked. The count of the cards settles `draw` or `discard`, except in Kentucky.
+        contract: which of the game's contracts is being played, from 1.
+        phase: what seat 0 is asked. The count of the cards settles `draw` or `discard`, except with table calls.
         discarder: who made the discard on which seat 0 may call; by default, the nearest seat that could have.
         caller: whose May I seat 0 must answer; by default, seat 1's.
         turns: the discards made so far; by default, an estimate from the pile and the known cards.
         dealer: by default, the one from whom that many turns come round to seat 0.
-        upcard: the first up-card, which sets Oklahoma Gin's limit; by default, the bottom of the pile.
+        upcard: the first up-card, for `oklahoma` or `spades_double`; by default, the bottom of the pile.
         cut: in Indian Rummy, the cut card.
         dropped: in Indian Rummy, what a seat owes for having dropped: 20, or 40 if it had drawn.
     """
@@ -42,7 +42,7 @@ class Position(TypedPosition):
         family = family_of(rules)
         parsed = ParsedPosition(self, rules, family.phases)
         upcard = one_card("upcard", self.upcard) or next(iter(parsed.pile), parsed.taken)
-        deal = Deal(upcard=upcard if rules.spec.has_upcard else None, cut=parsed.cut)
+        deal = Deal(upcard=upcard if rules.upcard else None, cut=parsed.cut)
         view = Game(rules, seed=0, deal=deal, contract=self.contract, totals=self.totals).view(0)
         parsed.write_shared(view._record)
         view._record["phase"] = family.phases.index(family.write_position(parsed, view._record))

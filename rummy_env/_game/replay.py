@@ -15,7 +15,7 @@ from rummy_env._game.record import HandRecord, Record
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._rules.cards import CODES, parse_cards
-from rummy_env._rules.options import rules
+from rummy_env._rules.options import named_rules
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def _continues(game: Game, earlier: HandRecord, later: HandRecord) -> bool:
 
 def begin(hand: HandRecord, after: Game | None = None) -> Game:
     """The game as the hand was dealt: a new one, or the one that has just played the match's previous hand."""
-    played = rules(hand.game, **hand.rules)
+    played = named_rules(hand.game, hand.rules)
     setup = Setup(played, bool(hand.match), hand.melding, None if hand.match else hand.contract)
     if hand.agents is not None and len(hand.agents) != played.players:
         raise RecordError(f"it names {len(hand.agents)} agents for {played.players} players")
@@ -97,6 +97,8 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
                 raise RecordError(
                     "it is the first hand of its match, so its totals and hands won must be 0, but for a head_start"
                 )
+            if played.pool and sum(total > -played.pool for total in hand.match.totals) < 2:
+                raise RecordError(f"the match is over, as its totals leave nobody to play in a pool of {played.pool}")
             game._live["hand_number"] = game._state[0]["deal_number"] = hand.match.hand
             game._live["contract"] = hand.match.hand % (len(played.contracts) or 1)
             game._live["totals"][: played.players] = hand.match.totals

@@ -69,12 +69,12 @@ def _pages(size: int) -> mmap.mmap:
 
 
 def match_hands(rules: Rules) -> int:
-    """The hands in a match, if no target is reached first."""
-    return rules.max_hands if rules.spec.has("target") else len(rules.contracts) or rules.rounds
+    """The hands in a match, if no target or pool decides it first."""
+    return rules.max_hands if rules.target or rules.pool else rules.rounds
 
 
 def has_kitty(rules: Rules) -> bool:
-    return rules.spec.has("kitty_cutoff")
+    return rules._has_kitty
 
 
 @lru_cache(maxsize=256)
@@ -90,10 +90,10 @@ def _kernel_rules(setup: Setup) -> np.ndarray:
             options[option.name] = OFF if number is None else number
     options["pack_size"] = len(rules.pack)
     options["pack"][: len(rules.pack)] = [CODES[card] for card in rules.pack]
-    if rules.kitty_cutoff is None:
+    options["hand_sizes"][: len(rules._hand_sizes)] = rules._hand_sizes
+    if not has_kitty(rules) or rules.kitty_cutoff is None:
         options["kitty_cutoff"] = _NO_CUTOFF if has_kitty(rules) else OFF
     options["is_match"] = setup.match
-    options["target"] = rules.options.get("target", OFF)
     options["match_hands"] = match_hands(rules)
     options["first_contract"] = (setup.contract or 1) - 1
     options["contracts"] = 1 if setup.contract else len(rules.contracts) or 1

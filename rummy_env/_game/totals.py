@@ -30,12 +30,18 @@ def checked_totals(totals: TotalsLike, rules: Rules) -> tuple[float, ...]:
     """Each player's points in a match that is not yet over, from numbers or from text such as `85,60`."""
     numbers = read_totals(totals)
     if numbers is None or len(numbers) != rules.players:
-        example = ",".join(["85", "60", "40", "25", "10", "0"][: rules.players])
+        sign = -1 if rules.scoring == "penalty" else 1
+        example = ",".join(str(sign * total) for total in (85, 60, 40, 25, 10, 0)[: rules.players])
         raise RummyError(f"totals must be {rules.players} numbers, one a player, as in {example}; not {quoted(totals)}")
-    least, limit = (0, rules.target) if rules.spec.has("target") else (-_MAX_TOTAL, _MAX_TOTAL)
+    goal = rules.target or rules.pool
+    least, limit = (0 if goal and rules.scoring == "pay-winner" else -_MAX_TOTAL), goal or _MAX_TOTAL
     for total in numbers:
+        if rules.scoring == "penalty" and not -limit < total <= 0:
+            raise RummyError(
+                f"penalties are negative totals, so each must be at most 0 and above {-limit:,}, not {total:g}"
+            )
         if not least <= total < limit:
-            reason = f"the match is won at {limit:,}, so " * rules.spec.has("target")
+            reason = f"the match is won at {limit:,}, so " * bool(goal)
             raise RummyError(
                 f"{reason}each of the totals must be at least {least:,} and under {limit:,}, not {total:g}"
             )
@@ -51,6 +57,7 @@ def at_score(view: View, totals: TotalsLike) -> View:
     setup = replace(view._setup, match=True, contract=None)
     records = view._records.view(np.uint8).copy().view(setup.family.view_record)
     records["rules"] = setup.states(1, seed=0)["live_view"]["rules"]
+    records["rules"]["hand_size"] = view._record["rules"]["hand_size"]
     records[0]["totals"][: view.rules.players] = checked_totals(totals, view.rules)
     if not view._setup.match:
         records["hand_number"] = records["contract"]

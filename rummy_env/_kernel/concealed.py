@@ -40,11 +40,13 @@ from rummy_env._kernel.multisets import (
     with_cards,
 )
 from rummy_env._kernel.rng import Rng, shuffle, uniform
+from rummy_env._rules.limits import MAX_JOKERS
 
-MAX_PACK = 3 * 52 + 6
+MAX_PACK = 3 * 52 + MAX_JOKERS
 
 RESHUFFLE = 511  # the action of a reshuffle's log entry
 REVEALED = 1 << 6  # a flag in a log entry's detail: the card was not known to be in the hand
+DRAWN_FOR = 1 << 8  # after a reshuffle, a detail has this times 1 + the seat that the move gives a card from the stock
 
 CONCEALED_FIELDS: Fields = [
     ("known", MULTISET, (MAX_PLAYERS,)),  # picked up in sight of all and still held, or shown at the end
@@ -66,9 +68,10 @@ _TRACING_TRIES = 100_000
 def deal_hands(state: State) -> None:
     view, rules = state.live_view, state.live_view.rules
     store(view.concealed, with_cards(empty_multiset(), state.pack[: rules.pack_size]))
+    dealt = 0
     for seat in range(rules.players):
-        first = seat * rules.hand_size
-        store(state.hands[seat], with_cards(empty_multiset(), state.pack[first : first + rules.hand_size]))
+        first, dealt = dealt, dealt + view.sizes[seat]
+        store(state.hands[seat], with_cards(empty_multiset(), state.pack[first:dealt]))
         store(view.known[seat], empty_multiset())
 
 
@@ -279,6 +282,8 @@ def _trace(view: ViewStruct, rng: Rng, held_over: Struct, recycled: Struct) -> b
         seat, action, card, detail = read_event(view.log[at])
         if action == DRAW:
             recycled.in_hand[seat] += 1
+        elif detail >= DRAWN_FOR:
+            recycled.in_hand[detail // DRAWN_FOR - 1] += 1
         elif detail & REVEALED and not _assign(rng, held_over, recycled, seat, card):
             return False
     own = _own_concealed(view)

@@ -11,6 +11,7 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, card_of, each, has, index_of, packed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import RNG
+from rummy_env._rules.limits import MAX_CONTRACTS
 
 State: TypeAlias = Any
 ViewStruct: TypeAlias = Any
@@ -28,6 +29,8 @@ ENDINGS = ("knock", "gin", "undercut", "out", "one-turn", "stock", "void", "trun
 KNOCKED, GIN, UNDERCUT, OUT, ONE_TURN, STOCK, VOID, TRUNCATED = range(len(ENDINGS))
 UNFINISHED = -1
 
+PAY_WINNER, TABLED, PENALTY = range(3)  # the choices of the option `scoring`, in their order
+
 
 def integers(names: str) -> Fields:
     return [(name, np.int64) for name in names.split()]
@@ -42,10 +45,12 @@ def records(
 ) -> tuple[np.dtype, ...]:
     """A family's view and state records: the common fields, then its own, with room for so many of each thing."""
     rules_fields = [
-        *integers("players hand_size pack_size turn_limit rediscard"),
+        *integers("players pack_size turn_limit rediscard scoring"),
+        *integers("hand_size"),  # this hand's
+        ("hand_sizes", np.int8, (MAX_CONTRACTS,)),  # by contract
         *integers("kitty_cutoff"),  # OFF in a game with no kitty
-        *integers("is_match match_hands box_bonus game_bonus"),
-        *integers("target"),  # OFF where a match is so many hands
+        *integers("is_match match_hands box_bonus game_bonus shutout_doubles tie_plays_on"),
+        *integers("target pool"),  # OFF where a match is so many hands
         *integers("first_contract contracts"),  # hand n plays first_contract + n % contracts
         ("pack", np.int8, (pack,)),  # unshuffled
     ]
@@ -133,6 +138,21 @@ def allows(view: ViewStruct, action: int) -> bool:
 @kernel
 def left_of(view: ViewStruct, seat: int) -> int:
     return seat + 1 if seat + 1 < view.rules.players else 0
+
+
+@kernel
+def is_out(view: ViewStruct, seat: int) -> bool:
+    """Whether a seat has been put out of a pool match."""
+    return view.rules.pool != OFF and view.totals[seat] <= -view.rules.pool
+
+
+@kernel
+def next_in_match(view: ViewStruct, seat: int) -> int:
+    """The first seat on the left that is not out."""
+    seat = left_of(view, seat)
+    while is_out(view, seat):
+        seat = left_of(view, seat)
+    return seat
 
 
 @kernel

@@ -19,7 +19,7 @@ class Multiset(NamedTuple):
 
 
 MULTISET = struct(once=np.int64, twice=np.int64, thrice=np.int64, jokers=np.int64)
-VALUE_DIGITS = 6  # enough for any card but the joker
+VALUE_DIGITS = 6  # enough for any card that is not wild
 
 
 @kernel
@@ -128,7 +128,7 @@ def wilds_as_jokers(rules: Struct, multiset: Multiset) -> Multiset:
 @kernel
 def value_of(rules: Struct, multiset: Multiset) -> int:
     """What these cards count in the hand."""
-    return multiset.jokers * rules.values[JOKER] + total_of(multiset, rules.value_digits)
+    return wilds_as_jokers(rules, multiset).jokers * rules.values[JOKER] + total_of(multiset, rules.value_digits)
 
 
 @kernel

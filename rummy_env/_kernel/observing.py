@@ -1,6 +1,7 @@
 """What families write their observations with. Each writer takes the place to start at, and returns the next."""
 
 from collections import namedtuple
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,11 +45,13 @@ class Slices:
     """The parts of a family's observation, in order.
 
     `plain` and `features` map names to their shape, written as numbers and words: `seats`, or a key of `lengths`.
+    `optional` gives, for some rules, the slices that they add to the plain ones.
     """
 
     lengths: dict[str, int]
     plain: dict[str, str]
     features: dict[str, str]
+    optional: Callable[[Any], dict[str, str]] = lambda rules: {}
 
     def feature_starts(self) -> Any:
         """Where each plane of the features starts, by name, and then their `numbers`. Compiled code can read it."""
@@ -108,10 +111,11 @@ def put_standing(view: ViewStruct, out: np.ndarray, at: int, phases: int) -> int
     at = put(out, at, view.stock_size / rules.pack_size)
     at = put(out, at, view.turns / (10 * players))
     at = put(out, at, view.hand_number / 10)
+    goal = rules.target if rules.target != OFF else rules.pool if rules.pool != OFF else 1000
     for place in range(players):
         seat = seat_at(view, place)
         put(out, at + place, view.sizes[seat] / 10)
-        put(out, at + players + place, view.totals[seat] / (1000 if rules.target == OFF else rules.target))
+        put(out, at + players + place, view.totals[seat] / goal)
         put(out, at + 2 * players + place, view.hands_won[seat] / 10)
     return at + 3 * players
 

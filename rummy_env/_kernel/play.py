@@ -14,7 +14,8 @@ from rummy_env._kernel.layout import (
     VOID,
     State,
     ViewStruct,
-    left_of,
+    is_out,
+    next_in_match,
     withdraw_offers,
 )
 from rummy_env._kernel.match import settle
@@ -40,10 +41,11 @@ def deal_pack(state: State) -> None:
     view.turns = view.decisions = view.reshuffles = view.pile_size = view.log_size = 0
     view.taken = view.drawn = NO_CARD
     view.ending, view.knocker = UNFINISHED, NOBODY
-    view.stock_size = view.rules.pack_size - view.rules.players * view.rules.hand_size
-    view.mover = left_of(view, view.dealer)
+    view.stock_size, view.rules.hand_size = view.rules.pack_size, view.rules.hand_sizes[view.contract]
+    view.mover = next_in_match(view, view.dealer)
     for seat in range(MAX_PLAYERS):
-        view.sizes[seat] = view.rules.hand_size if seat < view.rules.players else 0
+        view.sizes[seat] = view.rules.hand_size if seat < view.rules.players and not is_out(view, seat) else 0
+        view.stock_size -= view.sizes[seat]
         view.took[seat] = view.thrown[seat] = view.declined[seat] = NO_CARDS
         view.scores[seat] = view.wins[seat] = view.kitty[seat] = 0.0
     family.deal(state)
@@ -71,7 +73,7 @@ def next_hand(state: State) -> None:
     state.deal_number += 1
     view.hand_number += 1
     if view.ending != VOID or view.rules.target == OFF:  # in a match to a target, a void hand's dealer deals again
-        view.dealer = left_of(view, view.dealer)
+        view.dealer = next_in_match(view, view.dealer)
     view.contract = view.rules.first_contract + view.hand_number % view.rules.contracts
     shuffle_pack(state)
     deal_pack(state)

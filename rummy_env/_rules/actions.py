@@ -22,7 +22,7 @@ class Action(str):
 
     Attributes:
         kind: the first word.
-        card: the card played, if there is just one.
+        card: the card played, if there is just one; or the one down to which the pile is taken.
         stands_for: the card that a wild `card` is played as, in a run.
         place: the table meld aimed at, from 0.
         melds: the cards of each meld in a `meld` action, wilds written as `JK=8H`.
@@ -78,6 +78,8 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
         kept = tuple(map(card_name, rest[1:]))
         return f"lay-down keeping {' '.join(kept)}", {"kind": kind, "kept": kept}
     slots = FORMS[kind].split()
+    if slots == ["[CARD]"]:
+        slots = ["CARD"] * bool(rest)
     if len(rest) != len(slots):
         raise misread
     parts: dict[str, Any] = {"kind": kind}

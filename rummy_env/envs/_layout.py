@@ -63,14 +63,15 @@ def observation_layout(game: GameLike, *, players: int | None = None, features: 
 
 
 def layout_of(rules: Rules, features: bool) -> Layout:
-    return _layout(family_of(rules).slices, rules.players, features)
+    slices = family_of(rules).slices
+    return _layout(slices, tuple(slices.optional(rules).items()), rules.players, features)
 
 
 @lru_cache
-def _layout(slices: Slices, players: int, features: bool) -> Layout:
+def _layout(slices: Slices, optional: tuple[tuple[str, str], ...], players: int, features: bool) -> Layout:
     lengths = slices.lengths | {"seats": players}
     parts, at = {}, 0
-    for names, words in (slices.plain | (slices.features if features else {})).items():
+    for names, words in (slices.plain | dict(optional) | (slices.features if features else {})).items():
         shape = tuple(lengths.get(word) or int(word) for word in words.split())
         for name in names.split():
             parts[name] = Slice(slice(at, at := at + int(np.prod(shape))), shape, "cards" in words)

@@ -33,7 +33,8 @@ def _table(view: BaseView) -> Iterator[str]:
 
 
 def _history(view: BaseView) -> Iterator[str]:
-    events = [event for event in view.history if event.action != "pass" or not view.contract]  # most decline a call
+    has_calls = view.rules.may_i_limit or view.rules.table_call
+    events = [event for event in view.history if event.action != "pass" or not has_calls]  # most decline a call
     if events:
         yield "The moves so far:"
     for seat, turn in groupby(events, key=lambda event: event.seat):

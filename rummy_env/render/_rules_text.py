@@ -18,6 +18,8 @@ _TAKING = {
     "free": "A turn starts with a draw from the stock, or the top discard.",
     "to-meld": "A turn starts with a draw from the stock, or the top discard if it goes to the table in that turn.",
     "never": "A turn starts with a draw from the stock: a discard is never taken.",
+    "deep": "A turn starts with a draw from the stock, or the top discard, or a deeper discard with all the cards above "
+    "it. That deeper card must go to the table in that turn, and the hand may not grow past 40 cards.",
 }
 
 
@@ -54,17 +56,23 @@ def _sections(rules: Rules) -> Iterator[str]:
     yield f"{rules.name}, for {rules.players} players"
     yield _bullets([*_deal(rules), *family_of(rules).rules_text(rules), *_afterwards(rules)])
     if rules.contracts:
-        yield "\n".join(["Contracts:", *(f"{number:4}. {each}" for number, each in enumerate(rules.contracts, 1))])
+        deals = [f" ({size} cards dealt)" * (len(set(rules._hand_sizes)) > 1) for size in rules._hand_sizes]
+        lines = (f"{number:4}. {each}{deals[number - 1]}" for number, each in enumerate(rules.contracts, 1))
+        yield "\n".join(["Contracts:", *lines])
 
 
 def _deal(rules: Rules) -> Iterator[str]:
-    packs, jokers = rules.spec.packs(rules.players)
-    pack = f"{('one pack', 'two packs', 'three packs')[packs - 1]}{f' and {jokers} jokers' if jokers else ''}"
-    upcard = "No card is turned up." if rules.contracts else "One card is turned up to start the discard pile."
-    yield f"Each player is dealt {rules.hand_size} cards from {pack}. {upcard} The player on the dealer's left starts."
-    suits = "in any suits" if rules.contracts else "in different suits"
+    packs, jokers = rules.packs, rules.jokers
+    pack = f"{('one pack', 'two packs', 'three packs')[packs - 1]}" + f" and {jokers} joker{'s' * (jokers > 1)}" * bool(
+        jokers
+    )
+    upcard = "One card is turned up to start the discard pile." if rules.upcard else "No card is turned up."
+    dealt = " or ".join(map(str, sorted(set(rules._hand_sizes))))
+    yield f"Each player is dealt {dealt} cards from {pack}. {upcard} The player on the dealer's left starts."
+    suits = "in any suits" if rules.repeat_suits else "in different suits"
+    run = ("three", "four", "five")[rules.min_run - 3]
     ace = _ACES[rules.ace if rules.spec.ace_may_be_high else "low"]
-    yield f"A set is three or more cards of a rank, {suits}. A run is three or more in sequence in one suit. {ace}"
+    yield f"A set is three or more cards of a rank, {suits}. A run is {run} or more in sequence in one suit. {ace}"
     for option in fields(rules):
         if option.metadata.get("says") and (value := getattr(rules, option.name)) != option.default:
             yield option.metadata["says"].format(value)
@@ -72,10 +80,31 @@ def _deal(rules: Rules) -> Iterator[str]:
     yield f"{_TAKING[rules.take_discard]} It ends with a discard{again}."
 
 
+def _match(rules: Rules) -> str:
+    at_most = f"or the highest after {rules.max_hands} hands."
+    if rules.pool:
+        return f"A player whose total reaches -{rules.pool} is out. A match goes to the last one left, {at_most}"
+    if not rules.target:
+        each = ", one for each contract" if rules.rounds == len(rules.contracts) else ", taking the contracts in turn"
+        return f"A match is {rules.rounds} hands{each * bool(rules.contracts)}, and the highest total wins."
+    goal = {
+        "pay-winner": f"the first player to win {rules.target} points",
+        "tabled": f"the highest total once one reaches {rules.target}",
+        "penalty": f"the highest total once one falls to -{rules.target}",
+    }[rules.scoring]
+    return (
+        f"A match goes to {goal}, {at_most}"
+        + " A tie for the lead plays on." * rules.tie_plays_on
+        + " The hands take the contracts in turn." * bool(rules.contracts)
+        + f" Each hand won then adds {rules.box_bonus}." * bool(rules.box_bonus)
+        + f" The match's winner then adds {rules.game_bonus}." * bool(rules.game_bonus)
+        + " That is doubled if nobody else won a hand." * bool(rules.game_bonus and rules.shutout_doubles)
+    )
+
+
 def _afterwards(rules: Rules) -> Iterator[str]:
-    if "rounds" in rules.options:
-        yield f"A match is {rules.rounds} hands, and the highest total wins."
-    if "kitty_cutoff" in rules.options:
+    yield _match(rules)
+    if rules._has_kitty:
         losers = "losers" if rules.kitty_cutoff is None else f"losers who paid under {rules.kitty_cutoff}"
         yield f"Each puts 1 in the kitty. The winner takes 75%; the {losers} share the rest, more for paying less."
     yield f"A hand is cut off, unscored, after {rules.turn_limit} turns a player. The stake is {rules.stake:g} a point."

@@ -31,6 +31,8 @@ def count_text(hand: Arrangement) -> str:
 
 
 def dropped_text(view: BaseView, seat: int) -> str:
+    if "out" in view.details and view.details["out"][seat]:
+        return ", out"
     return ", dropped" if "dropped" in view.details and view.details["dropped"][seat] else ""
 
 
@@ -44,8 +46,11 @@ def outcome_text(rules: Rules, outcome: Outcome, agents: Sequence[str] | None = 
     lines = [ending.format(who="" if outcome.knocker is None else names[outcome.knocker]) + "."]
     width = max(map(len, names))
     for name, hand, score in zip(names, outcome.hands, outcome.scores, strict=True):
-        tabled = f", {score + hand.deadwood:g} on the table" * (bool(rules.contracts) and outcome.ending != "truncated")
-        cards = "dropped" if hand.dropped else f"{arrangement_text(hand)}, {hand.deadwood} left{tabled}"
+        tabled = f", {score + hand.deadwood:g} on the table" * (
+            rules.scoring == "tabled" and outcome.ending in ("out", "stock")
+        )
+        left = "out" if rules.pool and not score else "dropped"
+        cards = left if hand.dropped else f"{arrangement_text(hand)}, {hand.deadwood} left{tabled}"
         lines.append(f"{name:{width}}  {score:+6g}  {cards}")
     return "\n".join(lines)
 
@@ -57,6 +62,8 @@ def heading_lines(view: BaseView) -> list[str]:
         lines.append(f"Contract: {view.contract}")
     if view.rules.oklahoma:
         lines.append(f"Knock limit: {view.details['knock_limit']}")
+    if view.details.get("doubled"):
+        lines.append("This hand scores double")
     if view.rules.spec.has_cut:
         lines.append(f"Cut card: {view.details['cut']} (rank {view.details['wild_rank']} is wild)")
     if view._is_match:
@@ -66,7 +73,10 @@ def heading_lines(view: BaseView) -> list[str]:
 
 def _public_lines(view: BaseView) -> list[str]:
     lines, pile = heading_lines(view), view.discard_pile
-    lines.append(f"Stock: {view.stock_size}   Discards, top first: {cards_text(pile[:-9:-1])}{' …' * (len(pile) > 8)}")
+    shown = pile[::-1] if view.rules.take_discard == "deep" else pile[:-9:-1]
+    lines.append(
+        f"Stock: {view.stock_size}   Discards, top first: {cards_text(shown)}{' …' * (len(pile) > len(shown))}"
+    )
     return lines + [f"Meld {place}: {cards_text(meld)}" for place, meld in enumerate(view.table)]
 
 

@@ -40,6 +40,8 @@ def _why_not(view: BaseView, action: Action) -> str:
     if view.phase == "draw":
         if action == "take":
             return f"cannot take {view.discard_pile[-1]}: a wild card may be taken only as the first up-card"
+        if action == "drop":
+            return f"cannot drop: it would put you out of the pool, at {view.rules.pool}"
         return f"cannot {action}: a turn begins with draw, take or drop"
     if action.card is None:
         return f"cannot {action}: you have drawn, so discard or declare"
@@ -56,6 +58,7 @@ def _details(rules: Rules, record: Struct) -> dict[str, Any]:
         "wild_rank": wilds(cut)[0][0],
         **{flag: tuple(map(bool, record[flag][: rules.players].tolist())) for flag in ("dropped", "has_drawn")},
         "reshuffles_left": rules.reshuffles - int(record["reshuffles"]),
+        **({"out": tuple((record["sizes"][: rules.players] == 0).tolist())} if rules.pool else {}),
     }
 
 

@@ -22,10 +22,13 @@ def points(rules: Rules) -> Iterator[str]:
         "its cards. With a pure run alone, it counts all the others. With a second run as well, it counts only the "
         f"cards in no meld. No hand counts more than {rules.max_count}."
     )
-    yield "Each player still in pays the declarer their count, or half of it if they have not drawn, and at least 2."
+    pays, pay = ("scores minus", "score minus") if rules.pool else ("pays the declarer", "pay its winner")
+    yield f"Each player still in {pays} their count, or half of it if they have not drawn, and at least 2."
     yield (
-        f"In place of drawing, a player may drop out of the hand. They pay its winner {rules.first_drop} if they have "
+        f"In place of drawing, a player may drop out of the hand. They {pay} {rules.first_drop} if they have "
         f"not yet drawn, and otherwise {rules.middle_drop}. The last player left wins."
+        + " The winner scores nothing. Nobody may drop if that would put them out of the match."
+        * bool(rules.pool)
     )
     times = {0: "never", 1: "once"}.get(rules.reshuffles, f"{rules.reshuffles} times")
     yield f"An empty stock is made again from the discards ({times}). After that, the hand is void and nobody pays."
@@ -33,7 +36,7 @@ def points(rules: Rules) -> Iterator[str]:
 
 def moves(rules: Rules) -> Iterator[str]:
     yield "declare CARD: discard that card, show the rest as a valid hand, and win."
-    yield "drop: give up this hand in place of drawing, and pay its winner a fixed amount."
+    yield "drop: give up this hand in place of drawing, for a fixed number of points."
 
 
 def position(view: BaseView) -> Iterator[str]:
@@ -41,8 +44,10 @@ def position(view: BaseView) -> Iterator[str]:
     yield f"The cut card is {details['cut']}, so jokers and every card of rank {details['wild_rank']} are wild."
     for seat, (dropped, has_drawn) in enumerate(zip(details["dropped"], details["has_drawn"], strict=True)):
         cost = rules.middle_drop if has_drawn else rules.first_drop
-        if dropped:
-            yield f"Seat {seat} has dropped, and owes the winner {cost}."
+        if not view.hand_sizes[seat]:
+            yield f"Seat {seat} is out of the match."
+        elif dropped:
+            yield f"Seat {seat} has dropped, and {'loses' if rules.pool else 'owes the winner'} {cost}."
         elif seat == view.seat:
             yield f"A drop would cost you {cost}."
         elif not has_drawn:

@@ -1,6 +1,7 @@
 """Gin and Knock Rummy as shared code sees them: moves, refusals, melds and showdowns."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -102,6 +103,11 @@ def _final_hands(rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:
     )
 
 
+def _details(rules: Rules, record: Struct) -> dict[str, Any]:
+    details = {"knock_limit": int(record["knock_limit"])} if rules.game == "gin" else {}
+    return details | ({"doubled": bool(record["doubled"])} if rules.spades_double else {})
+
+
 _MOVES = FixedActions([*(f"knock {card}" for card in CODES if card != JOKER_NAME), "big-gin"], _why_not)
 
 FAMILY = Family(
@@ -116,7 +122,7 @@ FAMILY = Family(
     history=_MOVES.history,
     play=_MOVES.play,
     cards=names_in,
-    details=lambda rules, record: {"knock_limit": int(record["knock_limit"])} if rules.game == "gin" else {},
+    details=_details,
     most_arranged=MAX_ARRANGED,
     arrange=lambda rules, cards, cut: _laid_out(mask_of(cards)),
     max_meld_value=_max_meld_value,

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rummy_env._base.errors import RulesError
 from rummy_env._rules.limits import MAX_HELD_KNOCKING
-from rummy_env._rules.spec import GameSpec, Hands, Options, Points, Whole, option
+from rummy_env._rules.spec import GameSpec, Options, Points, Whole, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +38,14 @@ class KnockingOptions(Options):
     wall: Annotated[Whole, Field(ge=0)] = option(
         "Wall", "The hand is void when only this many cards are left in the stock.", 0, gin=2
     )
-    target: Annotated[Points, Field(ge=1)] = option("Target", "The points that win a match.", 1, gin=100)
-    max_hands: Hands = option("Most hands in a match", "After this many hands, the highest total wins.", 1, gin=200)
     box_bonus: Points = option("Box bonus", "Added at the end of a match for each hand won.", 0, gin=0)
     game_bonus: Points = option("Game bonus", "Added to the total of the match's winner.", 0, gin=0)
+    spades_double: bool = option(
+        "Spades double", "A hand whose first up-card is a spade scores double, bonuses included.", False, gin=False
+    )
+    shutout_doubles: bool = option(
+        "A shutout doubles", "The game bonus is doubled if the other players won no hand.", False, gin=False
+    )
 
 
 KERNEL_OPTIONS = KnockingOptions.numbers()
@@ -51,9 +55,11 @@ _GIN_STANDARD = {**_GIN, "knock_limit": 10, "tie_undercuts": True, "upcard_offer
 _KNOCK = {"rounds": 10}
 
 
-def _check_knock_limit(made: KnockingOptions, pack: tuple[str, ...]) -> None:
+def _check_gin(made: KnockingOptions, pack: tuple[str, ...]) -> None:
     if made.knock_limit is None:
         raise RulesError("option knock_limit: needs a number; for no limit, play knock")
+    if made.target is None:
+        raise RulesError("option target: a match of Gin needs a number")
 
 
 _game = partial(
@@ -62,7 +68,6 @@ _game = partial(
     options=KnockingOptions,
     moves={"knock": "CARD", "big-gin": ""},
     hand_size=lambda players: 10 if players == 2 else 7,
-    packs=lambda players: (1, 0),
     max_held=MAX_HELD_KNOCKING,
     endings={"knock": "{who} knocks and wins", "gin": "{who} goes gin", "undercut": "{who} knocks and is undercut"},
     heuristic="expert",
@@ -74,7 +79,7 @@ GAMES = (
     _game(
         "gin",
         players=(2, 4),
-        check=_check_knock_limit,
+        check=_check_gin,
         presets={
             "gin": ("Gin Rummy: knock with under 10 deadwood", _GIN),
             "gin-standard": ("Gin by the common rules, as in the EAAI-21 challenge", _GIN_STANDARD),

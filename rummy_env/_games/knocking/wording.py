@@ -24,11 +24,8 @@ def _gin(rules: Rules) -> Iterator[str]:
     if rules.big_gin_bonus is not None:
         yield f"A drawn hand that melds whole may be declared as big gin, for {rules.big_gin_bonus} in place of that."
     yield f"If a turn ends with no knock and only {rules.wall} cards in the stock, the hand is void."
-    yield (
-        f"A match goes to the first player to win {rules.target} points, or the highest after {rules.max_hands} hands."
-        + f" Each hand won then adds {rules.box_bonus}." * bool(rules.box_bonus)
-        + f" The match's winner then adds {rules.game_bonus}." * bool(rules.game_bonus)
-    )
+    if rules.spades_double:
+        yield "A hand whose first up-card is a spade scores double, bonuses included."
 
 
 def _knock(rules: Rules) -> Iterator[str]:
@@ -52,3 +49,5 @@ def moves(rules: Rules) -> Iterator[str]:
 def position(view: BaseView) -> Iterator[str]:
     if "knock_limit" in view.details:
         yield f"The most deadwood with which a player may knock is {view.details['knock_limit']}."
+    if view.details.get("doubled"):
+        yield "The first up-card was a spade, so this hand scores double."

@@ -1,10 +1,11 @@
-"""Traditional Rummy, Kalooki and Kentucky Rummy as shared code sees them."""
+"""The games with a table as shared code sees them."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from rummy_env._base.errors import CardError
 from rummy_env._family.interface import Family
 from rummy_env._family.multisets import cards_in, multiset_of, stored_cards
 from rummy_env._games.melding import moves, naming, observation, options, position, showdown, wording
@@ -13,7 +14,7 @@ from rummy_env._games.melding.kernel import state as records
 from rummy_env._games.melding.kernel.actions import AUTO_ACTIONS, MANUAL_ACTIONS
 from rummy_env._games.melding.kernel.partial import kept_by
 from rummy_env._games.melding.kernel.requirements import has_opened
-from rummy_env._games.melding.refusals import owed_card
+from rummy_env._games.melding.refusals import owed_card, owed_wilds
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.layout import NOBODY
 from rummy_env._rules.actions import Action
@@ -21,6 +22,8 @@ from rummy_env._rules.cards import names_in
 from rummy_env._rules.limits import MAX_HELD_MELDING
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Hand, Meld
+
+_MOST_FOR_AN_OPENING = 24  # to prove the best opening of a larger hand could take minutes
 
 
 def _counted(rules: Rules, melds: tuple[Meld, ...], unmelded: Hand) -> Arrangement:
@@ -40,8 +43,10 @@ def _arrange(rules: Rules, cards: Sequence[str], cut: str) -> Arrangement:
 
 
 def _max_meld_value(rules: Rules, cards: Sequence[str], cut: str) -> int:
-    if rules.contracts:  # there is no opening, so the cards count as they score
+    if rules.contracts or (rules.scoring == "tabled" and not rules.opening):  # the cards count as they score
         return _counted(rules, (), tuple(cards)).deadwood - _arrange(rules, cards, cut).deadwood
+    if len(cards) > _MOST_FOR_AN_OPENING:
+        raise CardError(f"cannot find the best opening of {len(cards)} cards: the limit is {_MOST_FOR_AN_OPENING}")
     return solver.max_meld_value(_blank_view(rules)["rules"], multiset_of(cards))
 
 
@@ -56,17 +61,20 @@ def _unlisted_action(number: int) -> Action | None:
 
 def _details(rules: Rules, record: Struct) -> dict[str, Any]:
     details: dict[str, Any] = {"meld_owners": tuple(record["owners"][: naming.melds_shown(record)].tolist())}
-    if rules.opening or rules.contracts:
+    if options.opening_points(rules) or rules.contracts:
         details["opened"] = tuple(map(has_opened, record["requirements"][: rules.players]))
-    if rules.contracts:
+    if rules.scoring == "tabled":
         details["points_down"] = tuple(record["laid"][: rules.players].tolist())
+    if rules.may_i_limit or rules.contracts:
         details["calls_left"] = tuple((rules.may_i_limit - record["calls"][: rules.players]).tolist())
-    else:
+    if rules.reshuffles or not rules.contracts:
         details["reshuffles_left"] = rules.reshuffles - int(record["reshuffles"])
     if record["phase"] == records.ANSWERING and record["mover"] != NOBODY:
         details["caller"] = int(record["caller"])
     if owed := owed_card(record):
         details["must_meld"] = owed
+    if wilds := owed_wilds(record):
+        details["must_replay"] = wilds
     if (at := naming.aimed_at(record)) is not None:
         details["adding_to"] = at
     return details

@@ -118,7 +118,7 @@ def nearly_fitting(view: ViewStruct, unseen: Multiset, held: Cards) -> Cards:
 def feeders(view: ViewStruct) -> Cards:
     """The discards that another player is known to be able to put on the table."""
     rules, fitting = view.rules, layoffs(view.rules, view.table)
-    if rules.by_contract:  # whoever laid a meld may call Kentucky
+    if rules.table_call:  # whoever laid a meld may call Kentucky
         return fitting
     if rules.take_discard == TAKE_NEVER:
         return NO_CARDS

@@ -15,14 +15,16 @@ from rummy_env._games.melding.options import is_wild
 from rummy_env._games.melding.reading import TypedMeld, check_stand_in, read_meld
 from rummy_env._games.melding.refusals import (
     STEP_KINDS,
+    check_may_add,
     check_timing,
-    has_opened,
+    why_not_deep,
     why_not_melds,
     why_not_simple,
     why_not_step,
     why_stuck,
 )
 from rummy_env._kernel import entry
+from rummy_env._kernel.layout import TAKE
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CODES, mask_of, names_in
 
@@ -35,6 +37,8 @@ def play(state: np.ndarray, view: BaseView, action: Action) -> None:
         check_timing(view, action)
         if action.kind == "meld":
             _meld(state, view, [read_meld(view.rules, words) for words in action.melds])
+        elif action.kind == "take" and action.card:
+            _take_down_to(state, view, action.card)
         elif action.kept:
             _lay_down_a_part(state, view, action.kept)
         elif action.kind in ("layoff", "swap"):
@@ -56,6 +60,14 @@ def _check_held(view: BaseView, cards: Sequence[str]) -> None:
             raise IllegalAction(f"you hold only {held} of {card}" if held else f"{card} is not in your hand")
 
 
+def _take_down_to(state: np.ndarray, view: BaseView, card: str) -> None:
+    if view.discard_pile[-1:] == (card,):
+        if not entry.try_step(state, TAKE):
+            raise IllegalAction(why_not_simple(view, Action("take")))
+    elif view.phase != "draw" or not entry.try_step(state, ids.TAKE_DEEP + naming.CARDS.index(card)):
+        raise IllegalAction(why_not_deep(view, card))
+
+
 def _meld(state: np.ndarray, view: BaseView, melds: list[TypedMeld]) -> None:
     cards = [card for meld in melds for card in meld.cards]
     _check_held(view, cards)
@@ -67,6 +79,8 @@ def _lay_down_a_part(state: np.ndarray, view: BaseView, kept: Sequence[str]) -> 
     _check_held(view, kept)
     if len(set(kept)) < len(kept):
         raise IllegalAction("name each card once, to keep one copy of it")
+    if view.contract and view.contract.whole_hand:
+        raise IllegalAction("this contract must use every card held")
     if not try_keeping(state, mask_of(kept)):
         raise IllegalAction("the other cards make nothing that can be laid down")
 
@@ -106,20 +120,17 @@ def _check_swap(view: BaseView, at: int, card: str | None) -> None:
     fits = names_in(swappable(view._record["rules"], view._record["table"]["melds"][at]))
     meld = " ".join(view.table[at])
     if not fits:
-        raise IllegalAction(f"{meld} has no joker")
+        has_wilds = view._record["table"]["melds"][at]["wilds"]
+        if has_wilds and not view._record["table"]["melds"][at]["is_run"]:
+            raise IllegalAction("with these rules a joker is swapped only out of a run")
+        raise IllegalAction(f"{meld} has no joker{' that can be swapped' * bool(has_wilds)}")
     if card not in fits and (card or not set(fits) & set(view.hand)):
         raise IllegalAction(f"a joker in {meld} can be swapped only for {' or '.join(fits)}")
 
 
-def _check_open(view: BaseView) -> None:
-    if not has_opened(view, view.seat):
-        first = "laying the contract" if view.contract else f"opening with melds worth {view.rules.opening}"
-        raise IllegalAction(f"adding to the table comes only after {first}")
-
-
 def _add_to_table(state: np.ndarray, view: BaseView, action: Action) -> None:
     assert action.card is not None
-    _check_open(view)
+    check_may_add(view, action)
     _check_held(view, [action.card])
     at = _table_place(view, action)
     if action.kind == "swap":
@@ -128,7 +139,7 @@ def _add_to_table(state: np.ndarray, view: BaseView, action: Action) -> None:
     else:
         steps = [ids.LAYOFF_ON + at, ids.add_action(CODES[action.card], _end_for(view, action, at))]
     if not try_steps(state, np.array(steps)):
-        raise IllegalAction(why_stuck(view, played=action.kind == "layoff"))
+        raise IllegalAction(why_stuck(view, played=action.kind == "layoff", swapped=action.kind == "swap"))
 
 
 def _call_kentucky(state: np.ndarray, view: BaseView, action: Action) -> None:
@@ -143,7 +154,7 @@ def _step(state: np.ndarray, view: BaseView, action: Action) -> None:
     record, at = view._record, naming.aimed_at(view._record)
     _check_held(view, [action.card] if action.card else [])
     if action.place is not None:
-        _check_open(view)
+        check_may_add(view, action)
         at = _table_place(view, action)
         if action.kind == "swap-on":
             _check_swap(view, at, None)

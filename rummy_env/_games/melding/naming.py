@@ -6,7 +6,7 @@ from functools import cache
 from rummy_env._family.actions import SHARED_TEXTS
 from rummy_env._games.melding.kernel import actions as ids
 from rummy_env._games.melding.kernel.melds import HIGH, LOW, wanted_by
-from rummy_env._games.melding.kernel.state import OPENED, STANDING_FOR
+from rummy_env._games.melding.kernel.state import KENTUCKY_ASKED, OPENED, STANDING_FOR, TAKE_ANY_DEPTH
 from rummy_env._games.melding.kernel.table import DRAFTING
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.concealed import RESHUFFLE
@@ -96,6 +96,9 @@ def action(view: Struct, id: int) -> Action:
         end, index = divmod(id - ids.ADD, len(CARDS))
         at = aimed_at(view) if view["table"]["aim"] < ids.SWAP_ON else None
         return Action(f"add {_as_played(view, CARDS[index], at, end)}", id)
+    takes_deep = view["rules"]["take_discard"] == TAKE_ANY_DEPTH and view["phase"] != KENTUCKY_ASKED
+    if takes_deep and id - ids.TAKE_DEEP < len(CARDS):
+        return Action(f"take {CARDS[id - ids.TAKE_DEEP]}", id)
     at, end = divmod(id - ids.KENTUCKY, 2)
     card = NAMES[view["pile"][view["pile_size"] - 1]] if view["pile_size"] else JOKER_NAME
     return Action(f"kentucky {_as_played(view, card, at if at < view['table']['meld_count'] else None, end)} {at}", id)
@@ -131,6 +134,8 @@ def history(view: Struct) -> Iterator[Event]:
                 steps, melds = [], []
         elif id < ids.SWAP_ON:
             yield Event(seat, Action(f"layoff {played} {id - ids.LAYOFF_ON}"), card)
+        elif id == ids.TOOK_DEEP:
+            yield Event(seat, Action(f"take {card}", ids.TAKE_DEEP + CARDS.index(played)), card)
         elif id != RESHUFFLE:
             yield Event(seat, Action(f"swap {card} {id - ids.SWAP_ON}"), card)
     yield from steps

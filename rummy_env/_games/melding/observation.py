@@ -6,13 +6,13 @@ from rummy_env._games.melding.contracts import cards_short, quick_fit
 from rummy_env._games.melding.kernel.actions import LAY_DOWN, MAX_MELDS, NO_STEP, SWAP_ON
 from rummy_env._games.melding.kernel.melds import LONGEST_RUN, SHORTEST_MELD
 from rummy_env._games.melding.kernel.requirements import has_opened, tallied
-from rummy_env._games.melding.kernel.state import ANSWERING, DISCARDING, PHASES
+from rummy_env._games.melding.kernel.state import ANSWERING, DISCARDING, PHASES, TAKE_ANY_DEPTH
 from rummy_env._games.melding.kernel.table import DRAFTING, layoffs, swaps, target
 from rummy_env._games.melding.measures import feeders, left_by_lay_down, left_once_open, live, outs, own_melds, partners
-from rummy_env._kernel.cards import NO_CARD, count, each, has, index_of
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, count, each, has, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import NOBODY, ViewStruct, allows, top_of_pile
+from rummy_env._kernel.layout import NOBODY, TABLED, ViewStruct, allows, top_of_pile
 from rummy_env._kernel.multisets import Multiset, copies, distinct, load, minus, plus, size_of, value_of
 from rummy_env._kernel.observing import (
     PLANES,
@@ -44,6 +44,7 @@ SLICES = Slices(
         "deadwood loose_cards meld_points distance outs lay_down_leaves lay_down_value fewest_cards cards_short": "1",
         "take_melds take_gain take_distance": "1",
     },
+    optional=lambda rules: {"pile_depth": "cards"} if rules.take_discard == "deep" else {},
 )
 _AT = SLICES.feature_starts()
 
@@ -56,7 +57,8 @@ def _write_table(view: ViewStruct, out: np.ndarray, at: int) -> int:
     put_mask(out, at + WIDTH, layoffs(rules, table))
     put_mask(out, at + 2 * WIDTH, swaps(rules, table))
     if view.mover != NOBODY:
-        put_mask(out, at + 3 * WIDTH, alone(view.requirements[view.mover].card))
+        owed = view.requirements[view.mover]
+        put_mask(out, at + 3 * WIDTH, alone(owed.card) | (alone(JOKER) if owed.owed_wilds else NO_CARDS))
     for number in range(table.meld_count + (aim == DRAFTING)):
         meld, row = table.melds[number], rows + 6 * number
         tally_cards(out, at, table.cards[number, : meld.length])
@@ -91,7 +93,17 @@ def _write_requirements(view: ViewStruct, out: np.ndarray, at: int) -> int:
 @kernel
 def write(view: ViewStruct, out: np.ndarray) -> int:
     at = _write_table(view, out, put_planes(view, out))
-    return _write_requirements(view, out, put_standing(view, out, at, _PHASES))
+    at = _write_requirements(view, out, put_standing(view, out, at, _PHASES))
+    return _write_depths(view, out, at) if view.rules.take_discard == TAKE_ANY_DEPTH else at
+
+
+@kernel
+def _write_depths(view: ViewStruct, out: np.ndarray, at: int) -> int:
+    """For each card in the pile, how many cards would be taken with it."""
+    put_mask(out, at, NO_CARDS)
+    for place in range(view.pile_size):
+        put(out, at + index_of(view.pile[place]), (view.pile_size - place) / 10)
+    return at + WIDTH
 
 
 @kernel
@@ -114,7 +126,7 @@ def potential(view: ViewStruct) -> float:
     distance, loose = _fit(view, load(view.hand))
     if _wants_contract(view):
         return -1.0 * _POINTS_A_CARD * distance
-    return 1.0 * view.rules.by_contract * view.laid[view.seat] - value_of(view.rules, loose)
+    return 1.0 * (view.rules.scoring == TABLED) * view.laid[view.seat] - value_of(view.rules, loose)
 
 
 @kernel

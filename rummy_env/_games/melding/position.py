@@ -9,18 +9,16 @@ from rummy_env._family.position import ParsedPosition, require
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, relieve
 from rummy_env._games.melding.kernel.solver import can_lay_down
 from rummy_env._games.melding.kernel.table import layoffs, make_step
-from rummy_env._games.melding.options import card_value
-from rummy_env._games.melding.reading import TypedMeld, read_meld
+from rummy_env._games.melding.reading import holds, read_meld, value_on_table
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._rules.cards import CODES
-from rummy_env._rules.spec import Contract
 
 _CALLS = ("kentucky", "may-i", "answer")
 
 
 def write(parsed: ParsedPosition, record: Struct) -> str:
     rules, phase = parsed.rules, parsed.typed.phase or ("discard" if parsed.has_drawn else "draw")
-    require(parsed.stock_before_the_turn, "it leaves no stock to draw from")
+    require(parsed.stock_before_the_turn or rules.empty_stock == "take-or-pass", "it leaves no stock to draw from")
     parsed.write_multisets(record)
     record["pile_on_offer"] = bool(parsed.pile) and rules.take_discard != "never"
     for seat in parsed.seats:
@@ -36,15 +34,6 @@ def write(parsed: ParsedPosition, record: Struct) -> str:
     return phase
 
 
-def _holds(contract: Contract, melds: list[TypedMeld]) -> bool:
-    """Whether these could be the contract's melds, with cards laid off on them."""
-    for is_run, wanted in ((False, contract.sets), (True, contract.runs)):
-        lengths = sorted(len(meld.cards) for meld in melds if meld.is_run == is_run)
-        if len(lengths) != len(wanted) or any(map(int.__lt__, lengths, sorted(wanted))):
-            return False
-    return True
-
-
 def _lay(parsed: ParsedPosition, record: Struct, seat: int) -> None:
     """Put a seat's melds on the table, as if it had laid them in an earlier turn."""
     rules, contract = parsed.rules, parsed.contract
@@ -58,9 +47,10 @@ def _lay(parsed: ParsedPosition, record: Struct, seat: int) -> None:
         return
     points = sum(meld.points for meld in melds)
     require(points >= rules.opening, f"seat {seat}'s melds total {points}, and opening needs {rules.opening}")
-    require(not contract or _holds(contract, melds), f"seat {seat}'s melds are not {contract}")
+    require(not contract or holds(contract, melds), f"seat {seat}'s melds are not {contract}")
+    require(not (contract and contract.whole_hand), f"seat {seat} has laid a contract that ends the hand")
     relieve(record["requirements"][seat])
-    record["laid"][seat] = sum(card_value(rules, card) for card in parsed.tabled[seat])
+    record["laid"][seat] = sum(value_on_table(rules, meld) for meld in melds)
     for meld in melds:
         record["owners"][record["table"]["meld_count"]] = seat
         for step in meld.steps:
@@ -69,12 +59,15 @@ def _lay(parsed: ParsedPosition, record: Struct, seat: int) -> None:
 
 def _build_call(parsed: ParsedPosition, record: Struct, phase: str) -> None:
     rules, typed, last = parsed.rules, parsed.typed, parsed.seats[-1]
-    require(rules.contracts, f"{rules.name} has no calls")
+    require(rules.table_call or rules.may_i_limit, f"{rules.name} has no calls")
     require(parsed.pile, "there is no discard to call on")
+    require(last > 1 or phase == "kentucky", "with two players, nobody is out of turn to ask May I")
     nearest = last - (phase == "may-i")  # the next player is not asked May I
     record["discarder"] = nearest if typed.discarder is None else whole_number("discarder", typed.discarder, 1, nearest)
     if phase == "kentucky":
-        require(parsed.melds[0], "seat 0 may call Kentucky only after laying its contract")
+        require(rules.table_call, f"{rules.name} has no table call")
+        first = "laying its contract" if rules.contracts else "opening"
+        require(parsed.melds[0] or rules.lay_off == "any", f"seat 0 may call Kentucky only after {first}")
         top = parsed.pile[-1]
         require(layoffs(record["rules"], record["table"]) >> CODES[top] & 1, f"{top} fits no meld")
         return

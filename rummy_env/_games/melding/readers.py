@@ -1,10 +1,11 @@
-"""Reading a view of Traditional Rummy, Kalooki or Kentucky Rummy."""
+"""Reading a view of a game with a table."""
 
 import numpy as np
 
 from rummy_env._games.melding import measures
 from rummy_env._games.melding.kernel import requirements, solver, table
-from rummy_env._games.melding.kernel.actions import KENTUCKY, START_SET
+from rummy_env._games.melding.kernel.actions import KENTUCKY
+from rummy_env._games.melding.kernel.state import KENTUCKY_ASKED
 from rummy_env._kernel import multisets
 from rummy_env._kernel.cards import JOKER, Card, Cards
 from rummy_env._kernel.compiler.jit import kernel
@@ -87,7 +88,7 @@ def loose(view: ViewStruct) -> Cards:
 
 @kernel
 def left_by_lay_down(view: ViewStruct) -> int:
-    """How many cards `LAY_DOWN` would leave, when it is legal. With one, the seat goes out."""
+    """How many cards `LAY_DOWN` would leave, when it is legal. With one or none, the seat goes out."""
     return multisets.size_of(measures.left_by_lay_down(view, load(view.hand)))
 
 
@@ -95,6 +96,6 @@ def left_by_lay_down(view: ViewStruct) -> int:
 def kentucky(view: ViewStruct) -> int:
     """The first legal Kentucky call, or -1."""
     for action in view.legal[: view.legal_count]:
-        if KENTUCKY <= action < START_SET:
+        if view.phase == KENTUCKY_ASKED and action >= KENTUCKY:
             return action
     return -1

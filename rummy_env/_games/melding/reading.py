@@ -5,19 +5,36 @@ from dataclasses import dataclass
 from rummy_env._base.errors import IllegalAction
 from rummy_env._games.melding.kernel.actions import END_MELD, add_action, start_action
 from rummy_env._games.melding.kernel.melds import HIGH, LONGEST_RUN, LOW, POINTS, SHORTEST_MELD, top_points
-from rummy_env._games.melding.options import is_wild, run_ranks
+from rummy_env._games.melding.options import ace_discount, card_value, is_wild, run_ranks
 from rummy_env._rules.cards import CODES, RANK_LETTERS
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Meld
+from rummy_env._rules.spec import Contract
 
 
 @dataclass(frozen=True)
 class TypedMeld:
     cards: tuple[str, ...]  # a run's from its low end up
     is_run: bool
+    suit: int  # a run's
+    low: int  # a run's lowest place, or a set's rank
     wilds: int
     points: int
     steps: tuple[int, ...]
+
+
+def value_on_table(rules: Rules, meld: TypedMeld) -> int:
+    has_low_ace = meld.is_run and meld.cards[0][0] == "A"
+    return sum(card_value(rules, card) for card in meld.cards) - has_low_ace * ace_discount(rules)
+
+
+def holds(contract: Contract, melds: list[TypedMeld]) -> bool:
+    """Whether these are the contract's melds, at their sizes or longer."""
+    for is_run, wanted in ((False, contract.sets), (True, contract.runs)):
+        lengths = sorted(len(meld.cards) for meld in melds if meld.is_run == is_run)
+        if len(lengths) != len(wanted) or any(map(int.__lt__, lengths, sorted(wanted))):
+            return False
+    return True
 
 
 def check_stand_in(rules: Rules, card: str, stands_for: str | None) -> None:
@@ -50,13 +67,14 @@ def read_meld(rules: Rules, words: Meld) -> TypedMeld:
 
 def _read_set(rules: Rules, name: str, cards: list[str]) -> TypedMeld:
     naturals = [card for card in cards if not is_wild(rules, card)]
-    if not rules.contracts and len(cards) > 4:
+    if not rules.repeat_suits and len(cards) > 4:
         raise IllegalAction(f"{name} is too long: a set has different suits, so at most 4 cards")
-    if not rules.contracts and len(set(naturals)) < len(naturals):
+    if not rules.repeat_suits and len(set(naturals)) < len(naturals):
         raise IllegalAction(f"{name} repeats a suit, and a set has different suits")
     first, *rest = (CODES[card] for card in sorted(cards, key=lambda card: is_wild(rules, card)))
     steps = (start_action(first, False), *(add_action(card, HIGH) for card in rest), END_MELD)
-    return TypedMeld(tuple(cards), False, len(cards) - len(naturals), len(cards) * top_points(first % 16), steps)
+    suit, rank = divmod(first, 16)
+    return TypedMeld(tuple(cards), False, suit, rank, len(cards) - len(naturals), len(cards) * top_points(rank), steps)
 
 
 def _read_run(rules: Rules, name: str, cards: list[str], meant: list[str | None]) -> TypedMeld:
@@ -73,6 +91,8 @@ def _read_run(rules: Rules, name: str, cards: list[str], meant: list[str | None]
         if lows[0] + len(cards) > 14:
             raise IllegalAction(f"{name} turns the corner, and a run never does")
         raise IllegalAction(f"{name} is not a run: with these rules an ace is always {rules.ace}")
+    if len(cards) < rules.min_run:
+        raise IllegalAction(f"{name} is too short: a run has at least {rules.min_run} cards")
     low = allowed[-1]  # an ace that fits both ends goes high
     if None not in ranks:
         cards = [cards[ranks.index(place % 13)] for place in range(low, low + len(cards))]
@@ -84,7 +104,9 @@ def _read_run(rules: Rules, name: str, cards: list[str], meant: list[str | None]
         END_MELD,
     )
     wilds = sum(is_wild(rules, card) for card in cards)
-    return TypedMeld(tuple(cards), True, wilds, int(POINTS[low : low + len(cards)].sum()), steps)
+    return TypedMeld(
+        tuple(cards), True, CODES[cards[first]] // 16, low, wilds, int(POINTS[low : low + len(cards)].sum()), steps
+    )
 
 
 def _lies_from(low: int, ranks: list[int | None]) -> bool:

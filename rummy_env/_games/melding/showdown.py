@@ -1,16 +1,19 @@
 """Scoring typed hands and tables."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from rummy_env._base.errors import CardError, RummyError
+from rummy_env._base.errors import CardError, IllegalAction, RummyError
 from rummy_env._family.interface import Showdown
 from rummy_env._family.multisets import multiset_of
 from rummy_env._games.melding.kernel.scoring import score
 from rummy_env._games.melding.options import card_value
+from rummy_env._games.melding.reading import read_meld, value_on_table
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, STOCK
-from rummy_env._rules.cards import CardsLike, card_name, card_words, check_supply
+from rummy_env._rules.actions import Action
+from rummy_env._rules.cards import CardsLike, card_name, card_words, check_supply, with_slashes
 from rummy_env._rules.options import Rules
 
 
@@ -18,6 +21,17 @@ def _tabled(cards: CardsLike) -> list[str]:
     """The cards of typed melds, which may have slashes between them and wild cards written as `JK=8H`."""
     words = " ".join(card_words(cards)).replace("/", " ").split()
     return [[card_name(name) for name in word.split("=", 1)][0] for word in words]  # noqa: RUF015
+
+
+def _value(rules: Rules, cards: CardsLike) -> int:
+    """What a seat's tabled cards score. An ace is low only where it is written in a run that shows so."""
+    total = 0
+    for part in with_slashes(cards if isinstance(cards, str) else " ".join(cards)).split("/"):
+        value = sum(card_value(rules, card) for card in _tabled(part))
+        with suppress(IllegalAction):  # lay-offs, or several melds together
+            value = value_on_table(rules, read_meld(rules, Action(f"meld {part}").melds[0]))
+        total += value
+    return total
 
 
 def _who_went_out(hands: Sequence[Sequence[str]], named: int | None) -> int:
@@ -32,21 +46,22 @@ def _who_went_out(hands: Sequence[Sequence[str]], named: int | None) -> int:
 def show_down(rules: Rules, state: np.ndarray, typed: Showdown) -> None:
     hands, knocker, table, one_turn, _ = typed
     went_out = _who_went_out(hands, knocker)
-    if one_turn and (rules.contracts or went_out == NOBODY):
-        raise RummyError(
-            f"{rules.name} has no one-turn bonus" if rules.contracts else "one_turn needs a player who went out"
-        )
-    tabled = [_tabled(cards) for cards in ([table] if isinstance(table, str) else table or [])]
-    if rules.contracts and len(tabled) != rules.players:
+    if one_turn and rules.contracts and not (rules.one_turn_bonus or rules.one_turn_doubles):
+        raise RummyError(f"{rules.name} has no one-turn bonus")
+    if one_turn and went_out == NOBODY:
+        raise RummyError("one_turn needs a player who went out")
+    table = [table] if isinstance(table, str) else table or []
+    tabled = [_tabled(cards) for cards in table]
+    if rules.scoring == "tabled" and len(tabled) != rules.players:
         raise CardError(
             f"{rules.name} scores the table too: give the cards that each of the {rules.players} seats put on it"
         )
     check_supply([card for cards in (*hands, *tabled) for card in cards], rules.pack)
-    most = rules.hand_size + 2 * rules.may_i_limit
+    most = rules.spec.max_held - 1 if rules.take_discard == "deep" else max(rules._hand_sizes) + 2 * rules.may_i_limit
     for seat, hand in enumerate(hands):
         if len(hand) > most:
             raise CardError(f"seat {seat} has {len(hand)} cards, and can end with at most {most}")
         state[0]["hands"][seat] = multiset_of(hand)
-        if rules.contracts:
-            state[0]["live_view"]["laid"][seat] = sum(card_value(rules, card) for card in tabled[seat])
+        if rules.scoring == "tabled":
+            state[0]["live_view"]["laid"][seat] = _value(rules, table[seat])
     score(state[0], STOCK if went_out == NOBODY else ONE_TURN if one_turn else OUT, went_out)

@@ -4,7 +4,7 @@ from rummy_env._games.indian.kernel.count import least_count
 from rummy_env._games.indian.kernel.state import DECLARED
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.concealed import show_hand
-from rummy_env._kernel.layout import State, ViewStruct, end_hand
+from rummy_env._kernel.layout import PAY_WINNER, State, ViewStruct, end_hand
 from rummy_env._kernel.multisets import Multiset
 
 LEAST_PAID = 2
@@ -18,7 +18,9 @@ def capped_count(view: ViewStruct, hand: Multiset) -> int:
 
 @kernel
 def drop_cost(view: ViewStruct, seat: int) -> int:
-    """What a seat owes for having dropped, or would owe if it dropped now."""
+    """What a seat owes for having dropped, or would owe if it dropped now. One that was not dealt in owes nothing."""
+    if view.dropped[seat] and not view.sizes[seat]:
+        return 0
     return view.rules.middle_drop if view.has_drawn[seat] else view.rules.first_drop
 
 
@@ -35,6 +37,7 @@ def score(state: State, ending: int, winner: int) -> None:
             if seat != winner:
                 owed = max(capped_count(view, hand) // (1 if view.has_drawn[seat] else 2), LEAST_PAID)
         view.scores[seat] -= owed
-        view.scores[winner] += owed
+        if view.rules.scoring == PAY_WINNER:
+            view.scores[winner] += owed
     view.wins[winner], view.knocker = 1, view.mover
     end_hand(view, ending)

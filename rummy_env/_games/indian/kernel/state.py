@@ -26,7 +26,7 @@ VIEW, STATE = records(
         ("hand", MULTISET),  # private, as are the two masks below
         *integers("discardable declarable"),
         *integers("cut wild_cards"),  # the cut card, and the mask of all that is wild in this hand
-        *per_seat("has_drawn dropped", np.int64),  # flags, for this hand
+        *per_seat("has_drawn dropped", np.int64),  # flags, for this hand; a seat that is out has dropped
         *CONCEALED_FIELDS,
     ],
     state=[("hands", MULTISET, (MAX_PLAYERS,))],

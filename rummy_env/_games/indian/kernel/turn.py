@@ -2,7 +2,7 @@
 
 from rummy_env._games.indian.kernel.distance import is_within
 from rummy_env._games.indian.kernel.melds import wild_cards_for
-from rummy_env._games.indian.kernel.scoring import score
+from rummy_env._games.indian.kernel.scoring import drop_cost, score
 from rummy_env._games.indian.kernel.state import DECLARE, DECLARED, DISCARDING, DRAWING, DROP, DROPPED, declare
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, card_of, each, has, including, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
@@ -11,6 +11,7 @@ from rummy_env._kernel.layout import (
     DISCARD,
     DRAW,
     NOBODY,
+    OFF,
     TAKE,
     TRUNCATED,
     VOID,
@@ -40,6 +41,12 @@ def may_take(view: ViewStruct) -> bool:
 
 
 @kernel
+def may_drop(view: ViewStruct) -> bool:
+    """Nobody may drop out of a pool."""
+    return view.rules.pool == OFF or drop_cost(view, view.mover) - view.totals[view.mover] < view.rules.pool
+
+
+@kernel
 def next_in_play(view: ViewStruct, seat: int) -> int:
     """The first seat on the left that has not dropped."""
     seat = left_of(view, seat)
@@ -59,7 +66,8 @@ def ask(state: State) -> None:
         offer(view, DRAW)
         if may_take(view):
             offer(view, TAKE)
-        offer(view, DROP)
+        if may_drop(view):
+            offer(view, DROP)
         return
     hand = load(view.hand)
     any_card = view.rules.rediscard or view.taken == NO_CARD
@@ -79,7 +87,7 @@ def deal(state: State) -> None:
     view.cut = turn_up(state)
     view.wild_cards, view.phase = wild_cards_for(view.cut), DRAWING
     for seat in range(view.rules.players):
-        view.has_drawn[seat] = view.dropped[seat] = 0
+        view.has_drawn[seat], view.dropped[seat] = 0, view.sizes[seat] == 0
     ask(state)
 
 

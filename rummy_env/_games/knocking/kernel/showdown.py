@@ -74,6 +74,7 @@ def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
     pot = 0.0
     for seat in range(rules.players):
         paid = 0.0 if view.wins[seat] else counts[seat] - least + bonus + (penalty if seat == knocker else 0)
+        paid *= 1 + view.doubled
         view.scores[seat] = 0.0 - paid
         pot += paid
     for seat in range(rules.players):

@@ -38,6 +38,7 @@ VIEW, STATE = records(
     view=[
         *integers("hand discardable knockable"),  # private masks
         *integers("knock_limit"),  # this hand's
+        *integers("doubled"),  # whether this hand's payments are
         *integers("passes"),  # on the card now on top
         *integers("piled"),  # the pile as a mask
         *per_seat("known", np.int64),  # taken from the pile and still held, or shown down

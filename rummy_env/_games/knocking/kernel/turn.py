@@ -4,7 +4,7 @@ from rummy_env._games.knocking.kernel.deadwood import deadwood, knocking_discard
 from rummy_env._games.knocking.kernel.habits import forget_habits
 from rummy_env._games.knocking.kernel.showdown import show_down
 from rummy_env._games.knocking.kernel.state import BIG_GIN, DISCARDING, DRAWING, KNOCK, OFFERING, STOCK_EMPTY
-from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, including, rank_of, without
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, card_of, including, rank_of, suit_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import (
     DISCARD,
@@ -33,6 +33,8 @@ from rummy_env._kernel.layout import (
 
 try_unlisted = no_unlisted_moves
 
+_SPADES = 3
+
 
 @kernel
 def deal(state: State) -> None:
@@ -47,7 +49,7 @@ def deal(state: State) -> None:
     upcard = take_from_stock(state)
     put_on_pile(view, upcard)
     view.piled, view.passes = 1 << upcard, 0
-    view.knock_limit = rules.knock_limit
+    view.knock_limit, view.doubled = rules.knock_limit, rules.spades_double != 0 and suit_of(upcard) == _SPADES
     if rules.oklahoma:
         view.knock_limit = value_of(upcard) if rank_of(upcard) else 0
     view.phase = OFFERING if rules.upcard_offer else DRAWING

@@ -3,15 +3,13 @@
 from rummy_env._kernel.cards import Card, index_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import FAMILY_ACTIONS
-from rummy_env._rules.limits import MAX_CONTRACT_MELDS
-
-MAX_CALL_MELDS = 6 * MAX_CONTRACT_MELDS
-MAX_MELDS = 44  # six players who each meld 22 cards in threes, and one meld in the making
+from rummy_env._rules.limits import MAX_CALL_MELDS, MAX_MELDS
 
 LAY_DOWN = FAMILY_ACTIONS
 MAY_I = LAY_DOWN + 1
 ALLOW = MAY_I + 1
 KENTUCKY = ALLOW + 1  # + 2 * meld + end
+TAKE_DEEP = KENTUCKY  # + the card's index. No phase has both, so they share ids, and every game has the same number.
 AUTO_ACTIONS = KENTUCKY + 2 * MAX_CALL_MELDS
 
 START_SET = 128  # + the card's index
@@ -22,12 +20,20 @@ LAYOFF_ON = END_MELD + 1  # + meld
 SWAP_ON = LAYOFF_ON + MAX_MELDS  # + meld
 MANUAL_ACTIONS = SWAP_ON + MAX_MELDS
 
+TOOK_DEEP = MANUAL_ACTIONS  # the action of a deep take's log entry
+
 NO_STEP = -1
 
 
 @kernel
 def kentucky_action(meld: int, end: int) -> int:
     return KENTUCKY + 2 * meld + end
+
+
+@kernel
+def take_deep(card: Card) -> int:
+    """The action that takes the pile down to the uppermost copy of a card."""
+    return TAKE_DEEP + index_of(card)
 
 
 @kernel

@@ -9,11 +9,12 @@ from rummy_env._games.melding.kernel.melds import (
     TOP_POINTS_DIGITS,
     meld_material,
     run_material,
+    set_material,
 )
-from rummy_env._kernel.cards import Cards
+from rummy_env._kernel.cards import Cards, each, has
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.multisets import Multiset, size_of, total_of
+from rummy_env._kernel.multisets import Multiset, copies, size_of, total_of
 
 _RESCUED = SHORTEST_MELD - 1
 
@@ -45,6 +46,40 @@ def left_at_least(rules: Struct, cards: Multiset) -> tuple[int, int]:
     """The value and the number of the cards that new melds must leave, in a hand with one wild card."""
     stranded = _stranded(rules, cards)
     return _not_rescued(stranded, rules.value_digits), max(size_of(stranded) - _RESCUED, 0)
+
+
+@kernel
+def short_meld_material(rules: Struct, cards: Multiset, wilds: int) -> Cards:
+    """The cards that are in a set or a run of three, be that legal or not."""
+    return set_material(rules, cards, wilds) | run_material(rules, cards.once, SHORTEST_MELD, wilds)
+
+
+@kernel
+def left_of_needy(rules: Struct, cards: Multiset, needy: Cards) -> tuple[int, int]:
+    """The value and the number of the cards that must be left, given some that cannot be put down without a wild card.
+
+    A wild card saves at most four of them, two on either side of it in a run. So each needs a quarter, a half or the
+    whole of one. At any price for a quarter, a card costs its value or its need, less what the wild cards are worth.
+    """
+    for_a_quarter = run_material(rules, cards.once, SHORTEST_MELD + 1, 1)
+    for_a_half = short_meld_material(rules, cards, 1)
+    value, quarters = 0, -4 * cards.jokers
+    for priced in each(needy):
+        need = _quarters(priced, for_a_quarter, for_a_half)
+        quarters += need * copies(cards, priced)
+        price = 4 * rules.values[priced] // need  # in quarters of a point, as is `total`
+        total = -4 * cards.jokers * price
+        for card in each(needy):
+            total += copies(cards, card) * min(
+                4 * rules.values[card], price * _quarters(card, for_a_quarter, for_a_half)
+            )
+        value = max(value, (total + 3) // 4)
+    return value, max((quarters + 3) // 4, 0)
+
+
+@kernel
+def _quarters(card: int, for_a_quarter: Cards, for_a_half: Cards) -> int:
+    return 1 if has(for_a_quarter, card) else 2 if has(for_a_half, card) else 4
 
 
 @kernel

@@ -5,13 +5,15 @@ import numpy as np
 from rummy_env._games.melding.kernel.hands import play_step
 from rummy_env._games.melding.kernel.legal import ask
 from rummy_env._games.melding.kernel.partial import lay_down_keeping
-from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, is_half_open
 from rummy_env._games.melding.kernel.solver import can_finish
 from rummy_env._games.melding.kernel.table import TABLE, make_step, step_fits
-from rummy_env._games.melding.kernel.turn import try_unlisted
+from rummy_env._games.melding.kernel.turn import go_out_if_empty, try_unlisted
 from rummy_env._kernel.cards import Cards
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
+from rummy_env._kernel.layout import NOBODY
+from rummy_env._kernel.match import settle
 from rummy_env._kernel.multisets import load
 
 
@@ -27,12 +29,16 @@ def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
         if not step_fits(view.rules, table, requirement, hand, step):
             return False
         hand = make_step(view.rules, table, requirement, hand, step)
-    if not (has_opened(requirement) and can_finish(view.rules, table, requirement, hand)):
+    if is_half_open(requirement) or not can_finish(view.rules, table, requirement, hand):
         return False
     for step in steps:
         play_step(state, step)
     view.decisions += 1
-    ask(state, False)
+    go_out_if_empty(state)
+    if view.mover == NOBODY:
+        settle(view)
+    else:
+        ask(state, False)
     return True
 
 

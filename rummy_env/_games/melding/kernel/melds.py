@@ -19,13 +19,13 @@ from rummy_env._kernel.cards import (
     rank_of,
     suit_of,
 )
-from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.multisets import Multiset
 
 LOW, HIGH = 0, 1  # a meld's ends; a set grows at its high end
 LOW_ACE, HIGH_ACE = 0, 13
-SHORTEST_MELD, LONGEST_RUN, LONGEST_SET = 3, 13, 30
+SHORTEST_MELD, LONGEST_RUN, LONGEST_SET = 3, 13, 32
 POINTS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 11])  # toward an opening, by place
 TOP_POINTS_DIGITS = np.array(  # `top_points` in the form that `total_of` takes
     [ACES * sum(1 << place % 13 for place in range(1, 14) if POINTS[place] >> digit & 1) for digit in range(4)]
@@ -74,6 +74,12 @@ def place_below(rules: Struct, run: Struct) -> int:
 
 
 @kernel
+def shortest(rules: Struct, meld: Struct) -> int:
+    """The fewest cards that a meld of this kind may have."""
+    return rules.min_run if meld.is_run else SHORTEST_MELD
+
+
+@kernel
 def room_in(rules: Struct, meld: Struct) -> int:
     """How many more cards the meld can take."""
     return (LONGEST_RUN if meld.is_run else LONGEST_SET if rules.repeat_suits else 4) - meld.length
@@ -104,6 +110,12 @@ def wanted_by(rules: Struct, meld: Struct, end: int) -> Cards:
         return NO_CARDS if ace_goes_high else beyond(rules, meld, end, 1)
     if end == LOW or room_in(rules, meld) == 0:
         return NO_CARDS
+    return _set_mates(rules, meld)
+
+
+@kernel
+def _set_mates(rules: Struct, meld: Struct) -> Cards:
+    """The natural cards that could lie in a set beside those that it has."""
     return ACES << meld.low if rules.repeat_suits else ACES << meld.low & ~meld.naturals
 
 
@@ -116,10 +128,17 @@ def fitting(rules: Struct, meld: Struct, end: int) -> Cards:
 
 @kernel
 def swappable(rules: Struct, meld: Struct) -> Cards:
-    """The cards that would free a joker from this meld."""
+    """The natural cards that would free a wild card from this meld."""
     if not (rules.swaps and meld.wilds):
         return NO_CARDS
-    return (span(meld.suit, meld.low, meld.low + meld.length - 1) if meld.is_run else ACES << meld.low) & ~meld.naturals
+    if meld.is_run:
+        return span(meld.suit, meld.low, meld.low + meld.length - 1) & ~meld.naturals & ~rules.wild_cards
+    return _set_mates(rules, meld) if rules.swap_from_sets else NO_CARDS
+
+
+@kernel
+def has_low_ace(meld: Struct) -> bool:
+    return meld.is_run != 0 and meld.low == LOW_ACE and meld.naturals & ACES != 0
 
 
 @kernel
@@ -201,6 +220,19 @@ def run_material(rules: Struct, naturals: Cards, length: int, wilds: int) -> Car
     return naturals & cards_at(places)
 
 
+@linked_kernel
+def _long_run_material(rules: Struct, naturals: Cards, wilds: int) -> Cards:
+    return run_material(rules, naturals, rules.min_run, wilds)
+
+
+@kernel
+def any_run_material(rules: Struct, naturals: Cards, wilds: int) -> Cards:
+    """The natural cards that could be in a legal run. The usual length is a constant, so that its loops unroll."""
+    if rules.min_run > SHORTEST_MELD:
+        return _long_run_material(rules, naturals, wilds)
+    return run_material(rules, naturals, SHORTEST_MELD, wilds)
+
+
 @kernel
 def meld_material(rules: Struct, naturals: Multiset, wilds: int) -> Cards:
-    return set_material(rules, naturals, wilds) | run_material(rules, naturals.once, SHORTEST_MELD, wilds)
+    return set_material(rules, naturals, wilds) | any_run_material(rules, naturals.once, wilds)

@@ -8,9 +8,8 @@ from rummy_env._games.melding.kernel.melds import (
     HIGH_ACE,
     LOW,
     MELD,
-    SHORTEST_MELD,
+    any_run_material,
     grow,
-    run_material,
     start,
     wanted_by,
 )
@@ -19,7 +18,7 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
 from rummy_env._kernel.multisets import Multiset
 
-MAX_STEPS = 64
+MAX_STEPS = 96
 
 # A step is one of manual melding's, in the low half. If it adds to the table, the high half names the meld.
 STEP = np.int32
@@ -55,7 +54,7 @@ def _append(plan: Struct, action: int) -> None:
 def meld_uncontested(rules: Struct, plan: Struct) -> None:
     """Add the steps that meld a plan's uncontested cards: from the lowest up, with each meld as long as it can be."""
     cards, meld = plan.uncontested, scratch(MELD)
-    for_runs = run_material(rules, cards, SHORTEST_MELD, 0)
+    for_runs = any_run_material(rules, cards, 0)
     while cards:
         card = lowest(cards)
         start(rules, meld, card, has(for_runs, card))

@@ -6,8 +6,11 @@ It is depth first, a card at a time, and goes through a turn in three stages:
 2. the table's melds: first swaps and lay-offs on sets, which can free jokers, then both ends of each run;
 3. further melds, by deciding where the lowest card goes, until no two melds want the same card.
 
-After the first stage a wild card is used only to bridge a gap or to fill out a meld of three. Those left over are laid
+After the first stage a wild card is used only to bridge a gap or to fill out a shortest meld. Those left over are laid
 off at the end, wherever there is room. All wild cards count as jokers here.
+
+A large hand has too many ways through those stages. There only the swaps come first. Each other table meld waits until
+a card that it could take is decided, and the cards are decided hardest first, so that a poor plan soon shows its cost.
 """
 
 import numpy as np
@@ -21,12 +24,12 @@ from rummy_env._games.melding.kernel.actions import (
     add_action,
     start_action,
 )
-from rummy_env._games.melding.kernel.bounds import left_at_least, points_at_most
+from rummy_env._games.melding.kernel.bounds import left_at_least, left_of_needy, points_at_most, short_meld_material
 from rummy_env._games.melding.kernel.melds import (
     HIGH,
     LOW,
     MELD,
-    SHORTEST_MELD,
+    any_run_material,
     beyond,
     grow,
     meld_material,
@@ -34,6 +37,7 @@ from rummy_env._games.melding.kernel.melds import (
     room_in,
     run_material,
     set_material,
+    shortest,
     start,
     swappable,
     wanted_by,
@@ -41,6 +45,7 @@ from rummy_env._games.melding.kernel.melds import (
 from rummy_env._games.melding.kernel.plans import MAX_STEPS, PLAN, STEP, are_uncontested, step_of
 from rummy_env._games.melding.kernel.requirements import (
     REQUIREMENT,
+    SWAP_REPLAY,
     cards_in,
     credit,
     has_opened,
@@ -48,14 +53,39 @@ from rummy_env._games.melding.kernel.requirements import (
     may_end,
     may_lengthen,
     may_start,
+    pay,
     shortest_in,
 )
-from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, count, each, has, lowest, only, without
+from rummy_env._kernel.cards import (
+    JOKER,
+    NO_CARD,
+    NO_CARDS,
+    Card,
+    Cards,
+    count,
+    each,
+    has,
+    highest_ranked,
+    lowest,
+    only,
+    without,
+)
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, struct
-from rummy_env._kernel.multisets import MULTISET, Multiset, load, minus, plus, size_of, store, value_of, within
+from rummy_env._kernel.multisets import (
+    MULTISET,
+    Multiset,
+    load,
+    minus,
+    plus,
+    size_of,
+    store,
+    total_of,
+    value_of,
+    within,
+)
 
-MAX_CARDS = 32
+MAX_CARDS = 48
 ALL_CARDS = -1
 _NO_NODE = -1
 
@@ -75,6 +105,7 @@ NODE = struct(  # kept small, since copying nodes is much of the search's time
     cost=np.int64,
     eligible=np.int64,  # the cards not yet passed over for the opening
     choices=np.int64,  # the cards that this meld may take; a set takes them in ascending order
+    open_spots=np.int64,  # in a large hand, a bit for each spot after the first `spot_count` that is yet to be visited
     stage=np.int16,
     task=np.int16,
     room=np.int16,  # how many more wild cards all melds could take
@@ -83,14 +114,18 @@ NODE = struct(  # kept small, since copying nodes is much of the search's time
     end=np.int16,
     ends_wild=np.int16,
     depth=np.int16,
+    visitor=np.int16,  # the card for which an open spot is visited
     next=np.int16,  # the node to try after this one and its descendants
     step=STEP,
 )
 # A spot is a table meld that the hand might add to. `usable` has the cards that it or anything later could take.
 SPOT = struct(meld=np.int64, task=np.int64, usable=np.int64)
 SEARCH = struct(
+    seeks_out=np.int64,
     keeps_discard=np.int64,
     makes_further_melds=np.int64,
+    makes_swaps=np.int64,
+    is_large=np.int64,
     best=np.int64,  # only a cheaper plan is of interest
     enough=np.int64,  # a plan this cheap ends the search
     plan=PLAN,
@@ -100,7 +135,7 @@ SEARCH = struct(
     trail=(STEP, MAX_STEPS + 1),
     pending=np.int64,  # the node to try next
     height=np.int64,
-    stack=(NODE, 768),  # the path has at most three nodes for each spot and four for each card, with five alternatives
+    stack=(NODE, 1280),  # the path has at most three nodes for each spot and four for each card, with its alternatives
 )
 
 
@@ -116,7 +151,7 @@ def card_cost(rules: Struct, card: Card) -> int:
 
 @kernel
 def marked(search: Struct, cost: int) -> int:
-    return cost + STAYING_IN if search.keeps_discard and cost % PER_POINT > 1 else cost
+    return cost + STAYING_IN if search.seeks_out and cost % PER_POINT > 1 else cost
 
 
 @linked_kernel
@@ -157,6 +192,8 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
     if node.meld.length:
         search.melds[node.meld_count - 1] = node.meld
     if has_opened(requirement):
+        if requirement.whole_hand and size_of(load(node.hand)):
+            return
         _survey_table(rules, search, node)
         _visit_spot(rules, search, node)
         return
@@ -167,9 +204,11 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
     for_runs = NO_CARDS
     if may_start(rules, requirement, True):
         for_runs = run_material(
-            rules, cards.once, shortest_in(requirement.runs) if requirement.runs else SHORTEST_MELD, wilds_in_each
+            rules, cards.once, shortest_in(requirement.runs) if requirement.runs else rules.min_run, wilds_in_each
         )
     node.eligible = for_sets | for_runs
+    if requirement.whole_hand and node.hand.once & ~node.eligible:
+        return
     cards = Multiset(cards.once & node.eligible, cards.twice & node.eligible, cards.thrice & node.eligible, wilds)
     if not cards.once or (requirement.sets and not for_sets) or (requirement.runs and not for_runs):
         return
@@ -188,24 +227,75 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
 def _choose_further_meld(rules: Struct, search: Struct, node: Struct) -> None:
     cards = load(node.hand)
     for_sets = for_runs = NO_CARDS
+    for_table = _for_open_spots(rules, search, node, cards.jokers) if node.open_spots else NO_CARDS
     if search.makes_further_melds:
         for_sets = set_material(rules, cards, cards.jokers)
-        for_runs = run_material(rules, cards.once, SHORTEST_MELD, cards.jokers)
-    if not _leave(rules, search, node, ~(for_sets | for_runs)):
+        for_runs = any_run_material(rules, cards.once, cards.jokers)
+    if not _leave(rules, search, node, ~(for_sets | for_runs | for_table)):
         return
     has_discard = node.cost > 0 or not search.keeps_discard
-    if not node.hand.once or (has_discard and are_uncontested(load(node.hand), for_sets, for_runs)):
+    if not node.hand.once or (has_discard and not for_table and are_uncontested(load(node.hand), for_sets, for_runs)):
         _finish(rules, search, node)
         return
-    if node.hand.jokers == 1:
+    card = lowest(node.hand.once)
+    if search.is_large:
+        card = _hardest(rules, search, node)
+        if card == NO_CARD:
+            return
+    elif node.hand.jokers == 1:
         value, number = left_at_least(rules, load(node.hand))
         if marked(search, node.cost + PER_POINT * value + number) >= search.best:
             return
-    card = lowest(node.hand.once)
     child = _branch(search, node)
     if not _leave(rules, search, child, only(card)):
         search.pending, search.height = child.next, search.height - 1
     _start_melds(rules, search, node, card, for_sets, for_runs)
+    if has(for_table, card):
+        _visit_open_spots(rules, search, node, card)
+
+
+@linked_kernel
+def _hardest(rules: Struct, search: Struct, node: Struct) -> Card:
+    """The card with about the fewest places to go, or NO_CARD if the best plan cannot be beaten from here."""
+    cards = load(node.hand)
+    for_sets, for_runs = set_material(rules, cards, 0), any_run_material(rules, cards.once, 0)
+    for_table = _for_open_spots(rules, search, node, 0)
+    needy = cards.once & ~(short_meld_material(rules, cards, 0) | for_table)
+    value, number = left_of_needy(rules, cards, needy)
+    if marked(search, node.cost + PER_POINT * value + number) >= search.best:
+        return NO_CARD
+    if node.requirement.card != NO_CARD and node.requirement.card != JOKER:
+        return node.requirement.card
+    one_way = cards.once & ~(for_sets & for_runs | for_table & (for_sets | for_runs))
+    return highest_ranked(needy or one_way & cards.twice or one_way or cards.twice or cards.once)
+
+
+@linked_kernel
+def _for_spot(rules: Struct, meld: Struct, cards: Cards, wilds: int) -> Cards:
+    """The cards that could be laid off on a meld, with the help of so many wild cards."""
+    if meld.is_run:
+        return _in_reach(rules, meld, LOW, cards, wilds) | _in_reach(rules, meld, HIGH, cards, wilds)
+    return wanted_by(rules, meld, HIGH) & cards
+
+
+@linked_kernel
+def _for_open_spots(rules: Struct, search: Struct, node: Struct, wilds: int) -> Cards:
+    cards = NO_CARDS
+    for bit in each(node.open_spots):
+        cards |= _for_spot(rules, search.melds[search.spots[search.spot_count + bit].meld], node.hand.once, wilds)
+    return cards
+
+
+@linked_kernel
+def _visit_open_spots(rules: Struct, search: Struct, node: Struct, card: Card) -> None:
+    """Try each table meld that could take this card. All that the meld will take is settled in that one visit."""
+    for bit in each(node.open_spots):
+        spot = search.spots[search.spot_count + bit]
+        if has(_for_spot(rules, search.melds[spot.meld], node.hand.once, node.hand.jokers), card):
+            child = _branch(search, node)
+            child.stage, child.spot, child.visitor = TABLE, search.spot_count + bit, card
+            child.open_spots = without(child.open_spots, bit)
+            _turn_to(search, child, spot)
 
 
 @kernel
@@ -216,7 +306,7 @@ def _start_melds(rules: Struct, search: Struct, node: Struct, card: Card, for_se
             start(rules, child.meld, card, is_run)
             child.task, child.end, child.choices = GROW, HIGH, child.eligible
             child.room += room_in(rules, child.meld)
-            _play(child, card, NO_STEP, start_action(card, is_run))
+            _play(rules, child, card, NO_STEP, start_action(card, is_run))
 
 
 @kernel
@@ -224,7 +314,7 @@ def _grow(rules: Struct, search: Struct, node: Struct) -> None:
     """Add a natural or a wild card at the current end of a meld, or be done with that end."""
     meld = node.meld
     opening = node.stage == OPENING
-    if opening or not node.ends_wild or meld.length <= SHORTEST_MELD:
+    if opening or not node.ends_wild or meld.length <= shortest(rules, meld):
         _stop_growing(rules, search, node)
     wanted = wanted_by(rules, meld, node.end)
     if not wanted or (opening and not may_lengthen(rules, node.requirement, meld)):
@@ -243,7 +333,11 @@ def _stop_growing(rules: Struct, search: Struct, node: Struct) -> None:
         child.end, child.ends_wild = LOW, False
     elif node.stage == TABLE:
         _to_next_spot(_branch(search, node))
-    elif may_end(rules, node.requirement, meld) if node.stage == OPENING else meld.length >= SHORTEST_MELD:
+    elif (
+        may_end(rules, node.requirement, meld, search, node.meld_count)
+        if node.stage == OPENING
+        else meld.length >= shortest(rules, meld)
+    ):
         child = _branch(search, node)
         child.task = CHOOSE
         _note(child, NO_STEP, END_MELD)
@@ -254,9 +348,9 @@ def _stop_growing(rules: Struct, search: Struct, node: Struct) -> None:
 
 @kernel
 def _wild_is_needed(rules: Struct, node: Struct, wanted: Cards) -> bool:
-    """Whether a wild card would bridge a gap, or fill out a meld of three, which is done upward where it can be."""
+    """Whether a wild card would bridge a gap, or fill out a shortest meld, which is done upward where it can be."""
     meld = node.meld
-    if meld.length < SHORTEST_MELD and (node.end == HIGH or not wanted_by(rules, meld, HIGH)):
+    if meld.length < shortest(rules, meld) and (node.end == HIGH or not wanted_by(rules, meld, HIGH)):
         return True
     return meld.is_run != 0 and beyond(rules, meld, node.end, node.hand.jokers + 1) & ~wanted & node.hand.once != 0
 
@@ -269,28 +363,34 @@ def _add(rules: Struct, search: Struct, node: Struct, card: Card) -> None:
     if not child.meld.is_run:
         child.choices &= -only(card)
     aim = LAYOFF_ON + search.spots[child.spot].meld if child.stage == TABLE else NO_STEP
-    _play(child, card, aim, add_action(card, child.end))
+    _play(rules, child, card, aim, add_action(card, child.end))
 
 
 @kernel
 def _fill(rules: Struct, search: Struct, node: Struct) -> None:
     """Put a natural card in a table meld, short of lengthening a run. A swap beats a lay-off: the joker can go back."""
     _to_next_spot(_branch(search, node))
-    swaps = swappable(rules, node.meld)
-    for card in each(_fillers(rules, node.meld) & node.hand.once & node.choices):
+    swaps = _swaps(rules, search, node.meld)
+    for card in each(_fillers(rules, search, node.meld) & node.hand.once & node.choices):
         if swaps:
             child = _branch(search, node)
             replace_joker(child.meld, card)
             child.choices = -only(card)
-            _play(child, card, SWAP_ON + search.spots[node.spot].meld, add_action(card, HIGH))
+            _play(rules, child, card, SWAP_ON + search.spots[node.spot].meld, add_action(card, HIGH))
             store(child.hand, plus(load(child.hand), JOKER))
+            child.requirement.owed_wilds += rules.swaps == SWAP_REPLAY
         else:
             _add(rules, search, node, card)
 
 
 @kernel
-def _fillers(rules: Struct, meld: Struct) -> Cards:
-    return swappable(rules, meld) if meld.is_run else swappable(rules, meld) | wanted_by(rules, meld, HIGH)
+def _swaps(rules: Struct, search: Struct, meld: Struct) -> Cards:
+    return swappable(rules, meld) if search.makes_swaps else NO_CARDS
+
+
+@kernel
+def _fillers(rules: Struct, search: Struct, meld: Struct) -> Cards:
+    return _swaps(rules, search, meld) | (NO_CARDS if meld.is_run else wanted_by(rules, meld, HIGH))
 
 
 @kernel
@@ -299,16 +399,21 @@ def _survey_table(rules: Struct, search: Struct, node: Struct) -> None:
     spots = search.spots
     hand = load(node.hand)
     wilds, found, offered = hand.jokers, 0, NO_CARDS
-    for at in range(node.meld_count):
+    meld_count = 0 if node.requirement.waiting else node.meld_count
+    if node.requirement.waiting and rules.by_contract:
+        node.room = 0
+    for at in range(meld_count):
         meld = search.melds[at]
-        cards = _fillers(rules, meld) & hand.once & ~offered
+        swaps = _swaps(rules, search, meld) & hand.once
+        cards = _fillers(rules, search, meld) & hand.once & ~offered | swaps
         if cards:
             spots[found].meld, spots[found].task, spots[found].usable = at, FILL, cards
             found += 1
-            wilds += min(meld.wilds, count(swappable(rules, meld) & cards))
-            if rules.repeat_suits:  # then one set of a rank is as good as another
+            wilds += min(meld.wilds, count(swaps) * (3 if rules.repeat_suits else 1))
+            if rules.repeat_suits and not meld.is_run:  # then one set of a rank takes lay-offs as well as another
                 offered |= cards
-    for at in range(node.meld_count):
+    first_to_wait = found if search.makes_swaps else 0
+    for at in range(meld_count):
         meld = search.melds[at]
         if meld.is_run:
             cards = _in_reach(rules, meld, LOW, hand.once, wilds) | _in_reach(rules, meld, HIGH, hand.once, wilds)
@@ -318,7 +423,8 @@ def _survey_table(rules: Struct, search: Struct, node: Struct) -> None:
     usable = meld_material(rules, hand, wilds) if found and search.makes_further_melds else NO_CARDS
     for at in range(found - 1, -1, -1):
         spots[at].usable = usable = usable | spots[at].usable
-    search.spot_count = found
+    search.spot_count = first_to_wait if search.is_large else found
+    node.open_spots = (1 << found - search.spot_count) - 1
     node.stage, node.spot, node.eligible = TABLE, 0, ALL_CARDS
 
 
@@ -335,14 +441,21 @@ def _in_reach(rules: Struct, run: Struct, end: int, cards: Cards, wilds: int) ->
 @kernel
 def _visit_spot(rules: Struct, search: Struct, node: Struct) -> None:
     spot = search.spots[node.spot]
-    if node.spot == search.spot_count:
+    if node.spot >= search.spot_count:
+        if node.spot > search.spot_count and not has(node.meld.naturals, node.visitor):
+            return
         node.stage = FURTHER
     elif _leave(rules, search, node, ~spot.usable):
-        node.meld = search.melds[spot.meld]
-        node.task, node.end, node.ends_wild, node.choices = spot.task, HIGH, False, ALL_CARDS
+        _turn_to(search, node, spot)
     else:
         return
     search.pending = search.height - 1  # the node is its own only child
+
+
+@kernel
+def _turn_to(search: Struct, node: Struct, spot: Struct) -> None:
+    node.meld = search.melds[spot.meld]
+    node.task, node.end, node.ends_wild, node.choices = spot.task, HIGH, False, ALL_CARDS
 
 
 @kernel
@@ -352,11 +465,10 @@ def _to_next_spot(node: Struct) -> None:
 
 
 @kernel
-def _play(node: Struct, card: Card, aim: int, action: int) -> None:
+def _play(rules: Struct, node: Struct, card: Card, aim: int, action: int) -> None:
     store(node.hand, minus(load(node.hand), card))
     node.ends_wild = card == JOKER
-    if card == node.requirement.card:
-        node.requirement.card = NO_CARD
+    pay(rules, node.requirement, card)
     _note(node, aim, action)
 
 
@@ -371,7 +483,7 @@ def _leave(rules: Struct, search: Struct, node: Struct, cards: Cards) -> bool:
     """Leave these natural cards in the hand for good, and say whether that can still be the best plan."""
     hand = load(node.hand)
     left = Multiset(hand.once & cards, hand.twice & cards, hand.thrice & cards, 0)
-    node.cost += cost_of(rules, left)
+    node.cost += PER_POINT * total_of(left, rules.value_digits) + size_of(left)
     store(node.hand, within(hand, ~cards))
     return marked(search, node.cost) < search.best and (
         node.requirement.card == NO_CARD or not has(left.once, node.requirement.card)
@@ -384,7 +496,7 @@ def _finish(rules: Struct, search: Struct, node: Struct) -> None:
     plan = search.plan
     for_discard = 1 if search.keeps_discard and node.cost == 0 else 0
     spare = min(node.hand.jokers - for_discard, node.room)
-    if spare < (1 if node.requirement.card == JOKER else 0):
+    if spare < node.requirement.owed_wilds + (node.requirement.card == JOKER):
         return
     cost = marked(search, node.cost + (node.hand.jokers - spare) * card_cost(rules, JOKER))
     if cost < search.best:

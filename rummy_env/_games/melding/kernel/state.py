@@ -16,10 +16,12 @@ NEVER = -1
 PHASES = ("draw", "discard", "kentucky", "may-i", "answer")
 DRAWING, DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, ANSWERING = range(len(PHASES))
 
-TAKE_FREELY, TAKE_TO_MELD, TAKE_NEVER = range(3)  # the choices of the option `take_discard`, in their order
+TAKE_FREELY, TAKE_TO_MELD, TAKE_NEVER, TAKE_ANY_DEPTH = range(4)  # the choices of `take_discard`, in their order
+STOCK_ENDS, TAKE_OR_PASS = range(2)  # and of `empty_stock`
 
 # The log has an entry for each card put on the table. Its action is the step that played it, but for a lay-off or a
-# swap, where it is the step that named the meld. A reshuffle has an entry too.
+# swap, where it is the step that named the meld. A reshuffle has an entry too. A deep take's action is TOOK_DEEP, and
+# its detail is the number of cards taken.
 # An entry's detail, from its low bit: 6 bits for the card that it stands for in a run (+ 1), then REVEALED and OPENED.
 STANDING_FOR = 63
 OPENED = 1 << 7  # at the end of a meld: the opening or contract is now complete
@@ -29,10 +31,11 @@ VIEW, STATE = records(
     rules=[
         *KERNEL_OPTIONS,
         *integers("manual"),
-        *integers("by_contract repeat_suits swaps"),  # what sets Kentucky apart
+        *integers("by_contract"),  # whether there are contracts
+        *integers("ace_discount"),  # how much less an ace scores at the low end of a run
         *integers("lowest_place highest_place wild_cards"),
         ("values", np.int64, (64,)),  # in the hand, by card
-        ("value_digits", np.int64, (VALUE_DIGITS,)),  # for each binary digit, the cards but jokers whose value has it
+        ("value_digits", np.int64, (VALUE_DIGITS,)),  # for each binary digit, the natural cards whose value has it
         ("requirements", REQUIREMENT, (MAX_CONTRACTS,)),  # each player's at the deal, by contract
     ],
     view=[

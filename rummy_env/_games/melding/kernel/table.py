@@ -25,14 +25,17 @@ from rummy_env._games.melding.kernel.melds import (
     swappable,
 )
 from rummy_env._games.melding.kernel.requirements import (
+    SWAP_REPLAY,
     credit,
-    has_opened,
     may_add_wild,
     may_end,
+    may_lay_off,
     may_lengthen,
     may_start,
+    may_swap,
+    pay,
 )
-from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, card_of, has, rank_of
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, card_of, has, rank_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 from rummy_env._kernel.multisets import Multiset, distinct, minus, plus
@@ -84,7 +87,7 @@ def layoffs(rules: Struct, table: Struct) -> Cards:
 
 @kernel
 def swaps(rules: Struct, table: Struct) -> Cards:
-    """The cards that would free a joker."""
+    """The cards that would free a wild card."""
     cards = NO_CARDS
     for at in range(table.meld_count):
         cards |= swappable(rules, table.melds[at])
@@ -105,13 +108,16 @@ def attach(rules: Struct, table: Struct, at: int, card: Card, end: int) -> int:
 
 
 @kernel
-def _swap(table: Struct, at: int, card: Card) -> None:
-    meld = table.melds[at]
+def _swap(rules: Struct, table: Struct, at: int, card: Card) -> Card:
+    """Put a card in the place of a wild one, and return that. A set gives up a joker before a two."""
+    meld, freed, place = table.melds[at], NO_CARD, 0
     for index in range(meld.length):
-        if table.cards[at, index] == JOKER and (not meld.is_run or (meld.low + index) % 13 == rank_of(card)):
-            table.cards[at, index] = card
-            break
+        there = table.cards[at, index]
+        if is_wild(rules, there) and there > freed and (not meld.is_run or (meld.low + index) % 13 == rank_of(card)):
+            freed, place = there, index
+    table.cards[at, place] = card
     replace_joker(meld, card)
+    return freed
 
 
 @kernel
@@ -119,12 +125,15 @@ def step_fits(rules: Struct, table: Struct, requirement: Struct, hand: Multiset,
     """Whether a step breaks no rule by itself. It may still lead to a dead end."""
     if step >= LAYOFF_ON:
         at = (step - LAYOFF_ON) % MAX_MELDS
-        if table.aim != NO_STEP or at >= table.meld_count or not has_opened(requirement):
+        if table.aim != NO_STEP or at >= table.meld_count:
+            return False
+        if not (may_swap(requirement) if step >= SWAP_ON else may_lay_off(rules, requirement)):
             return False
         cards = swappable(rules, table.melds[at]) if step >= SWAP_ON else fitting_either_end(rules, table.melds[at])
         return cards & distinct(hand) != 0
     if step == END_MELD:
-        return table.aim == DRAFTING and may_end(rules, requirement, table.melds[table.meld_count])
+        count = table.meld_count
+        return table.aim == DRAFTING and may_end(rules, requirement, table.melds[count], table, count)
     card = card_in(step)
     if not has(distinct(hand), card):
         return False
@@ -159,12 +168,11 @@ def make_step(rules: Struct, table: Struct, requirement: Struct, hand: Multiset,
         table.cards[table.meld_count, 0] = card
         table.aim = DRAFTING
     elif table.aim >= SWAP_ON:
-        _swap(table, target(table), card)
-        hand = plus(hand, JOKER)
+        hand = plus(hand, _swap(rules, table, target(table), card))
+        requirement.owed_wilds += rules.swaps == SWAP_REPLAY
     else:
         attach(rules, table, target(table), card, end_in(step))
     if table.aim != DRAFTING:
         table.aim = NO_STEP
-    if card == requirement.card:
-        requirement.card = NO_CARD
+    pay(rules, requirement, card)
     return minus(hand, card)

@@ -1,0 +1,37 @@
+"""Reading a game's TOML file: its name, the preset that is its `base`, and its options."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any, TypeGuard
+
+from rummy_env._base.errors import RulesError, RummyError, quoted
+from rummy_env._base.files import read_toml
+
+FORMAT = 1  # also that of a file that names none
+UNSET = "none"  # TOML has no null
+
+
+def is_game_file(game: object) -> TypeGuard[str | os.PathLike[str]]:
+    """Whether a game is given by its file, and not by a name."""
+    return isinstance(game, os.PathLike) or (isinstance(game, str) and game.lower().endswith(".toml"))
+
+
+def read_game_file(file: str | os.PathLike[str]) -> tuple[object, dict[str, Any]]:
+    """The game's name, which by default is the file's, and its options, with `base` among them."""
+    path = Path(file).expanduser()
+    try:
+        keys = read_toml(path)
+    except RummyError as error:
+        raise RulesError(str(error)) from None
+    options: dict[str, Any] = {}
+    for written, value in keys.items():
+        key = written.strip().lower().replace("-", "_").replace(" ", "_")
+        if key in options:
+            raise RulesError(f"it sets {key} twice")
+        options[key] = None if isinstance(value, str) and value.strip().lower() == UNSET else value
+    if str(found := options.pop("format_version", FORMAT)) != str(FORMAT):
+        raise RulesError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
+    if "base" not in options:
+        raise RulesError('a game\'s file needs the preset that it starts from, as in base = "traditional"')
+    return options.pop("name", re.sub(r"[^\w -]+", "-", path.stem).strip(" -")[:60]), options
