@@ -11,22 +11,22 @@ from typing import Any
 from rummy_env._base.errors import RummyError
 
 SCRATCH_SUFFIX = ".partial"
-MAX_TOML_BYTES = 2**20
+MAX_TOML_CHARACTERS = 2**20
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """The keys of a TOML file, in whatever encoding and with whatever line ends an editor saved it."""
+    """The keys of a TOML file, with or without a byte-order mark, and with any line ends."""
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_TOML_BYTES + 1)
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_TOML_CHARACTERS + 1)
     except OSError as error:
         raise RummyError(f"cannot be read: {error.strerror}") from None
-    if len(content) > MAX_TOML_BYTES:
-        raise RummyError(f"the file is limited to {MAX_TOML_BYTES // 2**20} MB")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise RummyError("it is not UTF-8 text") from None
+        raise RummyError("it is not UTF-8 text, so save it again as UTF-8") from None
+    if len(text) > MAX_TOML_CHARACTERS:
+        raise RummyError(f"the file is limited to {MAX_TOML_CHARACTERS // 2**20} MB")
+    try:
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise RummyError(f"it is not valid TOML: {error}") from None
 

@@ -17,6 +17,17 @@ def is_game_file(game: object) -> TypeGuard[str | os.PathLike[str]]:
     return isinstance(game, os.PathLike) or (isinstance(game, str) and game.lower().endswith(".toml"))
 
 
+def _plain(table: dict[str, Any]) -> dict[str, Any]:
+    """A table with its keys spelt as options are, and with None for UNSET."""
+    plain: dict[str, Any] = {}
+    for written, value in table.items():
+        key = written.strip().lower().replace("-", "_").replace(" ", "_")
+        if key in plain:
+            raise RulesError(f"it sets {key} twice")
+        plain[key] = None if isinstance(value, str) and value.strip().lower() == UNSET else value
+    return plain
+
+
 def read_game_file(file: str | os.PathLike[str]) -> tuple[object, dict[str, Any]]:
     """The game's name, which by default is the file's, and its options, with `base` among them."""
     path = Path(file).expanduser()
@@ -24,12 +35,9 @@ def read_game_file(file: str | os.PathLike[str]) -> tuple[object, dict[str, Any]
         keys = read_toml(path)
     except RummyError as error:
         raise RulesError(str(error)) from None
-    options: dict[str, Any] = {}
-    for written, value in keys.items():
-        key = written.strip().lower().replace("-", "_").replace(" ", "_")
-        if key in options:
-            raise RulesError(f"it sets {key} twice")
-        options[key] = None if isinstance(value, str) and value.strip().lower() == UNSET else value
+    options = _plain(keys)
+    if isinstance(contracts := options.get("contracts"), list):
+        options["contracts"] = [_plain(each) if isinstance(each, dict) else each for each in contracts]
     if str(found := options.pop("format_version", FORMAT)) != str(FORMAT):
         raise RulesError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
     if "base" not in options:

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
 from rummy_env._base.errors import RulesError, first_problem, quoted, unknown
-from rummy_env._rules.cards import CODES, JOKER_NAME
+from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.game_file import is_game_file, read_game_file
 from rummy_env._rules.presets import GAMES, PRESETS, AllOptions
 from rummy_env._rules.spec import STRICT_KEYS, GameSpec
@@ -53,7 +53,8 @@ class Rules(AllOptions):
     @cached_property
     def pack(self) -> tuple[str, ...]:
         """All the cards in play."""
-        return tuple(card for card in CODES if card != JOKER_NAME) * self.packs + (JOKER_NAME,) * self.jokers
+        one_pack = tuple(rank + suit for suit in SUIT_LETTERS[: self.suits] for rank in RANK_LETTERS[: self.ranks])
+        return one_pack * self.packs + (JOKER_NAME,) * self.jokers
 
     @property
     def _has_kitty(self) -> bool:
@@ -103,6 +104,14 @@ def option_schemas() -> dict[str, dict[str, Any]]:
     """Each option's JSON Schema: its type and limits, its label as `title` and its help as `description`."""
     schemas = TypeAdapter(Rules).json_schema()["properties"]
     return {name: schema for name, schema in schemas.items() if "description" in schema}
+
+
+def may_be_unset(played: Rules, option: str) -> bool:
+    """Whether None is a value that an option can have in this game."""
+    try:
+        return getattr(rules(played, **{option: None}), option) is None
+    except RulesError:
+        return False
 
 
 def rules(game: GameLike, /, **options: Any) -> Rules:
@@ -164,7 +173,7 @@ def _make(name: str, base: str, options: dict[str, Any]) -> Rules:
         if any(spec.has(option) for spec in GAMES.values()):
             raise RulesError(f"{base} has no option {option!r}; its options are {', '.join(defaults)}")
         raise RulesError(unknown("option", option, defaults))
-    options = {key: value.strip().lower() if isinstance(value, str) else value for key, value in options.items()}
+    options = {key: _plainly(value) if isinstance(value, str) else value for key, value in options.items()}
     if options.get("hand_size", 0) is None:
         del options["hand_size"]
     values = {**GAMES[game].fixed, **defaults, **options, "name": name, "base": base, "chosen": frozenset(options)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 from rummy_env._family.interface import family_of
-from rummy_env._rules.cards import JOKER_NAME
+from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.options import Rules
 
 _ACES = {
@@ -62,10 +62,11 @@ def _sections(rules: Rules) -> Iterator[str]:
 
 
 def _deal(rules: Rules) -> Iterator[str]:
-    packs, jokers = rules.packs, rules.jokers
-    pack = f"{('one pack', 'two packs', 'three packs')[packs - 1]}" + f" and {jokers} joker{'s' * (jokers > 1)}" * bool(
-        jokers
-    )
+    pack = ("one pack", "two packs", "three packs")[rules.packs - 1]
+    if rules.ranks * rules.suits < 52:
+        pack = f"a pack of the ranks A to {RANK_LETTERS[rules.ranks - 1]} in {' '.join(SUIT_LETTERS[: rules.suits])}"
+    if rules.jokers:
+        pack += f" and {rules.jokers} joker{'s' * (rules.jokers > 1)}"
     upcard = "One card is turned up to start the discard pile." if rules.upcard else "No card is turned up."
     dealt = " or ".join(map(str, sorted(set(rules._hand_sizes))))
     yield f"Each player is dealt {dealt} cards from {pack}. {upcard} The player on the dealer's left starts."

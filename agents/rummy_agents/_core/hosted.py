@@ -31,7 +31,7 @@ class _Host(Worker):
     grace = START_SECONDS  # for what the agent loads when it is first used
 
     def __init__(self, agent: "HostedAgent", rules: Rules) -> None:
-        super().__init__(agent._folder, rules.name, agent._files.note if agent._files else lambda *note: None)
+        super().__init__(agent._folder, rules.base, agent._files.note if agent._files else lambda *note: None)
         self.call(_load, cloudpickle.dumps(agent._load), rules, time_limit=LOAD_SECONDS)
         self._time_limit = agent._time_limit
         self.batched = _HostedBatch(self) if agent._is_batched else None

@@ -76,7 +76,7 @@ class Policy:
         return {name: value for name, value in vars(self).items() if name != "_dispatcher"}
 
     def _plays(self, rules: Rules) -> bool:
-        return bool({rules.name, rules.game, rules.family} & set(self.games))
+        return bool({rules.base, rules.game, rules.family} & set(self.games))
 
     def _checked(self, name: str, value: Any) -> Any:
         """A parameter's value in the type of its default. A default of None stands for a number like its limits."""

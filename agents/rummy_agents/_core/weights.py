@@ -20,7 +20,7 @@ from rummy_agents._core.policy import located
 from rummy_agents._core.python_agent import check_params
 from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._base.files import atomic
-from rummy_env._rules.options import Rules, rules
+from rummy_env._rules.options import Rules, named_rules
 
 FORMAT = 2
 MAX_BYTES = 2**30
@@ -58,7 +58,7 @@ class Weights:
 
     @property
     def rules(self) -> Rules:
-        return rules(self.about.game, **self.about.rules)
+        return named_rules(self.about.game, self.about.rules)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}

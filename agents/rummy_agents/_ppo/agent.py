@@ -43,9 +43,14 @@ class NetworkAgent(Agent):
 
     def _check(self, rules: Rules) -> None:
         trained, asked = (f"{each.name} for {each.players}" for each in (self._rules, rules))
-        if trained != asked:
-            command = f"rummy train {rules.name} --players {rules.players} --algo ppo"
+        if (rules.base, rules.players) != (self._rules.base, self._rules.players):
+            command = (
+                f"rummy train {rules.name if rules.name == rules.base else 'FILE'} --players {rules.players} --algo ppo"
+            )
             raise AgentError(f"{self.name} cannot play {asked}: it was trained on {trained}. To train one: {command}")
+        if differing := layout_of(rules, False).slices.keys() ^ layout_of(self._rules, False).slices.keys():
+            cause = f"their observation differs from the one that it learned, in {', '.join(differing)}"
+            raise AgentError(f"{self.name} cannot play these rules: {cause}")
 
     def _networks(self, rules: Rules) -> tuple[Network, Network]:
         """The actor and the scorer, which shares the trunk's output among its cards. An `mlp` has only the first."""

@@ -25,7 +25,7 @@ class BuiltIn:
     Attributes:
         versions: by number, what makes each: a `module:name` in this package, and the arguments that it takes before
             the agent's parameters. The highest is the default.
-        games: the games or presets that it plays, or none if it plays them all.
+        games: the families, games or presets that it plays, or none if it plays them all.
         players: the one table size that it plays, if there is only one.
     """
 
@@ -36,7 +36,7 @@ class BuiltIn:
 
     def may_play(self, rules: Rules) -> bool:
         """Whether these are among its games. Asking the agent itself could compile another family's code."""
-        return not self.games or rules.name in self.games or rules.game in self.games
+        return not self.games or rules.base in self.games or rules.game in self.games or rules.family in self.games
 
     def games_text(self) -> str:
         return (", ".join(self.games) or "all") + (f" for {self.players}" if self.players else "")
@@ -72,7 +72,7 @@ BUILT_IN = {
     "planner": BuiltIn(
         "Steers by its distance from the opening, the contract or going out",
         {1: (_HEURISTIC, "planner")},
-        ("traditional", "kalooki", "kentucky", "indian"),
+        ("melding", "indian"),
     ),
     "simple": BuiltIn("The baseline of the EAAI-21 Gin Rummy challenge", {1: (_HEURISTIC, "simple")}, ("gin", "knock")),
     "expert": BuiltIn(

@@ -1,5 +1,6 @@
 """The checks that every agent must pass."""
 
+import os
 import pickle
 from collections.abc import Iterable
 from contextlib import closing
@@ -33,7 +34,7 @@ def check_agent(agent: AgentLike, games: GameLike | Iterable[GameLike] | None = 
     whole_number("hands", hands, 1, 100_000)
     if games is None:
         games = [name for name in PRESETS if _plays(made, rules(name))] or next(iter(PRESETS))
-    for game in [games] if isinstance(games, str | Rules) else games:
+    for game in [games] if isinstance(games, str | os.PathLike | Rules) else games:
         played = rules(game)
         made._check(played)
         twin = pickle.loads(pickle.dumps(made))

@@ -106,7 +106,7 @@ def from_weights(weights: Weights, /, **params: Any) -> ValueAgent:
 
     def choose(rules: Rules) -> Trained:
         plays_family = "rule_ranges" in weights.about.recipe and rules.family == own.family
-        if not plays_family and (rules.name, rules.players) != (own.name, own.players):
+        if not plays_family and (rules.base, rules.players) != (own.base, own.players):
             games = (f"{each.name} with {each.players} players" for each in (own, rules))
             raise AgentError(f"{weights.source} is for {', not '.join(games)}")
         return trained

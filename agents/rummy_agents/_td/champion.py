@@ -27,7 +27,7 @@ def _shipped(version: int, name: str) -> Trained | None:
 @lru_cache
 def champion_for(played: Rules, version: int = LATEST) -> Trained:
     """The preset's own network, if these are the rules and the table size that it learned, or else the family's."""
-    if found := _shipped(version, played.name):
+    if found := _shipped(version, played.base):
         learned = found.weights.rules.options.items()
         if all(name in _NO_MATTER or played.options[name] == value for name, value in learned):
             return found
@@ -43,7 +43,7 @@ def champion(version: int, /, **params: Any) -> ValueAgent:
 
 def oldest_network(played: Rules) -> ValueNetwork:
     """Version 1's network for this preset, or for another of its game. A game that came later has version 2's."""
-    names = [played.name, *(name for name in PRESETS if rules(name).game == played.game)]
+    names = [played.base, *(name for name in PRESETS if rules(name).game == played.game)]
     return (next(filter(None, (_shipped(1, name) for name in names)), None) or champion_for(played, 2)).network
 
 

@@ -76,7 +76,7 @@ def large_count(text: str | int) -> int:
         raise typer.BadParameter(str(error)) from None
 
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A preset: see `rummy games`.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A preset from `rummy games`, or a .toml file.")]
 Players = Annotated[int | None, typer.Option("--players", help="How many seats there are.")]
 RuleChanges = Annotated[list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="Change a rule option.")]
 Seed = Annotated[int, typer.Option("--seed", help="Fixes every deal and every random choice.")]

@@ -33,8 +33,10 @@ def advise(
     ] = None,
     size: Annotated[list[str] | None, _typed("How many cards a seat holds, after any lay-offs.", "SEAT:N")] = None,
     calls: Annotated[list[str] | None, _typed("How many calls of May I a seat has been allowed.", "SEAT:N")] = None,
-    contract: Annotated[int | None, _typed("Which Kentucky hand it is, from 1.", "N")] = None,
-    phase: Annotated[str | None, _typed("In Kentucky: draw, discard, kentucky, may-i or answer.", "NAME")] = None,
+    contract: Annotated[int | None, _typed("Which of the contracts it is, from 1.", "N")] = None,
+    phase: Annotated[
+        str | None, _typed("In games with calls: draw, discard, kentucky, may-i or answer.", "NAME")
+    ] = None,
     discarder: Annotated[int | None, _typed("Who made the discard on which you may call.", "SEAT")] = None,
     caller: Annotated[int | None, _typed("Whose May I you must answer.", "SEAT")] = None,
     turns: Annotated[int | None, _typed("How many discards have been made.", "N")] = None,
@@ -58,6 +60,7 @@ def advise(
     from rummy_env import Position, RummyError
     from rummy_env._base.checks import whole_number
     from rummy_env._game.totals import at_score
+    from rummy_env._rules.game_file import is_game_file
     from rummy_env._rules.presets import PRESETS
     from rummy_experiments._play.advice import SAMPLES, Adviser
     from rummy_experiments._play.sources import named_hands
@@ -68,12 +71,12 @@ def advise(
     told |= {"sizes": _by_seat("size", size), "calls": _by_seat("calls", calls), "stock": stock}
     told |= {"cut": cut, "dropped": _by_seat("dropped", dropped)}
     given = {name: value for name, value in told.items() if value not in (None, {})}
-    played = None
+    played, is_game = None, is_game_file(source) or (source.lower() in PRESETS and not Path(source).exists())
     if cards:
         if hand is not None or move is not None:
             raise RummyError("--hand and --move are for a record, not for a typed position")
         view = Position(chosen_rules(source, players, rule), cards, **given).view()
-    elif given or players is not None or rule or (source.lower() in PRESETS and not Path(source).exists()):
+    elif given or players is not None or rule or is_game:
         raise RummyError("a typed position needs the cards of your hand after the game's name")
     else:
         recorded = (record := named_hands(Path(source), hand)).hands[-1]

@@ -38,12 +38,24 @@ def agents(as_json: AsJson = False) -> None:
 
 
 @app.command(rich_help_panel=LOOK_UP)
-def rules(game: GameName, players: Players = None, rule: RuleChanges = None, as_json: AsJson = False) -> None:
+def rules(
+    game: GameName,
+    players: Players = None,
+    rule: RuleChanges = None,
+    toml: Annotated[bool, typer.Option("--toml", help="Print the game as a file to change and play.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Write out a game's rules, from the options in force."""
+    from rummy_env import RummyError
+    from rummy_env.render._game_toml import game_toml
     from rummy_env.render._rules_text import rules_text
 
     played = chosen_rules(game, players, rule)
-    if as_json:
+    if toml and as_json:
+        raise RummyError("give --toml or --json, and not both")
+    if toml:
+        print(game_toml(played))
+    elif as_json:
         print_json({"game": played.name, "options": played.options, "text": rules_text(played)})
     else:
         print(rules_text(played))

@@ -30,7 +30,7 @@ def play(
         typer.Argument(metavar="[AGENT]...", help="Your opponents; by default, champion."),
     ] = None,
     match: Annotated[bool, typer.Option("--match", help="Play a whole match, not one hand.")] = False,
-    contract: Annotated[int | None, typer.Option(help="Which Kentucky hand to play, from 1.")] = None,
+    contract: Annotated[int | None, typer.Option(help="Which of the contracts to play, from 1.")] = None,
     players: Players = None,
     rule: RuleChanges = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the deals; by default they are new.")] = None,

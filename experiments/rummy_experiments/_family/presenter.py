@@ -216,11 +216,12 @@ def presenter_of(rules: Rules) -> Presenter:
 def match_stage(view: View, in_replay: bool = False) -> Iterator[str]:
     """A replay has its own number for each hand, so there the hand's place in its match is given without one."""
     rules, played = view.rules, view.hand_number
-    length = f"to {rules.target}" if "target" in rules.options else f"of {match_hands(rules)}"
+    goal = rules.target or rules.pool
+    length = f"to {goal}" if goal else f"of {match_hands(rules)}"
     if view._setup.match and in_replay:
         yield f"Match {length}, " + (f"after {played} hand{'s' * (played > 1)}" if played else "first deal")
     elif view._setup.match:
-        yield f"Hand {played + 1}{', playing' * ('target' in rules.options)} {length}"
+        yield f"Hand {played + 1}{', playing' * bool(goal)} {length}"
 
 
 def settlement(outcome: Outcome, seat: int, names: Names) -> str:

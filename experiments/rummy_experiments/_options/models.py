@@ -56,7 +56,9 @@ class Options:
     positional: ClassVar[tuple[str, ...]] = ("game",)
     fixed: ClassVar[tuple[str, ...]] = ()
 
-    game: Annotated[Any, Option("A preset: see `rummy games`.", takes="GameLike", metavar="GAME")] = REQUIRED
+    game: Annotated[Any, Option("A preset from `rummy games`, or a .toml file.", takes="GameLike", metavar="GAME")] = (
+        REQUIRED
+    )
     players: Annotated[int | None, Option("How many seats there are.")] = None
     rules: Annotated[Any, _pairs("Rule options to change.", "KEY=VALUE", "Mapping[str, Any]", "--rule")] = None
     seed: Annotated[int, Option("Fixes every deal and every random choice.", takes="int | None")] = 0
@@ -365,7 +367,7 @@ class StudyFileOptions(PlayOptions):
     positional = ("study",)
 
     study: Annotated[Path, Option("A study file.", metavar="STUDY.toml")] = REQUIRED
-    game: Annotated[Any, Option("A preset, in place of the file's.", metavar="GAME")] = None
+    game: Annotated[Any, Option("A game, in place of the file's.", metavar="GAME")] = None
     seed: Annotated[Any, Option("In place of the file's.", metavar="N")] = None
 
 

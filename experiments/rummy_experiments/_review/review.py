@@ -14,7 +14,7 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
-from rummy_env._rules.options import Rules, rules
+from rummy_env._rules.options import Rules, named_rules
 from rummy_experiments._family.narration import YOU, called
 from rummy_experiments._luck.meter import make_meter, recorded_luck
 from rummy_experiments._options.models import MAX_GAMES
@@ -187,7 +187,7 @@ def review(
     results: list[tuple[Any, ...]] = []
     with progress_bar(len(numbers), "hands", len(numbers) > 1 and progress) as advance:
         for number, recorded in zip(numbers, checked_hands(source, numbers, agents), strict=True):
-            played = rules(recorded.game, **recorded.rules)
+            played = named_rules(recorded.game, recorded.rules)
             if played not in judges:
                 judges[played] = judge_for(played, chosen)
             wanted = _checked_seats(seats, played)

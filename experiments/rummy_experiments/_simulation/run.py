@@ -65,11 +65,11 @@ class Run(Options, BaseModel):
     def played(self) -> Rules:
         """The rules that `game`, `players` and `rules` name."""
         with blaming("game"):
-            make_rules(self.game)
+            game = make_rules(self.game)
         with blaming("players"):
-            make_rules(self.game, players=self.players)
+            make_rules(game, players=self.players)
         with blaming("rules"):
-            return make_rules(self.game, **typed_rules(self.rules, self.players))
+            return make_rules(game, **typed_rules(self.rules, self.players))
 
     def deciding(self) -> dict[str, Any]:
         """The options on which the rows depend."""

@@ -1,35 +1,18 @@
 """`run`: a study from its TOML file, whose keys are the options that decide a run's rows."""
 
 import os
-import tomllib
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 from rummy_env._base.errors import RummyError, quoted, unknown
+from rummy_env._base.files import read_toml
 from rummy_experiments._options.models import STUDY_FILE_KINDS
 from rummy_experiments._options.option import declared, spelled_plainly
 from rummy_experiments._simulation.planning.rule_flags import typed_settings
 from rummy_experiments._simulation.run import Run, blaming, run_class
 
 FORMAT = 1  # also that of a file that names none
-MAX_BYTES = 2**20
-
-
-def _keys_in(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise RummyError(f"cannot be read: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise RummyError(f"a study file is limited to {MAX_BYTES // 2**20} MB")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise RummyError("it is not UTF-8 text") from None
-    except (ValueError, RecursionError) as error:
-        raise RummyError(f"it is not valid TOML: {error}") from None
 
 
 def _class_for(kind: Any) -> type[Run]:
@@ -45,7 +28,7 @@ def read_study(file: str | os.PathLike[str], /, **changes: Any) -> Run:
     """The run that a file describes, checked. The files that it names are found from its own folder."""
     path = Path(file).expanduser()
     with blaming(str(path)):
-        keys = _keys_in(path)
+        keys = read_toml(path)
         if str(found := keys.pop("format_version", FORMAT)) != str(FORMAT):
             raise RummyError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
         model = _class_for(changes.pop("kind", keys.pop("kind", None)))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
-from rummy_env._rules.options import rules
+from rummy_env._rules.options import named_rules
 from rummy_experiments._display.tables import HEADINGS, interval_text
 from rummy_experiments._simulation.storing.folder import read_manifest
 from rummy_experiments._studies.findings import Figures, Findings
@@ -56,7 +56,7 @@ class TrainingFindings(Findings):
     def _of(cls, folder: Path, standing: Standing) -> Self:
         """Those of the run in a folder, as far as it has come."""
         run = read_manifest(folder).run
-        played, last = rules(run["game"], **run["rules"]), standing.curve[-len(run["against"]) :]
+        played, last = named_rules(run["game"], run["rules"]), standing.curve[-len(run["against"]) :]
         title = f"{run['algo']} on {played._title()}, {played.players} players: {standing.steps:,} steps"
         notes = [f"At the last checkpoint: {rating_text(row)}." for row in last]
         facts = {"steps": standing.steps, "minutes": standing.minutes}

@@ -21,7 +21,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import RummyError, first_problem, unknown
-from rummy_env._rules.options import rules
+from rummy_env._rules.options import named_rules
 from rummy_experiments._display.tables import HEADINGS
 from rummy_experiments._options.models import TrainOptions
 from rummy_experiments._simulation.planning.rule_flags import once_each, typed_settings
@@ -102,7 +102,7 @@ class Course:
 
     def __init__(self, plan: Plan, learner: Learner, rivals: Sequence[Agent], folder: Path, workers: int) -> None:
         self._plan, self._learner, self._rivals, self._folder, self._workers = plan, learner, rivals, folder, workers
-        self._rules = rules(plan.game, **plan.rules)
+        self._rules = named_rules(plan.game, plan.rules)
         self._standing = Standing()
 
     @property

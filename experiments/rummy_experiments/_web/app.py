@@ -11,8 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from rummy_env._base.errors import RulesError, RummyError, first_problem
-from rummy_env._rules.options import Rules, option_schemas, rules
+from rummy_env._base.errors import RummyError, first_problem
+from rummy_env._rules.options import may_be_unset, option_schemas
 from rummy_env._rules.presets import GAMES, PRESETS
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web import games, replays
@@ -23,13 +23,6 @@ from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import ReplayStore
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
-
-
-def _may_be_unset(played: Rules, option: str) -> bool:
-    try:
-        return getattr(rules(played, **{option: None}), option) is None
-    except RulesError:
-        return False
 
 
 def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
@@ -57,11 +50,13 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
     def choices(asked: games.ChosenRules) -> Json:
         """What else can be chosen for a game."""
         played = asked.made()
-        options = {name: value for name, value in played.options.items() if name not in ("players", "contracts")}
+        options = {
+            name: value for name, value in played.options.items() if name not in ("base", "players", "contracts")
+        }
         return {
             "agents": allowed_agents.offered(played),
             "options": options,
-            "optional": [name for name in options if _may_be_unset(played, name)],
+            "optional": [name for name in options if may_be_unset(played, name)],
             "contracts": [str(contract) for contract in played.contracts],
         }
 

@@ -17,14 +17,14 @@ from rummy_env._game.game import Game
 from rummy_env._game.record import Record
 from rummy_env._rules.actions import FORMS
 from rummy_env._rules.cards import parse_cards
-from rummy_env._rules.options import Rules
+from rummy_env._rules.options import Rules, named_rules
 from rummy_env.render._rules_text import rules_text
 from rummy_experiments._family.narration import by_name
 from rummy_experiments._family.presenter import presenter_of
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
-from rummy_experiments._simulation.planning.rule_flags import chosen_rules
+from rummy_experiments._simulation.planning.rule_flags import typed_rules
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.payloads import Json
@@ -92,7 +92,7 @@ class ChosenRules(BaseModel, extra="forbid"):
     rules: list[str] = []  # each as key=value
 
     def made(self) -> Rules:
-        return chosen_rules(self.game, self.players, self.rules)
+        return named_rules(self.game, typed_rules(self.rules, self.players))
 
 
 class NewGame(ChosenRules):

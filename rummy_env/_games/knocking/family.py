@@ -1,6 +1,7 @@
 """Gin and Knock Rummy as shared code sees them: moves, refusals, melds and showdowns."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from rummy_env._rules.outcomes import Arrangement
 
 MAX_ARRANGED = 20
 
+_mask_of_pack = cache(mask_of)
+
 
 def _arrangement(sets: int, runs: int, unmelded: int, laid_off: int = 0) -> Arrangement:
     """Name the cards of a layout. A long run stays in one piece."""
@@ -34,8 +37,8 @@ def _arrangement(sets: int, runs: int, unmelded: int, laid_off: int = 0) -> Arra
     return Arrangement(tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off))
 
 
-def _laid_out(hand: int) -> Arrangement:
-    sets, runs = layoff.lay_out(hand)
+def _laid_out(rules: Rules, hand: int) -> Arrangement:
+    sets, runs = layoff.lay_out(hand, _mask_of_pack(rules.pack))
     return _arrangement(sets, runs, hand & ~(sets | runs))
 
 
@@ -66,7 +69,7 @@ def _why_not(view: BaseView, action: Action) -> str:
 
 
 def _configure(rules: Rules, melding: str, options: Struct) -> None:
-    options["is_gin"] = rules.game == "gin"
+    options["is_gin"], options["pack_cards"] = rules.game == "gin", mask_of(rules.pack)
     if not options["is_gin"]:
         options["knock_limit"], options["wall"] = records.NO_LIMIT, OFF
 
@@ -98,7 +101,7 @@ def _final_hands(rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:
     knocker = int(view["knocker"])
     sets, runs = (0, 0) if knocker == NOBODY else showdown.open_to_layoffs(view, hands, knocker)
     return tuple(
-        _laid_out(hand) if seat == knocker else _defended(hand, sets, runs)
+        _laid_out(rules, hand) if seat == knocker else _defended(hand, sets, runs)
         for seat, hand in enumerate(hands[: rules.players].tolist())
     )
 
@@ -124,7 +127,7 @@ FAMILY = Family(
     cards=names_in,
     details=_details,
     most_arranged=MAX_ARRANGED,
-    arrange=lambda rules, cards, cut: _laid_out(mask_of(cards)),
+    arrange=lambda rules, cards, cut: _laid_out(rules, mask_of(cards)),
     max_meld_value=_max_meld_value,
     gin_outs=gin_outs_in,
     show_down=_show_down,

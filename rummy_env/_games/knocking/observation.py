@@ -48,6 +48,7 @@ SLICES = Slices(
         "deadwood low_deadwood is_gin loose_cards outs promise gin_outs mean_gain unseen_value": "1",
         "rival_known rival_thrown_value take_melds take_gain take_loose take_outs take_gins take_knocks": "1",
     },
+    optional=lambda rules: {"doubled": "1"} if rules.spades_double else {},
 )
 _AT = SLICES.feature_starts()
 
@@ -66,7 +67,8 @@ def write(view: ViewStruct, out: np.ndarray) -> int:
         put_cards(out, at + PLANE * (2 * players + place), view.thrown[seat])
         put_cards(out, at + PLANE * (3 * players + place), view.declined[seat])
     at = put_standing(view, out, at + 4 * players * PLANE, _PHASES)
-    return put(out, at, min(view.knock_limit, 20) / 10)
+    at = put(out, at, min(view.knock_limit, 20) / 10)
+    return put(out, at, view.doubled) if view.rules.spades_double else at
 
 
 @kernel

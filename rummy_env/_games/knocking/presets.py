@@ -13,6 +13,8 @@ from rummy_env._rules.spec import GameSpec, Options, Points, Whole, option
 
 @dataclass(frozen=True, kw_only=True)
 class KnockingOptions(Options):
+    ranks: Annotated[Whole, Field(ge=3, le=13)] = option("Ranks", "Ranks in the pack, from the ace up.", 13, gin=13)
+    suits: Annotated[Whole, Field(ge=1, le=4)] = option("Suits", "Suits in the pack, in the order C D H S.", 4, gin=4)
     knock_limit: Annotated[Whole, Field(ge=0, le=130)] | None = option(
         "Knock limit", "The most deadwood with which a player may knock.", None, gin=9
     )
@@ -52,6 +54,7 @@ KERNEL_OPTIONS = KnockingOptions.numbers()
 
 _GIN = {"kitty_cutoff": None}
 _GIN_STANDARD = {**_GIN, "knock_limit": 10, "tie_undercuts": True, "upcard_offer": True}
+_GIN_TINY = {**_GIN, "ranks": 4, "suits": 3, "hand_size": 4, "knock_limit": 2, "wall": 0, "turn_limit": 3}
 _KNOCK = {"rounds": 10}
 
 
@@ -84,6 +87,7 @@ GAMES = (
             "gin": ("Gin Rummy: knock with under 10 deadwood", _GIN),
             "gin-standard": ("Gin by the common rules, as in the EAAI-21 challenge", _GIN_STANDARD),
             "gin-oklahoma": ("Gin in which the first up-card sets the knock limit", _GIN_STANDARD | {"oklahoma": True}),
+            "gin-tiny": ("Gin with so few cards that a best response can be found exactly", _GIN_TINY),
         },
     ),
     _game(

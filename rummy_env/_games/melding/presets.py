@@ -32,7 +32,11 @@ class MeldingOptions(Options):
     joker_penalty: Points = option("Joker penalty", "What a wild card counts.", 0)
     opening: Points = option("Opening", "The least that a player's first melds must total.", 0)
     contracts: Annotated[tuple[Contract, ...], Field(max_length=MAX_CONTRACTS)] = option(
-        "Contracts", "The melds that open each hand of a match, after which there are no further melds.", ()
+        "Contracts",
+        "The melds that open each hand of a match, after which there are no further melds. Each contract has the sizes "
+        "of its sets and runs, and the wilds allowed (13 for any number), in all or per_meld. It may have its own "
+        "hand_size. With whole_hand its melds may be longer, and must use every card held.",
+        (),
     )
     runs_may_touch: bool = option(
         "Runs may touch", "Two runs of a contract may follow on from each other in one suit.", True

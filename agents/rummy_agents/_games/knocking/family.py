@@ -31,6 +31,6 @@ FAMILY = AgentFamily(
         "undercut_bonus": [0, 60],
         "wall": [0, 10],
     },
-    preset_weights={"gin": 2.0, "gin-standard": 0.5, "knock": 1.5, "knock-standard": 0.5},
+    preset_weights={"gin": 2.0, "gin-standard": 0.5, "gin-tiny": 0.0, "knock": 1.5, "knock-standard": 0.5},
     ruled_player=RuledPlayer,
 )

@@ -21,7 +21,7 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._game.totals import TotalsLike, checked_totals
-from rummy_env._rules.options import GameLike, Rules, rules
+from rummy_env._rules.options import GameLike, Rules, named_rules, rules
 from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._options.models import MAX_GAMES, OnIllegal
 
@@ -74,7 +74,7 @@ class Schedule(BaseModel):
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup(rules(self.game, **self.rules), self.match)
+        return Setup(named_rules(self.game, self.rules), self.match)
 
     @property
     def players(self) -> int:
@@ -225,7 +225,7 @@ def plan(
     cycle = len(_orders(played.players, len(made))) * _samples_an_order(setup)
     samples = math.ceil(games / (cycle * played.players)) * cycle
     longest = longest_game(setup)
-    usual = min(longest, _HANDS_TO_A_TARGET) if played.spec.has("target") else longest
+    usual = min(longest, _HANDS_TO_A_TARGET) if played.target or played.pool else longest
     hand_cost = sum(made[min(place, len(made) - 1)]._microseconds(played) for place in range(played.players))
     hand_cost += luck * _LUCK_MICROSECONDS * played.players
     chunk_games = min(_CHUNK_MICROSECONDS / (hand_cost * usual), _MAX_CHUNK_HANDS / longest)

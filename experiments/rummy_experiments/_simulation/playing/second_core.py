@@ -25,7 +25,7 @@ def compiling_alongside(rules: Rules, cores: int) -> Iterator[None]:
     if cores == 1 or any(folder_of("rummy_env._kernel.play", rules.family).glob("step-*.nbc")):
         yield
         return
-    command = [sys.executable, "-P", "-c", _COMPILE_THE_RULES.format(game=rules.name)]
+    command = [sys.executable, "-P", "-c", _COMPILE_THE_RULES.format(game=rules.base)]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as helper:
         try:
             yield

@@ -97,14 +97,15 @@ class Tally:
 
 def _matches_short_of_target(chunk: PlayedHands, rules: Rules) -> int:
     matches = chunk.matches
-    if not rules.spec.has("target") or rules.max_hands not in matches.get("hands", ()):
+    if not (goal := rules.target or rules.pool) or rules.max_hands not in matches.get("hands", ()):
         return 0
-    first_hands, short = matches["hands"].cumsum() - matches["hands"], matches["hands"] == rules.max_hands
+    first_hands, reached = matches["hands"].cumsum() - matches["hands"], np.zeros_like(matches["hands"])
     for place in range(rules.players):
         hands_won = np.add.reduceat(chunk.hands[f"win_{place}"], first_hands)
         bonuses = rules.box_bonus * hands_won + rules.game_bonus * matches[f"win_{place}"]  # added after the match
-        short &= (matches[f"total_{place}"] - bonuses).round(6) < rules.target
-    return int(short.sum())
+        totals = (matches[f"total_{place}"] - bonuses).round(6)
+        reached += (-totals if rules.scoring == "penalty" else totals) >= goal
+    return int(((matches["hands"] == rules.max_hands) & (reached < (rules.players - 1 if rules.pool else 1))).sum())
 
 
 @dataclass

@@ -4,7 +4,7 @@ import numpy as np
 
 from rummy_env._games.knocking.kernel.state import DISCARDING
 from rummy_env._games.knocking.kernel.turn import ask
-from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Cards, count, each
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Cards, count, each
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, State, ViewStruct
 
@@ -22,7 +22,7 @@ def unseen_cards(view: ViewStruct) -> Cards:
     seen = view.hand | view.piled
     for seat in range(view.rules.players):
         seen |= view.known[seat]
-    return PACK & ~seen
+    return view.rules.pack_cards & ~seen
 
 
 @kernel

@@ -4,7 +4,6 @@ from rummy_env._games.knocking.kernel.deadwood import best_sets, deadwood, next_
 from rummy_env._kernel.cards import (
     ACES,
     NO_CARDS,
-    PACK,
     Cards,
     count,
     has,
@@ -25,7 +24,7 @@ def fourth_cards(sets: Cards) -> Cards:
 
 @kernel
 def direct_layoffs(sets: Cards, runs: Cards) -> Cards:
-    return fourth_cards(sets) | (runs << 1 | runs >> 1) & PACK & ~runs
+    return fourth_cards(sets) | (runs << 1 | runs >> 1) & ~runs
 
 
 @kernel
@@ -62,7 +61,7 @@ def _sorts_before(sets: Cards, runs: Cards, other_sets: Cards, other_runs: Cards
 
 
 @kernel
-def lay_out(hand: Cards) -> tuple[Cards, Cards]:
+def lay_out(hand: Cards, pack: Cards) -> tuple[Cards, Cards]:
     """The layout with least deadwood; of equals, the one open to fewest lay-offs; of those, the first in order."""
     pool = in_sets(hand)
     if not pool & in_runs(hand):
@@ -73,7 +72,7 @@ def lay_out(hand: Cards) -> tuple[Cards, Cards]:
     while True:
         runs = in_runs(hand & ~sets)
         if value(hand & ~(sets | runs)) == least:
-            exposed = count(direct_layoffs(sets, runs) & ~hand)
+            exposed = count(direct_layoffs(sets, runs) & pack & ~hand)
             if exposed < fewest or (exposed == fewest and _sorts_before(sets, runs, chosen_sets, chosen_runs)):
                 chosen_sets, chosen_runs, fewest = sets, runs, exposed
         sets = next_sets(sets, pool)

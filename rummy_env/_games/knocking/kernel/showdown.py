@@ -14,7 +14,7 @@ from rummy_env._kernel.layout import GIN, KNOCKED, NOBODY, STOCK, UNDERCUT, View
 def open_to_layoffs(view: ViewStruct, hands: np.ndarray, knocker: int) -> tuple[Cards, Cards]:
     """The sets and runs on which opponents may lay off: none in Knock Rummy, or after gin."""
     if view.rules.is_gin and deadwood(hands[knocker]):
-        return lay_out(hands[knocker])
+        return lay_out(hands[knocker], view.rules.pack_cards)
     return NO_CARDS, NO_CARDS
 
 

@@ -34,7 +34,7 @@ HABITS = (
 
 VIEW, STATE = records(
     family="knocking",
-    rules=[*KERNEL_OPTIONS, *integers("is_gin")],
+    rules=[*KERNEL_OPTIONS, *integers("is_gin pack_cards")],  # the pack as a mask
     view=[
         *integers("hand discardable knockable"),  # private masks
         *integers("knock_limit"),  # this hand's
