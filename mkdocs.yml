@@ -38,10 +38,15 @@ nav:
       - docs/games/gin.md
       - docs/games/knock.md
       - docs/games/traditional.md
+      - docs/games/basic.md
+      - docs/games/rummy-500.md
       - docs/games/kalooki-51.md
       - docs/games/kalooki-40.md
+      - docs/games/romme.md
       - docs/games/kentucky.md
+      - docs/games/contract-rummy.md
       - docs/games/indian.md
+      - docs/games/your-own.md
   - Playing:
       - docs/playing.md
       - docs/api.md

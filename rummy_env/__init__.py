@@ -1,4 +1,4 @@
-"""Seven rummy games, played exactly by a compiled engine."""
+"""Rummy games, from presets or your own rules, played exactly by a compiled engine."""
 
 from rummy_env._base.errors import CardError, IllegalAction, RecordError, RulesError, RummyError
 from rummy_env._game.deal import Deal

@@ -18,8 +18,8 @@ _TAKING = {
     "free": "A turn starts with a draw from the stock, or the top discard.",
     "to-meld": "A turn starts with a draw from the stock, or the top discard if it goes to the table in that turn.",
     "never": "A turn starts with a draw from the stock: a discard is never taken.",
-    "deep": "A turn starts with a draw from the stock, or the top discard, or a deeper discard with all the cards above "
-    "it. That deeper card must go to the table in that turn, and the hand may not grow past 40 cards.",
+    "deep": "A turn starts with a draw from the stock, or the top discard, or a deeper discard with all the cards "
+    "above it. That deeper card must go to the table in that turn, and the hand may not grow past 40 cards.",
 }
 
 

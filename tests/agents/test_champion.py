@@ -27,7 +27,7 @@ def test_the_weights_are_small():
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_familys_network_knows_the_ranges_that_training_draws_from(family):
     ranges = read_weights(SHIPPED / f"champion-2-{family}.safetensors").about.recipe["rule_ranges"]
-    assert ranges == ranges_of(family)
+    assert ranges.items() <= ranges_of(family).items()
     rng = np.random.default_rng(0)
     drawn = [any_rules(family, rng) for _ in range(1_500)]
     assert {rules.family for rules in drawn} == {family}

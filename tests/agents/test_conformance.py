@@ -13,9 +13,8 @@ QUICK = {"search": "search:samples=2"}
 
 def tables(agent):
     """Each preset that the agent plays, at its usual size and its largest."""
-    largest = {"gin": 4, "knock": 5, "kalooki": 5}
     for preset in rummy_env.games():
-        for players in (None, largest.get(rummy_env.rules(preset).game, 6)):
+        for players in (None, 2 if preset == "gin-tiny" else rummy_env.rules(preset).spec.players[1]):
             try:
                 agent.bind(rules := rummy_env.rules(preset, players=players))
             except AgentError:

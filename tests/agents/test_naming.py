@@ -158,7 +158,7 @@ def test_the_list_of_agents_says_truly_what_each_plays(name, rummy):
         fewest, most = rules(game).spec.players
         for players in range(fewest, most + 1):
             played = rules(game, players=players)
-            if {"all", game, played.game} & set(named.split(", ")) and table in ("", str(players)):
+            if {"all", game, played.game, played.family} & set(named.split(", ")) and table in ("", str(players)):
                 agent._check(played)
                 agent._fingerprint_for(played)  # which reads any weights
             else:

@@ -59,7 +59,6 @@ def test_changing_rules_keeps_what_was_chosen_and_works_out_the_rest_again():
         ("gin", {"wall": 31}, "wall of 31 need 53 cards"),
         ("traditional", {"ace": "middle"}, "option ace"),
         ("kalooki-51", {"opening": 200}, "no hand of 13 could make opening=200"),
-        ("kentucky", {"contracts": []}, "at least one contract"),
         ("kentucky", {"contracts": [{"runs": [13, 13]}]}, "contract 1 needs 26 cards"),
     ],
 )

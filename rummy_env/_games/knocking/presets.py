@@ -54,7 +54,18 @@ KERNEL_OPTIONS = KnockingOptions.numbers()
 
 _GIN = {"kitty_cutoff": None}
 _GIN_STANDARD = {**_GIN, "knock_limit": 10, "tie_undercuts": True, "upcard_offer": True}
-_GIN_TINY = {**_GIN, "ranks": 4, "suits": 3, "hand_size": 4, "knock_limit": 2, "wall": 0, "turn_limit": 3}
+_GIN_TINY = {
+    **_GIN,
+    "ranks": 4,
+    "suits": 3,
+    "hand_size": 3,
+    "knock_limit": 5,
+    "gin_bonus": 5,
+    "undercut_bonus": 5,
+    "wall": 1,
+    "turn_limit": 2,
+    "target": 25,
+}
 _KNOCK = {"rounds": 10}
 
 

@@ -18,7 +18,7 @@ def _melding(rules: Rules) -> Iterator[str]:
         yield f"{wild.capitalize()} are wild. Every meld needs a card that is not."
     if rules.contracts:
         yield (
-            "After drawing, a player may lay the hand's whole contract, at exactly its sizes. They lay no further melds."
+            "After drawing, a player may lay the hand's whole contract, at exactly its sizes, and no further melds."
             + " Two of its runs in one suit may overlap or leave a gap, but may not touch." * (not rules.runs_may_touch)
             + " A contract that uses every card held ends the hand." * any(it.whole_hand for it in rules.contracts)
         )
@@ -59,8 +59,8 @@ def _calls(rules: Rules) -> Iterator[str]:
     if rules.may_i_limit:
         yield (
             f"{'Otherwise a' if rules.table_call else 'A'} player out of turn may ask May I? Unless the next player "
-            "takes the discard, the caller gets it and a card from the stock, and the next player draws from the stock. "
-            f"Each player is allowed {rules.may_i_limit} call{'s' * (rules.may_i_limit > 1)} a hand."
+            "takes the discard, the caller gets it and a card from the stock, and the next player draws from the "
+            f"stock. Each player is allowed {rules.may_i_limit} call{'s' * (rules.may_i_limit > 1)} a hand."
         )
 
 
@@ -96,7 +96,7 @@ def _scoring(rules: Rules) -> Iterator[str]:
     }[rules.scoring]
     rewards = ["doubles"] * rules.one_turn_doubles + [f"adds {rules.one_turn_bonus} to"] * bool(rules.one_turn_bonus)
     if rewards:
-        yield f"Going out in one turn, with nothing laid before, {' and then '.join(rewards)} each other player's count."
+        yield f"Going out in one turn, with nothing laid before, {' and then '.join(rewards)} everyone else's count."
 
 
 def moves(rules: Rules) -> Iterator[str]:
@@ -105,8 +105,8 @@ def moves(rules: Rules) -> Iterator[str]:
     yield "lay-down: put down the most value that the rules allow, by melds and lay-offs, going out if you can."
     yield "lay-down keeping CARDS: the same, but those cards stay in your hand."
     wild = f" In a run, write a wild card with the card that it stands for: {'JK' if rules.jokers else '2C'}=8H."
-    example = "7H 8H 9H TH JH"[: 3 * rules.min_run - 1]
-    yield f"meld CARDS / CARDS: lay melds of your own choosing, as in meld {example} / KS KD KC.{wild * has_wilds(rules)}"
+    run = "7H 8H 9H TH JH"[: 3 * rules.min_run - 1]
+    yield f"meld CARDS / CARDS: lay melds of your own choosing, as in meld {run} / KS KD KC.{wild * has_wilds(rules)}"
     yield "layoff CARD N: add a card from your hand to the table's meld number N."
     if rules.swaps != "never" and has_wilds(rules):
         yield "swap CARD N: put that card in meld N, and take the wild card that stood for it."

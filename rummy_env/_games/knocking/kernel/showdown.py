@@ -43,17 +43,12 @@ def _share_knock_rummy(view: ViewStruct, counts: np.ndarray, knocker: int, least
             view.wins[seat] = 1 / rivals
 
 
-@linked_kernel
-def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
-    """Score the hands and end the deal. With NOBODY as knocker, Knock Rummy's stock has run out."""
-    rules = view.rules
-    counts = view.scores  # each seat's deadwood, until it becomes that seat's payment
-    sets, runs = open_to_layoffs(view, hands, knocker)
-    least = float(WORST)
+@kernel
+def pay(view: ViewStruct, knocker: int, is_big_gin: bool) -> int:
+    """Turn each seat's deadwood, in `view.scores`, into its score, mark the winners, and return the ending."""
+    rules, counts, least = view.rules, view.scores, float(WORST)
     for seat in range(rules.players):
-        counts[seat] = deadwood(hands[seat]) if seat == knocker else value(defend(hands[seat], sets, runs)[1])
         least = min(least, counts[seat])
-        view.known[seat] = hands[seat]
     if rules.is_gin:
         view.wins[_gin_winner(view, counts, knocker)] = 1
     else:
@@ -69,7 +64,7 @@ def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
         ending, bonus = KNOCKED, rules.knock_bonus
     else:
         ending = GIN
-        bonus = rules.big_gin_bonus if count(hands[knocker]) > rules.hand_size else rules.gin_bonus
+        bonus = rules.big_gin_bonus if is_big_gin else rules.gin_bonus
 
     pot = 0.0
     for seat in range(rules.players):
@@ -79,7 +74,18 @@ def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
         pot += paid
     for seat in range(rules.players):
         view.scores[seat] += pot * view.wins[seat]
+    return ending
+
+
+@linked_kernel
+def show_down(view: ViewStruct, hands: np.ndarray, knocker: int) -> None:
+    """Score the hands and end the deal. With NOBODY as knocker, Knock Rummy's stock has run out."""
+    sets, runs = open_to_layoffs(view, hands, knocker)
+    for seat in range(view.rules.players):
+        view.scores[seat] = deadwood(hands[seat]) if seat == knocker else value(defend(hands[seat], sets, runs)[1])
+        view.known[seat] = hands[seat]
+    ending = pay(view, knocker, knocker != NOBODY and count(hands[knocker]) > view.rules.hand_size)
     view.knocker = knocker
-    if rules.is_match:
+    if view.rules.is_match:
         note_habits(view)
     end_hand(view, ending)

@@ -23,6 +23,7 @@ from rummy_env._kernel.layout import (
     TAKE,
     TRUNCATED,
     State,
+    ViewStruct,
     allows,
     discarded_by,
     end_hand,
@@ -95,15 +96,15 @@ def go_out_if_empty(state: State) -> None:
     view = state.live_view
     if view.sizes[view.mover] == 0 and view.table.aim == NO_STEP:
         view.drawn = view.taken = NO_CARD
-        _go_out(state, view.turns)
+        score(state, ending_of(view, view.turns), view.mover)
 
 
 @kernel
-def _go_out(state: State, turn: int) -> None:
-    """Laying a contract and going out at once is usual, so there it is told apart only if it is rewarded."""
-    view, rules = state.live_view, state.live_view.rules
+def ending_of(view: ViewStruct, turn: int) -> int:
+    """The ending if the mover goes out in a turn. With a contract one turn is usual, and noted only if rewarded."""
+    rules = view.rules
     is_noted = not rules.by_contract or rules.one_turn_bonus + rules.one_turn_doubles > 0
-    score(state, ONE_TURN if is_noted and view.first_laid[view.mover] == turn else OUT, view.mover)
+    return ONE_TURN if is_noted and view.first_laid[view.mover] == turn else OUT
 
 
 @kernel
@@ -135,7 +136,7 @@ def _end_turn(state: State) -> None:
         view.requirements[seat].waiting = False
     may_reshuffle = view.reshuffles < rules.reshuffles and view.pile_size > 1
     if view.sizes[seat] == 0:
-        _go_out(state, view.turns - 1)
+        score(state, ending_of(view, view.turns - 1), seat)
     elif view.stock_size == 0 and not may_reshuffle and rules.empty_stock == STOCK_ENDS:
         score(state, STOCK, NOBODY)
     elif out_of_turns(view):
