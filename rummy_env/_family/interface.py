@@ -1,17 +1,17 @@
 """All that shared Python code may ask of a family of games. Compiled code reaches a family through `by_family`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from rummy_env._family.position import ParsedPosition
 from rummy_env._family.view import BaseView, Reader
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.layout import DISCARD
+from rummy_env._kernel.layout import DISCARD, OFF
 from rummy_env._kernel.observing import Slices
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import CardsLike
@@ -65,6 +65,17 @@ class Family(Reader):
     rules_text: Callable[[Rules], Iterable[str]]
     moves_text: Callable[[Rules], Iterable[str]]
     position_text: Callable[[BaseView], Iterable[str]]
+
+    def kernel_rules(self, rules: Rules, melding: str) -> np.ndarray:
+        """An array of one record of rules. An option goes to the field of its own name, with OFF for None."""
+        packed = np.zeros(1, self.view_record["rules"])
+        for option in fields(rules):
+            value = getattr(rules, option.name)
+            if option.name in packed[0].dtype.names and not isinstance(value, tuple):
+                number = get_args(option.type).index(value) if isinstance(value, str) else value
+                packed[option.name] = OFF if number is None else number
+        self.configure(rules, melding, packed[0])
+        return packed
 
     def action(self, view: BaseView, id: int) -> Action:
         """What an id below `action_count` means at this moment, legal or not."""

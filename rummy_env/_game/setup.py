@@ -2,9 +2,9 @@
 
 import mmap
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -79,15 +79,10 @@ def has_kitty(rules: Rules) -> bool:
 
 @lru_cache(maxsize=256)
 def _kernel_rules(setup: Setup) -> np.ndarray:
-    """The kernel's record of rules. An option goes to the field of its own name, with OFF for None."""
+    """The kernel's record of rules, with the pack and the manner of play."""
     rules = setup.rules
-    packed = np.zeros(1, setup.family.view_record["rules"])
+    packed = setup.family.kernel_rules(rules, setup.melding)
     options = packed[0]
-    for option in fields(rules):
-        value = getattr(rules, option.name)
-        if option.name in options.dtype.names and not isinstance(value, tuple):
-            number = get_args(option.type).index(value) if isinstance(value, str) else value
-            options[option.name] = OFF if number is None else number
     options["pack_size"] = len(rules.pack)
     options["pack"][: len(rules.pack)] = [CODES[card] for card in rules.pack]
     options["hand_sizes"][: len(rules._hand_sizes)] = rules._hand_sizes
@@ -97,5 +92,4 @@ def _kernel_rules(setup: Setup) -> np.ndarray:
     options["match_hands"] = match_hands(rules)
     options["first_contract"] = (setup.contract or 1) - 1
     options["contracts"] = 1 if setup.contract else len(rules.contracts) or 1
-    setup.family.configure(rules, setup.melding, options)
     return packed

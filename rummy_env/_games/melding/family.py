@@ -1,6 +1,7 @@
 """The games with a table as shared code sees them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,14 +31,14 @@ def _counted(rules: Rules, melds: tuple[Meld, ...], unmelded: Hand) -> Arrangeme
     return Arrangement(melds, unmelded, sum(options.card_value(rules, card) for card in unmelded))
 
 
-def _blank_view(rules: Rules) -> Struct:
-    view = np.zeros(1, records.VIEW)[0]
-    options.configure(rules, "auto", view["rules"])
-    return view
+@lru_cache
+def _solver_rules(rules: Rules) -> Struct:
+    return FAMILY.kernel_rules(rules, "auto")[0]
 
 
 def _arrange(rules: Rules, cards: Sequence[str], cut: str) -> Arrangement:
-    view = _blank_view(rules)
+    view = np.zeros(1, records.VIEW)[0]
+    view["rules"] = _solver_rules(rules)
     unmelded = cards_in(solver.arrange(view["rules"], multiset_of(cards), view["table"]))
     return _counted(rules, naming.table(view), unmelded)
 
@@ -47,7 +48,7 @@ def _max_meld_value(rules: Rules, cards: Sequence[str], cut: str) -> int:
         return _counted(rules, (), tuple(cards)).deadwood - _arrange(rules, cards, cut).deadwood
     if len(cards) > _MOST_FOR_AN_OPENING:
         raise CardError(f"cannot find the best opening of {len(cards)} cards: the limit is {_MOST_FOR_AN_OPENING}")
-    return solver.max_meld_value(_blank_view(rules)["rules"], multiset_of(cards))
+    return solver.max_meld_value(_solver_rules(rules), multiset_of(cards))
 
 
 def _final_hands(rules: Rules, state: np.ndarray) -> tuple[Arrangement, ...]:

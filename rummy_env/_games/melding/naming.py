@@ -135,7 +135,7 @@ def history(view: Struct) -> Iterator[Event]:
         elif id < ids.SWAP_ON:
             yield Event(seat, Action(f"layoff {played} {id - ids.LAYOFF_ON}"), card)
         elif id == ids.TOOK_DEEP:
-            yield Event(seat, Action(f"take {card}", ids.TAKE_DEEP + CARDS.index(played)), card)
+            yield Event(seat, Action(f"take {card}", ids.TAKE_DEEP + CARDS.index(NAMES[code])), card)
         elif id != RESHUFFLE:
             yield Event(seat, Action(f"swap {card} {id - ids.SWAP_ON}"), card)
     yield from steps

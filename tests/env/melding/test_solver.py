@@ -107,5 +107,7 @@ def test_a_freed_joker_does_not_count_toward_the_opening():
 
 
 def test_too_many_cards_are_refused():
+    with pytest.raises(rummy_env.CardError, match="the limit is 40"):
+        rummy_env.arrange("traditional", rummy_env.rules("traditional").pack[:41])
     with pytest.raises(rummy_env.CardError, match="the limit is 24"):
-        rummy_env.arrange("traditional", rummy_env.rules("traditional").pack[:25])
+        rummy_env.max_meld_value("traditional", rummy_env.rules("traditional").pack[:25])
