@@ -96,7 +96,7 @@ class _RummyGame(pyspiel.Game):
         self.setup = setup = Setup(played, contract=contract)
         info = pyspiel.GameInfo(
             num_distinct_actions=setup.action_count,
-            max_chance_outcomes=len(set(played.pack)),
+            max_chance_outcomes=max(_copies(played.pack)) + 1,
             num_players=played.players,
             min_utility=-_score_bound(played),
             max_utility=_score_bound(played),
@@ -186,7 +186,8 @@ class _State(pyspiel.State):
             raise RummyError(f"chance outcome {card} is not a card that is left in the pack")
         self._pack += bytes([card])
         if len(self._pack) == len(setup.rules.pack):
-            deal = unstacked(setup.rules, setup.rules.players - 1, [_CARDS[card] for card in self._pack])
+            sizes = [setup.rules._hand_sizes[(setup.contract or 1) - 1]] * setup.rules.players
+            deal = unstacked(setup.rules, setup.rules.players - 1, sizes, [_CARDS[card] for card in self._pack])
             seed = zlib.crc32(self._pack)  # for any reshuffles, which so need no chance nodes of their own
             self._world = Game(setup.rules, seed=seed, deal=deal, contract=setup.contract)
 
@@ -258,7 +259,7 @@ for _preset, _game in _GAMES.items():
 def load_game(
     game: GameLike, *, players: int | None = None, features: bool = False, contract: int | None = None
 ) -> Any:
-    """The OpenSpiel game for a preset or a `Rules` object. `contract` counts from 1, and is by default the first."""
+    """The OpenSpiel game for a preset, a file or a `Rules` object. `contract` counts from 1, and is by default 1."""
     played = rules(game, players=players)
     Setup(played, contract=contract)  # refuses a contract that the game lacks
     params = _parameters(played.options) | {"features": features} | ({"contract": contract} if contract else {})

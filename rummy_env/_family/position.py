@@ -77,7 +77,9 @@ class ParsedPosition:
         self.typed, self.rules = position, rules
         self.seats = range(self.rules.players)
         self.hand, self.pile = parse_cards(position.hand), parse_cards(position.pile)
-        self.taken = one_card("taken", position.taken)
+        self.takes_deep = rules.take_discard == "deep"
+        self.all_taken = parse_cards(position.taken or "")
+        self.taken = self.all_taken[0] if self.takes_deep and self.all_taken else one_card("taken", position.taken)
         self.known = [parse_cards(cards) for cards in self._by_seat("known", "")]
         self.melds = [_melds(melds) for melds in self._by_seat("melds", "")]
         self.tabled = [[word.partition("=")[0] for meld in melds for word in meld] for melds in self.melds]
@@ -85,13 +87,11 @@ class ParsedPosition:
         number = whole_number("contract", position.contract, 1, len(rules.contracts)) if rules.contracts else 0
         self.contract = rules.contracts[number - 1] if number else None
         self.dealt = rules._hand_sizes[number - 1]
-        self.takes_deep = rules.take_discard == "deep"
         self.cut = cut_card(self.rules, position.cut)
         owed = enumerate(self._by_seat("dropped", None))
         self.dropped = {seat: whole_number("dropped", points, 0, 10**6) for seat, points in owed if points is not None}
         self.calls = [whole_number("calls", calls, 0, self.rules.may_i_limit) for calls in self._by_seat("calls", 0)]
-        if self.taken:
-            self.known[0].append(self.taken)
+        self.known[0] += self.all_taken
         self.placed = [card for cards in (self.hand, self.pile, *self.known[1:], *self.tabled) for card in cards]
         self.placed += self.cut.split()
         check_supply(self.placed, self.rules.pack)
@@ -205,8 +205,8 @@ class ParsedPosition:
     def _turns(self) -> int:
         """Each turn ends with a discard, which is still in the pile unless somebody has taken it."""
         rules = self.rules
-        discards = len(self.pile) + self.forgotten + bool(self.taken) - rules.upcard + sum(self.calls)
-        picked_up = max(sum(map(len, self.known)) - bool(self.taken) - sum(self.calls), 0)
+        discards = len(self.pile) + self.forgotten + len(self.all_taken) - rules.upcard + sum(self.calls)
+        picked_up = max(sum(map(len, self.known)) - len(self.all_taken) - sum(self.calls), 0)
         turns = estimate = max(max(discards, any(self.melds[1:])) + picked_up, any(self.melds))
         if self.typed.turns is not None:
             turns = whole_number("turns", self.typed.turns, 0, 10**6)
@@ -228,7 +228,7 @@ class ParsedPosition:
         fault = f"it has {turns} turns and {draws} draw{'s' * (draws != 1)} from the stock"
         require(rules.take_discard != "never" or turns <= draws, f"{fault}, and these rules never allow taking")
         # A seat that took the discard in its last turn still holds it, unless it could throw it back or meld it.
-        held = [len(cards) - bool(self.taken and seat == 0) for seat, cards in enumerate(self.known)]
+        held = [len(cards) - len(self.all_taken) * (seat == 0) for seat, cards in enumerate(self.known)]
         last_to_play = [seat for seat in self.seats if seat not in self.dropped][-min(turns, rules.players) :]
         drew = sum(not held[seat] and not self.has_put_down(seat) for seat in last_to_play)
         advice = "give all of the pile or the size of the stock, and the known cards that each seat took from it"

@@ -16,7 +16,7 @@ class Position(TypedPosition):
         pile: every discard in the pile, top last; with `stock`, only those that seat 0 remembers.
         stock: how many cards are in the stock; by default, all that are left over.
         totals: each seat's points before this hand, if it is part of a match.
-        taken: the card that seat 0 has just taken from the pile.
+        taken: the card that seat 0 has just taken from the pile; after a deep take, all of them, deepest first.
         known: the cards that a seat took from the pile and still holds.
         melds: the melds that a seat laid, as they now stand, with `/` between them.
         sizes: how many cards another seat holds; by default, all that are not in its own melds.

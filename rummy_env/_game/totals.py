@@ -61,4 +61,5 @@ def at_score(view: View, totals: TotalsLike) -> View:
     records[0]["totals"][: view.rules.players] = checked_totals(totals, view.rules)
     if not view._setup.match:
         records["hand_number"] = records["contract"]
-    return View(setup, records)
+    scored = View(setup, records)
+    return scored.sample(0).view(view.seat) if view.rules.pool else scored  # in a pool, the totals can forbid a drop

@@ -12,7 +12,7 @@ from pydantic.dataclasses import dataclass
 from rummy_env._base.errors import RulesError, first_problem, quoted, unknown
 from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS
 from rummy_env._rules.game_file import is_game_file, read_game_file
-from rummy_env._rules.presets import GAMES, PRESETS, AllOptions
+from rummy_env._rules.presets import PRESETS, SPECS, AllOptions
 from rummy_env._rules.spec import STRICT_KEYS, GameSpec
 
 _NAME = re.compile(r"\w[\w '\N{RIGHT SINGLE QUOTATION MARK}&+-]{0,59}")  # it goes into headings and file names
@@ -32,7 +32,7 @@ class Rules(AllOptions):
 
     @property
     def spec(self) -> GameSpec:
-        return GAMES[self.game]
+        return SPECS[self.base]
 
     @property
     def family(self) -> str:
@@ -168,15 +168,15 @@ def _preset(name: str) -> Rules:
 
 
 def _make(name: str, base: str, options: dict[str, Any]) -> Rules:
-    game, defaults, _ = PRESETS[base]
+    defaults = PRESETS[base].options
     for option in options.keys() - defaults.keys():
-        if any(spec.has(option) for spec in GAMES.values()):
+        if any(spec.has(option) for spec in SPECS.values()):
             raise RulesError(f"{base} has no option {option!r}; its options are {', '.join(defaults)}")
         raise RulesError(unknown("option", option, defaults))
     options = {key: _plainly(value) if isinstance(value, str) else value for key, value in options.items()}
     if options.get("hand_size", 0) is None:
         del options["hand_size"]
-    values = {**GAMES[game].fixed, **defaults, **options, "name": name, "base": base, "chosen": frozenset(options)}
+    values = {**SPECS[base].fixed, **defaults, **options, "name": name, "base": base, "chosen": frozenset(options)}
     following = {key: values.pop(key) for key in list(values) if key not in options and callable(values[key])}
     try:
         draft = Rules(**{"hand_size": 3, **values})  # from which the defaults that follow other options are worked out

@@ -7,7 +7,8 @@ from rummy_env._games.indian import presets as indian
 from rummy_env._games.knocking import presets as knocking
 from rummy_env._games.melding import presets as melding
 
-GAMES = {spec.name: spec for spec in (*knocking.GAMES, *melding.GAMES, *indian.GAMES)}
+SPECS = {preset: spec for spec in (*knocking.GAMES, *melding.GAMES, *indian.GAMES) for preset in spec.presets}
+GAMES = {spec.name: spec for spec in SPECS.values()}  # the specs of one game differ only in presets and table sizes
 
 
 class AllOptions(indian.IndianOptions, melding.MeldingOptions, knocking.KnockingOptions):
@@ -21,9 +22,4 @@ class Preset(NamedTuple):
 
 
 FAMILIES = tuple(dict.fromkeys(spec.family for spec in GAMES.values()))
-PRESETS = {
-    name: Preset(game, spec.usual_options[name], about)
-    for game, spec in GAMES.items()
-    for name, (about, _) in spec.presets.items()
-}
-PLAYERS = {game: spec.players for game, spec in GAMES.items()}
+PRESETS = {name: Preset(spec.name, spec.usual_options[name], spec.presets[name][0]) for name, spec in SPECS.items()}

@@ -14,7 +14,7 @@ QUICK = {"search": "search:samples=2"}
 def tables(agent):
     """Each preset that the agent plays, at its usual size and its largest."""
     for preset in rummy_env.games():
-        for players in (None, 2 if preset == "gin-tiny" else rummy_env.rules(preset).spec.players[1]):
+        for players in (None, rummy_env.rules(preset).spec.players[1]):
             try:
                 agent.bind(rules := rummy_env.rules(preset, players=players))
             except AgentError:

@@ -62,8 +62,7 @@ def test_it_reads_the_same_however_it_was_saved_or_typed(saved, text):
 def test_a_printed_game_reads_back_and_still_follows_the_size_of_the_table(saved, game):
     file, most = saved(game_toml(rules(game))), rules(game).spec.players[1]
     assert rules(file) == rules(game)
-    if game != "gin-tiny":
-        assert rules(file, players=most) == rules(game, players=most)
+    assert rules(file, players=most) == rules(game, players=most)
 
 
 def test_what_was_chosen_is_printed_as_set(saved):

@@ -13,7 +13,7 @@ ELEVEN, THIRTEEN = f"{TEN} QD", f"{TEN} QD 5S 6D"
 SETS = "4C 4D 4H / 5C 5D 5H"
 
 
-def typed(view):
+def typed(view, pile_before=()):
     """What a player at seat 0 would type, looking at the table."""
     details, seats, last = view.details, range(view.rules.players), view.history[-1] if view.history else None
     owners = details.get("meld_owners", ())
@@ -24,13 +24,17 @@ def typed(view):
         },
         "known": {seat: list(view.known[seat]) for seat in seats},
     }
-    taken = next((event.card for event in view.history[-1:] if event.action == "take"), None)
-    if taken:
-        told["known"][0].remove(taken)
+    taken = last.card if last and last.action.kind == "take" else None
+    if taken and last.action.card:
+        taken = " ".join(pile_before[len(view.discard_pile) :])
+    for card in (taken or "").split():
+        told["known"][0].remove(card)
     if view.contract:
         told["calls"] = {seat: view.rules.may_i_limit - details["calls_left"][seat] for seat in seats}
         told |= {"contract": int(view._record["contract"]) + 1, "phase": view.phase, "caller": details.get("caller")}
         told["discarder"] = int(view._record["discarder"]) if view.phase in ("kentucky", "may-i") else None
+    if view.rules.take_discard == "deep":
+        told["phase"] = view.phase
     if view.rules.oklahoma:
         told["upcard"] = (view.history[0].card if last else view.discard_pile[0]) or None
     sizes = dict(enumerate(view.hand_sizes))
@@ -61,11 +65,16 @@ def moves(view):
         rules("kalooki-51", reshuffles=0),
         rules("kalooki-40-standard", reshuffles=0),
         rules("kentucky"),
+        rules("gin-tiny", turn_limit=20),
+        rules("basic", reshuffles=0),
+        rules("rummy-500", players=3),
+        rules("contract-rummy", reshuffles=0),
+        rules("romme", reshuffles=0),
     ],
     ids=lambda played: played.name,
 )
 def test_positions_of_real_play_are_read_alike(played):
-    checked = 0
+    checked, pile = 0, ()
     for seed in range(6):
         game = Game(played, seed=seed, contract=seed + 1 if played.contracts else None)
         player = rummy_agents.make("greedy").bind(played, seed=seed)
@@ -73,14 +82,16 @@ def test_positions_of_real_play_are_read_alike(played):
             view = game.view()
             # Only the history tells of a lay-down in this turn, or of a discard that is no longer on offer.
             if view.seat == 0 and view.legal_actions() != ["draw"] and not just_laid(view):
-                posed = typed(view).view()
+                posed = typed(view, pile).view()
                 for fact in ("phase", "hand", "known", "hand_sizes", "stock_size", "discard_pile"):
                     assert getattr(posed, fact) == getattr(view, fact)
                 assert (sorted(posed.table), moves(posed)) == (sorted(view.table), moves(view))
                 assert posed.details.get("knock_limit") == view.details.get("knock_limit")
                 assert every_card(posed.sample(seed)) == every_card(game)
                 checked += 1
-            game.play(player.act(view))
+            deep_takes = [action for action in view.legal_actions() if action.kind == "take" and action.card]
+            pile = view.discard_pile
+            game.play(deep_takes[0] if deep_takes else player.act(view))
     assert checked > 5
 
 

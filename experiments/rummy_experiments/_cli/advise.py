@@ -26,7 +26,7 @@ def advise(
         str | None, _typed("The discard pile, top last: all of it, unless you give --stock.", "CARDS")
     ] = None,
     stock: Annotated[int | None, _typed("How many cards are left in the stock.", "N")] = None,
-    taken: Annotated[str | None, _typed("The card that you have just taken from the pile.", "CARD")] = None,
+    taken: Annotated[str | None, _typed("What you have just taken from the pile, deepest first.", "CARDS")] = None,
     known: Annotated[list[str] | None, _typed("What a seat took from the pile and still holds.", "SEAT:CARDS")] = None,
     melds: Annotated[
         list[str] | None, _typed("A seat's melds as they now stand, with / between.", "SEAT:MELDS")

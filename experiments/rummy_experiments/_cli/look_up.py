@@ -14,9 +14,9 @@ Cut = Annotated[str | None, typer.Option(metavar="CARD", help="In Indian Rummy, 
 @app.command(rich_help_panel=LOOK_UP)
 def games(as_json: AsJson = False) -> None:
     """List the games."""
-    from rummy_env._rules.presets import GAMES, PRESETS
+    from rummy_env._rules.presets import PRESETS, SPECS
 
-    found = [(name, GAMES[game].players, about) for name, (game, _, about) in PRESETS.items()]
+    found = [(name, SPECS[name].players, about) for name, (_, _, about) in PRESETS.items()]
     if as_json:
         print_json([{"name": name, "players": players, "about": about} for name, players, about in found])
     else:

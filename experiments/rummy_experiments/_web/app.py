@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._rules.options import may_be_unset, option_schemas
-from rummy_env._rules.presets import GAMES, PRESETS
+from rummy_env._rules.presets import PRESETS, SPECS
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
@@ -40,8 +40,8 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
     @app.get("/api/lobby")
     def lobby() -> Json:
         presets = [
-            {"name": name, "about": about, "players": GAMES[game].players, "usual": options["players"]}
-            for name, (game, options, about) in PRESETS.items()
+            {"name": name, "about": about, "players": SPECS[name].players, "usual": options["players"]}
+            for name, (_, options, about) in PRESETS.items()
         ]
         held = {"open": open_games.listing(), "replays": replay_store.listing(), "empty": replay_store.empty}
         return {"games": presets, "options": option_schemas(), **held}

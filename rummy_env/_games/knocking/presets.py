@@ -98,8 +98,13 @@ GAMES = (
             "gin": ("Gin Rummy: knock with under 10 deadwood", _GIN),
             "gin-standard": ("Gin by the common rules, as in the EAAI-21 challenge", _GIN_STANDARD),
             "gin-oklahoma": ("Gin in which the first up-card sets the knock limit", _GIN_STANDARD | {"oklahoma": True}),
-            "gin-tiny": ("Gin with so few cards that a best response can be found exactly", _GIN_TINY),
         },
+    ),
+    _game(
+        "gin",
+        players=(2, 3),
+        check=_check_gin,
+        presets={"gin-tiny": ("Gin with so few cards that a best response can be found exactly", _GIN_TINY)},
     ),
     _game(
         "knock",

@@ -24,7 +24,7 @@ def write(parsed: ParsedPosition, record: Struct) -> str:
     for seat in parsed.seats:
         record["calls"][seat] = parsed.calls[seat]
         _lay(parsed, record, seat)
-    if parsed.taken and rules.take_discard == "to-meld":
+    if parsed.taken and (rules.take_discard == "to-meld" or len(parsed.all_taken) > 1):
         requirement = record["requirements"][0]
         requirement["card"] = CODES[parsed.taken]
         able = can_lay_down(record["rules"], record["table"], requirement, multiset_of(parsed.hand))

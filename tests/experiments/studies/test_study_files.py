@@ -93,7 +93,7 @@ def test_agents_are_found_beside_the_file(saved, tmp_path):
         ("= 20", "20", "it is not valid TOML: Expected '=' after a key in a key/value pair (at line 4, column 7)"),
         pytest.param("20", "9" * 5_000, "it is not valid TOML", id="long number"),
         pytest.param("20", "[" * 5_000, "it is not valid TOML", id="deep list"),
-        pytest.param("seed", "#" * 2**20, "a study file is limited to 1 MB", id="large"),
+        pytest.param("seed", "#" * 2**20, "the file is limited to 1 MB", id="large"),
     ],
 )
 def test_a_mistake_is_named_with_its_key_before_any_hand(saved, rummy, tmp_path, old, new, message):

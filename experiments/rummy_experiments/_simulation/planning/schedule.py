@@ -22,7 +22,6 @@ from rummy_env._base.errors import RulesError, RummyError
 from rummy_env._game.setup import Setup, match_hands
 from rummy_env._game.totals import TotalsLike, checked_totals
 from rummy_env._rules.options import GameLike, Rules, named_rules, rules
-from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._options.models import MAX_GAMES, OnIllegal
 
 AgentsLike: TypeAlias = Sequence[AgentLike] | Mapping[str, AgentLike]
@@ -181,7 +180,7 @@ def rules_for(game: GameLike, agents: int, players: int | None) -> Rules:
     played = rules(game, players=players)
     if agents < 2:
         raise RulesError(f"a table needs at least two agents, not {agents}")
-    if "players" not in played.chosen and not agents == 2 < PLAYERS[played.game][0]:
+    if "players" not in played.chosen and not agents == 2 < played.spec.players[0]:
         played = rules(played, players=agents)
     if agents not in (2, played.players):
         raise RulesError(f"{agents} agents cannot fill {played.players} seats: give one for each seat, or just two")

@@ -15,7 +15,6 @@ from pydantic import PositiveInt, TypeAdapter, field_validator
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._game.setup import has_kitty
 from rummy_env._rules.options import rules
-from rummy_env._rules.presets import PLAYERS
 from rummy_experiments._options.models import StakesOptions
 from rummy_experiments._simulation.planning.rule_flags import key_values, once_each
 from rummy_experiments._simulation.planning.schedule import plan
@@ -93,7 +92,7 @@ class Stakes(StakesOptions, Contest):
             self._check_company(round)
 
     def _check_company(self, round: int) -> None:
-        company, (fewest, most) = self._company(round), PLAYERS[self.played.game]
+        company, (fewest, most) = self._company(round), self.played.spec.players
         most = self.played.players if "players" in self.played.chosen else most
         if not fewest <= len(company) <= most:
             key = "agents" if round == 1 else "joins" if len(company) > most else "leaves"
@@ -110,7 +109,7 @@ class Stakes(StakesOptions, Contest):
         while round <= self.rounds:
             until = next(change for change in changes if change > round)
             company = [agent for agent in self._company(round) if agent not in accounts.gone]
-            enough = len(company) >= PLAYERS[self.played.game][0]
+            enough = len(company) >= self.played.spec.players[0]
             round = self._sit(runner, accounts, company, range(round, until)) if enough else until
         return self._findings(accounts)
 
