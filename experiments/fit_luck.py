@@ -68,6 +68,10 @@ RECIPES = {
         _MELDERS,
     ),
     "kentucky": Recipe(400, [("kentucky", players) for players in (4, 4, 3, 4, 4, 6)], _MELDERS),
+    "basic": Recipe(600, [("basic", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
+    "rummy-500": Recipe(600, [("rummy-500", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
+    "contract-rummy": Recipe(300, [("contract-rummy", players) for players in (4, 4, 3, 4, 5)], _MELDERS),
+    "romme": Recipe(600, [("romme", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
     "indian": Recipe(600, [("indian", players) for players in (2, 2, 3, 2, 4, 2, 6)], _MELDERS),
 }
 

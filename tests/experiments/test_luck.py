@@ -29,7 +29,7 @@ def test_in_gin_it_needs_fewer_hands_and_changes_nothing_else():
     assert "adjusted_score" not in plain.summary
 
 
-@pytest.mark.parametrize("name", ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"])
+@pytest.mark.parametrize("name", ["gin", "knock", "traditional", "kalooki-51", "kentucky", "rummy-500", "indian"])
 def test_luck_has_mean_zero_even_if_the_network_is_nonsense(name, monkeypatch):
     rules, rng = rummy_env.rules(name), np.random.default_rng(0)
     nonsense = Network(rng.normal(0.02, 0.3, layer.shape) for layer in shipped_network(rules.game).layers)
@@ -39,7 +39,7 @@ def test_luck_has_mean_zero_even_if_the_network_is_nonsense(name, monkeypatch):
     assert 0 < abs(by_deal.mean()) < 3.5 * by_deal.sem()
 
 
-@pytest.mark.parametrize("name", ["gin", "traditional", "kentucky", "indian"])
+@pytest.mark.parametrize("name", ["gin", "traditional", "kentucky", "rummy-500", "contract-rummy", "indian"])
 def test_a_record_has_the_luck_that_its_simulation_measured(name):
     rules = rummy_env.rules(name)
     result = simulate(rules, ["random", "greedy"], hands=4, players=rules.players, seed=2, luck=True)

@@ -115,7 +115,7 @@ def features_for(beliefs: Any, card: Card) -> tuple[int, ...]:
         _SHOWN + beliefs.turn * 8 + min(beliefs.shown, 7),
         _LAST + beliefs.last * 14 + rank,
         _BEFORE_LAST + beliefs.before_last * 14 + rank,
-        _SIZE + beliefs.hidden,
+        _SIZE + min(beliefs.hidden, 31),
     )
 
 

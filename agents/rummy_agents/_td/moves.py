@@ -21,8 +21,8 @@ UTILITY, POINTS, EQUITY_GAIN = range(RESULTS)
 OUTPUTS = 16  # an output's number is `HEADS * result + head`, and the spare ones fill a vector
 
 NO_MOVE = -1
-_MOST_POSITIONS = 60  # a full hand's discards, with and without laying down, and a few partial lay-downs
-_MOST_MOVES = 128
+_MOST_POSITIONS = 160  # a full hand's discards, with and without laying down, and a few partial lay-downs
+_MOST_MOVES = 256
 
 MOVES = np.dtype(
     [

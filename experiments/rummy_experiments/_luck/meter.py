@@ -66,7 +66,7 @@ def shipped_network(game: str) -> Network:
 
 
 def is_zero_sum(rules: Rules) -> bool:
-    return not rules.contracts
+    return rules.scoring == "pay-winner"
 
 
 def make_meter(rules: Rules, seed: int = 0) -> Meter:

@@ -9,6 +9,7 @@ from rummy_experiments import simulate
 from tests.env.melding.positions import Position
 
 GAMES = ["traditional", "kalooki-51", "kalooki-40", "kalooki-40-standard", "kentucky"]
+NEW_TABLES = [("basic", 2), ("rummy-500", 2), ("contract-rummy", 3), ("contract-rummy", 4), ("romme", 2)]
 
 
 def move(agent, game):
@@ -21,6 +22,25 @@ def test_the_better_agent_wins(game, agents):
     result = simulate(game, agents, players=4, hands=1200, seed=7, workers=1)
     assert result.difference(0, 1).low > 0
     assert result.endings["truncated"] == 0
+
+
+@pytest.mark.parametrize(("game", "players"), NEW_TABLES)
+def test_the_planner_beats_greedy_at_the_smallest_and_the_usual_table(game, players):
+    result = simulate(game, ["planner", "greedy"], players=players, hands=600, seed=7, workers=1)
+    assert result.difference(0, 1).low > 0
+    assert result.endings["truncated"] == 0
+
+
+@pytest.mark.parametrize("agent", ["greedy", "planner", "champion"])
+def test_a_deep_take_that_melds_much_is_made(agent):
+    view = rummy_env.Position(rules("rummy-500", players=3), "KS KD QH 2C 5D 7S 9C", pile="3H KC QS QD").view()
+    assert rummy_agents.make(agent).bind(view.rules).act(view) == "take KC"
+
+
+@pytest.mark.parametrize("agent", ["greedy", "planner"])
+def test_wild_cards_with_nowhere_to_go_are_not_passed_round(agent):
+    view = rummy_env.Position(rules("romme", opening=0, hand_size=3), "JK JK JK", pile="JK").view()
+    assert rummy_agents.make(agent).bind(view.rules).act(view) == "draw"
 
 
 @pytest.mark.parametrize("agent", ["greedy", "planner"])

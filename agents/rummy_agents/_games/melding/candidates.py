@@ -7,30 +7,39 @@ the discard of each card that it leaves loose, whether the player lays down firs
 import math
 from typing import Any
 
+from rummy_agents._games.melding.deep_takes import deep_takes, taken_down_to
 from rummy_agents._games.melding.feature_layout import LAYOUT, lay_out
 from rummy_agents._games.melding.features import encode
 from rummy_agents._games.melding.greedy import leave_it
-from rummy_agents._games.melding.planner_kentucky import best_call
+from rummy_agents._games.melding.planner_contracts import best_call
 from rummy_agents._games.melding.situation import encode_situation
 from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move, best_move
 from rummy_env._games.melding.contracts import cards_short
-from rummy_env._games.melding.kernel.actions import LAY_DOWN, MAY_I
+from rummy_env._games.melding.kernel.actions import LAY_DOWN, MAY_I, NO_STEP, take_deep
 from rummy_env._games.melding.kernel.partial import lay_down_keeping, without_kept
 from rummy_env._games.melding.kernel.requirements import has_opened
-from rummy_env._games.melding.kernel.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
-from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, Cards, count, each, has, only, without
+from rummy_env._games.melding.kernel.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_ANY_DEPTH, TAKE_TO_MELD
+from rummy_env._games.melding.measures import dearest, paired
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, PACK, Card, Cards, count, each, has, only, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
-from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
+from rummy_env._kernel.layout import PASS, PAY_WINNER, TABLED, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of
+from rummy_env._rules.limits import MAX_HELD_MELDING
 
 _WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must lack a discard
 _RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and another will do
+_TRIED_AFTER_DEEP_TAKES = 32  # discards in all. The one to make is chosen afresh, once the cards are in hand.
+_TRIED_AFTER_EACH = 4
 
 
 @kernel
 def typical_score(view: ViewStruct) -> float:
-    return 70.0 if view.rules.by_contract else 45 * math.sqrt(view.rules.players - 1)
+    rules = view.rules
+    if rules.scoring == TABLED:
+        return 70.0
+    undoubled = 45 * math.sqrt(rules.players - 1) if rules.scoring == PAY_WINNER else 30.0
+    return undoubled * (1.5 if rules.one_turn_doubles else 1.0)
 
 
 @kernel
@@ -46,11 +55,23 @@ def _worth_throwing(view: ViewStruct, layout: Struct, allowed: Cards) -> Cards:
 
 
 @kernel
-def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int, taken: Card) -> None:
-    """Laying down, with each discard that could follow."""
+def _likeliest(view: ViewStruct, layout: Struct, throws: Cards, most: int) -> Cards:
+    """So many of these discards: the dearest, taking first those that have no partner."""
+    lone, chosen = ~paired(view.rules, layout.loose.once) | layout.loose.twice, NO_CARDS
+    for _ in range(most if count(throws) > most else 0):
+        chosen |= only(dearest(view.rules, throws & ~chosen & lone or throws & ~chosen))
+    return chosen or throws
+
+
+@kernel
+def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int, taken: Card, most: int) -> None:
+    """Laying down, with each discard that could follow, up to so many."""
     left = distinct(load(layout.loose))
     allowed = left if taken == NO_CARD or view.rules.rediscard else without(left, taken) or left
-    for card in each(_worth_throwing(view, layout, allowed)):
+    if not left:
+        encode(view, moves, layout, NO_CARD, True, False)
+        add_move(moves, action, PLAYING_ON, False)
+    for card in each(_likeliest(view, layout, _worth_throwing(view, layout, allowed), most)):
         encode(view, moves, layout, card, True, False)
         add_move(moves, action, PLAYING_ON, count(allowed) > 1)
 
@@ -59,10 +80,10 @@ def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int,
 def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allowed: Cards, everything: bool) -> None:
     """The ways to finish the turn with this hand. Before the pick-up, each of them is a reason to take the card."""
     layout, taking = scratch(LAYOUT), view.phase != DISCARDING
-    lay_out(view, hand, layout, True)
+    lay_out(view, hand, layout, True, NO_CARD)
     if layout.can_lay_down and (taking or allows(view, LAY_DOWN)):
-        _list_laying_down(view, moves, layout, TAKE if taking else LAY_DOWN, taken)
-        if not everything and (view.rules.by_contract or size_of(load(layout.loose)) == 1):
+        _list_laying_down(view, moves, layout, TAKE if taking else LAY_DOWN, taken, MAX_HELD_MELDING)
+        if not everything and (view.rules.by_contract or size_of(load(layout.loose)) <= 1):
             return
     throws = distinct(load(layout.loose)) & allowed if everything else _worth_throwing(view, layout, allowed)
     for card in each(throws):
@@ -70,9 +91,26 @@ def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allow
         add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
     if everything or not moves.count or not (throws or layout.can_lay_down):
         for card in each(allowed & ~throws):
-            lay_out(view, minus(hand, card), layout, False)
+            lay_out(view, minus(hand, card), layout, False, NO_CARD)
             encode(view, moves, layout, card, False, False)
             add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
+
+
+@kernel
+def _list_deep_takes(view: ViewStruct, moves: Any) -> None:
+    layout, cards = scratch(LAYOUT), deep_takes(view)
+    most = min(max(_TRIED_AFTER_DEEP_TAKES // max(count(cards), 1), 1), _TRIED_AFTER_EACH)
+    for card in each(cards):
+        lay_out(view, taken_down_to(view, card)[0], layout, True, card)
+        _list_laying_down(view, moves, layout, take_deep(card), card, most)
+
+
+@kernel
+def _trust_the_pile(view: ViewStruct, moves: Any) -> None:
+    """Beliefs judge only the hand and the top discard. Take it that the next player wants no deeper card."""
+    for card in each(~distinct(load(view.hand)) & (PACK | only(JOKER))):
+        if card != top_of_pile(view):
+            moves.beliefs.wants[card] = moves.beliefs.extends[card] = 0
 
 
 @kernel
@@ -87,13 +125,13 @@ def _is_promising(view: ViewStruct, layout: Struct, card: Card) -> bool:
 def _list_answers(view: ViewStruct, moves: Any, everything: bool) -> None:
     """What to do about the card on top of the pile."""
     layout, hand, top = scratch(LAYOUT), load(view.hand), top_of_pile(view)
-    lay_out(view, hand, layout, False)
+    lay_out(view, hand, layout, False, NO_CARD)
     encode(view, moves, layout, NO_CARD, False, False)
     if view.phase == MAY_I_ASKED:
         add_move(moves, PASS, WAITING, False)
         must_buy = not has_opened(view.requirements[view.seat]) and cards_short(view) > 0
         if everything or must_buy or _is_promising(view, layout, top):
-            lay_out(view, plus(hand, top), layout, False)
+            lay_out(view, plus(hand, top), layout, False, NO_CARD)
             encode(view, moves, layout, NO_CARD, False, True)
             add_move(moves, MAY_I, WAITING, False)
     else:
@@ -101,15 +139,16 @@ def _list_answers(view: ViewStruct, moves: Any, everything: bool) -> None:
         if allows(view, TAKE) and (everything or _is_promising(view, layout, top)):
             allowed = 0 if view.rules.take_discard == TAKE_TO_MELD else without(distinct(hand), top)
             _list_turns(view, moves, plus(hand, top), top, allowed, False)
+        _list_deep_takes(view, moves)
 
 
 @kernel
 def _list_as_alike(view: ViewStruct, moves: Any, first: int, everything: bool) -> None:
-    """For moments with nothing to weigh: a Kentucky call is always made, and a begun lay-down is finished."""
+    """For moments with nothing to weigh: a table call is answered by rule, and a begun meld is finished."""
     layout = scratch(LAYOUT)
-    lay_out(view, load(view.hand), layout, False)
+    lay_out(view, load(view.hand), layout, False, NO_CARD)
     if view.phase == KENTUCKY_ASKED:
-        if everything:
+        if everything and first != PASS:
             encode(view, moves, layout, NO_CARD, False, False)
             add_move(moves, PASS, WAITING, False)
         layout.banked += view.rules.values[top_of_pile(view)]
@@ -127,11 +166,13 @@ def obvious_move(view: ViewStruct) -> int:
 @kernel
 def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
     encode_situation(view, moves)
+    if view.rules.take_discard == TAKE_ANY_DEPTH:
+        _trust_the_pile(view, moves)
     if view.phase == KENTUCKY_ASKED:
         _list_as_alike(view, moves, best_call(view), everything)
     elif view.phase != DISCARDING:
         _list_answers(view, moves, everything)
-    elif view.discardable:
+    elif view.table.aim == NO_STEP:
         _list_turns(view, moves, load(view.hand), view.taken, view.discardable, everything)
     else:
         _list_as_alike(view, moves, view.legal[0], everything)
@@ -141,7 +182,7 @@ def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
 def list_variations(view: ViewStruct, moves: Any) -> None:
     """Laying down only a part: keeping the lay-offs, the last meld or a wild card. Each has the best move's discard.
 
-    Cards score when they reach the table in Kentucky, so there is no reason to keep them there.
+    A contract is laid whole, and no melds follow it, so there nothing is kept.
     """
     rules, hand = view.rules, load(view.hand)
     if (
@@ -154,14 +195,14 @@ def list_variations(view: ViewStruct, moves: Any) -> None:
         return
     layout, part = scratch(LAYOUT), scratch(LAYOUT)
     thrown = moves.discards[moves.leads_to[best_move(moves, NO_MOVE)]]
-    lay_out(view, hand, layout, True)
+    lay_out(view, hand, layout, True, NO_CARD)
     loose = load(layout.loose)
-    if size_of(loose) == 1 or not has(distinct(loose), thrown):
+    if size_of(loose) <= 1 or not has(distinct(loose), thrown):
         return
     wild = only(JOKER) if hand.jokers > loose.jokers else NO_CARDS
     for kept in (layout.laid_off, layout.last_meld, wild & ~layout.laid_off):
         if kept and not kept & ~distinct(hand):
-            lay_out(view, without_kept(hand, kept), part, True)
+            lay_out(view, without_kept(hand, kept), part, True, NO_CARD)
             if part.can_lay_down and load(part.loose) == loose:
                 layout.kept, layout.exposed = kept, part.fitting
                 encode(view, moves, layout, thrown, True, False)

@@ -11,8 +11,14 @@ from rummy_agents._games.melding.greedy import GREEDY
 from rummy_agents._games.melding.planner import PLANNER
 from rummy_env._games.melding.kernel.state import STATE
 from rummy_env._rules.options import Rules
+from rummy_env._rules.spec import ANY_WILDS
 
 _MOST_MELDS, _MOST_CARDS, _MOST_WILDS = 4, 15, 4  # in a contract that training draws
+_SELDOM: list[tuple[str, float, list[Any]]] = [  # each with the chance that it is set, and its values
+    ("min_run", 0.12, [3, 4, 4, 5]),
+    ("low_value", 0.15, [None, 5]),
+    ("low_ace_value", 0.15, [None, 1, 5]),
+]
 
 
 def _any_contract(rng: np.random.Generator) -> dict[str, Any]:
@@ -20,19 +26,27 @@ def _any_contract(rng: np.random.Generator) -> dict[str, Any]:
         is_run = rng.random(rng.integers(1, _MOST_MELDS + 1)) < 0.5
         sizes = 2 + np.minimum(rng.geometric(np.where(is_run, 0.35, 0.75)), 11)
         if sizes.sum() <= _MOST_CARDS:
-            wilds = {"wilds": int(rng.integers(_MOST_WILDS + 1)), "per_meld": bool(rng.random() < 0.3)}
-            return {"sets": sizes[~is_run].tolist(), "runs": sizes[is_run].tolist()} | wilds
+            wilds = ANY_WILDS if rng.random() < 0.3 else int(rng.integers(_MOST_WILDS + 1))
+            ways = {"wilds": wilds, "per_meld": bool(rng.random() < 0.3), "whole_hand": bool(rng.random() < 0.05)}
+            return {"sets": sizes[~is_run].tolist(), "runs": sizes[is_run].tolist()} | ways
 
 
-def _any_contracts(preset: Rules, rng: np.random.Generator) -> dict[str, Any]:
-    return {"contracts": [_any_contract(rng) for _ in range(4)]} if preset.contracts and rng.random() < 0.6 else {}
+def _other_options(preset: Rules, rng: np.random.Generator) -> dict[str, Any]:
+    """Contracts, and the options that are most often off."""
+    options: dict[str, Any] = {}
+    if rng.random() < (0.6 if preset.contracts else 0.08):
+        options = {"contracts": [_any_contract(rng) for _ in range(4)], "opening": 0}
+    for name, chance, values in _SELDOM:
+        if rng.random() < chance:
+            options[name] = values[rng.integers(len(values))]
+    return options
 
 
 def _measures(rules: Rules) -> list[tuple[str, int]]:
     found = []
     for contract in rules.contracts:
-        sizes = contract.sets + contract.runs
-        found += [("contract_melds", len(sizes)), ("contract_cards", sum(sizes)), ("contract_wilds", contract.wilds)]
+        sizes, wilds = contract.sets + contract.runs, min(contract.wilds, _MOST_WILDS)  # more are as good as any
+        found += [("contract_melds", len(sizes)), ("contract_cards", sum(sizes)), ("contract_wilds", wilds)]
     return found
 
 
@@ -44,11 +58,25 @@ FAMILY = AgentFamily(
     master={"worlds": 0, "margin": 0.04},
     opponents=lambda rules: {"greedy": 1, "planner": 5},
     option_ranges={
+        "packs": [1, 3],
+        "jokers": [0, 8],
+        "upcard": [False, True],
         "ace": ["low", "high", "either"],
+        "ace_value": [1, 25],
+        "repeat_suits": [False, True],
+        "runs_may_touch": [False, True],
+        "lay_off": ["any", "opened", "next-turn"],
+        "swaps": ["never", "keep", "replay"],
+        "swap_from_sets": [False, True],
+        "table_call": [False, True],
+        "last_discard": [False, True],
+        "empty_stock": ["ends", "take-or-pass"],
+        "scoring": ["pay-winner", "tabled", "penalty"],
+        "one_turn_doubles": [False, True],
         "one_turn_bonus": [0, 100],
         "opening": [0, 70],
         "joker_penalty": [0, 60],
-        "take_discard": ["free", "to-meld", "never"],
+        "take_discard": ["free", "to-meld", "never", "deep"],
         "wild_deuces": [False, True],
         "may_i_limit": [0, 5],
         "contract_melds": [1, _MOST_MELDS],
@@ -56,6 +84,6 @@ FAMILY = AgentFamily(
         "contract_wilds": [0, _MOST_WILDS],
     },
     preset_weights={"kalooki-40-standard": 0.4, "kentucky": 1.6},
-    other_options=_any_contracts,
+    other_options=_other_options,
     measures=_measures,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy_agents._games.melding.prospects import PROSPECTS, weigh
+from rummy_agents._games.melding.prospects import PROSPECTS, contract_to_make, weigh
 from rummy_env._games.melding.kernel.actions import ADD, END_MELD, SWAP_ON
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
@@ -10,12 +10,12 @@ from rummy_env._games.melding.kernel.solver import STEPS, arrange, best_turn
 from rummy_env._games.melding.kernel.state import DISCARDING
 from rummy_env._games.melding.kernel.table import DRAFTING, TABLE, card_in, layoffs, make_step, swaps, target
 from rummy_env._games.melding.measures import outs, partners
-from rummy_env._kernel.cards import NO_CARDS, PACK, each, only
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Card, each, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, top_of_pile
-from rummy_env._kernel.multisets import MULTISET, Multiset, plus, store
+from rummy_env._kernel.multisets import MULTISET, Multiset, plus, size_of, store
 
 _LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
 
@@ -37,6 +37,7 @@ LAYOUT = struct(
     lendable=np.int64,  # melded in the hand, but not needed by their melds
     company=np.int64,  # the cards that could one day join the loose or lendable ones
     weighed=np.int64,  # whether there is a contract to make, and `prospects` holds the chances of it
+    contract=REQUIREMENT,
     prospects=PROSPECTS,
 )
 
@@ -72,15 +73,17 @@ def _note_step(table: Struct, first_own: int, step: int, layout: Struct) -> None
 
 
 @kernel
-def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> None:
+def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool, owed: Card) -> None:
+    """Fill a layout. `owed` is a card from the pile that would have to reach the table, or NO_CARD."""
     rules, table, requirement, steps = view.rules, scratch(TABLE), scratch(REQUIREMENT), scratch(STEPS)
     layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
     layout.kept = layout.laid_off = layout.last_meld = NO_CARDS
     layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
     copy(view.requirements[view.seat], requirement)
+    if owed != NO_CARD:
+        requirement.card = owed
     loose = best_turn(rules, view.table, requirement, hand, steps)
     layout.can_lay_down = steps.length > 0
-    layout.weighed = rules.by_contract and not layout.can_lay_down and not has_opened(requirement)
     if layout.can_lay_down:
         copy(view.table, table)
         rest = hand
@@ -91,17 +94,19 @@ def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool) -> Non
         layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
     else:
         _note_table(view, view.table, view.table.meld_count, layout)
-        if layout.weighed:
-            unseen = unseen_cards(view)
-            if not drew and view.phase != DISCARDING:
-                unseen = plus(unseen, top_of_pile(view))
-            weigh(rules, requirement, hand, unseen, _LUCK, layout.prospects)
-        elif requirement.points > 0:
+        if requirement.points > 0:
             loose, layout.shortfall = arrange(rules, hand, table), requirement.points
             for at in range(table.meld_count):
                 layout.shortfall -= points_of(table.melds[at])
             layout.shortfall = max(layout.shortfall, 1)
             _note_table(view, table, 0, layout)
+    layout.weighed = rules.by_contract and not has_opened(requirement)
+    if layout.weighed:
+        unseen = unseen_cards(view)
+        if not drew and view.phase != DISCARDING:
+            unseen = plus(unseen, top_of_pile(view))
+        contract = contract_to_make(requirement, size_of(loose) + (not drew), layout.contract)
+        weigh(rules, contract, loose, unseen, _LUCK, layout.prospects)
     layout.fitting |= layout.freeing
     layout.exposed = layout.fitting
     layout.company = layout.second | outs(rules, hand.once)

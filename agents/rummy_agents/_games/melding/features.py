@@ -33,7 +33,7 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.layout import ViewStruct, left_of
+from rummy_env._kernel.layout import TABLED, ViewStruct, left_of
 from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of, value_of, within
 
 _CONTRACT, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "contract ranks detail")
@@ -135,7 +135,7 @@ def _encode_contract(
     view: ViewStruct, moves: Any, layout: Struct, hand: Multiset, thrown: Card, buying: bool, row: np.ndarray
 ) -> None:
     """The way to the contract, if it is still to be made."""
-    rules, requirement, prospects = view.rules, view.requirements[view.seat], layout.prospects
+    rules, requirement, prospects = view.rules, layout.contract, layout.prospects
     whole = rules.requirements[view.contract]
     calls_left = rules.may_i_limit - view.calls[view.seat] - buying
     at = write_features(
@@ -236,7 +236,7 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     begin_position(moves, thrown)
     rules, row = view.rules, moves.features[moves.positions - 1]
     hand, loose = load(layout.hand), load(layout.loose)
-    if layout.drew:
+    if layout.drew and thrown != NO_CARD:
         hand, loose = minus(hand, thrown), minus(loose, thrown)
     size, ready = size_of(loose), value_of(rules, hand) - value_of(rules, loose)
     banked = layout.banked + ready * laying
@@ -248,7 +248,9 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
         row[many] = size <= many
     wilds, concealed = size_of(within(hand, rules.wild_cards)), not laying and view.first_laid[view.seat] == NEVER
     at = write_features(row, 8, (size / 8, value_of(rules, loose) / 60, ready / 60, (size_of(hand) - size) / 8))
-    at = write_features(row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * rules.by_contract))
+    at = write_features(
+        row, at, (1.0 * concealed, wilds / 1, 1.0 * (wilds > 0), banked / 60 * (rules.scoring == TABLED))
+    )
     at = write_features(row, at, (1.0 * (size_of(hand) < SHORTEST_MELD), 1.0 * (ready > 0)))
     fitting = layout.exposed if laying else layoffs(rules, view.table)
     freeing = layout.freeing if laying else swaps(rules, view.table)

@@ -3,43 +3,64 @@
 from typing import Any
 
 from rummy_agents._core.policy import Policy
+from rummy_agents._games.melding.deep_takes import best_deep_take
+from rummy_agents._games.melding.prospects import contract_to_make
 from rummy_env._games.melding.contracts import cards_short, quick_fit
-from rummy_env._games.melding.kernel.actions import ALLOW, LAY_DOWN, MAY_I
+from rummy_env._games.melding.kernel.actions import ALLOW, LAY_DOWN, MAY_I, take_deep
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, is_wild
-from rummy_env._games.melding.kernel.requirements import has_opened
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.solver import melds_in
-from rummy_env._games.melding.kernel.state import DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
+from rummy_env._games.melding.kernel.state import ANSWERING, DISCARDING, KENTUCKY_ASKED, MAY_I_ASKED, TAKE_TO_MELD
 from rummy_env._games.melding.kernel.table import layoffs
 from rummy_env._games.melding.measures import dearest, left_once_open, own_melds, paired
-from rummy_env._kernel.cards import NO_CARDS, Card, Cards, each, only
+from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, each, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import PASS, TAKE, ViewStruct, allows, discard, top_of_pile
-from rummy_env._kernel.multisets import copies, load, minus, plus, value_of
+from rummy_env._kernel.compiler.structs import Struct, scratch
+from rummy_env._kernel.layout import DRAW, PASS, TAKE, ViewStruct, allows, discard, top_of_pile
+from rummy_env._kernel.multisets import copies, load, minus, plus, size_of, value_of
 from rummy_env._kernel.rng import Rng
 
 
 @kernel
 def leave_it(view: ViewStruct) -> int:
-    """The move that is not taking the discard."""
-    return ALLOW if view.legal[0] == TAKE else view.legal[0]
+    """The move that is not taking from the pile."""
+    return ALLOW if view.phase == ANSWERING else DRAW if allows(view, DRAW) else PASS
+
+
+@kernel
+def could_ever_meld(rules: Struct, size: int) -> bool:
+    """Whether a hand of this size, once it has drawn, has enough cards for a meld and any discard that it needs."""
+    return size >= SHORTEST_MELD + rules.last_discard
+
+
+@kernel
+def is_stalemate(view: ViewStruct) -> bool:
+    """Whether players who hold only wild cards, with nowhere to lay them, could pass another round for ever."""
+    rules = view.rules
+    if view.hand.once & ~rules.wild_cards or layoffs(rules, view.table):
+        return False
+    return rules.wild_deuces or rules.jokers > view.hand.jokers + 1
 
 
 @kernel
 def _fits(view: ViewStruct, card: Card) -> bool:
     rules, requirement, hand = view.rules, view.requirements[view.seat], load(view.hand)
-    if is_wild(rules, card) or rules.take_discard == TAKE_TO_MELD:
+    if rules.take_discard == TAKE_TO_MELD:
         return True
+    if is_wild(rules, card):
+        return not is_stalemate(view)
     if has_opened(requirement):
         return copies(left_once_open(view, plus(hand, card)), card) == 0
     if rules.by_contract:
-        return quick_fit(rules, requirement, plus(hand, card))[0] < quick_fit(rules, requirement, hand)[0]
+        contract = contract_to_make(requirement, size_of(hand) + 1, scratch(REQUIREMENT))
+        return quick_fit(rules, contract, plus(hand, card))[0] < quick_fit(rules, contract, hand)[0]
     return melds_in(rules, hand, card)
 
 
 @kernel
-def _least_missed(view: ViewStruct, choices: Cards) -> Cards:
+def _least_missed(view: ViewStruct, requirement: Struct, choices: Cards) -> Cards:
     """The discards that do least harm to a hand with nothing loose."""
-    rules, requirement, best, least = view.rules, view.requirements[view.seat], NO_CARDS, 1 << 30
+    rules, best, least = view.rules, NO_CARDS, 1 << 30
     for card in each(choices):
         rest = minus(load(view.hand), card)
         harm = (
@@ -52,18 +73,20 @@ def _least_missed(view: ViewStruct, choices: Cards) -> Cards:
 
 @kernel
 def _discard(view: ViewStruct) -> Card:
-    rules, requirement, loose = view.rules, view.requirements[view.seat], load(view.hand)
-    near_melds = NO_CARDS
+    rules, loose, near_melds = view.rules, load(view.hand), NO_CARDS
+    requirement = contract_to_make(view.requirements[view.seat], size_of(loose), scratch(REQUIREMENT))
     if not rules.by_contract:
         loose = own_melds(rules, loose)[0]
-        if view.sizes[view.seat] > SHORTEST_MELD:  # or no meld could ever be laid
+        if could_ever_meld(rules, view.sizes[view.seat]):
             near_melds = paired(rules, loose.once) & ~loose.twice
     elif not has_opened(requirement):
         loose = quick_fit(rules, requirement, loose)[1]
         near_melds = layoffs(rules, view.table)
+    if requirement.waiting:
+        near_melds |= layoffs(rules, view.table)
     naturals = view.discardable & ~rules.wild_cards or view.discardable
     spare = naturals & loose.once
-    return dearest(rules, spare & ~near_melds or spare or _least_missed(view, naturals))
+    return dearest(rules, spare & ~near_melds or spare or _least_missed(view, requirement, naturals))
 
 
 @kernel
@@ -76,6 +99,9 @@ def play(view: ViewStruct, params: Any, memory: Any, rng: Rng) -> int:
         return view.legal[1]
     if view.phase == MAY_I_ASKED:
         return MAY_I if cards_short(view) > 0 or _fits(view, top_of_pile(view)) else PASS
+    deepest = best_deep_take(view, 1.0)
+    if deepest != NO_CARD:
+        return take_deep(deepest)
     return TAKE if allows(view, TAKE) and _fits(view, top_of_pile(view)) else leave_it(view)
 
 

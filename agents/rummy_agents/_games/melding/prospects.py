@@ -1,4 +1,4 @@
-"""An estimate of a hand's chance of making its Kentucky contract, and of which cards that chance depends on.
+"""An estimate of a hand's chance of making its contract, and of which cards that chance depends on.
 
 A *part* is one meld that the contract asks for. A *site* is one choice for it: a rank for a set, or a suit and a range
 of ranks for a run. A *way* picks a site for every part, and its *gaps* are the cards that the hand lacks. Each gap is
@@ -9,10 +9,12 @@ chances of the ways, trying only each part's likeliest sites.
 import numpy as np
 
 from rummy_env._games.melding.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
+from rummy_env._games.melding.kernel.melds import LONGEST_RUN
+from rummy_env._games.melding.kernel.requirements import cards_in, shortest_in, tally_of
 from rummy_env._games.melding.measures import live
 from rummy_env._kernel.cards import NO_CARDS, Cards, each
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Struct, scratch, struct
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.multisets import MULTISET, Multiset, load, store, wilds_as_jokers
 from rummy_env._rules.limits import MAX_CONTRACT_MELDS
 
@@ -44,6 +46,18 @@ _WORK = struct(
     wilds_in_each=np.int64,
     open_gaps=(np.float64, COVER),
 )
+
+
+@kernel
+def contract_to_make(requirement: Struct, size: int, out: Struct) -> Struct:
+    """Copy a requirement to `out`. If it must take all of a hand of this size, lengthen its melds evenly to do so."""
+    copy(requirement, out)
+    for _ in range(size - cards_in(out.sets) - cards_in(out.runs) if out.whole_hand else 0):
+        if out.runs and shortest_in(out.runs) < LONGEST_RUN:
+            out.runs += tally_of(shortest_in(out.runs) + 1) - tally_of(shortest_in(out.runs))
+        elif out.sets and shortest_in(out.sets) < LONGEST_RUN:
+            out.sets += tally_of(shortest_in(out.sets) + 1) - tally_of(shortest_in(out.sets))
+    return out
 
 
 @kernel

@@ -1,15 +1,23 @@
-"""What `trace` declares, for Traditional Rummy, Kalooki and Kentucky Rummy."""
+"""What `trace` declares, for the games with a table."""
 
 import numpy as np
 
 from rummy_agents._td.features.table import write_features
 from rummy_env._games.melding.contracts import quick_fit
-from rummy_env._games.melding.kernel.actions import ALLOW, LAYOFF_ON, START_SET, SWAP_ON, add_action
+from rummy_env._games.melding.kernel.actions import (
+    ALLOW,
+    LAYOFF_ON,
+    START_SET,
+    SWAP_ON,
+    TOOK_DEEP,
+    add_action,
+    take_deep,
+)
 from rummy_env._games.melding.kernel.hands import play_step
 from rummy_env._games.melding.kernel.melds import HIGH, LOW
 from rummy_env._games.melding.kernel.requirements import cards_in, has_opened
 from rummy_env._games.melding.kernel.solver import STEPS, best_turn
-from rummy_env._games.melding.kernel.state import STANDING_FOR, TAKE_FREELY, TAKE_NEVER
+from rummy_env._games.melding.kernel.state import STANDING_FOR, TAKE_ANY_DEPTH, TAKE_FREELY, TAKE_NEVER
 from rummy_env._games.melding.kernel.table import layoffs, swaps
 from rummy_env._games.melding.measures import dearest, live, outs
 from rummy_env._kernel.cards import (
@@ -27,7 +35,7 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch
-from rummy_env._kernel.layout import DRAW, NOBODY, State, ViewStruct, left_of, read_event, top_of_pile
+from rummy_env._kernel.layout import DRAW, NOBODY, TABLED, State, ViewStruct, left_of, read_event, top_of_pile
 from rummy_env._kernel.multisets import (
     Multiset,
     load,
@@ -37,6 +45,7 @@ from rummy_env._kernel.multisets import (
     size_of,
     value_of,
     wilds_as_jokers,
+    with_cards,
 )
 from rummy_env._kernel.play import step
 from rummy_experiments._games.melding.rough_melds import partners, roughly_loose
@@ -51,6 +60,8 @@ def redo(state: State, entry: int) -> None:
     _, action, card, detail = read_event(entry)
     if action < START_SET:
         step(state, action)
+    elif action == TOOK_DEEP:
+        step(state, take_deep(card))
     elif action < LAYOFF_ON:
         play_step(state, action)
     else:  # the entry has the step that named the meld, and not the one that added the card
@@ -76,7 +87,7 @@ def _places(rules: Struct) -> int:
 
 @kernel
 def _outs(rules: Struct, cards: Multiset) -> Cards:
-    """In Kentucky a set may repeat a suit, so any pair of a rank will do."""
+    """Where a set may repeat a suit, any pair of a rank will do."""
     found = outs(rules, cards.once)
     return found | ACES * ranks_in(cards.twice | partners(cards.once, 0) & cards.once) if rules.repeat_suits else found
 
@@ -140,15 +151,18 @@ def describe_situation(
     fitting, top = layoffs(rules, view.table) & PACK, top_of_pile(view)
     at = write_features(row, at, (min(contract.wilds, 4) / 2, flag(seat != view.mover), count(fitting) / 8))
     write_features(row, at, (min(view.table.meld_count / 4, 3), 10 * stock.jokers / max(view.stock_size, 1)))
+    is_tabled = rules.scoring == TABLED
     notes[_FITTING], notes[_SWAPPING] = fitting, swaps(rules, view.table)
     of_use, company = fitting | notes[_SWAPPING] | rules.wild_cards, NO_CARDS
     for offset in range(rules.players):
         other, at = (seat + offset) % rules.players, seat_block(offset)
         hand, opened = load(hands[other]), has_opened(view.requirements[other])
         left, _, loose, wanted, _ = _describe_hand(view, other, hand, stock, fitting, False, row, at)
-        extra = view.laid[other] / 60 if rules.by_contract else flag(top != NO_CARD and has(wanted | fitting, top))
+        extra = view.laid[other] / 60 if is_tabled else flag(top != NO_CARD and has(wanted | fitting, top))
         calls_left = (rules.may_i_limit - view.calls[other]) / 3
         write_features(row, at + 15, (1.0, flag(opened), view.sizes[other] / 8, extra, calls_left))
+        if offset == 0 and rules.take_discard == TAKE_ANY_DEPTH:
+            of_use |= _outs(rules, with_cards(hand, view.pile[: view.pile_size]))
         if offset == 0:
             company = NO_CARDS if rules.by_contract else partners(loose, _places(rules))
             of_use |= wanted | (partners(hand.once, _places(rules)) if rules.by_contract and not opened else NO_CARDS)
@@ -172,6 +186,9 @@ def describe_outcome(
         row, at, (flag(has(rules.wild_cards, card)), flag(has(notes[_FITTING], card)), flag(has(loose, card)))
     )
     at = write_features(row, at, (flag(has(notes[_SWAPPING], card)), rules.values[card] / 10))
+    if rules.take_discard == TAKE_ANY_DEPTH:
+        with_pile = _outs(rules, with_cards(load(hands[seat]), view.pile[: view.pile_size]))
+        write_features(row, 29, (flag(has(with_pile, card)), has(with_pile, card) * rules.values[card] / 10))
     if may_open or (left <= 1 and has_opened(requirement)):  # here a guess will not do
         kept = best_turn(rules, view.table, requirement, hand, scratch(STEPS))
         lays, goes_out = size_of(kept) < size_of(hand), size_of(kept) <= 1

@@ -1,19 +1,20 @@
-"""The planner in Kentucky Rummy."""
+"""The planner in a game with contracts."""
 
 from typing import Any
 
-from rummy_agents._games.melding.prospects import PROSPECTS, weigh
+from rummy_agents._games.melding.prospects import PROSPECTS, contract_to_make, weigh
 from rummy_env._games.melding.contracts import cards_short
 from rummy_env._games.melding.kernel.actions import KENTUCKY
 from rummy_env._games.melding.kernel.melds import beyond, is_wild
-from rummy_env._games.melding.kernel.requirements import has_opened
+from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
+from rummy_env._games.melding.kernel.state import NEVER
 from rummy_env._games.melding.kernel.table import layoffs
 from rummy_env._games.melding.measures import danger, feeders, left_by_lay_down, nearly_fitting
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, each, has, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import ViewStruct, top_of_pile
+from rummy_env._kernel.layout import PASS, TABLED, ViewStruct, top_of_pile
 from rummy_env._kernel.multisets import copies, load, plus, size_of
 
 LUCK = 0.08  # the chance of getting any one unseen card in time
@@ -30,8 +31,9 @@ NOT_FEEDING = 0.5
 @kernel
 def _wanted(view: ViewStruct, card: Card) -> float:
     """The share of the hand's chance of making the contract that comes from ways which need this card."""
+    contract = contract_to_make(view.requirements[view.seat], view.sizes[view.seat] + 1, scratch(REQUIREMENT))
     prospects = scratch(PROSPECTS)
-    weigh(view.rules, view.requirements[view.seat], load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
+    weigh(view.rules, contract, load(view.hand), plus(unseen_cards(view), card), LUCK, prospects)
     return prospects.wants[card]
 
 
@@ -49,6 +51,8 @@ def calls_may_i(view: ViewStruct, params: Any, card: Card) -> bool:
     if params.call == 0 or has_opened(view.requirements[view.seat]):
         return False
     must_buy = cards_short(view) > 0 and view.turns >= PATIENCE * view.rules.players
+    if view.requirements[view.seat].whole_hand and not must_buy:  # each card bought is one more to meld
+        return params.call == 1
     return must_buy or params.call == 1 or is_wild(view.rules, card) or _wanted(view, card) > 1 - params.call
 
 
@@ -57,7 +61,7 @@ def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
     rules, requirement, hand, unseen = view.rules, view.requirements[view.seat], load(view.hand), unseen_cards(view)
     prospects, opened = scratch(PROSPECTS), has_opened(requirement)
     if not opened:
-        weigh(rules, requirement, hand, unseen, LUCK, prospects)
+        weigh(rules, contract_to_make(requirement, size_of(hand), scratch(REQUIREMENT)), hand, unseen, LUCK, prospects)
     fitting, feeding, near = layoffs(rules, view.table), feeders(view), nearly_fitting(view, unseen, hand.once)
     risk = params.caution * danger(view)
     best, most = NO_CARD, -1e9
@@ -72,7 +76,12 @@ def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
 
 @kernel
 def best_call(view: ViewStruct) -> int:
-    """Which Kentucky call to make. It prefers the end of a run where it could then lay off a card of its own."""
+    """Which Kentucky call to make. It prefers the end of a run where it could then lay off a card of its own.
+
+    Where tabled cards do not score, a player with nothing down passes, and so can still go out in one turn.
+    """
+    if view.rules.scoring != TABLED and view.first_laid[view.seat] == NEVER:
+        return PASS
     for action in view.legal[1 : view.legal_count]:
         at, end = divmod(action - KENTUCKY, 2)
         meld = view.table.melds[at]

@@ -1,9 +1,11 @@
-"""The planner in Kalooki, and in Traditional Rummy, which is Kalooki with no opening and no jokers."""
+"""The planner in a game with no contracts, where a hand may make any melds."""
 
 from typing import Any
 
+from rummy_agents._games.melding.deep_takes import best_deep_take
+from rummy_agents._games.melding.greedy import could_ever_meld
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, top_points
-from rummy_env._games.melding.kernel.state import NEVER
+from rummy_env._games.melding.kernel.state import NEVER, TAKE_ANY_DEPTH
 from rummy_env._games.melding.kernel.table import layoffs, swaps
 from rummy_env._games.melding.measures import (
     danger,
@@ -21,8 +23,8 @@ from rummy_env._kernel.cards import NO_CARD, Card, Cards, count, each, has, rank
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of
+from rummy_env._kernel.layout import PENALTY, TABLED, ViewStruct, left_of
+from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of, with_cards
 
 # Weights for rating a hand. The unit is one out: an unseen card that would complete a meld.
 OPENING_POINT = 0.1  # added to an out for each point that its meld would count toward the opening
@@ -31,14 +33,25 @@ FITTING = 6.0  # a card in hand that can be laid off
 NEARLY_FITTING = 1.5  # one that could be after one more lay-off
 POINT_AT_RISK = 0.5  # shedding a point when the hand is about to end
 NOT_FEEDING = 4.0  # the penalty for a discard that another player could put down
+FEEDING_A_POINT = 0.3  # and for each of its points, where tabled cards score
+
+# Where tabled cards score, a card in the hand is a chance to score while the hand has long to run, and a loss after.
+BURDEN, BURDEN_IN_DANGER = -0.5, 2.0
 
 
 @kernel
 def holds_back(view: ViewStruct, params: Any) -> bool:
     """Whether to keep melds in the hand, in the hope of going out in one turn."""
-    if view.first_laid[view.seat] != NEVER or view.turns // view.rules.players >= params.hold:
+    rules = view.rules
+    if rules.scoring == TABLED or view.first_laid[view.seat] != NEVER or view.turns // rules.players >= params.hold:
         return False
-    return turns_to_spare(view) > params.alarm and size_of(left_by_lay_down(view, load(view.hand))) > 1
+    if rules.take_discard == TAKE_ANY_DEPTH or view.requirements[view.seat].waiting:
+        return False
+    if turns_to_spare(view) <= params.alarm:
+        return False
+    left = size_of(left_by_lay_down(view, load(view.hand)))
+    # A penalty is paid to nobody, so a larger table adds to the risk of holding back and not to its reward.
+    return left > 1 and (rules.scoring != PENALTY or left <= 16 - 3 * rules.players)
 
 
 @kernel
@@ -53,6 +66,32 @@ def takes(view: ViewStruct, card: Card) -> bool:
             return then_points >= needed or (then_points > points and size_of(then_loose) <= size_of(loose))
     left = left_once_open(view, taken)
     return copies(left, card) == 0 and size_of(left) <= size_of(left_once_open(view, hand))
+
+
+@kernel
+def calls_may_i(view: ViewStruct, params: Any, card: Card) -> bool:
+    """Two more cards put off going out, so it calls only to open, or where tabled cards score."""
+    if params.call in (0, 1):
+        return params.call == 1
+    pays = view.rules.scoring == TABLED or view.requirements[view.seat].points > 1
+    return pays and takes(view, card)
+
+
+@kernel
+def deep_take(view: ViewStruct, params: Any) -> Card:
+    """The card down to which to take the pile, or NO_CARD."""
+    if view.rules.scoring == TABLED:
+        return best_deep_take(view, BURDEN + params.caution * BURDEN_IN_DANGER * danger(view))
+    return best_deep_take(view, BURDEN_IN_DANGER)
+
+
+@kernel
+def _feeding(view: ViewStruct) -> Cards:
+    """As `feeders`. Where the pile may be taken to any depth, its cards are as good as in the next player's hand."""
+    if view.rules.take_discard != TAKE_ANY_DEPTH:
+        return feeders(view)
+    theirs = with_cards(load(view.known[left_of(view, view.seat)]), view.pile[: view.pile_size])
+    return feeders(view) | outs(view.rules, theirs.once)
 
 
 @kernel
@@ -77,15 +116,16 @@ def best_discard(view: ViewStruct, params: Any, choices: Cards) -> Card:
         loose = left_once_open(view, hand)
     if not choices & loose.once:
         return _least_missed(view, choices)
-    fitting, feeding = layoffs(rules, view.table) | swaps(rules, view.table), feeders(view)
+    fitting, feeding = layoffs(rules, view.table) | swaps(rules, view.table), _feeding(view)
     near, risk = nearly_fitting(view, unseen, loose.once), params.caution * POINT_AT_RISK * danger(view)
     best, most = NO_CARD, -1e9
     for card in each(choices & loose.once):
         rest = minus(loose, card).once
         worth = FITTING * count(rest & fitting) + NEARLY_FITTING * count(rest & near)
-        if size_of(hand) > SHORTEST_MELD:  # or no meld could ever be laid
+        if could_ever_meld(rules, size_of(hand)):
             worth += meld_outlook(rules, rest, unseen, shortfall)
-        worth += risk * rules.values[card] - params.safety * NOT_FEEDING * has(feeding, card)
+        gift = NOT_FEEDING + FEEDING_A_POINT * rules.values[card] * (rules.scoring == TABLED)
+        worth += risk * rules.values[card] - params.safety * gift * has(feeding, card)
         if worth > most:
             best, most = card, worth
     return best
