@@ -19,7 +19,8 @@ def number(card):
 
 
 def all_cards(rules):
-    return PACK * rules.packs + (JOKER,) * rules.jokers
+    pack = tuple(card for card in PACK if card[0] in RANKS[: rules.ranks] and card[1] in SUITS[: rules.suits])
+    return pack * rules.packs + (JOKER,) * rules.jokers
 
 
 def is_wild(card, rules):
@@ -27,14 +28,12 @@ def is_wild(card, rules):
 
 
 def value(card, rules):
-    """What a card counts in the hand, and in Kentucky on the table too."""
-    if rules.game == "kentucky":
-        return 50 if is_wild(card, rules) else 20 if card[0] == "A" else 10 if card[0] in "TJQK" else 5
-    if card == JOKER:
+    """What a card counts in the hand."""
+    if is_wild(card, rules):
         return rules.joker_penalty
     if card[0] == "A":
-        return 1 if rules.game in ("gin", "knock") else 11
-    return min(number(card), 10)
+        return rules.ace_value
+    return 10 if card[0] in "TJQK" else rules.low_value or number(card)
 
 
 def total(cards, rules):

@@ -27,7 +27,7 @@ class Hand:
     of each legal action to a function that plays it.
     """
 
-    def __init__(self, rules, deal):
+    def __init__(self, rules, deal, hand_sizes=None):
         self.rules = rules
         self.deal = deal
         self.hands = [plus(hand) for hand in deal.hands]
@@ -37,7 +37,8 @@ class Hand:
         self.turns = self.reshuffles = 0
         self.outcome = None
         self.ask(self.left_of(deal.dealer), "draw")
-        assert [len(hand) for hand in self.hands] == [rules.hand_size] * rules.players
+        assert [len(hand) for hand in self.hands] == (hand_sizes or [rules.hand_size] * rules.players)
+        assert bool(deal.upcard) == rules.upcard
         cut = [deal.cut] if deal.cut else []
         assert plus(self.stock, *self.pile, *cut, *sum(self.hands, ())) == plus(all_cards(rules))
 

@@ -1,5 +1,6 @@
 """A hand of Indian Rummy, and what its cards count."""
 
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import combinations
 from math import inf
@@ -81,14 +82,18 @@ def declaring_discards(hand, cut):
 
 
 class IndianHand(Hand):
-    def __init__(self, rules, deal):
-        super().__init__(rules, deal)
+    def __init__(self, rules, deal, totals):
+        self.room = [rules.pool + points if rules.pool else inf for points in totals]  # what would put each seat out
+        super().__init__(rules, deal, [rules.hand_size if room > 0 else 0 for room in self.room])
         self.has_drawn = set()
-        self.dropped = {}  # what each such seat owes
+        self.dropped = {seat: 0 for seat, room in enumerate(self.room) if room <= 0}  # what each such seat owes
+        self.seat = deal.dealer
+        self.pass_play()
 
     def draw_actions(self):
         may_take = not self.has_drawn or not is_wild(self.pile[-1], self.deal.cut)
-        return {"draw": self.draw, "drop": self.drop} | ({"take": self.take} if may_take else {})
+        drops = {"drop": self.drop} if self.cost_of_drop() < self.room[self.seat] else {}
+        return {"draw": self.draw} | drops | ({"take": self.take} if may_take else {})
 
     def discard_actions(self):
         valid = [card for card in self.discardable() if card in declaring_discards(self.held, self.deal.cut)]
@@ -99,15 +104,24 @@ class IndianHand(Hand):
         self.has_drawn.add(self.seat)
         super().throw(card)
 
+    def cost_of_drop(self):
+        return self.rules.middle_drop if self.seat in self.has_drawn else self.rules.first_drop
+
     def drop(self):
-        self.dropped[self.seat] = self.rules.middle_drop if self.seat in self.has_drawn else self.rules.first_drop
+        self.dropped[self.seat] = self.cost_of_drop()
         self.pass_play()
         if len(self.dropped) == self.rules.players - 1:
-            self.outcome = settle("drop", [self.seat], [self.dropped.get(seat) for seat in range(self.rules.players)])
+            self.win("drop")
 
     def declare(self, card):
         self.throw(card)
-        self.outcome = settle("declare", [self.seat], [self.owed_by(seat) for seat in range(self.rules.players)])
+        self.win("declare")
+
+    def win(self, ending):
+        owed = [0 if seat == self.seat else self.owed_by(seat) for seat in range(self.rules.players)]
+        self.outcome = settle(ending, [self.seat], owed)
+        if self.rules.pool:
+            self.outcome = replace(self.outcome, scores=[-points for points in owed])
 
     def owed_by(self, seat):
         if seat in self.dropped:

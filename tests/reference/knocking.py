@@ -1,5 +1,6 @@
 """A hand of Gin or Knock Rummy."""
 
+from dataclasses import replace
 from functools import partial
 
 from .cards import minus, value
@@ -48,6 +49,8 @@ class KnockingHand(Hand):
 
     def show(self):
         self.outcome = showdown(self.hands, self.seat, self.rules)
+        if self.rules.spades_double and self.deal.upcard[1] == "S":
+            self.outcome = replace(self.outcome, scores=[2 * score for score in self.outcome.scores])
 
     def end_of_turn(self):
         self.discarder = self.seat

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
-from .cards import HIGH_ACE, JOKER, LOW_ACE, SUITS, distinct, holds, is_wild, minus, plus, rank_at, total
+from .cards import HIGH_ACE, LOW_ACE, SUITS, distinct, holds, is_wild, minus, plus, rank_at, total
 
 
 @dataclass(frozen=True)
@@ -16,22 +16,28 @@ class Set:
         naturals = [card for card in self.cards if not is_wild(card, rules)]
         if len(self.cards) < 3 or {card[0] for card in naturals} != {self.rank}:
             return False
-        return rules.game == "kentucky" or (len(self.cards) <= 4 and len(set(naturals)) == len(naturals))
+        return rules.repeat_suits or (len(self.cards) <= 4 and len(set(naturals)) == len(naturals))
 
     def value(self):
         """What it counts toward an opening."""
         return len(self.cards) * (11 if self.rank == "A" else 10 if self.rank in "TJQK" else int(self.rank))
+
+    def points(self, rules):
+        """What it scores on the table."""
+        return total(self.cards, rules)
 
     def layoffs(self, card, rules):
         """Each way to add a card: as it is written, and the meld that results."""
         longer = Set(self.rank, plus(self.cards, card))
         return {card: longer} if longer.is_legal(rules) else {}
 
-    def swap(self, card):
-        """The meld with this card in a joker's place, if a joker can stand for it."""
-        if JOKER in self.cards and card[0] == self.rank and card not in self.cards:
-            return Set(self.rank, plus(minus(self.cards, JOKER), card))
-        return None
+    def swap(self, card, rules):
+        """The meld with this card in a wild card's place, or None. Jokers go first, then twos from 2S down."""
+        wilds = [other for other in self.cards if is_wild(other, rules)]
+        if not wilds or not rules.swap_from_sets:
+            return None
+        swapped = Set(self.rank, plus(minus(self.cards, max(wilds)), card))
+        return swapped if swapped.is_legal(rules) else None
 
     def words(self, rules):
         return list(self.cards)
@@ -53,7 +59,7 @@ class Run:
 
     def is_legal(self, rules):
         return (
-            3 <= len(self.cards) <= 13
+            rules.min_run <= len(self.cards) <= 13
             and all(place in places_allowed(rules) for place in self.places)
             and all(
                 card == meant or is_wild(card, rules) for card, meant in zip(self.cards, self.stands_for, strict=True)
@@ -64,14 +70,19 @@ class Run:
     def value(self):
         return sum(11 if place == HIGH_ACE else min(place, 10) for place in self.places)
 
+    def points(self, rules):
+        if rules.low_ace_value is not None and self.low == LOW_ACE and not is_wild(self.cards[0], rules):
+            return rules.low_ace_value + total(self.cards[1:], rules)
+        return total(self.cards, rules)
+
     def layoffs(self, card, rules):
         below = Run(self.suit, self.low - 1, (card, *self.cards))
         above = Run(self.suit, self.low, (*self.cards, card))
         # An ace that fits both ends is written alike for both, so the high end, which comes second, prevails.
         return {run.words(rules)[end]: run for run, end in ((below, 0), (above, -1)) if run.is_legal(rules)}
 
-    def swap(self, card):
-        if card in self.stands_for and self.cards[at := self.stands_for.index(card)] == JOKER:
+    def swap(self, card, rules):
+        if card in self.stands_for and is_wild(self.cards[at := self.stands_for.index(card)], rules):
             return replace(self, cards=replaced(self.cards, at, card))
         return None
 
@@ -121,7 +132,7 @@ def read_meld(text, rules):
     words = sorted(text.split())
     cards = plus(word[:2] for word in words)
     found = [meld for meld in melds_in(cards, rules) if sorted(meld.words(rules)) == words]
-    return max(found, key=lambda meld: meld.value(), default=None)
+    return max(found, key=lambda meld: getattr(meld, "low", 0), default=None)
 
 
 def write_melds(melds, rules):

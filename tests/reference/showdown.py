@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from .cards import PACK, minus, number, plus, total
+from .cards import all_cards, minus, number, plus, total
 from .melds import arrangements, deadwood, melds_in, replaced
 
 
@@ -34,7 +34,7 @@ def knockers_layout(hand, rules):
 
     def preference(arrangement):
         melds, _ = arrangement
-        fitting = [card for card in minus(PACK, *hand) if any(meld.layoffs(card, rules) for meld in melds)]
+        fitting = [card for card in minus(all_cards(rules), *hand) if any(meld.layoffs(card, rules) for meld in melds)]
         spelled = sorted(sorted((number(card), card[1]) for card in meld.cards) for meld in melds)
         return len(fitting), spelled
 

@@ -73,7 +73,7 @@ class Position:
             sets, runs = self.contract.get("sets", ()), self.contract.get("runs", ())
             contract = reference.Contract(sets, runs, **{limit: self.contract.get("wilds", 0)})
         table = tuple(read_meld(meld, rules) for meld in self.table)
-        return Turn(rules, plus(self.hand.split()), table, self.opened, contract, self.owed)
+        return Turn(rules, plus(self.hand.split()), table, self.opened, contract, (self.owed,) if self.owed else ())
 
     def endings(self):
         """Every turn, by exhaustive search, from which the player could discard after putting something down."""

@@ -50,15 +50,20 @@ class Scenario(Lockstep):
         return list(self.game.outcomes[0].kitty)
 
 
-def dealt(preset, hands, *, upcard="", stock="", cut="", dealer=None, contract=None, match=False, **options):
+def dealt(
+    preset, hands, *, upcard="", stock="", cut="", dealer=None, contract=None, match=False, totals=None, **options
+):
     """A hand in which seat 0 starts, unless a dealer is named. Short hands are filled up with other cards."""
     options["players"] = len(hands)
+    if upcard is False:  # the rule option, and not a card
+        options["upcard"], upcard = False, ""
     rules = reference.options(preset, **options)
     spare = list(minus(all_cards(rules), *" ".join([*hands, upcard, stock, cut]).split()))
     random.Random(0).shuffle(spare)
-    hands = [hand.split() + [spare.pop() for _ in range(rules.hand_size - len(hand.split()))] for hand in hands]
+    size = rules.cards_dealt(rules.contract((contract or 1) - 1))
+    hands = [hand.split() + [spare.pop() for _ in range(size - len(hand.split()))] for hand in hands]
     deal = rummy_env.Deal(len(hands) - 1 if dealer is None else dealer, hands, upcard or None, stock, cut or None)
-    return Scenario(preset, deal=deal, contract=contract, match=match, **options)
+    return Scenario(preset, deal=deal, contract=contract, match=match, totals=totals, **options)
 
 
 def knocked(preset, hands, knocker=0, **options):

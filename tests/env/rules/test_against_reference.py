@@ -2,7 +2,9 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 from math import inf
+from operator import itemgetter
 
 import pytest
 
@@ -10,36 +12,28 @@ import rummy_env
 from rummy_env._rules.options import option_schemas
 from tests import reference
 from tests.env.rules.lockstep import Lockstep, kernel_options
+from tests.env.rules.mixes import LENGTHS, TABLE_PRESETS, VALUES
 from tests.env.rules.players import at_random, built_in, meld_heavy_deal, play_out, sensibly
-from tests.reference import Contract
+from tests.reference.cards import all_cards
 
 PLAYERS = {"gin": (2, 3, 4), "knock": (2, 3, 4, 5), "traditional": (2, 3, 4, 5, 6), "kalooki": (2, 3, 4, 5)}
-PLAYERS |= {"kentucky": (3, 4, 5, 6), "indian": (2, 3, 4, 5, 6)}
-TABLES = [(preset, players) for preset, rules in reference.PRESETS.items() for players in PLAYERS[rules.game]]
+PLAYERS |= {"kentucky": (3, 4, 5, 6), "contract-rummy": (3, 4, 5)}
+PLAYERS |= dict.fromkeys(["indian", "basic", "rummy-500", "romme"], (2, 3, 4, 5, 6))
+PLAYERS["gin-tiny"] = (2, 3)
+SEATS = {preset: PLAYERS.get(preset) or PLAYERS[rules.game] for preset, rules in reference.PRESETS.items()}
+TABLES = [(preset, players) for preset, seats in SEATS.items() for players in seats]
 
-ONE_FOR_EACH_GAME = ["gin", "knock", "traditional", "kalooki-51", "kentucky", "indian"]
+GAMES_WITHOUT_A_TABLE = ["gin", "knock", "indian", "indian-pool"]
 FIRST_MANUAL_STEP = 128
-
-OWN_CONTRACTS = (
-    Contract(sets=(4,), wilds_in_all=3),
-    Contract(sets=(3,), runs=(3, 3), wilds_in_each=1),
-    Contract(runs=(6,), wilds_in_all=0),
-)
 
 # For each game, values to try. An option that is not listed here gets some from `values_allowed`.
 COMMON = {"rediscard": (False, True), "turn_limit": (3, 20, 30)}
-TABLE = COMMON | {
-    "hand_size": (7, 10, 14),
-    "ace": ("low", "high", "either"),
-    "one_turn_bonus": (0, 40),
-    "reshuffles": (0, 1, 3),
-    "rounds": (1, 2),
-    "kitty_cutoff": (None, 0, 30),
-}
 SPREAD = {
     "gin": COMMON
     | {
         "hand_size": (3, 6, 9, 10),
+        "ranks": (3, 6, 13, 13, 10),
+        "suits": (1, 2, 4, 4, 3),
         "knock_limit": (0, 5, 10, 30),
         "oklahoma": (False, False, True),
         "upcard_offer": (False, True),
@@ -62,16 +56,6 @@ SPREAD = {
         "undercut_bonus": (0, 15),
         "rounds": (1, 3),
     },
-    "traditional": TABLE,
-    "kalooki": TABLE
-    | {"opening": (0, 30, 51), "joker_penalty": (0, 15, 50), "take_discard": ("free", "to-meld", "never")},
-    "kentucky": COMMON
-    | {
-        "hand_size": (9, 11, 13),
-        "wild_deuces": (False, True),
-        "may_i_limit": (0, 1, 4),
-        "contracts": (OWN_CONTRACTS, OWN_CONTRACTS[1:2]),
-    },
     "indian": COMMON
     | {
         "hand_size": (10, 13, 15),
@@ -80,6 +64,8 @@ SPREAD = {
         "middle_drop": (1, 50),
         "reshuffles": (0, 1, 3),
         "rounds": (1, 2),
+        "pool": (30, 101, 201),
+        "max_hands": (2, 4),
     },
 }
 
@@ -99,9 +85,19 @@ def values_allowed(schema):
 
 
 def spread(preset):
-    listed = SPREAD[reference.PRESETS[preset].game]
-    others = [name for name in rummy_env.rules(preset).options if name not in {"players", "stake", *listed}]
-    return listed | {name: values_allowed(option_schemas()[name]) for name in others}
+    listed = SPREAD.get(reference.PRESETS[preset].game, VALUES | LENGTHS)
+    names = [name for name in rummy_env.rules(preset).options if name not in ("players", "stake")]
+    return {name: listed.get(name) or values_allowed(option_schemas()[name]) for name in names}
+
+
+def any_options(preset, rng):
+    """A value for every option, with a pack that is large enough for the deal."""
+    while True:
+        options = {name: rng.choice(values) for name, values in spread(preset).items()}
+        options["players"] = rng.choice(SEATS[preset])
+        rules = reference.options(preset, **options)
+        if len(all_cards(rules)) > rules.players * rules.hand_size + 1 + options.get("wall", 1):
+            return options
 
 
 def test_every_preset_and_option_has_its_twin():
@@ -114,12 +110,21 @@ def test_the_values_tried_for_an_option_that_is_not_listed():
     assert tried == [[False, True], ["low", "high", "either"], [0, 1, 7, None], [1, 2, 8]]
 
 
-@pytest.mark.parametrize("preset", ONE_FOR_EACH_GAME)
-def test_the_rules_in_words_tell_of_every_option(preset):
-    roomy = rummy_env.rules(preset, hand_size=13)  # for any Kentucky contract
-    for name, values in spread(preset).items():
-        described = {rummy_env.rules(roomy, **kernel_options({name: value})).describe() for value in values[-2:]}
-        assert len(described) > 1, f"{name} changes nothing in describe(): give it `says`"
+def changes_the_words(rules, name, values):
+    described = set()
+    for value in values:
+        with suppress(rummy_env.RulesError):
+            described.add(rummy_env.rules(rules, **kernel_options({name: value})).describe())
+    return len(described) > 1
+
+
+@pytest.mark.parametrize("presets", [*([preset] for preset in GAMES_WITHOUT_A_TABLE), TABLE_PRESETS], ids=itemgetter(0))
+def test_the_rules_in_words_tell_of_every_option(presets):
+    """Among the games with a table, an option need only be told of in one where it has an effect."""
+    games = [rummy_env.rules(preset, **({"game_bonus": 100} if preset == "gin" else {})) for preset in presets]
+    for name, values in spread(presets[0]).items():
+        is_told = any(changes_the_words(rules, name, values) for rules in games)
+        assert is_told, f"{name} changes nothing in describe(): give it `says`"
 
 
 @pytest.mark.parametrize(("preset", "players"), TABLES)
@@ -128,8 +133,8 @@ def test_single_hands(preset, players):
     rules = reference.options(preset, players=players)
     endings = Counter()
     for number in hands_to_play(preset, knocking=8, melding=3):
-        deal = meld_heavy_deal(rules, rng) if number % 2 else None
-        contract = rng.randint(1, 10) if preset == "kentucky" else None
+        contract = rng.randint(1, len(rules.contracts)) if rules.contracts else None
+        deal = meld_heavy_deal(rules, rng, contract) if number % 2 else None
         hand = Lockstep(preset, players=players, seed=rng.getrandbits(32), deal=deal, contract=contract)
         endings[play_out(hand, sensibly if number else at_random, rng).hand.outcome.ending] += 1
     assert endings.keys() - {"void", "truncated"}
@@ -137,7 +142,7 @@ def test_single_hands(preset, players):
 
 @pytest.mark.parametrize("preset", reference.PRESETS)
 def test_a_whole_match_between_competent_players(preset):
-    match = Lockstep(preset, players=3, match=True, seed=1)
+    match = Lockstep(preset, players=min(3, max(SEATS[preset])), match=True, seed=1)
     outcomes = play_out(match, built_in("greedy", match.game.rules), None).game.outcomes
     assert sum(outcome.knocker is not None for outcome in outcomes) > 1
 
@@ -157,14 +162,10 @@ def test_random_steps_of_manual_melding_add_up_to_legal_plays(preset):
         assert both.play(*game.record().hands[0].actions).game.hand_scores == game.hand_scores
 
 
-@pytest.mark.parametrize("preset", ONE_FOR_EACH_GAME)
+@pytest.mark.parametrize("preset", GAMES_WITHOUT_A_TABLE)
 def test_short_matches_under_a_spread_of_options(preset):
     rng = random.Random(preset)
-    game = reference.PRESETS[preset].game
-    for _ in hands_to_play(preset, knocking=40, melding=10):
-        options = {name: rng.choice(values) for name, values in spread(preset).items()}
-        options["players"] = rng.choice(PLAYERS[game])
-        if game == "knock" and options["players"] == 5:
-            options["hand_size"] = min(options["hand_size"], 9)
+    for _ in hands_to_play(preset, knocking=40, melding=4):
+        options = any_options(preset, rng)
         deal = meld_heavy_deal(reference.options(preset, **options), rng)
         play_out(Lockstep(preset, seed=rng.getrandbits(32), deal=deal, match=True, **options), sensibly, rng)

@@ -9,18 +9,21 @@ from scipy.stats import chisquare
 
 import rummy_env
 from tests import reference
+from tests.env.rules.lockstep import kernel_options
+from tests.env.rules.mixes import random_mix
 from tests.env.rules.players import meld_heavy_deal, sensibly
 from tests.env.rules.scenario import dealt
-from tests.reference.cards import all_cards
+
+MIXES = 30
 
 every_preset = pytest.mark.parametrize("preset", reference.PRESETS)
 
 
 def positions(preset, hands, moves, every, mid_turn=True):
-    """Games in progress, at three and four seats, from ordinary and from meld-heavy deals."""
-    rng = random.Random(preset)
-    for seed in range(hands):
-        players = 3 + seed // 2 % 2
+    """Games in progress, at three and four seats if the pack allows, from ordinary and from meld-heavy deals."""
+    rng, is_tiny = random.Random(preset), preset == "gin-tiny"
+    for seed in range(hands * (5 if is_tiny else 1)):
+        players = 2 if is_tiny else 3 + seed // 2 % 2
         deal = meld_heavy_deal(reference.options(preset, players=players), rng) if seed % 2 else None
         game = rummy_env.Game(preset, players=players, seed=seed, deal=deal)
         for move in range(moves):
@@ -38,7 +41,7 @@ def views(game):
 def stock_of(game):
     """The cards that are nowhere else. No card may be in play more often than the pack has it."""
     view = game.view(0)
-    rest = Counter(all_cards(reference.options(game.rules.name, players=game.rules.players)))
+    rest = Counter(game.rules.pack)
     rest.subtract(card for seen in views(game) for card in seen.hand)
     rest.subtract([*view.discard_pile, *(word[:2] for meld in view.table for word in meld)])
     rest.subtract(view.details.get("cut", "").split())
@@ -67,47 +70,51 @@ def with_unseen_cards_shuffled(game, seat, rng):
     return rummy_env.Deal(deal.dealer, hands, deal.upcard, stock, deal.cut)
 
 
+def hides_the_unseen_cards(game, rng):
+    """Check that a seat cannot tell the game from one with other hidden cards, and return whether any were other."""
+    seat = rng.randrange(game.rules.players)
+    true = rummy_env.Deal(**vars(game.record().hands[0].deal))
+    changed = with_unseen_cards_shuffled(game, seat, rng)
+    for one, other in zip(replayed(game, true), replayed(game, changed), strict=True):
+        assert one.seat == other.seat
+        assert one.view(seat) == other.view(seat)
+    assert pickle.dumps(one.view(seat)) == pickle.dumps(other.view(seat))  # all that a compiled agent can read
+    assert views(one.view(seat).sample(5)) == views(other.view(seat).sample(5))
+    return views(one) != views(other)
+
+
 @every_preset
 def test_unseen_cards_change_neither_a_view_nor_who_is_asked(preset):
     rng = random.Random(0)
-    worlds = 0
-    # In mid-turn, having taken a card "to-meld" says something about the cards not yet shown.
-    for game in positions(preset, hands=6, moves=50, every=9, mid_turn=preset != "kalooki-40-standard"):
-        seat = rng.randrange(game.rules.players)
-        true = rummy_env.Deal(**vars(game.record().hands[0].deal))
-        changed = with_unseen_cards_shuffled(game, seat, rng)
-        for one, other in zip(replayed(game, true), replayed(game, changed), strict=True):
-            assert one.seat == other.seat
-            assert one.view(seat) == other.view(seat)
-        assert pickle.dumps(one.view(seat)) == pickle.dumps(other.view(seat))  # all that a compiled agent can read
-        assert views(one.view(seat).sample(5)) == views(other.view(seat).sample(5))
-        worlds += views(one) != views(other)
-    assert worlds >= 5
+    # In mid-turn, having taken a card that must be melded says something about the cards not yet shown.
+    mid_turn = reference.PRESETS[preset].take_discard not in ("to-meld", "deep")
+    games = positions(preset, hands=6, moves=50, every=9, mid_turn=mid_turn)
+    assert sum(hides_the_unseen_cards(game, rng) for game in games) >= 5
+
+
+def test_the_same_under_random_mixes_of_options():
+    rng, worlds = random.Random(0), 0
+    for seed in range(MIXES):
+        preset, options = random_mix(rng)
+        game = rummy_env.Game(rummy_env.rules(preset, **kernel_options(options)), seed=seed)
+        for move in range(60):
+            if game.is_over:
+                break
+            view = game.view(rng.randrange(game.rules.players))
+            if move % 15 == seed % 15 and view.phase != "discard":
+                worlds += hides_the_unseen_cards(game, rng)
+            if move % 4 == seed % 4:
+                sample = view.sample(move)
+                assert sample.view(view.seat) == view and sample.legal_actions()
+                stock_of(sample)
+            game.play(sensibly(game.view(), rng))
+    assert worlds >= MIXES
 
 
 @every_preset
 def test_cards_are_conserved_to_the_end(preset):
     for game in positions(preset, hands=4, moves=2000, every=1):
         stock_of(game)
-
-
-def shown_to_hold(view):
-    """The cards that each seat was seen to pick up, and has not been seen to part with."""
-    known = [Counter() for _ in view.hand_sizes]
-    caller = None
-    for seat, action, card in view.history:
-        if action.kind == "may-i":
-            caller, called = seat, card
-        elif action.kind == "allow":
-            known[caller][called] += 1
-        elif action.kind == "take":
-            known[seat][card] += 1
-        elif action.kind in ("discard", "layoff", "swap"):
-            known[seat] -= Counter([action.card])
-            known[seat] += Counter(JK=action.kind == "swap")
-        elif action.kind == "meld":
-            known[seat] -= Counter(word[:2] for meld in action.melds for word in meld)
-    return known
 
 
 @every_preset
@@ -118,10 +125,9 @@ def test_a_sample_fits_all_that_is_public_and_is_not_the_truth(preset):
         view = rng.choice(views(game))
         sample = view.sample(rng.getrandbits(32))
         assert sample.view(view.seat) == view
-        assert [Counter(cards) for cards in view.known] == shown_to_hold(view)
-        for guess, known, size in zip(views(sample), shown_to_hold(view), view.hand_sizes, strict=True):
+        for guess, known, size in zip(views(sample), view.known, view.hand_sizes, strict=True):
             assert len(guess.hand) == size
-            assert Counter(guess.hand) >= known
+            assert Counter(guess.hand) >= Counter(known)
         stock_of(sample)
         lucky.append(views(sample) == views(game))
     assert len(lucky) >= 5

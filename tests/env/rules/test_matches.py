@@ -69,3 +69,12 @@ def test_a_kentucky_game_is_its_ten_contracts_in_order():
 
 def test_money_is_points_times_the_stake():
     assert rummy_env.showdown(rummy_env.rules("gin", stake=0.5), GIN_FOR_30, knocker=0).money == (15, -15)
+
+
+@pytest.mark.parametrize(("upcard", "points"), [("9S", 60), ("9D", 30)])
+def test_a_spade_turned_up_doubles_the_hand_and_its_bonus(upcard, points):
+    assert after_gin(upcard=upcard, spades_double=True).game.totals == (points, 0)
+
+
+def test_a_shutout_doubles_the_game_bonus_only():
+    assert after_gin(target=30, box_bonus=25, game_bonus=100, shutout_doubles=True).game.totals == (255, 0)
