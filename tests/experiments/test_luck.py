@@ -45,7 +45,7 @@ def test_a_record_has_the_luck_that_its_simulation_measured(name):
     result = simulate(rules, ["random", "greedy"], hands=4, players=rules.players, seed=2, luck=True)
     for number, hand in result.hands.head(4).iterrows():
         [luck] = review(result.record(number), seats=[hand["seat_0"]]).hands["luck"]
-        assert luck == pytest.approx(hand["luck_0"], abs=0.01)
+        assert luck == pytest.approx(hand["luck_0"], abs=0.01) and abs(luck) < 500
 
 
 def test_workers_and_a_folder_change_nothing(tmp_path):

@@ -75,6 +75,7 @@ def _knock_scores(view: ViewStruct, hands: np.ndarray, seat: int, hand: Cards) -
     """Were the seat to knock with this hand: its score, whether it would be undercut, and the next player's score."""
     end, held = scratch(VIEW), hands[seat]
     copy(view.rules, end.rules)
+    end.doubled = view.doubled
     for other in range(view.rules.players):
         end.wins[other] = 0
     hands[seat] = hand
