@@ -8,8 +8,8 @@ import pytest
 
 import rummy_agents
 import rummy_env
-from rummy_agents._core.weights import SHIPPED, read_weights
-from rummy_agents._td.champion import champion_for
+from rummy_agents._core.weights import SHIPPED
+from rummy_agents._td.champion import LATEST, _shipped, champion_for
 from rummy_agents._td.features.table import POSITION, SITUATION, feature_names
 from rummy_agents._td.match_equity import race_chances
 from rummy_agents._td.network import ValueNetwork
@@ -26,7 +26,7 @@ def test_the_weights_are_small():
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_familys_network_knows_the_ranges_that_training_draws_from(family):
-    ranges = read_weights(SHIPPED / f"champion-2-{family}.safetensors").about.recipe["rule_ranges"]
+    ranges = _shipped(LATEST, family).weights.about.recipe["rule_ranges"]
     assert ranges.items() <= ranges_of(family).items()
     rng = np.random.default_rng(0)
     drawn = [any_rules(family, rng) for _ in range(1_500)]
@@ -51,7 +51,7 @@ def test_a_familys_network_knows_the_ranges_that_training_draws_from(family):
     ],
 )
 def test_a_specialist_plays_only_the_rules_that_it_learned(name, options, file):
-    assert champion_for(rummy_env.rules(name, **options)).weights.source.endswith(f"champion-2-{file}.safetensors")
+    assert champion_for(rummy_env.rules(name, **options)).weights.source.endswith(f"-{file}.safetensors")
 
 
 def names_in(family):
@@ -117,7 +117,7 @@ def test_beyond_its_training_it_plays_and_warns_once():
     ],
 )
 def test_widths_that_compiled_code_could_not_trust_are_refused(tmp_path, changes, reason):
-    weights = ValueNetwork.random((8,), np.random.default_rng(0)).weights(rummy_env.rules("gin"), {})
+    weights = ValueNetwork.random((96, 128), (8,), np.random.default_rng(0)).weights(rummy_env.rules("gin"), {})
     about = weights.about.model_copy(update={"architecture": weights.about.architecture | changes})
     replace(weights, about=about).save(tmp_path / "odd.safetensors")
     with pytest.raises(rummy_agents.AgentError, match=f"cannot use .*odd.safetensors: .*{reason}"):
@@ -180,7 +180,7 @@ def test_its_values_are_the_points_that_follow_in_self_play():
 
 def test_a_network_may_lay_down_a_part_and_the_record_replays(tmp_path):
     """This network is built to like having opened, and still holding a few cards that it could lay down."""
-    network, names = ValueNetwork.random((1,), np.random.default_rng(0)), names_in("melding")[1]
+    network, names = ValueNetwork.random((SITUATION, POSITION), (1,), np.random.default_rng(0)), names_in("melding")[1]
     first, last = network.value.layers
     first[:-1], first[-1], last[0] = 0, 5, 1
     likes = {"detail.opened_after": 2, "hand.any_ready": 1, "hand.ready": -0.2, "hand.loose_value": -1}

@@ -20,7 +20,7 @@ def worlds(view, count):
     work = seated.memories[0]["work"][0]
     get_ready(view._record, seated.policies[0].params[0], work)
     for number in range(count):
-        enter_world(view._record, work, 1, number)
+        enter_world(view._record, seated.policies[0].params[0], work, 1, number)
         yield Game._around(view._setup, np.array([work["world"]]))
 
 

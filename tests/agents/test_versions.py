@@ -46,8 +46,8 @@ def test_an_unknown_version_is_refused(version):
 
 
 def test_a_version_that_no_longer_ships_is_refused_and_the_others_keep_their_numbers():
-    assert make("search").version == make("search:version=2").version == 2
-    with pytest.raises(AgentError, match="version 1 no longer ships: this release has only version 2"):
+    assert make("search").version == make("search:version=3").version == 3
+    with pytest.raises(AgentError, match="version 1 no longer ships: this release has versions 2 to 3"):
         make("search:version=1")
 
 

@@ -6,12 +6,10 @@ import numpy as np
 
 from rummy_agents._beliefs.model import believe
 from rummy_agents._core.family_kernels import hidden_in
-from rummy_env._kernel import family
-from rummy_env._kernel.cards import Card
+from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, lowest, of_rank, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.play import arrange_world
-from rummy_env._kernel.rng import Rng, shuffle, uniform
+from rummy_env._kernel.rng import Rng, below, shuffle, uniform
 
 
 @kernel
@@ -49,8 +47,16 @@ def believe_first(views: np.ndarray, networks: np.ndarray, beliefs: np.ndarray) 
 
 
 @kernel
-def sample_first(views: np.ndarray, beliefs: np.ndarray, rngs: np.ndarray, states: np.ndarray) -> None:
-    order = np.empty(views[0].rules.pack_size, np.int8)
-    order = order[: family.unseen(views[0], order)]
-    deal_as_believed(views[0], beliefs[0], rngs[0], order)
-    arrange_world(views[0], order, rngs[0], states[0])
+def any_meld(card: Card, cards: Cards, rng: Rng) -> Cards:
+    """A random meld of three that the card makes with two of these, or none."""
+    chosen, found = NO_CARDS, 0
+    near = without(
+        cards & (of_rank(PACK, rank_of(card)) | PACK & (only(card) * 0b111 | only(card) >> 1 | only(card) >> 2)), card
+    )
+    for one in each(near):
+        for other in each(near & only(one) - 1):
+            meld = only(card) | only(one) | only(other)
+            if meld == 0b111 << lowest(meld) or meld == of_rank(meld, rank_of(card)):
+                found += 1
+                chosen = meld if below(rng, found) == 0 else chosen
+    return chosen

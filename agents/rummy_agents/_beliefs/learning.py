@@ -13,7 +13,7 @@ from rummy_env._kernel.cards import PACK, each, has, including, meldable
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import struct
 from rummy_env._kernel.layout import State
-from rummy_env.compiled._shared import hand, unseen
+from rummy_env.compiled._shared import hand, known, unseen
 
 # A truth is NaN where the example teaches nothing.
 EXAMPLE = struct(clues=(np.int32, model.FEATURES), prior=np.float32, truth=(np.float32, model.OUTPUTS))
@@ -26,7 +26,7 @@ def write_examples(state: State, seat: int, beliefs: Any, examples: np.ndarray) 
     """Examples about one opponent, from the mover's view, for which `beliefs` has counted the unseen cards."""
     view, written = state.live_view, 0
     model.gather_features(view, seat, beliefs)
-    for card in each(unseen(view) | hand(view)):
+    for card in each(unseen(view) | hand(view) | known(view, seat)):
         example, (theirs, hidden_copies) = examples[written], truly_held(state, seat, card)
         for feature, clue in enumerate(model.features_for(beliefs, card)):
             example.clues[feature] = clue
@@ -36,6 +36,8 @@ def write_examples(state: State, seat: int, beliefs: Any, examples: np.ndarray) 
         if has(hand(view) & PACK, card):
             example.truth[model.WANTS] = has(meldable(including(theirs & PACK, card)), card)
             example.truth[model.EXTENDS] = has(meldable(including(meldable(theirs & PACK), card)), card)
+        if has(theirs & PACK, card):
+            example.truth[model.MELDED] = has(meldable(theirs & PACK), card)
         written += 1
     return written
 

@@ -1,7 +1,8 @@
 """A small network that judges one card for one opponent, from what became of the cards around it.
 
-It gives three chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, and that
-it would extend a meld that they have already. Each of a card's features sets one input, a *clue*, to 1.
+It gives four chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, that it
+would extend a meld that they have already, and that it is in a meld if they hold it. Each of a card's
+features sets one input, a *clue*, to 1.
 """
 
 import math
@@ -12,13 +13,13 @@ import numpy as np
 from rummy_agents._core.family_kernels import hidden_in
 from rummy_agents._core.nn.forward import forward_from_ones
 from rummy_env._kernel import family
-from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, only, rank_of
+from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, meldable, only, rank_of
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, ViewStruct, read_event, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 
-OUTPUTS = 4  # the last is spare, and fills a vector
-HOLDS, WANTS, EXTENDS = range(3)
+OUTPUTS = 4
+HOLDS, WANTS, EXTENDS, MELDED = range(OUTPUTS)
 
 # What became of a card, as it bears on one opponent.
 STATUSES = 8
@@ -38,6 +39,7 @@ BELIEFS = np.dtype(
         ("in_stock", np.float32, (64,)),
         ("wants", np.float32, (64,)),  # these two are for the next player, and for the seat's cards and the top discard
         ("extends", np.float32, (64,)),
+        ("melded", np.float32, (64,)),  # for the seat last given to `judge_melds`
         ("copies", np.int8, (64,)),  # unseen
         ("listed", np.int8, (168,)),
         *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
@@ -175,3 +177,16 @@ def believe(view: ViewStruct, network: Any, beliefs: Any) -> None:
                 beliefs.wants[card] = logistic(beliefs.logits[row, WANTS])
                 beliefs.extends[card] = logistic(beliefs.logits[row, EXTENDS])
         _add_up(beliefs, seat, missing)
+
+
+@kernel
+def judge_melds(view: ViewStruct, network: Any, seat: int, beliefs: Any) -> None:
+    """After `believe`, fill `melded` for one opponent. Only a network that `reads_hands` has learned it."""
+    gather_features(view, seat, beliefs)
+    judged = (unseen(view) | known(view, seat)) & PACK
+    _judge(network, judged, beliefs)
+    for card in range(64):
+        beliefs.melded[card] = 0
+    possible = meldable(judged)
+    for row, card in enumerate(each(judged)):
+        beliefs.melded[card] = logistic(beliefs.logits[row, MELDED]) * has(possible, card)

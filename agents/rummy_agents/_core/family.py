@@ -23,6 +23,7 @@ class AgentFamily:
         heuristics: its agents that play by written rules, by name.
         policy: makes a `Policy` from a function and other fields, adding any parameters that all its agents take.
         state: the kernel's state record, for searches.
+        inputs: how many features it has for a situation, and for a position.
         microseconds: roughly, a value network's time for one seat's hand.
         master: the defaults of `master`'s `worlds` and `margin`.
         opponents: for some rules, whom a value network learns against by default, with their weights.
@@ -30,12 +31,14 @@ class AgentFamily:
         preset_weights: how often training draws each preset, where that is not 1.
         other_options: draws any house rules for a preset that a range cannot describe.
         measures: numbers that describe those, named as in `option_ranges`.
+        stakes: the `safe_lead` and `greatest_swing` of `match_equity.PACE`, where some rules give them.
         ruled_player: seats an agent whose `knock_rule` is plain Python, if the family has a knock.
     """
 
     heuristics: Mapping[str, Policy]
     policy: Callable[..., Policy]
     state: np.dtype
+    inputs: tuple[int, int]
     microseconds: float
     master: Mapping[str, float]
     opponents: Callable[[Rules], Mapping[str, float]]
@@ -43,6 +46,7 @@ class AgentFamily:
     preset_weights: Mapping[str, float] = field(default_factory=dict)
     other_options: Callable[[Rules, np.random.Generator], dict[str, Any]] = lambda preset, rng: {}
     measures: Callable[[Rules], list[tuple[str, int]]] = lambda rules: []
+    stakes: Callable[[Rules], dict[str, float]] = lambda rules: {}
     ruled_player: Callable[..., Player] | None = None
 
 

@@ -1,4 +1,4 @@
-"""The compiled functions that each family gives to the agents: in its `candidates` module, and in its `hidden` one."""
+"""The compiled functions that each family gives to the agents: in its `candidates`, `endings` and `hidden` modules."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from rummy_env._kernel.compiler.dispatch import by_family
 from rummy_env._kernel.layout import State, ViewStruct
 
 _in_candidates = by_family("rummy_agents._games.{family}.candidates")
+_in_endings = by_family("rummy_agents._games.{family}.endings")
 _in_hidden = by_family("rummy_agents._games.{family}.hidden")
 
 
@@ -27,7 +28,7 @@ def list_variations(view: ViewStruct, moves: Any) -> None:
 
 
 @_in_candidates
-def obvious_move(view: ViewStruct) -> int:
+def obvious_move(view: ViewStruct, is_sound: bool) -> int:
     """The only move that `list_moves` would add, where that is quick to tell; else NO_MOVE."""
     raise NotImplementedError
 
@@ -35,6 +36,17 @@ def obvious_move(view: ViewStruct) -> int:
 @_in_candidates
 def chosen_action(view: ViewStruct, params: Any, moves: Any, best: int) -> int:
     """The action of the best move, unless one of the agent's parameters overrules it."""
+    raise NotImplementedError
+
+
+@_in_endings
+def weigh_endings(view: ViewStruct, moves: Any) -> None:
+    """Give `endings.add_outcome` the outcomes of each listed move that ends the hand, and set any `priority`."""
+
+
+@_in_endings
+def true_count(state: State, moves: Any, move: int) -> float:
+    """The count that a move of the head ENDING would find, or NaN if none is learned. It reads the state, to teach."""
     raise NotImplementedError
 
 

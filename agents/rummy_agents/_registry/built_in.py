@@ -80,8 +80,13 @@ BUILT_IN = {
     ),
     "ppo": BuiltIn("A network trained by PPO", {1: ("_ppo.agent:ShippedAgent",)}, ("gin-standard",), players=2),
     "champion": BuiltIn(
-        "A value network trained by TD learning", {number: ("_td.champion:champion", number) for number in (1, 2)}
+        "A value network trained by TD learning", {number: ("_td.champion:champion", number) for number in (1, 2, 3)}
     ),
-    "master": BuiltIn("The champion, with a short search", {1: ("_search.master:master",)}),
-    "search": BuiltIn("Monte Carlo search over sampled worlds, on top of a base agent", {2: ("_search.agent:Search",)}),
+    "master": BuiltIn(
+        "The champion, with a short search", {1: ("_search.master:master", 2), 2: ("_search.master:master", 3)}
+    ),
+    "search": BuiltIn(
+        "Monte Carlo search over sampled worlds, on top of a base agent",
+        {2: ("_search.agent:SearchOfVersion2",), 3: ("_search.agent:Search",)},
+    ),
 }

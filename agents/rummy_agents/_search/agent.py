@@ -1,6 +1,7 @@
 """`search` as an agent."""
 
 import hashlib
+from operator import itemgetter
 
 import numba
 import numpy as np
@@ -11,10 +12,12 @@ from rummy_agents._core.compiled_agent import CompiledPlayer
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import CompiledPolicy
 from rummy_agents._core.policy import compiled_address
+from rummy_agents._core.spec import parse
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._td.champion import oldest_network
+from rummy_agents._td.champion import champion_for, oldest_network
+from rummy_agents._td.network import ValueNetwork
 from rummy_env._base.errors import quoted
 from rummy_env._family.interface import family_of
 from rummy_env._game.view import View
@@ -24,6 +27,7 @@ from rummy_env._rules.options import Rules
 
 MAX_SAMPLES = 100_000
 MAX_MARGIN = 100
+_BASES_OF_VERSION_2 = {"champion": 2, "master": 1, "search": 2}
 _BATCH = 64  # worlds between chances to interrupt
 _HANDS_A_SAMPLE = 20  # what each sample adds to the cost of a seat's hand, in whole hands of the base
 
@@ -44,6 +48,10 @@ class Search(Agent):
             raise AgentError(f"margin must be a number from 0 to {MAX_MARGIN}, not {quoted(margin)}")
         self._base, self._samples, self._margin = make(base), samples, margin
 
+    def _reader(self, rules: Rules) -> ValueNetwork:
+        """The network whose beliefs deal the worlds, and whose match equity values their ends."""
+        return champion_for(rules, 3).network
+
     def _compiled_base(self, rules: Rules) -> CompiledPolicy:
         compiled = self._base._compiled(rules)
         if compiled is None:
@@ -57,8 +65,8 @@ class Search(Agent):
     def _compiled(self, rules: Rules) -> CompiledPolicy:
         base, family = self._compiled_base(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        beliefs = oldest_network(rules).beliefs.record
-        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, beliefs)], PARAMS)
+        reader = itemgetter("is_sound", "reads_hands", "beliefs", "pace")(self._reader(rules).params(rules))
+        params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, *reader)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)
         return CompiledPolicy(
@@ -66,9 +74,7 @@ class Search(Agent):
         )
 
     def _fingerprint_for(self, rules: Rules) -> str:
-        beliefs = hashlib.sha256(
-            b"".join(layer.tobytes() for layer in oldest_network(rules).beliefs.layers)
-        ).hexdigest()
+        beliefs = hashlib.sha256(b"".join(layer.tobytes() for layer in self._reader(rules).beliefs.layers)).hexdigest()
         return self._fingerprint + self._base._fingerprint_for(rules) + beliefs
 
     def _seat(self, rules: Rules, seat: int, key: int) -> "SearchPlayer":
@@ -78,14 +84,30 @@ class Search(Agent):
         return self._base._microseconds(rules) * rules.players * self._samples * _HANDS_A_SAMPLE
 
 
+class SearchOfVersion2(Search):
+    """It plays as it did, so a shipped base that names no version has the one of its time."""
+
+    def __init__(self, base: Agent | str = "greedy", samples: int = 256, margin: float = 1.5) -> None:
+        named = parse((base := make(base)).spec or "object")
+        version = named.params.get("version", _BASES_OF_VERSION_2.get(named.source.lower()))
+        super().__init__(make(base, version=version) if base.version and version else base, samples, margin)
+
+    def _reader(self, rules: Rules) -> ValueNetwork:
+        return oldest_network(rules)
+
+
 class SearchPlayer(CompiledPlayer):
     has_values = True
 
     def outcomes(self, view: View) -> np.ndarray:
         """The points from each legal move (a column) in each sampled world (a row). Asking does not change its play."""
+        return self.play_outs(view)[..., 0]
+
+    def play_outs(self, view: View) -> np.ndarray:
+        """As `outcomes`, with a third axis: the points, and the chance of winning the match that they leave."""
         self._ready(view)
         params, work = self._handles.policies[0].params, self._handles.memories[0]["work"]
-        found = np.empty((params["samples"][0], len(view.legal_actions())))
+        found = np.empty((params["samples"][0], len(view.legal_actions()), 2))
         key = int(self._handles.handles["rng"]["state"][0]) >> 1
         for first in range(0, len(found), _BATCH):
             try_every_move(view._records, params, work, branch(key, first), found[first : first + _BATCH])

@@ -16,9 +16,11 @@ from rummy_agents._core.family_kernels import chosen_action, obvious_move
 from rummy_agents._core.function_pointers import decide
 from rummy_agents._search.residuals import residual_of
 from rummy_agents._search.rollouts import move_in_rollout, seat_base, work_record
-from rummy_agents._search.worlds import copy_world, draw_world
+from rummy_agents._search.worlds import draw_world
 from rummy_agents._td import policy
-from rummy_agents._td.match_equity import equity_at_deal, hand_results
+from rummy_agents._td.endings import is_settled
+from rummy_agents._td.lockstep import copy_state
+from rummy_agents._td.match_equity import final_results
 from rummy_agents._td.moves import DRAWING, ENDING, MOVES, NO_MOVE, PLAYING_ON, UTILITY, WAITING
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, ViewStruct
@@ -53,13 +55,14 @@ def work_struct(state: np.dtype) -> np.dtype:
 
 
 @kernel
-def _list_rivals(params: Any, work: Any, least: float) -> int:
+def _list_rivals(params: Any, work: Any, least: float, priority: int) -> int:
     """List the best move of each of the best few actions that are worth at least so much, and return their number."""
     moves = work.moves
     for found in range(params.moves):
         best = NO_MOVE
         for move in range(moves.count):
             is_open = moves.values[move] >= least and (best == NO_MOVE or moves.values[move] > moves.values[best])
+            is_open &= moves.priority[move] == priority
             for rival in work.rivals[:found]:
                 is_open &= moves.actions[rival.move] != moves.actions[move]
             best = move if is_open else best
@@ -73,13 +76,12 @@ def _list_rivals(params: Any, work: Any, least: float) -> int:
 def _roll_out(view: ViewStruct, params: Any, work: Any, action: int, turns: int, rng: Rng) -> float:
     """What a move is worth in the present world, once the others have each had so many turns or the hand has ended."""
     state, live = work.sampling.trial, work.sampling.trial.live_view
-    copy_world(work.sampling.world, state)
+    copy_state(work.sampling.world, state)
     while True:
         mover = live.mover
         move_in_rollout(state, action)
         if live.mover == NOBODY:
-            scale = work.moves.scale
-            return hand_results(live, view.seat, scale, equity_at_deal(view, view.seat, scale))[UTILITY]
+            return final_results(live, work.moves.match, view.seat)[UTILITY]
         turns -= mover != view.seat and live.mover == view.seat
         if not turns:
             return work.replies.values[policy.evaluate(live, params, work.replies, False)]
@@ -113,8 +115,10 @@ def _race(view: ViewStruct, params: Any, work: Any, rivals: int, rng: Rng) -> in
     work.sampling.beliefs = moves.beliefs
     seat_base(view, params, work.sampling)
     for worlds in range(1, most + 1):
-        draw_world(view, work.sampling, rng)
+        draw_world(view, params, work.sampling, rng)
         for rival in work.rivals[:rivals]:
+            if is_settled(moves, rival.move, UTILITY):
+                continue
             result = _roll_out(view, params, work, moves.actions[rival.move], turns, rng)
             rival.surprise += result - moves.values[rival.move]
             rival.value = rival.prior + share * params.trust * rival.surprise / (worlds + _WORTH_IN_WORLDS)
@@ -127,12 +131,13 @@ def _race(view: ViewStruct, params: Any, work: Any, rivals: int, rng: Rng) -> in
 
 @kernel
 def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
-    action = view.legal[0] if view.legal_count == 1 else obvious_move(view)
+    action = view.legal[0] if view.legal_count == 1 else obvious_move(view, params.is_sound)
     if action != NO_MOVE:
         return action
     moves, best = work.moves, policy.evaluate(view, params, work.moves, False)
-    rivals = _list_rivals(params, work, moves.values[best] - params.margin * moves.scale)
-    if rivals > 1 and moves.heads[best] != WAITING and view.stock_size > view.rules.players + 2:
+    rivals = _list_rivals(params, work, moves.values[best] - params.margin * moves.scale, moves.priority[best])
+    is_open = rivals > 1 and moves.priority[best] <= 0  # a move that the rules call for needs no search
+    if is_open and moves.heads[best] != WAITING and view.stock_size > view.rules.players + 2:
         offset = uniform(rng)
         for rival in work.rivals[:rivals]:
             rival.prior, rival.surprise = moves.values[rival.move], 0.0

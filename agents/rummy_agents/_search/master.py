@@ -13,22 +13,25 @@ from rummy_agents._td.agent import ValueAgent, value_policy
 from rummy_agents._td.champion import champion, champion_for
 from rummy_env._rules.options import Rules
 
-_CHAMPION = 2  # the version that it is built on
 _LIMITS = {"samples": (1, KINDS_OF_CARD), "worlds": (0, 100_000), "moves": (1, MOST_RIVALS), "margin": (0, 10)}
 _COST, _COST_A_WORLD = 40, 2  # in moves of the champion
 
 
 @cache
-def _base(rules: Rules) -> CompiledPolicy:
+def _base(version: int, rules: Rules) -> CompiledPolicy:
     """The champion, for the other seats. It is kept, as the master's parameters hold its addresses."""
-    return champion(_CHAMPION)._compiled(rules)
+    return champion(version)._compiled(rules)
 
 
-def _policy(params_for: Callable[[Rules], dict[str, Any]], family: str) -> Policy:
+def _policy(version: int, params_for: Callable[[Rules], dict[str, Any]], family: str) -> Policy:
     def with_base(rules: Rules) -> dict[str, Any]:
         """The champion remembers nothing between moves, so it has no memory to clear."""
-        base = {"base_code": _base(rules).code, "base_params": _base(rules).params.ctypes.data, "base_memory_size": 0}
-        return params_for(rules) | base
+        base = _base(version, rules)
+        return params_for(rules) | {
+            "base_code": base.code,
+            "base_params": base.params.ctypes.data,
+            "base_memory_size": 0,
+        }
 
     own = agent_family(family)
     return value_policy(
@@ -43,5 +46,6 @@ def _policy(params_for: Callable[[Rules], dict[str, Any]], family: str) -> Polic
     )
 
 
-def master(**params: Any) -> ValueAgent:
-    return ValueAgent(partial(champion_for, version=_CHAMPION), params, _policy)
+def master(version: int, /, **params: Any) -> ValueAgent:
+    """On top of that version of the champion."""
+    return ValueAgent(partial(champion_for, version=version), params, partial(_policy, version))

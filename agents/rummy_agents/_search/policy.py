@@ -9,6 +9,8 @@ from typing import Any
 
 from rummy_agents._core.function_pointers import decide, refresh
 from rummy_agents._search.rollouts import Work, enter_world, get_ready, points, race_chance, roll_out
+from rummy_agents._td.match_equity import final_results
+from rummy_agents._td.moves import UTILITY
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import OFF, ViewStruct
 from rummy_env._kernel.rng import Rng, random_bits
@@ -19,8 +21,10 @@ _ROUNDING = 1e-9
 
 
 @kernel
-def _worth(view: ViewStruct, work: Work, action: int) -> float:
+def _worth(view: ViewStruct, params: Any, work: Work, action: int) -> float:
     end = roll_out(work, action)
+    if params.is_sound:
+        return final_results(end, work.match, view.seat)[UTILITY]
     return race_chance(end, view.seat) if view.rules.is_match and view.rules.target != OFF else points(end, view.seat)
 
 
@@ -71,12 +75,12 @@ def play(view: ViewStruct, params: Any, work: Work, rng: Rng) -> int:
         halvings += 1
     for rounds_left in range(halvings, -1, -1):
         while worlds < params.samples >> rounds_left:
-            enter_world(view, work, key, worlds)
+            enter_world(view, params, work, key, worlds)
             worlds += 1
-            to_beat = _worth(view, work, favourite)
+            to_beat = _worth(view, params, work, favourite)
             for at in range(rivals):
                 rival = work.rivals[at]
-                gain = _worth(view, work, rival.action) - to_beat
+                gain = _worth(view, params, work, rival.action) - to_beat
                 rival.gains += gain
                 rival.squares += gain * gain
         rivals = _cut(work, rivals, worlds, 1 << min(rounds_left, 16))

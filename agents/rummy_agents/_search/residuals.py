@@ -10,8 +10,8 @@ from typing import Any
 
 from rummy_agents._core.family_kernels import give_turn
 from rummy_agents._core.play_loop import make_move
-from rummy_agents._search.worlds import copy_world
 from rummy_agents._td import policy
+from rummy_agents._td.lockstep import copy_state
 from rummy_agents._td.moves import DRAWING
 from rummy_env._kernel import family
 from rummy_env._kernel.compiler.jit import kernel
@@ -55,7 +55,7 @@ def residual_of(view: ViewStruct, params: Any, work: Any, move: int, offset: flo
         if params.samples < KINDS_OF_CARD:
             weight, passed = (math.floor(reached) - math.floor(passed)) / params.samples, reached
         if weight > 0:
-            copy_world(world, trial)
+            copy_state(world, trial)
             trial.pack[live.rules.pack_size - live.stock_size] = card
             step(trial, DRAW)
             residual += weight * work.replies.values[policy.evaluate(trial.live_view, params, work.replies, False)]

@@ -1,24 +1,22 @@
 """The worlds in which moves are tried.
 
-Each card is dealt as the learned beliefs say. Cards dealt one by one seldom meld, though, and a search that believes in
-such opponents plays worse than its base. So a card that was taken from the pile is given a meld, and the base then
-plays each hidden hand for half the turns that its owner has had, which makes it about as good as a real one.
+Hands are dealt whole, as `_beliefs.joint` does it. Beliefs that say nothing of melds deal card by card, and a search
+that believes in such opponents plays worse than its base. So there a card that was taken from the pile is given a meld,
+and the base then plays each hidden hand for half the turns that its owner has had.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from rummy_agents._beliefs.dealing import deal_as_believed
+from rummy_agents._beliefs.dealing import any_meld, deal_as_believed
+from rummy_agents._beliefs.joint import deal_hands
 from rummy_agents._core.family_kernels import give_turn, hidden_in
 from rummy_agents._core.function_pointers import decide, refresh
 from rummy_env._kernel import family
-from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, has, lowest, of_rank, only, rank_of, without
+from rummy_env._kernel.cards import NO_CARDS, PACK, Cards, each, has, only, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, State, ViewStruct, discarded_by
+from rummy_env._kernel.layout import DISCARD, DRAW, FAMILY_ACTIONS, ViewStruct, discarded_by
 from rummy_env._kernel.play import arrange_world, copy_view, step
 from rummy_env._kernel.rng import Rng, below, random_bits, shuffle, uniform
 from rummy_env.compiled._shared import known
@@ -28,9 +26,18 @@ TAKEN_TO_MELD = 0.9  # the chance that a card from the pile has joined a meld
 
 
 @kernel
-def draw_world(view: ViewStruct, work: Any, rng: Rng) -> None:
+def draw_world(view: ViewStruct, params: Any, work: Any, rng: Rng) -> None:
     """Make `work.world` one that fits the view. Rollouts rely on its stock being in an evenly random order."""
     order = work.order[: family.unseen(view, work.order)]
+    if params.reads_hands:
+        deal_hands(view, params.beliefs, work.beliefs, work.dealer, rng, order)
+    else:
+        _deal_and_practise(view, work, rng, order)
+    arrange_world(view, order, rng, work.world)
+
+
+@kernel
+def _deal_and_practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray) -> None:
     deal_as_believed(view, work.beliefs, rng, order)
     if view.stock_size and not view.reshuffles:  # after one, the kernel deals from what each hand can still hold
         first = 0
@@ -40,23 +47,6 @@ def draw_world(view: ViewStruct, work: Any, rng: Rng) -> None:
                 _practise(view, work, rng, order, seat, first)
                 first += hidden_in(view, seat)
         shuffle(rng, order[first:])
-    arrange_world(view, order, rng, work.world)
-
-
-@kernel
-def _any_meld(card: Card, cards: Cards, rng: Rng) -> Cards:
-    """A random meld of three that the card makes with two of these, or none."""
-    chosen, found = NO_CARDS, 0
-    near = without(
-        cards & (of_rank(PACK, rank_of(card)) | PACK & (only(card) * 0b111 | only(card) >> 1 | only(card) >> 2)), card
-    )
-    for one in each(near):
-        for other in each(near & only(one) - 1):
-            meld = only(card) | only(one) | only(other)
-            if meld == 0b111 << lowest(meld) or meld == of_rank(meld, rank_of(card)):
-                found += 1
-                chosen = meld if below(rng, found) == 0 else chosen
-    return chosen
 
 
 @kernel
@@ -67,7 +57,7 @@ def _explain_takes(taken: Cards, rng: Rng, free: np.ndarray, hidden: int) -> Non
         available |= only(card)
     for card in each(taken & PACK):
         if not has(melded, card) and uniform(rng) < TAKEN_TO_MELD:
-            meld = _any_meld(card, available & ~melded, rng)
+            meld = any_meld(card, available & ~melded, rng)
             melded |= meld
             wanted = meld & ~taken
             for place in range(filled, len(free)):
@@ -109,17 +99,3 @@ def _practise(view: ViewStruct, work: Any, rng: Rng, order: np.ndarray, seat: in
 @kernel
 def _swap(order: np.ndarray, here: int, there: int) -> None:
     order[here], order[there] = order[there], order[here]
-
-
-@intrinsic
-def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("live_view")), 1)
-
-    return (types.void(source, target), emit) if source == target else None
-
-
-@kernel
-def copy_world(source: State, target: State) -> None:
-    _copy_up_to_view(source, target)
-    copy_view(source.live_view, target.live_view)

@@ -11,9 +11,10 @@ from rummy_agents._core.family import FamilyAgent, agent_family
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.weights import Weights
-from rummy_agents._td.moves import EQUITY_GAIN, MOVES, POINTS, UTILITY
+from rummy_agents._td.appraisal import Appraisal, appraise
+from rummy_agents._td.moves import MOVES
 from rummy_agents._td.network import ValueNetwork
-from rummy_agents._td.policy import evaluate_everything, play
+from rummy_agents._td.policy import play
 from rummy_agents._td.rule_ranges import warn_if_beyond
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
@@ -25,31 +26,35 @@ class ValuePlayer(CompiledPlayer):
 
     def values(self, view: View) -> dict[Action, float]:
         """The points that the seat expects from this hand after each move, among players as good as itself."""
-        return self._expected(view, POINTS if self._gives_every_result else UTILITY)[0]
+        return {action: move.points for action, move in self._appraisals(view).items()}
 
     def win_chances(self, view: View) -> dict[Action, float]:
         """The seat's chance of winning the match after each move. A lone hand's winner wins its match."""
         if not self._gives_every_result:
             raise AgentError("this network gives no chance of winning the match: version 1 networks do not")
-        gains, (chance, slope, _) = self._expected(view, EQUITY_GAIN)
-        return {action: min(max(chance + slope * gain, 0.0), 1.0) for action, gain in gains.items()}
+        return {action: move.win_chance for action, move in self._appraisals(view).items()}
 
     def _utilities(self, view: View) -> dict[Action, float]:
-        return self._expected(view, UTILITY)[0]
+        return {action: move.utility for action, move in self._appraisals(view).items()}
 
     @property
     def _gives_every_result(self) -> bool:
         return bool(self._handles.policies[0].params["gives_every_result"][0])
 
-    def _expected(self, view: View, result: int) -> tuple[dict[Action, float], tuple[float, float, float]]:
-        """One result for each legal move, if the rest of the turn is played as the network would; and the equity."""
+    def _appraisals(self, view: View) -> dict[Action, Appraisal]:
+        """All that it thinks of each legal move. That depends on the view alone."""
         self._ready(view)
         memory, params = self._handles.memories[0], self._handles.policies[0].params
-        moves, results = memory[0], np.empty(len(memory[0]["values"]))
-        equity = evaluate_everything(view._records, params, memory, result, results)
+        moves, rows = memory[0], np.empty((len(memory[0]["values"]), len(Appraisal._fields)))
+        appraise(view._records, params, memory, rows)
         best_last = np.argsort(moves["values"][: moves["count"]], kind="stable")
-        found = dict(zip(moves["actions"][best_last].tolist(), results[best_last].tolist(), strict=True))
-        return {action: found[action.id] for action in view.legal_actions() if action.id in found}, equity
+        found = {
+            action: Appraisal(points, chance, utility, error, bool(exact), bool(certain))
+            for action, (points, chance, utility, error, exact, certain) in zip(
+                moves["actions"][best_last].tolist(), rows[best_last].tolist(), strict=True
+            )
+        }
+        return {action: found[action.id] for action in view.legal_actions() if action.id in found}
 
 
 def value_policy(params_for: Callable[[Rules], dict[str, Any]], family: str, play: Any = play, **more: Any) -> Policy:
@@ -86,7 +91,7 @@ class ValueAgent(FamilyAgent):
         policy: Callable[..., Policy] = value_policy,
     ) -> None:
         self._choose = choose
-        super().__init__(partial(policy, lambda rules: choose(rules).network.params()), params)
+        super().__init__(partial(policy, lambda rules: choose(rules).network.params(rules)), params)
 
     def _check(self, rules: Rules) -> None:
         super()._check(rules)

@@ -1,6 +1,7 @@
 """`beliefs` and `sample_world`. Their compiled parts are imported when first used."""
 
 import os
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,19 +13,18 @@ from rummy_env._game.view import View
 from rummy_env._kernel.rng import RNG
 from rummy_env._rules.cards import NAMES
 
+if TYPE_CHECKING:
+    from rummy_agents._td.network import ValueNetwork
+
 Source = str | os.PathLike[str] | None
 
 
-def _believed(view: View, weights: Source) -> np.ndarray:
-    from rummy_agents._beliefs.dealing import believe_first
-    from rummy_agents._beliefs.model import BELIEFS
+def _network(view: View, weights: Source) -> "ValueNetwork":
     from rummy_agents._td.champion import borrowed
 
     if not isinstance(view, View):
         raise AgentError(f"beliefs are formed from a view, such as game.view(0), not from {quoted(view)}")
-    found, network = np.zeros(1, BELIEFS), borrowed(view.rules, weights).network.beliefs
-    believe_first(view._records, network.record[None], found)
-    return found
+    return borrowed(view.rules, weights).network
 
 
 def beliefs(view: View, weights: Source = None) -> tuple[dict[str, float], ...]:
@@ -33,7 +33,12 @@ def beliefs(view: View, weights: Source = None) -> tuple[dict[str, float], ...]:
     Args:
         weights: a file from `rummy train --algo td`; by default, the champion's for this game.
     """
-    found = _believed(view, weights)[0]
+    from rummy_agents._beliefs.dealing import believe_first
+    from rummy_agents._beliefs.model import BELIEFS
+
+    network, believed = _network(view, weights), np.zeros(1, BELIEFS)
+    believe_first(view._records, network.beliefs.record[None], believed)
+    found = believed[0]
     copies = {card: number for card, number in enumerate(found["copies"].tolist()) if number}
     seats = []
     for seat, (known, size) in enumerate(zip(view.known, view.hand_sizes, strict=True)):
@@ -44,9 +49,12 @@ def beliefs(view: View, weights: Source = None) -> tuple[dict[str, float], ...]:
 
 
 def sample_world(view: View, seed: int | None = None, weights: Source = None) -> Game:
-    """As `view.sample`, but each unseen card goes to a hand about as often as `beliefs` says that it is there."""
-    from rummy_agents._beliefs.dealing import sample_first
+    """As `view.sample`, but cards go to hands about as often as `beliefs` says, and meld as often as real ones do."""
+    from rummy_agents._beliefs.joint import DEALER, sample_first
+    from rummy_agents._beliefs.model import BELIEFS
+    from rummy_agents._core.policy import as_record
 
-    believed, state = _believed(view, weights), view._setup.states(1, seed=0)
-    sample_first(view._records, believed, np.array([(checked_seed(seed),)], RNG), state)
+    network, rng = _network(view, weights), np.array([(checked_seed(seed),)], RNG)
+    params, state = as_record(network.params(view.rules)), view._setup.states(1, seed=0)
+    sample_first(view._records, params, np.zeros(1, BELIEFS), np.zeros(1, DEALER), rng, state)
     return Game._around(view._setup, state)

@@ -11,7 +11,7 @@ from rummy_agents._td.network import ValueNetwork
 from rummy_env._rules.options import Rules, rules
 from rummy_env._rules.presets import PRESETS
 
-_FILES = {1: "champion-{}.safetensors", 2: "champion-2-{}.safetensors"}
+_FILES = {1: "champion-{}.safetensors", 2: "champion-2-{}.safetensors", 3: "champion-3-{}.safetensors"}
 LATEST = max(_FILES)
 # Options that do not change how a hand is best played, or that the network is told of.
 _NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box_bonus", "game_bonus")
@@ -21,7 +21,11 @@ _NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box
 def _shipped(version: int, name: str) -> Trained | None:
     """The champion's file for a preset or a family, if it has one. It is kept, as compiled code holds its address."""
     path = SHIPPED / _FILES[version].format(name)
-    return Trained(weights := read_weights(path), ValueNetwork.of(weights)) if path.exists() else None
+    if path.exists():
+        return Trained(weights := read_weights(path), ValueNetwork.of(weights))
+    if version == 3 and (older := _shipped(2, name)):  # where training found no better, it is version 2's, made sound
+        return Trained(older.weights, older.network.having(is_sound=True))
+    return None
 
 
 @lru_cache

@@ -15,6 +15,7 @@ import numpy as np
 
 from rummy_agents._beliefs.learning import learn_beliefs
 from rummy_agents._core.agent import Agent
+from rummy_agents._core.family import agent_family
 from rummy_agents._core.nn.optimiser import Optimiser
 from rummy_agents._core.process import Processes
 from rummy_agents._core.weights import Weights
@@ -31,6 +32,7 @@ PAST_SELVES, EXPLOITERS = 4, 2
 ROUNDS_BETWEEN_SELVES = 25
 BELIEF_RATE = 0.01
 _EXPLOITERS_RATE = 3e-4
+_ROUNDS_TO_READ_HANDS = 30  # before which the outputs for counts and melds are too little trained to be used
 
 
 class TdLearner:
@@ -46,14 +48,20 @@ class TdLearner:
         workers: int,
     ) -> None:
         self._rules, self._tuning, self._opponents, self._seed = rules, tuning, opponents, seed
-        self._network = deepcopy(start) or ValueNetwork.random(tuning.widths or WIDTHS, np.random.default_rng(seed))
+        inputs, rng = agent_family(rules.family).inputs, np.random.default_rng(seed)
+        start = start or ValueNetwork.random(inputs, tuning.widths or WIDTHS, rng)
+        self._learned = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng).having(is_sound=True)
+        self._rounds = np.zeros(1, np.int64)
         self._fitter, self._belief_fitter = Fitter(self._network.value), Optimiser(self._network.beliefs)
         self._selves = [deepcopy(self._network) for _ in range(PAST_SELVES)]
         self._exploiters = [deepcopy(self._network) for _ in range(EXPLOITERS if tuning.exploiter_rounds else 0)]
-        self._rounds = np.zeros(1, np.int64)
         self._exploiter_is_due = False
         self._workers = ThreadPoolExecutor(workers)
         self._processes: dict[int, Processes] = defaultdict(Processes)  # each thread's, for users' bots
+
+    @property
+    def _network(self) -> ValueNetwork:
+        return self._learned.having(reads_hands=True) if self._rounds[0] >= _ROUNDS_TO_READ_HANDS else self._learned
 
     def state(self) -> dict[str, np.ndarray]:
         networks = enumerate([self._network, *self._selves, *self._exploiters])
@@ -86,7 +94,7 @@ class TdLearner:
             self._exploiter_is_due, charted = False, {"td/exploiter's points a hand": self._train_an_exploiter(rng)}
         tables, hands, points = [self._any_rules(rng) for _ in range(SESSIONS_A_ROUND)], 0, 0.0
         for played in self._play(self._network, self._league(), tables, tuning, rng):
-            self._fitter.learn(played.examples, tuning.learning_rate * fading, rng)
+            self._fitter.learn(played.singles, played.pairs, tuning.learning_rate * fading, rng)
             belief_rate = BELIEF_RATE * fading / (1 + number / 5) ** 0.5
             learn_beliefs(self._belief_fitter, played.belief_examples, belief_rate, rng)
             hands, points = hands + played.hands, points + played.points
@@ -99,7 +107,9 @@ class TdLearner:
         return any_rules(self._rules.family, rng) if rng.random() < self._tuning.other_rules else self._rules
 
     def _league(self) -> League:
-        own, total, networks = self._tuning.self_play, sum(self._opponents.values()), self._selves + self._exploiters
+        """Past selves value their knocks directly, since some are from before the counts were learned."""
+        own, total = self._tuning.self_play, sum(self._opponents.values())
+        networks = [each.having(reads_hands=False) for each in self._selves + self._exploiters]
         given = [(agent, weight / total * (1 - own)) for agent, weight in self._opponents.items()]
         return [*given, *((network, own / len(networks)) for network in networks)]
 
@@ -122,7 +132,9 @@ class TdLearner:
         for number in range(tuning.exploiter_rounds):
             hands, points = 0, 0.0
             for played in self._play(exploiter, [(self._network, 1.0)], tables, tuning, rng):
-                fitter.learn(played.examples, _EXPLOITERS_RATE * (1 - number / tuning.exploiter_rounds), rng)
+                fitter.learn(
+                    played.singles, played.pairs, _EXPLOITERS_RATE * (1 - number / tuning.exploiter_rounds), rng
+                )
                 hands, points = hands + played.hands, points + played.points
         self._exploiters = [exploiter, *self._exploiters[:-1]]
         return points / hands

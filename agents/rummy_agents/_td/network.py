@@ -1,6 +1,6 @@
 """A value network with its beliefs: making one, and turning it into a weights file and back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -12,9 +12,10 @@ from rummy_agents._core.faults import AgentError
 from rummy_agents._core.nn.forward import MAX_LAYERS
 from rummy_agents._core.nn.network import Network
 from rummy_agents._core.weights import Weights, check_shapes, refusing
-from rummy_agents._td.features.table import FEATURES
+from rummy_agents._td.features.table import POSITION, SITUATION
 from rummy_agents._td.migration import migrated
 from rummy_agents._td.moves import HEADS, OUTPUTS
+from rummy_agents._td.pace import pace_of
 from rummy_env._rules.options import Rules
 
 OBSERVATION_VERSION = 2  # of the features
@@ -27,18 +28,24 @@ class Architecture(BaseModel):
 
     Attributes:
         value, beliefs: the widths of each network's inputs, and then of its layers.
+        situation: how many of the value network's inputs are the situation's. The rest are the position's.
         unit: the points that an output of 1 stands for, or 0 for the game's `typical_score`.
         weighs_variations: whether it learned to value the moves of `list_variations`.
         numbers_contracts: whether it knows a contract by its place in the match.
+        is_sound: whether the rules overrule it where they settle a move, and its match equity is fitted to the game.
+        reads_hands: whether it has learned an opponent's count, and which of their cards are in melds.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     value: _Widths
     beliefs: _Widths
+    situation: int = Field(default=96, ge=0, le=SITUATION)
     unit: float = Field(default=0.0, ge=0)
     weighs_variations: bool = True
     numbers_contracts: bool = False
+    is_sound: bool = False
+    reads_hands: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +57,11 @@ class ValueNetwork:
     beliefs: Network
 
     @classmethod
-    def random(cls, widths: tuple[int, ...], rng: np.random.Generator) -> Self:
-        """An untrained one, with hidden layers of these widths."""
-        made = Architecture(value=(FEATURES, *widths, OUTPUTS), beliefs=(model.CLUES, _BELIEF_WIDTH, model.OUTPUTS))
-        return cls(made, Network.random(made.value, rng), Network.random(made.beliefs, rng, first_spread=0.08))
+    def random(cls, inputs: tuple[int, int], widths: tuple[int, ...], rng: np.random.Generator) -> Self:
+        """An untrained one, for a family's `inputs`, with hidden layers of these widths."""
+        value, beliefs = (sum(inputs), *widths, OUTPUTS), (model.CLUES, _BELIEF_WIDTH, model.OUTPUTS)
+        made = Architecture(value=value, beliefs=beliefs, situation=inputs[0])
+        return cls(made, Network.random(value, rng), Network.random(beliefs, rng, first_spread=0.08))
 
     @classmethod
     def of(cls, weights: Weights) -> Self:
@@ -64,6 +72,22 @@ class ValueNetwork:
             current = migrated(weights)
             architecture, tensors = _checked(current), current.tensors
         return cls(architecture, Network.stored("value", tensors), Network.stored("beliefs", tensors))
+
+    def having(self, **ways: bool) -> Self:
+        """The same weights, with some of the architecture's flags changed."""
+        return replace(self, architecture=self.architecture.model_copy(update=ways))
+
+    def grown(self, inputs: tuple[int, int], widths: tuple[int, ...], rng: np.random.Generator) -> Self:
+        """A copy with at least these inputs and with wider layers, none of which change its outputs until it learns."""
+        old = self.architecture
+        situation, position = max(inputs[0], old.situation), max(inputs[1], old.value[0] - old.situation)
+        made = old.model_copy(update={"value": (situation + position, *widths, OUTPUTS), "situation": situation})
+        value, rows = Network.random(made.value, rng), np.arange(old.value[0])
+        rows[old.situation :] += situation - old.situation
+        for layer, before in zip(value.layers, self.value.layers, strict=True):
+            layer[:, : before.shape[1]] = 0
+            layer[[*rows, -1], : before.shape[1]], rows = before, np.arange(before.shape[1])
+        return type(self)(made, value, Network(self.beliefs.layers))
 
     @property
     def gives_every_result(self) -> bool:
@@ -78,11 +102,13 @@ class ValueNetwork:
         about = {"observation_version": OBSERVATION_VERSION, "architecture": self.architecture.model_dump(mode="json")}
         return Weights.trained(rules, self.tensors(), algo="td", recipe=recipe, **about)
 
-    def params(self) -> dict[str, Any]:
+    def params(self, rules: Rules) -> dict[str, Any]:
         """What `evaluate` reads from a policy's parameters. They hold for as long as this object is kept."""
         networks = {"network": self.value.record, "beliefs": self.beliefs.record}
         ways = self.architecture.model_dump(exclude={"value", "beliefs"})
-        return networks | ways | {"gives_every_result": self.gives_every_result}
+        return (
+            networks | ways | {"gives_every_result": self.gives_every_result, "pace": pace_of(rules, ways["is_sound"])}
+        )
 
 
 def _checked(weights: Weights) -> Architecture:
@@ -91,9 +117,11 @@ def _checked(weights: Weights) -> Architecture:
         raise AgentError(f"it is for observation version {version}, and {known}")
     architecture = Architecture.model_validate(weights.about.architecture)
     value, beliefs = architecture.value, architecture.beliefs
-    if (value[0], beliefs[0], beliefs[-1]) != (FEATURES, model.CLUES, model.OUTPUTS) or value[-1] not in (
-        HEADS,
-        OUTPUTS,
+    fits = 0 < value[0] - architecture.situation <= POSITION and value[-1] in (HEADS, OUTPUTS)
+    if (
+        not fits
+        or (beliefs[0], beliefs[-1]) != (model.CLUES, model.OUTPUTS)
+        or (architecture.is_sound and value[-1] == HEADS)
     ):
         raise AgentError("its networks do not have the inputs and outputs of a value network")
     named = {"value": value, "beliefs": beliefs}.items()

@@ -15,10 +15,13 @@ from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED
 from rummy_agents._core.process import Processes
 from rummy_agents._core.seating import blamed
 from rummy_agents._td.agent import value_policy
+from rummy_agents._td.examples import SESSION
+from rummy_agents._td.fitting import Examples
 from rummy_agents._td.network import ValueNetwork
-from rummy_agents._td.self_play import ENOUGH, NEW_GAME, SESSION, gather_examples
+from rummy_agents._td.self_play import ENOUGH, NEW_GAME, gather_examples
 from rummy_agents._td.settings import Tuning
 from rummy_env._game.setup import Setup
+from rummy_env._kernel.layout import NOBODY
 from rummy_env._kernel.rng import branch
 from rummy_env._rules.options import Rules
 
@@ -26,13 +29,15 @@ League: TypeAlias = Sequence[tuple[Agent | ValueNetwork, float]]  # each opponen
 
 _NOT_COMPILED = CompiledPolicy(0, np.zeros(1), np.dtype(np.int8))
 _ROW = np.zeros(1, np.int64)  # the driver's only game
+_COLUMNS = ("head", "targets", "count", "weight")
 _BELIEF_ROOM = 16_384
 
 
 class Experience(NamedTuple):
-    """`examples` are inputs, heads and targets. `points` are the learner's total against the league."""
+    """`points` are the learner's total against the league."""
 
-    examples: tuple[np.ndarray, ...]
+    singles: Examples
+    pairs: Examples
     belief_examples: np.ndarray
     hands: int
     points: float
@@ -41,7 +46,7 @@ class Experience(NamedTuple):
 def _policy(member: Agent | ValueNetwork, rules: Rules, learner: ValueNetwork) -> CompiledPolicy:
     """The learner stands in for an agent that does not play the rules drawn by `other_rules`."""
     if isinstance(member, ValueNetwork):
-        return value_policy(lambda _: member.params(), rules.family)._compiled(rules, {})
+        return value_policy(member.params, rules.family)._compiled(rules, {})
     try:
         member._check(rules)
     except AgentError:
@@ -55,13 +60,14 @@ def play_session(
     """Compiled opponents move inside `gather_examples`. It stops for any others, which a driver seats and asks."""
     setup, (members, shares) = Setup(rules, match=True), zip(*league, strict=True)
     learner, *policies = (_policy(member, rules, network) for member in (network, *members))
-    seated = PolicyHandles([policy for policy in policies for _ in range(rules.players)])
+    seated = PolicyHandles([policy for policy in policies for _ in range(rules.players)] * 2)
     driven = [member for member, policy in zip(members, policies, strict=True) if not policy.code]
     numbers = np.array([*(driven.index(member) if member in driven else CALLER for member in members), CALLER])
-    states, sessions, studied = setup.states(2, key), np.zeros(1, SESSION), np.empty(_BELIEF_ROOM, EXAMPLE)
+    states, sessions, studied = setup.states(4, key), np.zeros(1, SESSION), np.empty(_BELIEF_ROOM, EXAMPLE)
     session, view = sessions[0], states[0]["live_view"]
-    session["rng"]["state"] = branch(key, 0)
-    session["trace"], session["temperature"], session["mirror"] = tuning.trace, tuning.temperature, tuning.mirror
+    session["rng"]["state"], session["asked"] = branch(key, 0), NOBODY
+    for name in ("trace", "temperature", "mirror", "compare"):
+        session[name] = getattr(tuning, name)
     arguments = (states, sessions, learner.params, seated.handles, np.cumsum(shares) / np.cumsum(shares)[-1], studied)
 
     def play() -> int:
@@ -69,7 +75,7 @@ def play_session(
             if (stop := gather_examples(*arguments)) == ILLEGAL_MOVE:
                 raise IllegalMove("moved illegally")
         except Exception as error:
-            handle = session["seating"][seat := int(view["mover"])]
+            handle = session["seating"][seat := int(view["mover"] if session["asked"] == NOBODY else session["asked"])]
             if session["in_play"] and handle != CALLER and isinstance(agent := members[handle // rules.players], Agent):
                 raise blamed(agent.name, seat, error) from error
             raise
@@ -83,5 +89,9 @@ def play_session(
                 driver.move(_ROW)
             elif stop == HAND_OVER:
                 driver.deal_on(_ROW)
-    examples = tuple(session[name][: session["examples"]] for name in ("features", "heads", "targets"))
-    return Experience(examples, studied[: session["belief_examples"]], int(session["hands"]), float(session["points"]))
+    singles, pairs = (
+        Examples(rows["features"][:, : network.value.widths[0]], *(rows[name] for name in _COLUMNS))
+        for rows in (session["singles"][: session["examples"]], session["pairs"][: 2 * session["comparisons"]])
+    )
+    beliefs = studied[: session["belief_examples"]]
+    return Experience(singles, pairs, beliefs, int(session["hands"]), float(session["points"]))

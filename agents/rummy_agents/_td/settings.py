@@ -10,6 +10,7 @@ WIDTHS = (160, 64)
 class Tuning(BaseModel):
     self_play: Share = 0.1
     mirror: Share = 0
+    compare: Share = 0
     other_rules: Share = 0
     exploiter_rounds: int = Field(0, ge=0, le=10_000)
     widths: Widths | None = None  # None: the start's, or WIDTHS

@@ -1,5 +1,6 @@
 """`--algo td`. A step is one hand."""
 
+import operator
 import os
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -53,8 +54,15 @@ class Settings(learning.Settings, Tuning):
         if self.version not in (None, OBSERVATION_VERSION):
             cause = _NO_VERSION_1 if self.version == 1 else f"there is no version {self.version}"
             raise ValueError(f"{cause}: leave out the setting version")
-        if self.start and self.widths not in (None, widths := self.start.network.value.widths[1:-1]):
-            raise ValueError(f"{self.start.name} has the widths {list(widths)}: leave out widths, or start")
+        widths = self.start.network.value.widths[1:-1] if self.start else ()
+        if (
+            self.start
+            and self.widths
+            and (len(self.widths) != len(widths) or any(map(operator.lt, self.widths, widths)))
+        ):
+            raise ValueError(
+                f"{self.start.name} has the widths {list(widths)}, which can only grow: leave out widths, or start"
+            )
         return self
 
 

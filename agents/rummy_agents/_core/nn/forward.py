@@ -3,7 +3,7 @@
 import numpy as np
 from numba import carray
 
-from rummy_agents._core.nn.products import dense_product, floats_at, sparse_product
+from rummy_agents._core.nn.products import add_sizes, floats_at, rows_product, sparse_product
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, struct
 
@@ -55,25 +55,39 @@ def _lone_row(inputs: np.ndarray, weights: np.ndarray, start: np.ndarray, out: n
 
 
 @linked_kernel
+def _many_rows(inputs: np.ndarray, weights: np.ndarray, start: np.ndarray, out: np.ndarray, floor: float) -> None:
+    """The positions of one decision are alike, so many inputs are zero in them all."""
+    sizes, count = np.zeros(len(weights), np.float32), 0
+    for row in range(len(inputs)):
+        add_sizes(inputs[row], sizes)
+    chosen = sizes.view(np.int32)  # each place is read before it is written
+    for at in range(len(sizes)):
+        is_used, chosen[count] = chosen[at] != 0, at
+        count += is_used
+    rows_product(chosen[:count], inputs, weights, start, out, floor)
+
+
+@linked_kernel
 def forward(network: Struct, layers: tuple[int, int], shared: np.ndarray, inputs: np.ndarray, out: np.ndarray) -> None:
     """Take each row of `inputs` through a range of layers, into that row of `out`, which may have spare columns.
 
     Args:
         shared: further inputs that are the same for every row, and so are multiplied out once. They come first among
-            the network's inputs, and those in `inputs` come last. Any in between count as zero.
+            the network's inputs, and those in `inputs` come last. Any in between count as zero, and spare
+            columns of `inputs` are left out.
     """
     first, stop = layers
     room = np.empty((2, len(inputs) + 1, network.widest), np.float32)  # layers take turns to write to each half
     for layer in range(first, stop):
         weights, target = weights_of(network, layer), out if layer == stop - 1 else room[layer % 2, :-1]
-        start, terms = weights[-1], inputs.shape[1] if layer == first else network.widths[layer]
+        start, terms = weights[-1], min(inputs.shape[1], network.widths[layer] - len(shared) * (layer == first))
         if layer == first and len(shared):
             start = room[0, -1]
             _lone_row(shared, weights, weights[-1], start, -np.inf)
         if len(inputs) == 1:
             _lone_row(inputs[0, :terms], weights[-1 - terms : -1], start, target[0], _floor(network, layer))
         else:
-            dense_product(inputs, weights[-1 - terms : -1], start, target, _floor(network, layer))
+            _many_rows(inputs, weights[-1 - terms : -1], start, target, _floor(network, layer))
         inputs = target[: len(inputs)]
         _bend(network, layer, inputs)
 

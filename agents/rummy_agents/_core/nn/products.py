@@ -50,8 +50,8 @@ def _tile(builder: Any, arrays: list[Any], floor: Any, rows: list[Any], columns:
     chosen, inputs, weights, start, out = arrays
     starts = [builder.load(start.at(_whole(0), column, lanes), align=4) for column in columns]
     cells = [[cgutils.alloca_once_value(builder, first) for first in starts] for _ in rows]
-    with cgutils.for_range(builder, (chosen or weights).length) as loop:
-        term = builder.sext(builder.load(chosen.at(_whole(0), loop.index)), _whole) if chosen else loop.index
+    with cgutils.for_range(builder, chosen.length) as loop:
+        term = builder.sext(builder.load(chosen.at(_whole(0), loop.index)), _whole)
         for row, sums in zip(rows, cells, strict=True):
             given = _spread(builder, builder.load(inputs.at(row, term)) if inputs else ir.FloatType()(1), lanes)
             for column, total in zip(columns, sums, strict=True):
@@ -70,18 +70,18 @@ def _arrays(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
 
 
 @intrinsic
-def dense_product(typing_context: Any, inputs: Any, weights: Any, start: Any, out: Any, floor: Any) -> Any:
-    """`out = start + inputs @ weights`. `inputs` and `out` may have spare columns."""
+def rows_product(typing_context: Any, chosen: Any, inputs: Any, weights: Any, start: Any, out: Any, floor: Any) -> Any:
+    """`out = start + inputs[:, chosen] @ weights[chosen]`. `out` may have spare columns."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        given, matrix, *_ = arrays = _arrays(context, builder, signature, args)
+        _, given, matrix, *_ = arrays = _arrays(context, builder, signature, args)
         for columns, lanes in _column_tiles(builder, matrix.width, (32, 16, 4, 1)):
             with cgutils.for_range_slice(builder, _whole(0), given.length, _whole(_TILE_ROWS)) as (top, _):
                 down = [builder.add(top, _whole(row)) for row in range(_TILE_ROWS)]
                 rows = [builder.select(builder.icmp_signed("<", row, given.length), row, top) for row in down]
-                _tile(builder, [None, *arrays], args[-1], rows, columns, lanes)
+                _tile(builder, arrays, args[-1], rows, columns, lanes)
 
-    return types.void(inputs, weights, start, out, types.float32), emit
+    return types.void(chosen, inputs, weights, start, out, types.float32), emit
 
 
 @intrinsic
@@ -106,3 +106,22 @@ def floats_at(typing_context: Any, address: Any) -> Any:
         return builder.inttoptr(args[0], context.get_value_type(pointer))
 
     return pointer(types.int64), emit
+
+
+@intrinsic
+def add_sizes(typing_context: Any, row: Any, sums: Any) -> Any:
+    """`sums += abs(row)`, for as many as `sums` has."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        given, totals = (_Array(context, builder, *each) for each in zip(signature.args, args, strict=True))
+        for (column,), lanes in _column_tiles(builder, totals.width, (16, 1)):
+            numbers, place = (
+                builder.load(given.at(_whole(0), column, lanes), align=4),
+                totals.at(_whole(0), column, lanes),
+            )
+            sizes = builder.select(
+                builder.fcmp_ordered("<", numbers, numbers.type(None)), builder.fneg(numbers), numbers
+            )
+            builder.store(builder.fadd(builder.load(place, align=4), sizes), place, align=4)
+
+    return types.void(row, sums), emit

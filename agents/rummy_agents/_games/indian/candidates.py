@@ -6,7 +6,7 @@ from typing import Any
 from rummy_agents._games.indian.features import encode, encode_situation, run_mates, run_outs
 from rummy_agents._td.moves import DRAWING, ENDING, NO_MOVE, PLAYING_ON, add_certain_move, add_move
 from rummy_env._games.indian.kernel.count import LAYOUT, arrange, least_count
-from rummy_env._games.indian.kernel.distance import SURVEY, survey
+from rummy_env._games.indian.kernel.distance import SURVEY, is_within, survey
 from rummy_env._games.indian.kernel.melds import has_pure_run
 from rummy_env._games.indian.kernel.scoring import drop_cost
 from rummy_env._games.indian.kernel.state import DISCARDING, DROP, declare
@@ -15,7 +15,7 @@ from rummy_env._games.indian.measures import dearest
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, each, has, lowest, only, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.layout import DRAW, TAKE, ViewStruct, discard, top_of_pile
+from rummy_env._kernel.layout import DRAW, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus
 
 
@@ -46,7 +46,8 @@ def _list_discards(view: ViewStruct, moves: Any, hand: Multiset, allowed: Cards,
         else:
             _encode_surveyed(view, moves, minus(hand, card), card)
         if taking:
-            add_move(moves, TAKE, PLAYING_ON if to_replace else ENDING, True)
+            declares = not to_replace and (has(found.spare, card) or not moves.is_sound)
+            add_move(moves, TAKE, ENDING if declares else PLAYING_ON, True)
         else:
             add_move(moves, discard(card), PLAYING_ON, False)
             if has(view.declarable, card):
@@ -75,7 +76,10 @@ def list_moves(view: ViewStruct, moves: Any, everything: bool) -> None:
     else:
         outs, top = _encode_surveyed(view, moves, hand, NO_CARD), top_of_pile(view)
         add_move(moves, DRAW, DRAWING, False)
-        add_certain_move(moves, DROP, -drop_cost(view, view.seat))
+        if allows(view, DROP):
+            add_certain_move(moves, DROP, -drop_cost(view, view.seat))
+        if moves.is_sound and is_within(view.wild_cards, hand, view.rules.hand_size, 0):
+            add_move(moves, DRAW, ENDING, True)  # it declares with whatever it draws
         if may_take(view) and (everything or _is_promising(view, hand, outs)):
             _list_discards(view, moves, plus(hand, top), without(distinct(hand), top), False)
 
@@ -86,7 +90,7 @@ def list_variations(view: ViewStruct, moves: Any) -> None:
 
 
 @kernel
-def obvious_move(view: ViewStruct) -> int:
+def obvious_move(view: ViewStruct, is_sound: bool) -> int:
     return declare(lowest(view.declarable)) if view.declarable else NO_MOVE
 
 

@@ -71,7 +71,7 @@ def _mean_value(cards: Cards) -> float:
 @kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     rules, row, rival = view.rules, moves.situation, next_in_play(view, view.seat)
-    wild, at = lowest(view.wild_cards), encode_match_and_table(view, moves.scale, row)
+    wild, at = lowest(view.wild_cards), encode_match_and_table(view, moves, row)
     at = write_features(
         row,
         at,

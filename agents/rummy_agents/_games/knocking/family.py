@@ -2,9 +2,11 @@
 
 from rummy_agents._core.family import AgentFamily
 from rummy_agents._games.knocking.expert import EXPERT
+from rummy_agents._games.knocking.feature_names import POSITION_BLOCKS, SITUATION_BLOCKS
 from rummy_agents._games.knocking.greedy import GREEDY
 from rummy_agents._games.knocking.knock_rules import RuledPlayer, knocking_policy
 from rummy_agents._games.knocking.simple import SIMPLE
+from rummy_agents._td.features.table import length_of
 from rummy_env._games.knocking.kernel.state import STATE
 
 # Hasty players and patient ones.
@@ -17,6 +19,7 @@ FAMILY = AgentFamily(
     heuristics={"greedy": GREEDY, "simple": SIMPLE, "expert": EXPERT},
     policy=knocking_policy,
     state=STATE,
+    inputs=(length_of(SITUATION_BLOCKS), length_of(POSITION_BLOCKS)),
     microseconds=150,
     master={"worlds": 192, "margin": 0.1},
     opponents=lambda rules: _OPPONENTS[rules.game],
@@ -24,6 +27,7 @@ FAMILY = AgentFamily(
         "knock_limit": [0, 25],
         "oklahoma": [False, True],
         "upcard_offer": [False, True],
+        "spades_double": [False, True],
         "tie_undercuts": [False, True],
         "gin_bonus": [0, 60],
         "big_gin_bonus": [0, 75],

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy_agents._games.knocking.feature_names import POSITION_BLOCKS
 from rummy_agents._td.features.match import encode_suit_lengths
-from rummy_agents._td.features.table import POSITION, block_starts, end_block, feature_names, sum_over, write_features
+from rummy_agents._td.features.table import block_starts, end_block, feature_names, length_of, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, unmelded, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
@@ -39,6 +39,7 @@ from rummy_env._kernel.layout import ViewStruct, left_of
 _DISCARD, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "discard ranks detail")
 _GIN_CHANCE = feature_names(POSITION_BLOCKS).index("draws.gin_chance")
 _LOOSE_CARDS = 5  # have features of their own, highest first
+_END = length_of(POSITION_BLOCKS)
 
 
 @kernel
@@ -167,7 +168,7 @@ def _encode_detail(view: ViewStruct, moves: Any, held: Cards, loose: Cards, thro
     at = write_features(row, at, (count(beside(bit) & loose) / 2, count(beside(bit) & held & ~loose) / 2))
     end_block(
         write_features(row, at, (1.0 * has(others_known, thrown), count(beside(bit) & view.declined[rival]) / 2)),
-        POSITION,
+        _END,
     )
 
 

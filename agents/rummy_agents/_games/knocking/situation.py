@@ -6,7 +6,7 @@ import numpy as np
 
 from rummy_agents._games.knocking.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
-from rummy_agents._td.features.table import SITUATION, block_starts, end_block, write_features
+from rummy_agents._td.features.table import block_starts, end_block, length_of, write_features
 from rummy_env._games.knocking.kernel import habits
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
@@ -18,6 +18,7 @@ from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, re
 _OPPONENTS, _LAST_MOVES = block_starts(SITUATION_BLOCKS, "opponents last_moves")
 _STOCK, _HABITS, _PROGRESS = block_starts(SITUATION_BLOCKS, "stock habits progress")
 _TURNS_RECALLED = 3
+_END = length_of(SITUATION_BLOCKS)
 
 
 @kernel
@@ -32,7 +33,7 @@ def _encode_progress(view: ViewStruct, moves: Any) -> None:
     for seat in range(rules.players):
         if seat != view.seat:
             best_other, taken = max(best_other, view.totals[seat]), max(taken, count(view.took[seat]))
-    racing = 1.0 if rules.is_match and rules.target != OFF else 0.0
+    racing = 1.0 if not moves.match.is_lone and rules.target != OFF else 0.0
     mine, theirs = racing * view.totals[view.seat] / rules.target, racing * best_other / rules.target
     shown, thrown, turn = view.known[rival], view.thrown[rival], view.turns / rules.players
     draws = (view.stock_size - max(rules.wall, 0)) / rules.players
@@ -52,7 +53,7 @@ def _encode_progress(view: ViewStruct, moves: Any) -> None:
         row, at, (1 - last / 10, 1 - before / 10, 1 - min(last, before) / 10, count(ranks_in(thrown)) / 8)
     )
     at = write_features(row, at, (min(count(view.took[rival] & thrown), 3) / 2, min(view.knock_limit, 20) / 10))
-    end_block(write_features(row, at, (1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1)), SITUATION)
+    end_block(write_features(row, at, (1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1)), _END)
 
 
 @kernel
@@ -130,10 +131,10 @@ def _encode_habits(seen: np.ndarray, row: np.ndarray) -> None:
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     row = moves.situation
     _encode_progress(view, moves)
-    _encode_rules(view, row, encode_match_and_table(view, moves.scale, row))
+    _encode_rules(view, row, encode_match_and_table(view, moves, row))
     _encode_opponents(view, moves)
     _encode_last_moves(view, row)
     draws_by_all = view.stock_size - max(view.rules.wall, 0) + (view.phase == DISCARDING)
     row[_STOCK] = draws_by_all % view.rules.players == 1 and draws_by_all < 12
-    if view.rules.is_match:
+    if not moves.match.is_lone:
         _encode_habits(view.habits[left_of(view, view.seat)], row)

@@ -159,7 +159,7 @@ def _list_as_alike(view: ViewStruct, moves: Any, first: int, everything: bool) -
 
 
 @kernel
-def obvious_move(view: ViewStruct) -> int:
+def obvious_move(view: ViewStruct, is_sound: bool) -> int:
     return best_call(view) if view.phase == KENTUCKY_ASKED else NO_MOVE
 
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from rummy_agents._core.family import AgentFamily
 from rummy_agents._core.policy import Policy
+from rummy_agents._games.melding.feature_names import POSITION_BLOCKS, SITUATION_BLOCKS
 from rummy_agents._games.melding.greedy import GREEDY
 from rummy_agents._games.melding.planner import PLANNER
+from rummy_agents._td.features.table import length_of
 from rummy_env._games.melding.kernel.state import STATE
 from rummy_env._rules.options import Rules
 from rummy_env._rules.spec import ANY_WILDS
@@ -54,6 +56,7 @@ FAMILY = AgentFamily(
     heuristics={"greedy": GREEDY, "planner": PLANNER},
     policy=partial(Policy, games=("melding",)),
     state=STATE,
+    inputs=(length_of(SITUATION_BLOCKS), length_of(POSITION_BLOCKS)),
     microseconds=700,
     master={"worlds": 0, "margin": 0.04},
     opponents=lambda rules: {"greedy": 1, "planner": 5},

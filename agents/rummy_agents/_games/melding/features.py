@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy_agents._games.melding.feature_names import POSITION_BLOCKS
 from rummy_agents._td.features.match import encode_suit_lengths
-from rummy_agents._td.features.table import POSITION, block_starts, end_block, sum_over, write_features
+from rummy_agents._td.features.table import block_starts, end_block, length_of, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.melding.contracts import quick_fit
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, top_points
@@ -39,6 +39,7 @@ from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, siz
 _CONTRACT, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "contract ranks detail")
 _LOOSE_CARDS = 4  # have features of their own, dearest first
 _DISCARD_DETAILS = 6
+_END = length_of(POSITION_BLOCKS)
 
 
 @kernel
@@ -227,7 +228,7 @@ def _encode_outlook(
         )
     few_outs = sum_over(chances, outs(rules, loose.once) | layout.fitting) * (size_of(loose) <= 3)
     at = write_features(row, at, (4 * sum_over(chances, fitting & PACK), 4 * few_outs, 3 * safest, cheapest / 10))
-    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), POSITION)
+    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), _END)
 
 
 @kernel

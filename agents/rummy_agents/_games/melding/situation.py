@@ -9,7 +9,7 @@ import numpy as np
 
 from rummy_agents._games.melding.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
-from rummy_agents._td.features.table import SITUATION, block_starts, end_block, sum_over, write_features
+from rummy_agents._td.features.table import block_starts, end_block, length_of, sum_over, write_features
 from rummy_env._games.melding.kernel.melds import HIGH_ACE, LONGEST_RUN, LOW_ACE, SHORTEST_MELD
 from rummy_env._games.melding.kernel.requirements import cards_in, has_opened, tallied
 from rummy_env._games.melding.kernel.state import ANSWERING, MAY_I_ASKED, NEVER, TAKE_NEVER, TAKE_TO_MELD
@@ -22,6 +22,7 @@ from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
 from rummy_env._kernel.multisets import distinct, load, size_of, value_of, within
 
 _CONTRACT, _OPPONENTS, _TABLE, _PROGRESS = block_starts(SITUATION_BLOCKS, "contract opponents table progress")
+_END = length_of(SITUATION_BLOCKS)
 
 
 @kernel
@@ -57,7 +58,7 @@ def _encode_progress(view: ViewStruct, moves: Any) -> None:
     )
     at = write_features(row, at, (beliefs.last / 12, beliefs.before_last / 12, 1.0 * (view.phase == ANSWERING)))
     turns_away = (view.seat - view.discarder - 1) % rules.players if view.phase == MAY_I_ASKED else 0
-    end_block(write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0))), SITUATION)
+    end_block(write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0))), _END)
 
 
 @kernel
@@ -116,7 +117,7 @@ def _encode_opponents(view: ViewStruct, row: np.ndarray) -> None:
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     rules, row = view.rules, moves.situation
     _encode_progress(view, moves)
-    _encode_rules(view, row, encode_match_and_table(view, moves.scale, row))
+    _encode_rules(view, row, encode_match_and_table(view, moves, row))
     if rules.by_contract:
         _encode_contract(rules.requirements[view.contract], row)
     _encode_opponents(view, row)

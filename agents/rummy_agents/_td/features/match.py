@@ -1,13 +1,15 @@
 """The features that every family has: the match's score, and the rules of the table."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from rummy_agents._td.features.table import write_features
-from rummy_agents._td.match_equity import equity_at_deal, is_race, race_unit
+from rummy_agents._td.match_equity import is_race, needs
 from rummy_env._kernel.cards import Cards, count, lane
 from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.layout import ViewStruct, left_of
 
 _MATCH_FEATURES = 18
@@ -27,33 +29,38 @@ def _hands_won(view: ViewStruct, seat: int, scale: float) -> float:
 
 
 @kernel
-def _encode_match(view: ViewStruct, scale: float, row: np.ndarray) -> None:
-    rules, me, best, others, others_won = view.rules, view.seat, -math.inf, 0.0, 0.0
+def _near_one(ratio: float) -> float:
+    return min(max(ratio - 1, -1.0), 2.0)
+
+
+@kernel
+def _encode_match(view: ViewStruct, match: Struct, row: np.ndarray) -> None:
+    rules, scale, me, rival, others, others_won = view.rules, match.scale, view.seat, left_of(view, view.seat), 0.0, 0.0
     for seat in range(rules.players):
         if seat != me:
-            best = max(best, view.totals[seat])
+            rival = seat if view.totals[seat] > view.totals[rival] else rival
             others, others_won = others + view.totals[seat], others_won + _hands_won(view, seat, scale)
-    chance, slope, _ = equity_at_deal(view, me, scale)
+    chance, slope, best = match.chance, match.slope, view.totals[rival]
     lead, left = math.tanh((view.totals[me] - best) / (4 * scale)), max(rules.match_hands - view.hand_number, 1)
     at = write_features(
         row, 0, (1.0, 1.0 * is_race(view), 4 * chance - 2, math.log(8 * slope * scale) / 2, lead, 1 / left)
     )
     if is_race(view):  # how often a player wins, and by how much, tells a hasty one from a patient one
-        unit, won = race_unit(view), _hands_won(view, me, scale)
+        unit, won = match.pace.race_unit, _hands_won(view, me, scale)
         played = (view.hand_number if view.hand_number else won + others_won) + 2
         my_mean, their_mean = (view.totals[me] + scale) / (won + 1), (others + scale) / (others_won + 1)
         at = write_features(row, at, (2 * won / played, 2 * others_won / played))
-        at = write_features(row, at, (min(my_mean / scale - 1, 2.0), min(their_mean / scale - 1, 2.0)))
-        at = _encode_need(row, at, (rules.target - view.totals[me]) / unit)
-        _encode_need(row, at, (rules.target - best) / unit)
+        at = write_features(row, at, (_near_one(my_mean / scale), _near_one(their_mean / scale)))
+        mine, theirs = needs(view, me, rival)
+        _encode_need(row, _encode_need(row, at, mine / unit), theirs / unit)
 
 
 @kernel
-def encode_match_and_table(view: ViewStruct, scale: float, row: np.ndarray) -> int:
+def encode_match_and_table(view: ViewStruct, moves: Any, row: np.ndarray) -> int:
     """Write the blocks `match` and `table_rules`, which start every row, and return the next free place."""
     rules, players = view.rules, view.rules.players
-    if rules.is_match:
-        _encode_match(view, scale, row)
+    if not moves.match.is_lone:
+        _encode_match(view, moves.match, row)
     at = write_features(
         row, _MATCH_FEATURES, ((players - 2) / 3, 1.0 * (players > 2), 1.0 * (players > 3), 1.0 * (players > 4))
     )

@@ -12,8 +12,7 @@ import numpy as np
 from rummy_env._kernel.cards import Cards, each
 from rummy_env._kernel.compiler.jit import kernel
 
-SITUATION, POSITION = 96, 128
-FEATURES = SITUATION + POSITION
+SITUATION, POSITION = 128, 168  # the room for each. A network reads the first so many, which it has learned.
 
 Blocks: TypeAlias = dict[str, str]  # runs of features in order, each with their names between spaces
 
@@ -40,6 +39,10 @@ MATCH_AND_TABLE = {
 def feature_names(blocks: Blocks) -> list[str]:
     """The features of a situation or a position in order, each as `block.name`."""
     return [f"{block}.{name}" for block, names in blocks.items() for name in names.split()]
+
+
+def length_of(blocks: Blocks) -> int:
+    return len(feature_names(blocks))
 
 
 def block_starts(blocks: Blocks, wanted: str) -> list[int]:

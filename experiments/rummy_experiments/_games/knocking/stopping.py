@@ -3,7 +3,7 @@
 from typing import Any
 
 from rummy_agents._games.knocking.candidates import typical_score
-from rummy_agents._td.match_equity import match_chance
+from rummy_agents._td.match_equity import usual_chance
 from rummy_env._games.knocking.gin_outs import gin_outs
 from rummy_env._games.knocking.kernel.deadwood import best_discards
 from rummy_env._games.knocking.kernel.state import knock
@@ -29,9 +29,7 @@ def is_time_to_choose(view: ViewStruct) -> bool:
 def worth(view: ViewStruct, by_chance: bool) -> float:
     if not by_chance:
         return view.scores[0]
-    if view.match_over:
-        return 100 * view.match_wins[0]
-    return 100 * match_chance(view, 0, typical_score(view), view.hand_number + 1, 0.0)
+    return 100 * usual_chance(view, 0, typical_score(view))
 
 
 @kernel

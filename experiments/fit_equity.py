@@ -1,0 +1,96 @@
+"""Fit match equity to the champion's own play: `python experiments/fit_equity.py [PRESET...]`, by default all.
+
+For each table size it measures how far a hand moves a lead and a race. Where a match is a race, it then finds the
+sharpness under which the winners of matches, played out from random scores, were likeliest. This changes how the latest
+champion plays, so it belongs to the making of a new version.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+import rummy_agents
+import rummy_env
+from rummy_agents._core.function_pointers import PolicyHandles
+from rummy_agents._core.play_loop import play_hand
+from rummy_agents._td.match_equity import MATCH, gin_gains, match_chance
+from rummy_agents._td.pace import FITTED, pace_of
+from rummy_env._game.setup import Setup
+from rummy_env._kernel import entry
+
+SEED = 8_000_000
+HANDS = 300  # at each table size
+RACE_HANDS = {"knocking": 4_000, "melding": 900, "indian": 1_500}  # in its place; four times as many for two
+
+
+def matches(rules: rummy_env.Rules, hands: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, float]]:
+    """For each match: the totals at each deal, each hand's scores, the winners, and a typical score."""
+    seated = PolicyHandles([rummy_agents.make("champion")._compiled(rules)] * rules.players)
+    state, rng, seats = Setup(rules, match=True).states(1, SEED), np.random.default_rng(SEED), np.arange(rules.players)
+    view, sign = state[0]["live_view"], -1 if rules.scoring == "penalty" else 1
+    while hands > 0:
+        entry.start(state, hands, 0)
+        if goal := rules.target or rules.pool:
+            view["totals"][seats] = sign * rng.integers(goal, size=rules.players)
+            entry.deal_pack(state)
+        totals, scores = [], []
+        while not view["match_over"]:
+            if totals:
+                entry.next_hand(state)
+            totals.append(view["totals"][seats])
+            play_hand(state[0], seated.handles, seats)
+            scores.append(view["scores"][seats])
+        hands -= len(scores)
+        yield np.array(totals), np.array(scores), view["match_wins"][seats], float(seated.memories[0]["scale"][0])
+
+
+def sharpness(rules: rummy_env.Rules, race_unit: float, played: list[tuple[np.ndarray, np.ndarray]]) -> float:
+    view, match = Setup(rules, match=True).states(1, SEED)[0]["live_view"], np.zeros(1, MATCH)[0]
+    match["pace"] = pace_of(rules)
+    match["pace"]["race_unit"] = race_unit
+
+    def log_loss(tried: float) -> float:
+        match["pace"]["sharpness"], loss = tried, 0.0
+        for totals, wins in played:
+            for view["totals"][: rules.players] in totals:
+                loss -= np.log(match_chance(view, match, int(wins.argmax()), 0.0, 0.0) + 1e-6)
+        return loss
+
+    return float(minimize_scalar(log_loss, bounds=(0.3, 6), options={"xatol": 0.01}).x)
+
+
+def fitted(rules: rummy_env.Rules) -> dict[str, float]:
+    is_race = bool(rules.target or rules.pool)
+    hands = (
+        RACE_HANDS[rules.family] * (4 if rules.players == 2 else 1)
+        if is_race
+        else HANDS * (4 if rules.players == 2 else 1)
+    )
+    totals, by_match, wins, scales = zip(*matches(rules, hands), strict=True)
+    scores = np.concatenate(by_match)
+    progress = (-scores if rules.scoring == "penalty" else scores).max(axis=1)
+    gin_win = np.average(np.arange(len(gin_gains())) + 1, weights=gin_gains())
+    found = {"race_unit": progress[progress > 0].mean() / gin_win}
+    found["spread"] = np.sqrt(2 * scores.var(axis=1, ddof=1).mean()) / min(scales)
+    if is_race:
+        found["sharpness"] = sharpness(rules, found["race_unit"], list(zip(totals, wins, strict=True)))
+    return {name: round(float(number), 2) for name, number in found.items()}
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or rummy_env.games():
+        fewest, most = rummy_env.rules(name).spec.players
+        tables = {}
+        for players in range(fewest, most + 1):
+            try:
+                table = rummy_env.rules(name, players=players)
+            except rummy_env.RulesError:  # a small pack seats fewer
+                break
+            tables[str(players)] = fitted(table)
+        print(name, tables, flush=True)
+        stored = json.loads(FITTED.read_text(encoding="utf-8")) | {name: tables}
+        lines = (f" {json.dumps(preset)}: {json.dumps(stored[preset])}" for preset in sorted(stored))
+        FITTED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
