@@ -116,3 +116,43 @@ def exploit_page() -> Page:
         {"curves": figure},
         remaking("exploit"),
     )
+
+
+def exact_page() -> Page:
+    rows = []
+    for name in ("greedy", "expert", "champion"):
+        true = exploit("gin-tiny", name, exact=True).exploitability
+        learned = exploit("gin-tiny", name, hands=400_000, seed=1, out=f"runs/exploit-tiny-{name}").bound.iloc[0]
+        row = {"against": name, "exploitability": true}
+        for end in ("", "_low", "_high"):
+            row |= {
+                f"learned{end}": learned[f"mean_score{end}"],
+                f"found_rate{end}": learned[f"mean_score{end}"] / true,
+            }
+        rows.append(row)
+    table = pd.DataFrame(rows)
+    figure = Figure(figsize=(6.5, 3), layout="constrained")
+    axes = figure.subplots()
+    axes.barh(table.index - 0.2, table["exploitability"], 0.4, color=GREY, label="the best response")
+    errors = table["learned_high"] - table["learned"]
+    axes.barh(table.index + 0.2, table["learned"], 0.4, xerr=errors, color=COLOURS[0], label="the learned response")
+    axes.set_yticks(table.index, [f"against {name}" for name in table["against"]])
+    axes.invert_yaxis()
+    plain(axes, "Points a hand in gin-tiny", grid="x")
+    axes.legend(frameon=False)
+    shares = (f"{row.found_rate:.0%} of `{row.against}`'s {row.exploitability:.2f}" for row in table.itertuples())
+    return Page(
+        "Learned and best responses in gin-tiny",
+        "How much of an agent's true exploitability does a learned response find?",
+        [
+            f"In points a hand, it finds {', '.join(shares)}.",
+            "So an agent from which a learned response wins little may still be far from unbeatable.",
+            "The true figures are from `rummy exploit gin-tiny AGENT --exact`. Each learned response starts from the "
+            "champion, trains for the default 200,000 hands, and is measured on 400,000 more.",
+            "None of these agents was made for so small a game, and the shares in full Gin may differ.",
+        ],
+        {"Responses": table},
+        {"responses": table},
+        {"responses": figure},
+        remaking("exploit-exact"),
+    )

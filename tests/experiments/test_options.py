@@ -32,7 +32,7 @@ RELEASED = {
     "drop-study": f"game * base opponent hands {PLAY}",
     "dataset": f"game agents * hands features hidden {PLAY}",
     "train": "game algo * out steps minutes players seed checkpoints against eval_hands eval_matches workers progress",
-    "exploit": "game agent * steps hands matches players seed workers out progress",
+    "exploit": "game agent * steps hands matches exact samples players seed workers out progress",
 }
 RENAMED_FLAGS = {
     "rules": "rule",

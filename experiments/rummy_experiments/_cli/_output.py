@@ -74,7 +74,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
     Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH).print(table)
 
 
-def print_findings(findings: "Findings", out: Path | None, as_json: bool) -> None:
+def print_findings(findings: "Findings", out: Path | None, as_json: bool, can_keep: bool = True) -> None:
     """What every kind of study prints."""
     from rummy_experiments._display.tables import readable
     from rummy_experiments._simulation.storing.folder import FORFEITED_HAND
@@ -92,7 +92,10 @@ def print_findings(findings: "Findings", out: Path | None, as_json: bool) -> Non
         for first in findings.forfeits.drop_duplicates("agent").to_dict("records"):
             file = Path(out, first["table"], FORFEITED_HAND) if out else record_file(first["record"])
             print(f"To see the first hand that {first['agent']} forfeited: rummy replay {file}")
-    print(f"The plots are in {out}; `rummy report` makes a page." if out else "Add --out DIR to keep rows and plots.")
+    if out:
+        print(f"The plots are in {out}; `rummy report` makes a page.")
+    elif can_keep:
+        print("Add --out DIR to keep rows and plots.")
 
 
 def print_training(findings: "TrainingFindings", out: Path | None, as_json: bool) -> None:

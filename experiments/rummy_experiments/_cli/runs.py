@@ -140,6 +140,8 @@ def _print_run(run: "Run", as_json: bool) -> None:
         raise RummyError("--records needs --out, a folder to keep them in")
     printers: dict[str, Any] = {"simulate": print_simulation, "dataset": print_dataset}
     printers |= dict.fromkeys(("train", "exploit"), print_training)
+    if getattr(run, "exact", False):
+        printers["exploit"] = partial(print_findings, can_keep=False)
     printers.get(run.kind, print_findings)(run.run(), run.out, as_json)
 
 

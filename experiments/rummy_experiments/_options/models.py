@@ -346,9 +346,14 @@ class TrainOptions(Options):
 
 
 class ExploitOptions(Options):
-    """Train a response to an agent, and measure what it wins: a lower bound on that agent's exploitability.
+    """Find how much can be won from an agent: a lower bound by training a response, or exactly in a small game.
 
     The result is a training run's, with one more table, `bound`: the response's figures on fresh deals.
+
+    With `exact` it has the table `best_response`, and the facts `exploitability` and `is_exact`. Exploitability is the
+    points that a best response wins in a single hand, averaged over playing first (in seat 0) and second. It is exact
+    if the agent does not move at random, whatever it remembers, or if `act_batch` returns its probabilities.
+    Any other agent is sampled: the table then has `at_least` and `at_most`, and `exploitability` is None.
     """
 
     kind = "exploit"
@@ -359,6 +364,10 @@ class ExploitOptions(Options):
     steps: Annotated[int, Option("The hands to train for.", ge=1)] = 200_000
     hands: Annotated[int | None, _games("The hands to measure on; by default, 20,000.")] = None
     matches: Annotated[int | None, _games("The matches to measure on, in place of hands.")] = None
+    exact: Annotated[bool, Option("Find the best response itself, in gin-tiny or another small Gin for two.")] = False
+    samples: Annotated[
+        int, Option("With exact, the seeds from which an agent that moves at random plays each hand.", ge=2, le=1000)
+    ] = 2
 
 
 class StudyFileOptions(PlayOptions):
