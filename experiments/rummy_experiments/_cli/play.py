@@ -143,8 +143,9 @@ def review(
 
 @app.command(rich_help_panel=PLAY)
 def serve(
-    replays: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE|DIR]...", help="Records and result folders to replay.")
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE|DIR]...", help="Games to play, as .toml files; records and folders to replay."),
     ] = None,
     agent: Annotated[list[str] | None, typer.Option(help="Offer this agent too; see `rummy agents`.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on. Whoever reaches it can play.")] = "127.0.0.1",
@@ -167,7 +168,7 @@ def serve(
     from rummy_experiments._play.advice import Adviser
     from rummy_experiments._web.app import table_app
 
-    table = table_app(agent or (), replays or (), Adviser(adviser, samples), host)
+    table = table_app(agent or (), paths or (), Adviser(adviser, samples), host)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

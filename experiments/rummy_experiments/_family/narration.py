@@ -7,9 +7,9 @@ from rummy_agents._core.seating import PERSON
 YOU = "You"
 
 
-def listed(things: Iterable[str]) -> str:
+def listed(things: Iterable[str], conjunction: str = "and") -> str:
     *most, last = things
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
 def points(value: float) -> str:

@@ -15,7 +15,7 @@ from rummy_env._game.setup import match_hands
 from rummy_env._game.view import View
 from rummy_env._kernel.concealed import RESHUFFLE
 from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, read_event
-from rummy_env._rules.actions import Action
+from rummy_env._rules.actions import FORMS, Action
 from rummy_env._rules.cards import CODES, JOKER_NAME
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Arrangement, Hand, Meld, Outcome
@@ -36,6 +36,7 @@ class MoveKind:
         answer: `yes` or `no`, if it may be typed as that.
         error: for a move that a player may make or leave, what a review calls making it wrongly.
         is_news: whether it is worth telling.
+        typed: for the terminal's help, the move in full and then in short.
     """
 
     key: str
@@ -46,6 +47,7 @@ class MoveKind:
     answer: str = ""
     error: str = ""
     is_news: bool = True
+    typed: tuple[str, ...] = ()
 
 
 class Ending(NamedTuple):
@@ -93,13 +95,12 @@ class Presenter(ABC):
         kinds: the family's kinds of move. Of two that were open together, a review names its error after the later.
         endings: the ways in which its hands end.
         leaving: any move, with its id, by which a seat leaves a hand that may go on. It is also that seat's ending.
-        typing_help: the lines of the terminal's help that are about the family's own moves.
     """
 
     kinds: ClassVar[dict[str, MoveKind]] = {
-        "draw": MoveKind("D", "Draw from the stock", answer="no"),
-        "take": MoveKind("T", "Take the discard", "take {card}", answer="yes", error="bad take"),
-        "discard": MoveKind("X", "Discard the picked card"),
+        "draw": MoveKind("D", "Draw from the stock", answer="no", typed=("draw", "d")),
+        "take": MoveKind("T", "Take the discard", "take {card}", answer="yes", error="bad take", typed=("take", "t")),
+        "discard": MoveKind("X", "Discard the picked card", typed=("discard 7H", "7h")),
     }
     endings: ClassVar[dict[str, Ending]] = {  # in which nobody scores
         "void": Ending("", "void", "The stock is down to the wall, so the hand is void."),
@@ -108,11 +109,13 @@ class Presenter(ABC):
         ),
     }
     leaving: Action | None = None
-    typing_help: tuple[str, ...]
 
     def move_kinds(self, rules: Rules) -> list[str]:
         """The kinds of move that these rules can ever offer. A typed word that could begin several means the first."""
         return list(self.kinds)
+
+    def typing_help(self, rules: Rules) -> list[tuple[str, ...]]:
+        return [self.kinds[kind].typed for kind in self.move_kinds(rules)]
 
     def kind_of(self, action: Action, view: View) -> MoveKind:
         """The kind of a move that is open in the view, or that is in its history."""
@@ -184,6 +187,10 @@ class Presenter(ABC):
         """Whether a seat has left the hand while it goes on."""
         return any(event[:2] == (seat, self.leaving) for event in view.history)
 
+    def absence(self, view: View, seat: int) -> str:
+        """What a showdown says in place of the cards of a seat that `is_out`."""
+        return "dropped out"
+
     def wild_cards(self, view: View) -> Hand:
         return ()
 
@@ -216,7 +223,8 @@ def presenter_of(rules: Rules) -> Presenter:
 def match_stage(view: View, in_replay: bool = False) -> Iterator[str]:
     """A replay has its own number for each hand, so there the hand's place in its match is given without one."""
     rules, played = view.rules, view.hand_number
-    goal = rules.target or rules.pool
+    target = rules.target and points(-rules.target if rules.scoring == "penalty" else rules.target)
+    goal = f"a pool of {rules.pool}" if rules.pool else target
     length = f"to {goal}" if goal else f"of {match_hands(rules)}"
     if view._setup.match and in_replay:
         yield f"Match {length}, " + (f"after {played} hand{'s' * (played > 1)}" if played else "first deal")
@@ -224,13 +232,24 @@ def match_stage(view: View, in_replay: bool = False) -> Iterator[str]:
         yield f"Hand {played + 1}{', playing' * bool(goal)} {length}"
 
 
-def settlement(outcome: Outcome, seat: int, names: Names) -> str:
+def settlement(outcome: Outcome, seat: int, names: Names, doubled: bool = False) -> str:
     """What a winner collects, or what a loser pays: the difference from the winner's count, and the ending's bonus."""
     score = outcome.scores[seat]
     if seat in outcome.winners:
         return names.does(seat, f"collect {points(score)}" + ", an even share" * (len(outcome.winners) > 1))
     held, least = outcome.hands[seat].deadwood, outcome.hands[outcome.winners[0]].deadwood
     sum_ = f"{held} − {least}" if least else str(held)
-    if bonus := -score - (held - least):
+    if bonus := -score / (1 + doubled) - (held - least):
         sum_ += f" + {points(bonus)} {outcome.ending} bonus"
-    return names.does(seat, f"pay {sum_}" + f" = {points(-score)}" * bool(least or bonus))
+    if doubled:
+        sum_ = f"2 × ({sum_})" if least or bonus else f"2 × {sum_}"
+    return names.does(seat, f"pay {worked(sum_, -score)}")
+
+
+def worked(sum_: str, value: float) -> str:
+    """A sum and what it comes to, unless it is only that number."""
+    return sum_ if sum_ == points(value) else f"{sum_} = {points(value)}"
+
+
+def needs_card(kind: str) -> bool:
+    return FORMS[kind].startswith("CARD")

@@ -17,9 +17,9 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import FORMS, Action
 from rummy_env._rules.cards import CODES, card_name, with_slashes, words
 from rummy_experiments._family.narration import Names, listed
-from rummy_experiments._family.presenter import presenter_of
+from rummy_experiments._family.presenter import needs_card, presenter_of
 
-_FILLERS = ("ON", "ONTO", "TO", "WITH", "THE", "IN", "FROM", "STOCK", "MELD")
+_FILLERS = ("ON", "ONTO", "TO", "WITH", "THE", "IN", "FROM", "STOCK", "MELD", "PILE", "DOWN")
 _RUN_TOGETHER = {kind.replace("-", "").upper() for kind in FORMS}  # a kind of move may be typed as two words
 
 
@@ -38,13 +38,15 @@ def parse_move(text: str, view: View) -> str:
     open_ = presenter.legal_moves(view)
     kind = _kind(typed[0].lower(), bool(rest), view, {move.kind for move in open_})
     fitting = [move for move in open_ if move.kind == kind and set(rest) <= _parts(move, view)]
+    if kind in fitting:  # a bare take is of the top card, however deep others may go
+        return kind
     if len(fitting) > 1:
         raise IllegalAction(f"say which: {', '.join(fitting)}")
     if fitting:
         return fitting[0]
     clearest = presenter.spelled_out(kind, rest, view)
     missing = FORMS[kind].replace("[=CARD]", "").split()[len(clearest.split()) - 1 :]
-    if missing and kind != "meld" and set(rest) <= CODES.keys():
+    if missing and needs_card(kind) and kind != "meld" and set(rest) <= CODES.keys():
         in_full = " ".join([clearest, *missing])
         raise IllegalAction(f"no {clearest!r} is open to you; to be told why, type {in_full}")
     return clearest
@@ -59,7 +61,7 @@ def _clean(word: str) -> str:
 def _kind(verb: str, has_cards: bool, view: View, open_kinds: set[str]) -> str:
     """The kind of move that a word begins, and by choice one that is open."""
     presenter = presenter_of(view.rules)
-    kinds = sorted(presenter.move_kinds(view.rules), key=lambda kind: bool(FORMS[kind]) != has_cards)
+    kinds = sorted(presenter.move_kinds(view.rules), key=lambda kind: needs_card(kind) != has_cards)
     meant = [kind for kind in kinds if kind.replace("-", "").startswith(verb.replace("-", ""))]
     answers = [kind for kind in kinds if presenter.kinds[kind].answer.startswith(verb)]
     if len(open_kinds.intersection(answers)) < 2:  # or else yes could mean either
@@ -105,9 +107,10 @@ class Session:
 
     @property
     def picked_up(self) -> list[str]:
-        """The card that the person drew in this turn, or those that they have been given since their latest move."""
+        """The cards that the person has gained since their latest move began, or else the one drawn in this turn."""
         view = self.view
-        return [view.drawn] if view.drawn else list((Counter(view.hand) - Counter(self._held)).elements())
+        gained = list((Counter(view.hand) - Counter(self._held)).elements())
+        return gained or [card for card in [view.drawn] if card and card in view.hand]
 
     @property
     def agent_to_move(self) -> bool:

@@ -18,9 +18,8 @@ from rummy_experiments._play.session import Session
 
 _HELP = """\
 Type a move. The start of a word will do, in any case, and 10h is TH.
-  {}; or y and n, when one card is on offer
-  discard 7H                   7h
-  {}
+{}
+  y, n                        yes or no, when one card is on offer
 Or one of: moves, hint, rules, help, quit."""
 
 _COLOURS = {"C": "green", "D": "bright_blue", "H": "bright_red", "S": "default"}
@@ -85,7 +84,8 @@ class Terminal:
                     (name, f"{size} card{'s' * (size != 1)}{f', with {cards_text(known)}' * bool(known)}", seat)
                 )
         rows += [(f"Meld {place}", cards_text(meld), None) for place, meld in enumerate(view.table)]
-        top, under = view.discard_pile[-1:], view.discard_pile[-2 : -2 - _DISCARDS_SHOWN : -1]
+        shown = None if view.rules.take_discard == "deep" else _DISCARDS_SHOWN
+        top, under = view.discard_pile[-1:], view.discard_pile[-2::-1][:shown]
         rows.append(("Discards", cards_text(top) + f", on top of {cards_text(under)}" * bool(under), None))
         rows.append(("Stock", str(view.stock_size), None))
         drawn = f", just picked up {cards_text(fresh)}" if (fresh := self._session.picked_up) else ""
@@ -112,9 +112,8 @@ class Terminal:
         if text in ("", "moves"):
             self._say(", ".join(self._presenter.legal_moves(view)))
         elif text in ("?", "help"):
-            bare = [kind for kind in ("draw", "take", "pass") if kind in self._presenter.move_kinds(view.rules)]
-            first = f"{', '.join(bare):29}{', '.join(kind[0] for kind in bare)}"
-            self._say(_HELP.format(first, "\n  ".join(self._presenter.typing_help)))
+            lines = (f"  {full:28}{short}" for full, short in self._presenter.typing_help(view.rules))
+            self._say(_HELP.format("\n".join(lines)))
         elif text == "rules":
             self._say(rules_text(view.rules))
         elif text in ("h", "hint"):
@@ -128,6 +127,6 @@ class Terminal:
         told = explain_score(self._session.game, self._names)
         self._say("", told.headline, style="bold")
         for name, seat in zip(self._names, told.seats, strict=True):
-            self._say(f"  {name}: {'dropped' if seat.hand.dropped else arrangement_text(seat.hand)}")
+            self._say(f"  {name}: {seat.absence or arrangement_text(seat.hand)}")
             self._say(*(f"    {line}" for line in seat.lines))
         self._say(*told.closing, style="bold")

@@ -1,7 +1,7 @@
 """The server, put together."""
 
 import mimetypes
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,22 +12,25 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from rummy_env._base.errors import RummyError, first_problem
+from rummy_env._rules.game_file import is_game_file
 from rummy_env._rules.options import may_be_unset, option_schemas
-from rummy_env._rules.presets import PRESETS, SPECS
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.games import OpenGames
 from rummy_experiments._web.guards import guard
+from rummy_experiments._web.offered_games import OfferedGames
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import ReplayStore
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
 
 
-def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, host: str) -> FastAPI:
+def table_app(agents: Iterable[str], paths: Collection[Path], adviser: Adviser, host: str) -> FastAPI:
     allowed_agents, open_games = AllowedAgents(agents), OpenGames()
-    replay_store = ReplayStore(paths, list(allowed_agents.own.values()))
+    game_files = [path for path in paths if is_game_file(str(path))]
+    offered_games = OfferedGames(game_files)
+    replay_store = ReplayStore([path for path in paths if path not in game_files], list(allowed_agents.own.values()))
 
     app = FastAPI(openapi_url=None)  # FastAPI's own pages load scripts from the internet
     app.middleware("http")(partial(guard, host))
@@ -39,17 +42,13 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
 
     @app.get("/api/lobby")
     def lobby() -> Json:
-        presets = [
-            {"name": name, "about": about, "players": SPECS[name].players, "usual": options["players"]}
-            for name, (_, options, about) in PRESETS.items()
-        ]
         held = {"open": open_games.listing(), "replays": replay_store.listing(), "empty": replay_store.empty}
-        return {"games": presets, "options": option_schemas(), **held}
+        return {"games": offered_games.listing, "options": option_schemas(), **held}
 
     @app.post("/api/choices")
     def choices(asked: games.ChosenRules) -> Json:
         """What else can be chosen for a game."""
-        played = asked.made()
+        played = asked.made(offered_games)
         options = {
             name: value for name, value in played.options.items() if name not in ("base", "players", "contracts")
         }
@@ -60,7 +59,7 @@ def table_app(agents: Iterable[str], paths: Iterable[Path], adviser: Adviser, ho
             "contracts": [str(contract) for contract in played.contracts],
         }
 
-    app.include_router(games.routes(open_games, allowed_agents, adviser))
+    app.include_router(games.routes(open_games, offered_games, allowed_agents, adviser))
     app.include_router(replays.routes(replay_store, open_games, allowed_agents, adviser.samples))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

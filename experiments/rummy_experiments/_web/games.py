@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
@@ -15,18 +16,19 @@ from rummy_agents._core.spec import typed_value
 from rummy_env._base.errors import IllegalAction
 from rummy_env._game.game import Game
 from rummy_env._game.record import Record
-from rummy_env._rules.actions import FORMS
 from rummy_env._rules.cards import parse_cards
-from rummy_env._rules.options import Rules, named_rules
+from rummy_env._rules.limits import MAX_HELD_MELDING
+from rummy_env._rules.options import Rules
 from rummy_env.render._rules_text import rules_text
 from rummy_experiments._family.narration import by_name
-from rummy_experiments._family.presenter import presenter_of
+from rummy_experiments._family.presenter import needs_card, presenter_of
 from rummy_experiments._play.advice import Adviser
 from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
 from rummy_experiments._simulation.planning.rule_flags import typed_rules
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
+from rummy_experiments._web.offered_games import OfferedGames
 from rummy_experiments._web.payloads import Json
 
 MAX_OPEN_GAMES = 100
@@ -91,8 +93,8 @@ class ChosenRules(BaseModel, extra="forbid"):
     players: int | None = None
     rules: list[str] = []  # each as key=value
 
-    def made(self) -> Rules:
-        return named_rules(self.game, typed_rules(self.rules, self.players))
+    def made(self, offered_games: OfferedGames) -> Rules:
+        return offered_games.made(self.game, typed_rules(self.rules, self.players))
 
 
 class NewGame(ChosenRules):
@@ -103,12 +105,12 @@ class NewGame(ChosenRules):
 
 
 class Selection(BaseModel, extra="forbid"):
-    cards: Annotated[list[str], Field(max_length=24)]
-    aside: Annotated[list[list[str]], Field(max_length=8)] = []  # melds waiting to go down with these cards
+    cards: Annotated[list[str], Field(max_length=MAX_HELD_MELDING)]
+    aside: Annotated[list[list[str]], Field(max_length=MAX_HELD_MELDING // 3)] = []  # melds that wait for these
 
 
 def download(record: Record, name: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.jsonl"'}
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}.jsonl"}
     return Response(str(record), media_type="application/x-ndjson", headers=headers)
 
 
@@ -119,8 +121,9 @@ def _shown(session: Session) -> Json:
     return payloads.scene(session.game, session.seat, session.names) | {
         "question": presenter.question(view, session.names) if moves else None,
         "moves": [payloads.move(action, view) for action in moves],
-        "move_kinds": {kind: asdict(presenter.kinds[kind]) | {"needs_card": bool(FORMS[kind])} for kind in kinds},
+        "move_kinds": {kind: asdict(presenter.kinds[kind]) | {"needs_card": needs_card(kind)} for kind in kinds},
         "fresh": session.picked_up,
+        "owed": view.details.get("must_meld") if moves else None,
         "moment": session.moment,
         "over": session.is_over,
         "failure": session.failure and str(session.failure),
@@ -130,14 +133,14 @@ def _shown(session: Session) -> Json:
     }
 
 
-def routes(games: OpenGames, allowed_agents: AllowedAgents, adviser: Adviser) -> APIRouter:
+def routes(games: OpenGames, offered_games: OfferedGames, allowed_agents: AllowedAgents, adviser: Adviser) -> APIRouter:
     router = APIRouter(prefix="/api/games")
     router.delete("/{id}")(games.close)
 
     @router.post("")
     def deal(asked: NewGame) -> Json:
         seed = typed_value(asked.seed) if isinstance(asked.seed, str) else asked.seed
-        rules, opponents = asked.made(), [timed(allowed_agents[name], None) for name in asked.opponents]
+        rules, opponents = asked.made(offered_games), [timed(allowed_agents[name], None) for name in asked.opponents]
         session = Session(Game(rules, seed=seed, match=asked.match, contract=asked.contract), opponents)
         return {"id": games.add(session)}
 

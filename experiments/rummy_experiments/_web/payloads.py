@@ -43,6 +43,7 @@ def scene(game: Game, seat: int, names: Names, in_replay: bool = False) -> Json:
         "wild": presenter.wild_cards(view),
         "stock": view.stock_size,
         "pile": view.discard_pile,
+        "deep_takes": view.rules.take_discard == "deep",
         "table": [{"cards": cards, "owner": owner} for cards, owner in zip(view.table, owners, strict=True)],
         "story": [{"moves": numbers, "text": text} for numbers, text in presenter.story(view, names)],
         "news": [text for number, text in presenter.consequences(view, names) if number >= moved],

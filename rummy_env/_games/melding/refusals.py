@@ -192,7 +192,12 @@ def why_not_melds(view: BaseView, melds: list[TypedMeld]) -> str | None:
     wilds = [meld.wilds for meld in melds]
     if sum(wilds) > requirement["wilds"] or max(wilds) > requirement["wilds_in_each"]:
         return f"that is too many wild cards for the contract: {contract}"
-    runs = [meld for meld in melds if meld.is_run and not view.rules.runs_may_touch]
+    return why_runs_touch(view.rules, melds)
+
+
+def why_runs_touch(rules: Rules, melds: list[TypedMeld]) -> str | None:
+    """The refusal for melds of a contract among which two runs touch, where they may not."""
+    runs = [meld for meld in melds if meld.is_run and not rules.runs_may_touch]
     if any(
         lower.suit == upper.suit and lower.low + len(lower.cards) == upper.low for lower, upper in permutations(runs, 2)
     ):

@@ -7,6 +7,7 @@ import pytest
 import rummy_env
 
 BOTS = Path(__file__).with_name("bots.py")
+SHANGHAI = Path(__file__).parents[3] / "examples" / "shanghai.toml"
 
 
 @pytest.fixture

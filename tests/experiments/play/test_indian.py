@@ -20,7 +20,7 @@ def test_a_hand_is_declared_and_replayed(play, rummy, stack, tmp_path):
     lines = [
         "Cut 7H: 7s and jokers are wild.",
         "Draw from the stock, take 2S, or drop out and pay 20.",
-        "draw, take                   d, t;",
+        "declare 7H                  de 7h",
         "a turn begins with draw, take or drop",
         "count 10, just picked up QS",
         "You can declare.",
@@ -40,7 +40,7 @@ def test_a_middle_drop_shows_no_cards(play, stack):
     said = play("n\n2s\nt\ndro\n", "indian", IDLE)
     assert "7C is wild and cannot be taken. Draw from the stock, or drop out and pay 40." in said
     assert "cannot take 7C" in said
-    assert "You drop and leave one player, who wins.\n  You: dropped\n    You pay 40 for a middle drop." in said
+    assert "You drop and leave one player, who wins.\n  You: dropped out\n    You pay 40 for a middle drop." in said
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,17 @@ def test_what_a_loser_pays_is_explained(cards, lines):
 )
 def test_a_meld_is_named(meld, name):
     assert presenter_of(rules("indian")).meld_name(tuple(meld.split())) == name
+
+
+def test_a_pool_charges_a_drop_and_forbids_one_that_would_put_a_player_out(play):
+    said = play("drop\n\ndrop\nd\n", "indian-pool", IDLE, "--rule", "pool=21", "--match", "--seed", 1)
+    lines = [
+        "Hand 1, playing to a pool of 21",
+        "drop out and lose 20.",
+        "You lose 20 for a first drop.",
+        "idle loses nothing.",
+        "Totals — You: −20; idle: 0.",
+        "A drop would put you out, so is not allowed.",
+        "cannot drop: it would put you out of the pool",
+    ]
+    assert [said.index(line) for line in lines] == sorted(said.index(line) for line in lines)

@@ -5,7 +5,7 @@ import pytest
 import rummy_agents
 import rummy_env
 from rummy_experiments._play.session import Session
-from tests.experiments.play.conftest import BOTS
+from tests.experiments.play.conftest import BOTS, SHANGHAI
 
 IDLE = f"[bold]idle={BOTS}::Idle"
 KNOCKER, DEFENDER = "AS 2S 3S 7C 7D 7H JD QD KD 4C", "4S 5S AH 2H 3H TC JC QC KC 9H"
@@ -32,7 +32,7 @@ def test_a_bad_move_is_explained_and_asked_again(play, stack, tmp_path):
     assert rummy_env.Record.load(tmp_path / "hand.jsonl").replay().hand_scores == [(5, -5)]
 
 
-@pytest.mark.parametrize("game", ["gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky"])
+@pytest.mark.parametrize("game", [*(game for game in rummy_env.games() if "standard" not in game), str(SHANGHAI)])
 def test_a_whole_hand_of_each_game(rummy, monkeypatch, tmp_path, game):
     sessions, begin = [], Session.__init__
     monkeypatch.setattr(Session, "__init__", lambda self, *args: sessions.append(self) or begin(self, *args))
@@ -41,7 +41,7 @@ def test_a_whole_hand_of_each_game(rummy, monkeypatch, tmp_path, game):
     said = rummy("play", game, "greedy", "--seed", 5, "--out", tmp_path / "hand.jsonl")
     played = rummy_env.Record.load(tmp_path / "hand.jsonl").replay()
     assert played.is_over
-    assert f"{abs(played.totals[0]):g}." in said.rpartition("  You: ")[2]
+    assert f"{abs(played.totals[0]):g}." in said.rpartition("  You: ")[2].replace("nothing", "0")
     assert "cannot" not in said
 
 
@@ -83,3 +83,21 @@ def test_a_shortened_move_that_fits_nothing(play, stack, game, typed, said):
 def test_a_kentucky_hand_is_sorted_for_its_contract(play, stack):
     stack("KS KS JK 7H 7D 7S 2C 3C 4C 9D JH", None, None, None)
     assert "[7D 7H 7S] 2C 3C 4C 9D JH KS KS JK " in play("", "kentucky", IDLE, "--contract", 1)
+
+
+@pytest.mark.parametrize("typed", ["t 9h", "Take the pile down to 9♥"])
+def test_the_pile_is_taken_down_to_a_card(play, stack, typed):
+    stack("7H 8H KS 2C 4D", None, upcard="9H", stock="QC 3S JD 5C", dealer=0)
+    said = play(f"t\nks\n{typed}\n2c\nl\n", "rummy-500", IDLE, "--rule", "hand_size=5", "--seed", 1)
+    lines = [
+        "Draw from the stock, or take QC. Or take the pile down to 9H.",
+        "You take QC",
+        "3S, on top of KS 9H",
+        "You take the pile down to 9H.",
+        "just picked up 9H 3S KS",
+        "You took 9H, so put it on the table.",
+        "9H was taken to meld, and must reach the table first",
+        "You meld 7H 8H 9H.",
+        "(dealer, 24 down)",
+    ]
+    assert [said.index(line) for line in lines] == sorted(said.index(line) for line in lines)

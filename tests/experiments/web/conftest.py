@@ -2,6 +2,7 @@ import os
 import shutil
 import socket
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -57,25 +58,33 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
-@pytest.fixture(scope="package")
-def address(make_app):
-    server = uvicorn.Server(uvicorn.Config(make_app(PLAYTHROUGHS / "gin.jsonl"), log_level="warning"))
+@contextmanager
+def served(app):
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        server.should_exit = True
-        thread.join()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @pytest.fixture(scope="package")
-def watched(browser, address):
+def address(make_app):
+    with served(make_app(PLAYTHROUGHS / "gin.jsonl")) as address:
+        yield address
+
+
+@pytest.fixture(scope="package")
+def watched(browser):
     """One page for all the tests, painted small since that is most of their cost; and what goes wrong on it."""
     page, faults = browser.new_page(device_scale_factor=0.25), []
     page.set_default_timeout(COMPILING_MS)
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
     page.on("response", lambda response: response.status < 500 or faults.append(response.url))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     return page, faults

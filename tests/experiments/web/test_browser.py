@@ -17,12 +17,15 @@ from tests.experiments.web.visitor import DEFENDER, DESKTOP, KNOCKER, PHONE
         ("kalooki-51", 2, DESKTOP),
         ("kalooki-40", 2, PHONE),
         ("kentucky", 3, PHONE),
+        ("gin-tiny", 2, DESKTOP),
     ],
 )
 def test_a_whole_hand(visitor, game, players, screen):
     page = visitor.page
     page.set_viewport_size(screen)
-    opponent = "idle" if game == "knock" else "greedy"  # which could knock before the visitor's first turn
+    opponent = (
+        "idle" if game in ("knock", "gin-tiny") else "greedy"
+    )  # which could knock before the visitor's first turn
     visitor.deal(game, opponent, seed=5, players=players, play="1" if game == "kentucky" else "hand")
     dealt = visitor.hand
     while not visitor.is_over:

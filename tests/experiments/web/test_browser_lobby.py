@@ -48,7 +48,9 @@ def test_each_house_rule_has_a_label_help_and_a_fitting_control(visitor):
     page.click("summary")
     for game in ("kalooki-51", "gin"):
         page.check(f"input[value={game}]")
-        options = {name: value for name, value in rummy_env.rules(game).options.items() if name != "players"}
+        options = {
+            name: it for name, it in rummy_env.rules(game).options.items() if name not in ("players", "contracts")
+        }
         expect(ready(page).locator(".option")).to_have_count(len(options))
         shown = page.locator(".option").evaluate_all(
             """(all) => all.map((it) => [it.dataset.option, it.querySelector("[name]").type,

@@ -193,3 +193,12 @@ def test_the_score_sheet_adds_up_to_the_totals(client, game, rules):
     rows = scene["score_sheet"][: len(scene["scores"])]
     kept = [[max(0, score) if game == "gin" else score for score in scores] for scores in scene["scores"]]
     assert [row["points"] for row in rows] == [pytest.approx(scores) for scores in kept]
+
+
+def test_a_request_can_name_only_the_games_files_that_are_served(serve, tmp_path):
+    for name in ("served", "other"):
+        (tmp_path / f"{name}.toml").write_text('base = "gin"\nknock_limit = 3\n')
+    client = serve(tmp_path / "served.toml")
+    assert deal(client, "served.toml")[1]["facts"] == ["Knock with 3 or less"]
+    refused = client.post("/api/choices", json={"game": str(tmp_path / "other.toml")})
+    assert (refused.status_code, refused.json()["detail"][:12]) == (400, "unknown game")

@@ -27,7 +27,7 @@ class Visitor:
         page = self.page
         page.goto(f"{self.address}#/")
         page.evaluate("localStorage.pace = 'instant'")
-        page.locator(f"input[value={game.removesuffix('-standard')}]").check()
+        page.locator(f".tile [value='{game}'], .tile [value='{game.rpartition('-')[0]}']").check()
         page.select_option("[name=variant]", game)
         if players:
             page.select_option("[name=players]", str(players))
@@ -104,14 +104,20 @@ class Visitor:
         for card in cards:
             self.page.locator(f".hand [data-card='{card}'][aria-pressed=false]").first.click(position={"x": 9, "y": 30})
 
+    def take_down_to(self, card):
+        self.move(lambda: self.page.click(f".discards button[data-card='{card}']", position={"x": 9, "y": 30}))
+
     def play_a_move(self):
-        """Call Kentucky, lay down and knock as soon as it can, and throw the highest loose card."""
+        """Take deep, call Kentucky, lay down and knock as soon as it can, and throw the highest loose card."""
         offered = {action.split()[0] for action in self.offered()}
-        if key := next((key for kind, key in KEYS.items() if kind in offered), None):
+        if deep := self._data(".discards button.card:not(:last-child)", "card"):
+            self.take_down_to(deep[0])
+        elif key := next((key for kind, key in KEYS.items() if kind in offered), None):
             self.press(key)
         else:
-            knocks = self.marked("knock")
-            self.pick((knocks or [card for card in self.hand if card != "JK"] or ["JK"])[-1])
+            knocks = self.marked("knock") + self.marked("declare")
+            free = [card for card in self._data(".hand .card:not(.stuck)", "card") if card != "JK"]
+            self.pick((knocks or free or ["JK"])[-1])
             self.press("k" if knocks else "x")
 
     def play_hand(self):

@@ -21,11 +21,21 @@ def _drop_cost(view: View, seat: int) -> int:
     return view.rules.middle_drop if view.details["has_drawn"][seat] else view.rules.first_drop
 
 
+def _owes(view: View) -> str:
+    """In a pool nobody collects a loser's points."""
+    return "lose" if view.rules.pool else "pay"
+
+
 class Indian(Presenter):
     kinds = Presenter.kinds | {
-        "drop": MoveKind("O", "Drop out of the hand", error="early drop"),
+        "drop": MoveKind("O", "Drop out of the hand", error="early drop", typed=("drop", "dro")),
         "declare": MoveKind(
-            "K", "Declare with the picked card", "declare with {card}", wins=True, error="early declaration"
+            "K",
+            "Declare with the picked card",
+            "declare with {card}",
+            wins=True,
+            error="early declaration",
+            typed=("declare 7H", "de 7h: throws that card and shows the rest"),
         ),
     }
     endings = Presenter.endings | {
@@ -34,16 +44,17 @@ class Indian(Presenter):
         "void": Ending("", "void", "The stock has run out for the last time, so the hand is void."),
     }
     leaving = Action("drop", DROP)
-    typing_help = ("declare 7H                   de 7h: throws that card and shows the rest", "drop")
 
     def question(self, view: View, names: Names) -> str:
         moves = view.legal_actions()
         if view.phase == "discard":
             return "You can declare." if any(move.kind == "declare" for move in moves) else "Discard a card."
-        top, drop = view.discard_pile[-1], f"drop out and pay {_drop_cost(view, view.seat)}"
-        if "take" in moves:
-            return f"Draw from the stock, take {top}, or {drop}."
-        return f"{top} is wild and cannot be taken. Draw from the stock, or {drop}."
+        top, choices = view.discard_pile[-1], ["Draw from the stock"]
+        choices += [f"take {top}"] * ("take" in moves)
+        choices += [f"drop out and {_owes(view)} {_drop_cost(view, view.seat)}"] * ("drop" in moves)
+        choices[-1] = "or " * (len(choices) > 1) + choices[-1]
+        wild = f"{top} is wild and cannot be taken. " * ("take" not in moves)
+        return f"{wild}{', '.join(choices)}." + " A drop would put you out, so is not allowed." * ("drop" not in moves)
 
     def facts(self, view: View) -> Iterator[str]:
         rank = view.details["wild_rank"]
@@ -52,7 +63,13 @@ class Indian(Presenter):
     def standing(self, view: View, seat: int) -> Iterator[str]:
         yield from super().standing(view, seat)
         if self.is_out(view, seat):
-            yield f"dropped for {_drop_cost(view, seat)}"
+            yield f"dropped for {_drop_cost(view, seat)}" if view.hand_sizes[seat] else self.absence(view, seat)
+
+    def is_out(self, view: View, seat: int) -> bool:
+        return view.details["dropped"][seat]
+
+    def absence(self, view: View, seat: int) -> str:
+        return super().absence(view, seat) if view.hand_sizes[seat] else "out of the match"
 
     def wild_cards(self, view: View) -> Hand:
         return wilds(view.details["cut"])
@@ -74,18 +91,19 @@ class Indian(Presenter):
 
     def score_lines(self, view: View, outcome: Outcome, seat: int, names: Names) -> Iterator[str]:
         hand, has_drawn, paid = outcome.hands[seat], view.details["has_drawn"][seat], -outcome.scores[seat]
+        owed = f"{_owes(view)} {points(paid)}"
         if seat in outcome.winners:
-            yield names.does(seat, f"collect {points(-paid)}")
-        elif hand.dropped:
-            yield names.does(seat, f"pay {points(paid)} for a {'middle' if has_drawn else 'first'} drop")
-        else:
+            yield names.does(seat, "lose nothing" if view.rules.pool else f"collect {points(-paid)}")
+        elif not hand.dropped:
             values = [value for value in card_values(view, hand.unmelded) if value]
             yield from _WHY_IT_COUNTS[len(hand.melds) :][:1]
             yield f"Count: {added_up(values)}{f', capped at {hand.deadwood}' * (sum(values) > hand.deadwood)}."
             if paid > hand.deadwood // (1 if has_drawn else 2):
-                yield names.does(seat, f"pay {points(paid)}, the least that anybody pays")
+                yield names.does(seat, f"{owed}, the least that anybody {_owes(view)}s")
             else:
-                yield names.does(seat, f"pay {points(paid)}" + ", half of that, having had no turn" * (not has_drawn))
+                yield names.does(seat, owed + ", half of that, having had no turn" * (not has_drawn))
+        elif view.hand_sizes[seat]:
+            yield names.does(seat, f"{owed} for a {'middle' if has_drawn else 'first'} drop")
 
 
 PRESENTER = Indian()

@@ -11,23 +11,32 @@ from rummy_env._rules.outcomes import Outcome
 from rummy_experiments._family.narration import Names
 from rummy_experiments._family.presenter import Ending, MoveKind, Presenter, added_up, card_values, left_by, settlement
 
-_KNOCK = MoveKind("K", "Knock with the picked card", "knock with {card}", wins=True, error="early knock")
+_KNOCK = MoveKind(
+    "K", "Knock with the picked card", "knock with {card}", wins=True, error="early knock", typed=("knock 7H", "k 7h")
+)
 _GIN = replace(_KNOCK, deed="go gin with {card}", error="early gin")
 
 
 class Knocking(Presenter):
     kinds = Presenter.kinds | {
-        "pass": MoveKind("P", "Pass", answer="no"),
+        "pass": MoveKind("P", "Pass", answer="no", typed=("pass", "p")),
         "knock": _KNOCK,
         "gin": _GIN,
-        "big-gin": MoveKind("B", "Declare big gin", "declare big gin", "Big gin", wins=True, error="early big gin"),
+        "big-gin": MoveKind(
+            "B",
+            "Declare big gin",
+            "declare big gin",
+            "Big gin",
+            wins=True,
+            error="early big gin",
+            typed=("big-gin", "b"),
+        ),
     }
     endings = Presenter.endings | {
         "knock": Ending("knocked and won", "lost to a knock", ("knock", "win")),
         "gin": Ending("went gin", "lost to gin", ("go gin",)),
         "undercut": Ending("got undercut", "defended in an undercut", ("knock", "are undercut")),
     }
-    typing_help = ("knock 7H                     k 7h",)
 
     def move_kinds(self, rules: Rules) -> list[str]:
         may_pass = rules.upcard_offer or not rules.spec.has("wall")  # with no wall, the last discard is offered
@@ -56,6 +65,8 @@ class Knocking(Presenter):
         if view.rules.spec.has("knock_limit"):
             limit = view.details["knock_limit"]
             yield f"Knock with {limit} or less" if limit else "Gin only"
+        if view.details.get("doubled"):
+            yield "Scores double"
 
     def count_text(self, view: View) -> str:
         return f"deadwood {view._arranged().deadwood}"
@@ -65,7 +76,7 @@ class Knocking(Presenter):
         if hand.laid_off:
             yield names.does(seat, f"lay off {' '.join(hand.laid_off)}")
         yield f"Deadwood: {added_up(card_values(view, hand.unmelded))}."
-        yield settlement(outcome, seat, names)
+        yield settlement(outcome, seat, names, view.details.get("doubled", False))
 
 
 PRESENTER = Knocking()

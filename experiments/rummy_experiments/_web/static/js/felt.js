@@ -3,6 +3,8 @@
 import { back, face, fan, prose } from "./cards.js";
 import { h, number, signed } from "./dom.js";
 
+const LARGE_HAND = 20;
+
 function plate(scene, seat) {
   const { name, notes, total, hand, size, is_out } = scene.seats[seat];
   const count = is_out ? [] : (hand?.count.split(", ") ?? [`${size} card${size === 1 ? "" : "s"}`]);
@@ -41,19 +43,27 @@ function target(selector, label, { lit, onclick } = {}, ...children) {
   return h(`${lit ? "button" : "div"}.${selector}`, { ...attributes, ...names }, children);
 }
 
-function piles(scene, { onStock, onPile }) {
+/** The whole pile, top card last. With `onPileCard` each card takes its own clicks, and those that are lit are buttons. */
+function spreadPile(scene, onPileCard) {
+  const cards = scene.pile.map((card, at) => {
+    const { lit, onclick, title, hinted } = onPileCard?.(at) ?? {};
+    if (!lit) return Object.assign(face(card), { onclick });
+    return face(card, { onclick, title, class: hinted && "hinted", "data-key": `pile ${card}` });
+  });
+  return cards.length ? h("span.fan", {}, cards) : h("span.stack");
+}
+
+function piles(scene, { onStock, onPile, onPileCard }) {
   const stock = h("span.stack", {}, scene.stock > 0 && back());
-  const top = h(
-    "span.stack",
-    {},
-    scene.pile.slice(-3).map((card) => face(card)),
-  );
+  const stacked = () => scene.pile.slice(-3).map((card) => face(card));
+  const top = scene.deep_takes ? spreadPile(scene, onPileCard) : h("span.stack", {}, stacked());
+  const caption = `Discards · ${scene.pile.length}${scene.deep_takes && scene.pile.length > 3 ? ", top card last" : ""}`;
   return h(
     "div.piles",
     {},
     scene.cut && target("pile.cut", "Cut card", {}, h("span.stack", {}, face(scene.cut)), h("span.caption", {}, "Cut")),
     target("pile.stock", "Stock", onStock, stock, h("span.caption", {}, `Stock · ${scene.stock}`)),
-    target("pile.discards", "Discards", onPile, top, h("span.caption", {}, `Discards · ${scene.pile.length}`)),
+    target("pile.discards", "Discards", onPileCard ? {} : onPile, top, h("span.caption", {}, caption)),
   );
 }
 
@@ -67,13 +77,13 @@ function melds(scene, { onMeld }) {
 
 function showdown(scene, buttons) {
   const { headline, seats, closing } = scene.showdown;
-  const rows = seats.map(({ hand, score, won, lines }, seat) =>
+  const rows = seats.map(({ hand, score, won, lines, absence }, seat) =>
     h(
       "li",
       { class: won && "won" },
       h("h3", {}, scene.seats[seat].name),
       h("span.score", {}, signed(score)),
-      hand.dropped ? h("p.spread", {}, "Dropped out") : spread(hand),
+      absence ? h("p.spread", {}, absence[0].toUpperCase() + absence.slice(1)) : spread(hand),
       h(
         "div.lines",
         {},
@@ -89,7 +99,7 @@ function showdown(scene, buttons) {
 
 /**
  * What lies on the felt. `own` is the viewer's hand with its controls, and `buttons` follow a showdown.
- * `onStock`, `onPile` and `onMeld(place)` are what `target` takes for each.
+ * `onStock`, `onPile`, `onPileCard(at)` and `onMeld(place)` are what `target` takes for each.
  */
 export function felt(scene, parts) {
   const drawn = layout(scene, parts).filter(Boolean);
@@ -103,13 +113,14 @@ export function felt(scene, parts) {
 
 function layout(scene, { own, buttons, ...clicks }) {
   if (scene.showdown) return [showdown(scene, buttons), melds(scene, {})];
+  const { is_out, size } = scene.seats[scene.seat];
   const others = scene.seats.slice(1).map((_, step) => opponent(scene, (scene.seat + step + 1) % scene.seats.length));
   return [
     h("div.opponents", { class: others.length > 1 && "crowded" }, others),
-    h("div.centre", {}, piles(scene, clicks), melds(scene, clicks)),
+    h("div.centre", { class: scene.deep_takes && "deep" }, piles(scene, clicks), melds(scene, clicks)),
     h(
       `section.own${scene.has_table ? ".with-table" : ""}`,
-      { class: scene.seats[scene.seat].is_out && "out", "data-zone": `seat ${scene.seat}` },
+      { class: is_out ? "out" : size > LARGE_HAND && "large", "data-zone": `seat ${scene.seat}` },
       scene.news.length > 0 && h("p.news", {}, prose(scene.news.join(" "))),
       own,
       plate(scene, scene.seat),

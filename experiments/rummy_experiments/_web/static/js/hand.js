@@ -91,7 +91,8 @@ export class Hand {
       fresh: first && this.scene.fresh.includes(slot.card),
       hinted: first && slot.card === hinted,
       wins,
-      stuck: onPick && !moves.length,
+      owed: first && slot.card === this.scene.owed,
+      stuck: onPick && !moves.length && this.scene.moves.some((move) => move.kind === "discard"),
     };
     return face(slot.card, {
       class: Object.keys(states)
@@ -106,10 +107,10 @@ export class Hand {
   }
 }
 
-/** The arrow keys move along the hand. */
+/** The arrow keys move along the hand, or along the cards of the pile that may be taken. */
 export function walkHand(event) {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const cards = [...document.querySelectorAll(".hand button.card")];
+  const cards = [...document.querySelectorAll(".hand button.card, .discards button.card")];
   if (!step || !cards.length || !isShortcut(event)) return;
   const at = cards.indexOf(document.activeElement);
   cards.at(at < 0 ? Math.min(step, 0) : (at + step) % cards.length).focus();

@@ -5,7 +5,7 @@ import { fan } from "./cards.js";
 import { button, field, fill, h, offer } from "./dom.js";
 import { HouseRules } from "./house_rules.js";
 
-// The cards on a game's tile, by the name of its main preset.
+// The cards on a game's tile, by the name of its main preset or its base.
 const EMBLEMS = {
   gin: "7H 8H 9H",
   knock: "AC AD AS",
@@ -13,14 +13,13 @@ const EMBLEMS = {
   "kalooki-51": "TD JK QD",
   "kalooki-40": "QS KS AS",
   kentucky: "5H 5S 5H",
+  basic: "4C 5C 6C",
+  "rummy-500": "5D 5C 5S",
+  "contract-rummy": "9C 9D 9H",
+  romme: "JK QH KH",
   indian: "8S 9S JK",
 };
 const FAVOURITES = ["champion", "expert", "planner"];
-
-const isVariant = (name, game) => name === game || name.startsWith(`${game}-`);
-
-/** "gin" is Gin Rummy, and "kalooki-51" is Kalooki 51. */
-const gameTitle = (game) => game[0].toUpperCase() + game.slice(1).replace("-", " ") + (/\d/.test(game) ? "" : " Rummy");
 
 export function newGame(api, presets, schemas) {
   const last = JSON.parse(localStorage.lastGame ?? "{}");
@@ -38,15 +37,14 @@ export function newGame(api, presets, schemas) {
   const isStill = (asked, now) => JSON.stringify(asked) === JSON.stringify(now);
 
   function chooseGame(game) {
-    const variants = presets.filter(({ name }) => isVariant(name, game)).map(({ name }) => [name, name]);
+    const variants = presets.filter(({ tile }) => tile === game).map(({ name }) => [name, name]);
     offer(variant, variants, last.game);
     choosePreset(true);
   }
 
   function choosePreset(isAnotherGame) {
     const preset = presets.find(({ name }) => name === variant.value);
-    const [fewest, most] = preset.players;
-    const counts = Array.from({ length: most - fewest + 1 }, (_, step) => [fewest + step, fewest + step]);
+    const counts = preset.players.map((count) => [count, count]);
     offer(players, counts, isAnotherGame ? preset.name === last.game && last.players : players.value, preset.usual);
     fill(about, `${preset.about}.`);
     loadTable();
@@ -116,13 +114,14 @@ export function newGame(api, presets, schemas) {
     }
   }
 
-  const names = presets.map(({ name }) => name);
-  const games = names.filter((name) => !names.some((other) => other !== name && isVariant(name, other)));
-  const first = games.find((game) => last.game && isVariant(last.game, game)) ?? games[0];
-  const tiles = games.map((game) => {
-    const radio = { type: "radio", name: "game", value: game, checked: game === first };
-    const emblem = fan((EMBLEMS[game] ?? "4D 5D 6D").split(" "), { "aria-hidden": "true" });
-    return h("label.tile", {}, h("input", { ...radio, onchange: () => chooseGame(game) }), emblem, gameTitle(game));
+  // A game from a file comes first, and is chosen unless another such game was played last.
+  const games = presets.filter(({ name, tile }) => name === tile);
+  const own = presets.filter(({ name, base }) => name !== base);
+  const first = ((own.length ? own : presets).find(({ name }) => name === last.game) ?? games[0]).tile;
+  const tiles = games.map(({ name, base, title }) => {
+    const radio = { type: "radio", name: "game", value: name, checked: name === first };
+    const emblem = fan((EMBLEMS[base] ?? "4D 5D 6D").split(" "), { "aria-hidden": "true" });
+    return h("label.tile", {}, h("input", { ...radio, onchange: () => chooseGame(name) }), emblem, title);
   });
   chooseGame(first);
   return h(

@@ -14,6 +14,9 @@ import { reviewButton } from "./review.js";
 const PACES = { slow: 1400, steady: 600, instant: 0 };
 const RETRY_MS = 3000;
 
+/** Such a move has no button of its own: the card in the pile is one. */
+const isDeepTake = (move) => move.kind === "take" && move.card;
+
 /** A refusal as a sentence, without the move that it repeats. */
 function reason(refusal) {
   const text = refusal.replace(/^cannot [^:]*: /i, "");
@@ -31,8 +34,8 @@ function keyedButtons(offers) {
 }
 
 const keyHelp = (scene) => [
-  ["← →", "Move along your hand"],
-  ["Space", "Pick a card, or put it back"],
+  ["← →", `Move along your hand${scene.deep_takes ? ", or the pile" : ""}`],
+  ["Space", `Pick a card, or put it back${scene.deep_takes ? "; or take the pile down to it" : ""}`],
   ...Object.values(scene.move_kinds).map(({ key, meaning }) => [key, meaning]),
   ...(scene.has_table ? [["1, 2, …", "Choose one of several ways to make a move"]] : []),
   ["H", "Ask for a hint"],
@@ -68,7 +71,8 @@ class Table {
 
   show(scene) {
     const hadHint = Boolean(this.advice);
-    if (scene.fresh.length > 1) scene.news.push(`You picked up ${scene.fresh.join(" and ")}.`);
+    const fresh = scene.fresh.length > 2 ? `${scene.fresh.length} cards` : scene.fresh.join(" and ");
+    if (scene.fresh.length > 1) scene.news.push(`You picked up ${fresh}.`);
     Object.assign(this, { scene, readings: [], advice: null, stalled: null, busy: false });
     this.hand.deal(scene);
     setHeader(scene.game, scene.facts.map(prose));
@@ -185,9 +189,19 @@ class Table {
   /** The move that a click on a meld means, with one card picked. */
   addition(place) {
     const card = this.hand.single;
-    const isSwap = "swap" in this.scene.move_kinds && this.scene.table[place].cards.includes(`JK=${card}`);
+    const isSwap = "swap" in this.scene.move_kinds && this.scene.table[place].cards.some((it) => it.endsWith(`=${card}`));
     return card && `${isSwap ? "swap" : "layoff"} ${card} ${place}`;
   }
+
+  /** A click on a card of a pile that is spread out takes it, with all that lie on it. */
+  onPileCard = (at) => {
+    const { pile } = this.scene;
+    const [card, count] = [pile[at], pile.length - at];
+    if (pile.lastIndexOf(card) > at) return { onclick: () => notice("Of identical cards, only the upper can be named.") };
+    const action = count > 1 ? `take ${card}` : "take";
+    const title = count > 1 ? `Take ${count} cards` : "Take this card";
+    return { ...this.aim((move) => move.action === action, action), title, hinted: this.advice?.[0]?.action === action };
+  };
 
   draw() {
     const { scene, hand } = this;
@@ -198,8 +212,9 @@ class Table {
     const parts = {
       own: this.own(),
       buttons: [next, reviewButton(this.api, this.id, scene.scores.length - 1)],
-      onStock: this.aim((move) => move.kind === "draw"),
+      onStock: this.aim((move) => move.kind === "draw", scene.phase === "draw" && "draw"),
       onPile: this.aim((move) => ["take", "discard", "may-i"].includes(move.kind), onPile),
+      onPileCard: scene.deep_takes && scene.question && scene.phase === "draw" ? this.onPileCard : null,
       onMeld: (place) => this.aim((move) => move.place === place, this.addition(place)),
     };
     withMotion(this.felt, () => fill(this.felt, felt(scene, parts)));
@@ -246,9 +261,13 @@ class Table {
     const { scene, hand } = this;
     const picking = scene.question && scene.phase === "discard";
     return [
-      h("p.question", { class: !scene.question && !scene.over && !this.stalled && "thinking" }, prose(this.question())),
-      h("div.actions", {}, this.recovery(), keyedButtons(this.offers()), this.aids()),
-      hand.draw(picking ? this.pick : null, this.advice?.[0]?.card),
+      h(
+        "div.controls",
+        {},
+        h("p.question", { class: !scene.question && !scene.over && !this.stalled && "thinking" }, prose(this.question())),
+        h("div.actions", {}, this.recovery(), keyedButtons(this.offers()), this.aids()),
+      ),
+      hand.draw(picking ? this.pick : null, picking && this.advice?.[0]?.card),
     ];
   }
 
@@ -264,7 +283,7 @@ class Table {
   }
 
   offers() {
-    return [...this.open.map((move) => this.moveOffer(move)), ...this.meldOffers()];
+    return [...this.open.filter((move) => !isDeepTake(move)).map((move) => this.moveOffer(move)), ...this.meldOffers()];
   }
 
   moveOffer(move) {
