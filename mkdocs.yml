@@ -31,7 +31,6 @@ plugins:
 nav:
   - Home: README.md
   - Guides:
-      - docs/guides/bring-your-own-network.md
       - docs/guides/review-my-play.md
   - Games:
       - docs/games/README.md
@@ -61,6 +60,7 @@ nav:
   - Learning:
       - docs/environments.md
       - docs/observations.md
+      - docs/networks.md
       - docs/training.md
       - docs/migrating.md
   - Measuring:

@@ -14,7 +14,7 @@ from rummy_env._rules.spec import Contract
 from rummy_env.envs._aec import env
 from rummy_env.envs._batch import BatchEnv
 from rummy_env.envs._layout import observation_layout
-from rummy_env.envs._observer import observe
+from rummy_env.envs._observer import observe, observe_history
 from rummy_env.envs._registry import register as _register
 
 __all__ = [
@@ -41,6 +41,7 @@ __all__ = [
     "max_meld_value",
     "observation_layout",
     "observe",
+    "observe_history",
     "rules",
     "showdown",
 ]

@@ -21,7 +21,8 @@ LAYERS = ("rummy_env", "rummy_agents", "rummy_experiments")
 PROMISED = {
     "rummy_env": """
         Action Arrangement BatchEnv CardError Contract Deal Event Game IllegalAction Outcome Position Record RecordError
-        Rules RulesError RummyError View arrange env games max_meld_value observation_layout observe rules showdown
+        Rules RulesError RummyError View arrange env games max_meld_value observation_layout observe
+        observe_history rules showdown
     """,
     "rummy_env.compiled": """
         ALLOW BIG_GIN DRAW DROP JOKER LAY_DOWN MAY_I NO_CARD NO_CARDS PASS TAKE allows any_of below best_discards

@@ -20,12 +20,21 @@ from rummy_agents._ppo.learner import PpoLearner
 from rummy_agents._ppo.settings import Tuning
 
 
-def batch_steps(seed: int, game: str = "gin", steps: int = 3_000_000, **options: object) -> int:
+def batch_steps(seed: int, game: str = "gin", steps: int = 3_000_000, reuse: bool = False, **options: object) -> int:
     batch = rummy_env.BatchEnv(game, seed=seed, **options)
-    batch.reset()
+    first = batch.reset()
+    out = (first.observation, first.action_mask) if reuse else None
     for _ in range(steps // batch.num_envs):
-        batch.step(batch.random_actions())
+        batch.step(batch.random_actions(), out=out)
     return steps // batch.num_envs * batch.num_envs
+
+
+def positions_after_moves(seed: int, calls: int = 100) -> int:
+    batch, positions = rummy_env.BatchEnv("gin", 256, seed=seed), 0
+    batch.reset()
+    for _ in range(calls):
+        positions += len(batch.after_moves(batch.step(batch.random_actions()).seat)[0])
+    return positions
 
 
 def open_spiel_steps(seed: int, steps: int = 6_000) -> int:
@@ -79,13 +88,26 @@ def speed() -> Iterator[Row]:
     """Steps a second.
 
     `BatchEnv` holds 1,024 games, and stands beside a loop over OpenSpiel's states. The PettingZoo environment stands
-    beside OpenSpiel's `rl_environment`.
+    beside OpenSpiel's `rl_environment`. The rows in bytes have `compact=True`, `out=` and 4,096 games.
     """
+    in_bytes = partial(batch_steps, reuse=True, compact=True, num_envs=4096)
+    yield beside("`BatchEnv`, `gin`, into your own arrays", partial(batch_steps, reuse=True), open_spiel_steps, 3)
+    yield beside("`BatchEnv`, `gin`, in bytes", in_bytes, open_spiel_steps, 3)
+    with_features = partial(in_bytes, steps=600_000, features=True)
+    yield beside("`BatchEnv`, `gin`, in bytes, with `features=True`", with_features, open_spiel_steps, 3)
     for game, steps in (("gin", 1_000_000), ("kalooki-51", 240_000), ("kentucky", 240_000)):
         yield beside(f"`BatchEnv`, `{game}`", partial(batch_steps, game=game, steps=steps), open_spiel_steps, 3)
         with_features = partial(batch_steps, game=game, steps=steps // 4, features=True)
         yield beside(f"`BatchEnv`, `{game}`, with `features=True`", with_features, open_spiel_steps, 3)
     yield beside("PettingZoo, `gin-standard`", aec_steps, rl_environment_steps, 3)
+
+
+def search() -> Iterator[Row]:
+    """Positions after a move.
+
+    `after_moves` tries every legal move in 256 games of `gin`, and observes each result as the seat that moved.
+    """
+    yield beside("positions", positions_after_moves, partial(batch_steps, steps=1_000_000), 3, "`BatchEnv` steps")
 
 
 def training(rollouts: int = 5) -> Iterator[Row]:
@@ -118,4 +140,4 @@ def training(rollouts: int = 5) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    run_parts(speed, training)
+    run_parts(speed, search, training)

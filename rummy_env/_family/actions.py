@@ -26,7 +26,7 @@ class FixedActions:
 
     def __init__(self, own: Iterable[str], why_not: Callable[[BaseView, Action], str]) -> None:
         self._actions = [Action(text, id) for id, text in enumerate((*SHARED_TEXTS, *own))]
-        self._ids, self._why_not = {action: id for id, action in enumerate(self._actions)}, why_not
+        self.ids, self._why_not = {action: id for id, action in enumerate(self._actions)}, why_not
 
     def actions(self, record: Struct, ids: list[int]) -> list[Action]:
         return list(map(self._actions.__getitem__, ids))
@@ -37,7 +37,7 @@ class FixedActions:
         return [Event(seat, actions[id], NAMES.get(card)) for seat, id, card, _ in events if id < len(actions)]
 
     def play(self, state: np.ndarray, view: BaseView, action: Action) -> None:
-        if action in self._ids and entry.try_step(state, self._ids[action]):
+        if action in self.ids and entry.try_step(state, self.ids[action]):
             return
         if action.kind not in ("draw", "take", "pass", "discard", *view.rules.spec.moves):
             raise IllegalAction(f"cannot {action}: {view.rules.name} has no such move")

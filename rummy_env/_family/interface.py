@@ -1,13 +1,14 @@
 """All that shared Python code may ask of a family of games. Compiled code reaches a family through `by_family`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from rummy_env._family.actions import SHARED_IDS
 from rummy_env._family.position import ParsedPosition
 from rummy_env._family.view import BaseView, Reader
 from rummy_env._kernel.compiler.structs import Struct
@@ -38,6 +39,7 @@ class Family(Reader):
         card_actions: the first id of each block that has an action for every card.
         configure: given the melding mode, writes the fields of a view's `rules` that are not plain copies of options.
         action_count: the number of action ids in a melding mode.
+        ids: the id of each move whose text always has the same one.
         unlisted_action: the move, if any, that a compiled agent means by a number past the action ids.
         play: makes a move for the mover, whose view is given, or raises IllegalAction and changes nothing.
         most_arranged: the most cards that `arrange` and `max_meld_value` can be given.
@@ -54,6 +56,7 @@ class Family(Reader):
     card_actions: tuple[int, ...] = (DISCARD,)
     configure: Callable[[Rules, str, Struct], None] = lambda rules, melding, options: None
     action_count: Callable[[str], int]
+    ids: Mapping[Any, int] = field(default_factory=SHARED_IDS.copy)
     unlisted_action: Callable[[int], Action | None] = lambda number: None
     play: Callable[[np.ndarray, BaseView, Action], None]
     most_arranged: int
@@ -82,9 +85,11 @@ class Family(Reader):
         return self.actions(view._record, [id])[0]
 
 
-_imported = cache(import_module)
+@cache
+def _family(name: str) -> Family:
+    return import_module(f"rummy_env._games.{name}.family").FAMILY
 
 
 def family_of(rules: Rules) -> Family:
     """A game's family, which is imported only when it is first used."""
-    return _imported(f"rummy_env._games.{rules.family}.family").FAMILY
+    return _family(rules.family)

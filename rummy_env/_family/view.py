@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rummy_env._kernel.compiler.structs import Struct
-from rummy_env._kernel.layout import NOBODY
+from rummy_env._kernel.layout import NOBODY, read_draw
 from rummy_env._rules.actions import Action
 from rummy_env._rules.cards import NAMES
 from rummy_env._rules.options import Rules
@@ -59,7 +59,7 @@ class BaseView:
     @property
     def phase(self) -> str:
         """What the mover is being asked, such as `draw` or `discard`; or `over`."""
-        return "over" if self._record["mover"] == NOBODY else self._reader.phases[self._record["phase"]]
+        return "over" if int(self._record["mover"]) == NOBODY else self._reader.phases[self._record["phase"]]
 
     @cached_property
     def hand(self) -> Hand:
@@ -135,6 +135,12 @@ class BaseView:
     def history(self) -> tuple[Event, ...]:
         """Every move of this hand."""
         return tuple(self._reader.history(self._record))
+
+    @cached_property
+    def draws(self) -> Hand:
+        """The cards that this seat has drawn from the stock in this hand, in order. `history` has only what all saw."""
+        entries = self._record["log"][self._record["log_size"] :][: self._record["own_draws"]]
+        return tuple(NAMES[read_draw(entry)[1]] for entry in entries.tolist())
 
     def _arranged(self, cards: Sequence[str] | None = None) -> Arrangement:
         """The best melds in the seat's hand, or in other cards, under this hand's rules."""

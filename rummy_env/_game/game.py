@@ -8,7 +8,6 @@ import numpy as np
 
 from rummy_env._base.checks import checked_seed, whole_number
 from rummy_env._base.errors import IllegalAction, RecordError, RummyError, quoted, unknown
-from rummy_env._family.actions import SHARED_IDS
 from rummy_env._game.deal import Deal, WholeDeal, stacked, unstacked
 from rummy_env._game.outcome import outcome_of
 from rummy_env._game.record import HandRecord, MatchPosition, Record
@@ -157,7 +156,7 @@ class Game:
         Raises:
             IllegalAction: with the reason. The game is unchanged.
         """
-        id = SHARED_IDS.get(action) if isinstance(action, str) else action
+        id = self._setup.family.ids.get(action) if isinstance(action, str) else action
         if type(id) is not int or not 0 <= id < 2**15 or not entry.try_step(self._state, id):
             self._read_and_play(action)
         self._note_move()

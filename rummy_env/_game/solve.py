@@ -21,9 +21,14 @@ def _supplied(played: Rules, cards: CardsLike, cut: str | None) -> tuple[list[st
     return names, cut
 
 
-def _to_arrange(played: Rules, cards: CardsLike, cut: str | None) -> tuple[list[str], str]:
+def _to_arrange(played: Rules, cards: CardsLike, cut: str | None, most: int) -> tuple[Sequence[str], str]:
+    try:  # bots call this in every turn, with a view's own hand
+        if type(cards) is tuple and not cut and len(played._needing_no_check.intersection(cards)) == len(cards) <= most:
+            return cards, ""
+    except TypeError:
+        pass
     names, cut = _supplied(played, cards, cut)
-    if len(names) > (most := family_of(played).most_arranged):
+    if len(names) > most:
         raise CardError(f"cannot arrange {len(names)} cards: the limit is {most}")
     return names, cut
 
@@ -34,14 +39,14 @@ def arrange(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> Arra
     Args:
         cut: in Indian Rummy, the cut card, which names the wild rank.
     """
-    played = rules(game)
-    return family_of(played).arrange(played, *_to_arrange(played, cards, cut))
+    family = family_of(played := rules(game))
+    return family.arrange(played, *_to_arrange(played, cards, cut, family.most_arranged))
 
 
 def max_meld_value(game: GameLike, cards: CardsLike, *, cut: str | None = None) -> int:
     """The most that these cards count in melds, as toward an opening."""
-    played = rules(game)
-    return family_of(played).max_meld_value(played, *_to_arrange(played, cards, cut))
+    family = family_of(played := rules(game))
+    return family.max_meld_value(played, *_to_arrange(played, cards, cut, family.most_arranged))
 
 
 def showdown(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _FACTS = (
     *("rules", "seat", "mover", "phase", "hand", "drawn", "discard_pile", "table", "known", "hand_sizes"),
-    *("stock_size", "dealer", "totals", "hand_number", "contract", "details", "history"),
+    *("stock_size", "dealer", "totals", "hand_number", "contract", "details", "history", "draws"),
 )
 
 
@@ -32,10 +32,14 @@ class View(BaseView):
 
     @classmethod
     def _of(cls, setup: Setup, state: np.ndarray, seat: int) -> "View":
-        record = setup.family.view_record
-        records = np.frombuffer(np.empty(record.itemsize, np.uint8), record)  # np.empty would visit each field
-        entry.show(state, seat, records)
+        entry.show(state, seat, records := cls._room(setup))
         return cls(setup, records)
+
+    @staticmethod
+    def _room(setup: Setup) -> np.ndarray:
+        """One kernel view, yet to be written."""
+        record = setup.family.view_record
+        return np.frombuffer(np.empty(record.itemsize, np.uint8), record)  # np.empty would visit each field
 
     def sample(self, seed: int | None = None) -> "Game":
         """A game drawn evenly from those that fit all that this seat knows."""
@@ -67,8 +71,8 @@ class View(BaseView):
         return hash((self.seat, self.hand, self.discard_pile, self.turns))
 
     def __reduce__(self) -> tuple[Callable[..., "View"], tuple[Setup, bytes]]:
-        log = self._record["log"]
-        used = self._record.dtype.fields["log"][1] + log.itemsize * self._record["log_size"]
+        log, entries = self._record["log"], self._record["log_size"] + self._record["own_draws"]
+        used = self._record.dtype.fields["log"][1] + log.itemsize * entries
         return _unpickled, (self._setup, self._records.tobytes()[:used])
 
     def __repr__(self) -> str:

@@ -16,6 +16,7 @@ from rummy_env._kernel.layout import (
     State,
     ViewStruct,
     at_table,
+    draw_from_stock,
     integers,
     log_event,
     per_seat,
@@ -95,7 +96,7 @@ def take_out(multiset: Struct, card: Card) -> None:
 
 @kernel
 def draw_card(state: State, seat: int) -> Card:
-    card = take_from_stock(state)
+    card = draw_from_stock(state, seat)
     put_in(state.hands[seat], card)
     state.live_view.sizes[seat] += 1
     return card

@@ -11,13 +11,14 @@ import numpy as np
 from rummy_env._kernel.cards import NO_CARD, Card, Cards, card_of, each, has, index_of, packed
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import RNG
-from rummy_env._rules.limits import MAX_CONTRACTS
+from rummy_env._rules.limits import MAX_CONTRACTS, MAX_TURN_LIMIT
 
 State: TypeAlias = Any
 ViewStruct: TypeAlias = Any
 Fields: TypeAlias = list[tuple[Any, ...]]
 
 MAX_PLAYERS = 6
+MAX_DRAWS = 2 * MAX_TURN_LIMIT * MAX_PLAYERS  # from the stock in a hand: one in each turn, and one between turns
 NOBODY = -1
 OFF = -1  # an option that is not in force
 
@@ -41,7 +42,16 @@ def per_seat(names: str, kind: type) -> Fields:
 
 
 def records(
-    *, family: str, rules: Fields, view: Fields, state: Fields, pack: int, actions: int, legal: int, log: int
+    *,
+    family: str,
+    rules: Fields,
+    view: Fields,
+    state: Fields,
+    pack: int,
+    actions: int,
+    legal: int,
+    log: int,
+    draws: int = MAX_DRAWS,
 ) -> tuple[np.dtype, ...]:
     """A family's view and state records: the common fields, then its own, with room for so many of each thing."""
     rules_fields = [
@@ -77,18 +87,21 @@ def records(
         *per_seat("totals hands_won match_wins", np.float64),
         *view,
         *integers(f"{family}_family"),  # unused, but its name tells `by_family` whose record this is
+        *integers("own_draws"),  # how many of the state's `draws` follow the log: the seat's, and none in `live_view`
         *integers("log_size"),
-        ("log", np.int32, (log,)),  # last, so that a copy can stop where the log does
+        ("log", np.int32, (log + draws,)),  # last, so that a copy can stop where the log does
     ]
     view_record = np.dtype(view_fields, align=True)
     state_fields = [
-        *integers("seed match deal_number"),
+        *integers("seed match deal_number draw_count"),
         ("rng", RNG),  # for reshuffles
         # Seat 0's cards, seat 1's…, any up-card, then the stock, top first. The stock is always the pack's tail.
         ("pack", np.int8, (pack,)),
         *state,
         ("live_view", view_record),
     ]
+    # The draws from the stock, which the log leaves out. A short list lies in the busy part of the state.
+    state_fields.insert(-1 if draws <= pack else len(state_fields), ("draws", np.int32, (draws,)))
     return view_record, np.dtype(state_fields, align=True)
 
 
@@ -180,6 +193,22 @@ def take_from_stock(state: State) -> Card:
     view = state.live_view
     view.stock_size -= 1
     return state.pack[view.rules.pack_size - 1 - view.stock_size]
+
+
+@kernel
+def draw_from_stock(state: State, seat: int) -> Card:
+    """Take the stock's top card for a seat's eyes only, as a result of the last move in the log."""
+    card = take_from_stock(state)
+    if 0 <= state.draw_count < len(state.draws):  # a state that searches play on may never have been dealt
+        state.draws[state.draw_count] = seat | card << 3 | state.live_view.log_size - 1 << 9
+        state.draw_count += 1
+    return card
+
+
+@kernel
+def read_draw(entry: int) -> tuple[int, Card, int]:
+    """The seat and the card of one of a state's `draws`, and the number of its move in the log."""
+    return entry & 7, entry >> 3 & 63, entry >> 9
 
 
 @kernel

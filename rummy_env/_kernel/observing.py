@@ -23,7 +23,7 @@ from rummy_env._kernel.cards import (
 )
 from rummy_env._kernel.compiler.intrinsics import spread
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, OFF, ViewStruct, top_of_pile
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, OFF, ViewStruct, top_of_pile
 from rummy_env._kernel.multisets import Multiset, copies, load
 
 BOUND = 10.0  # no entry is further from zero
@@ -74,16 +74,16 @@ def put_cards(out: np.ndarray, at: int, cards: Cards) -> int:
 
 @kernel
 def put(out: np.ndarray, at: int, number: float) -> int:
-    out[at] = min(max(number, -BOUND), BOUND)
+    out[np.uint64(at)] = min(max(number, -BOUND), BOUND)  # an unsigned index is not checked for counting from the end
     return at + 1
 
 
 @kernel
 def put_choice(out: np.ndarray, at: int, chosen: int, choices: int) -> int:
     """One-hot, or all zero if `chosen` is none of the choices."""
-    out[at : at + choices] = 0
-    if 0 <= chosen < choices:
-        out[at + chosen] = 1
+    for choice in range(MAX_PLAYERS):  # the most choices. A fixed count is unrolled, where a slice would call memset
+        if choice < choices:
+            out[np.uint64(at + choice)] = choice == chosen
     return at + choices
 
 

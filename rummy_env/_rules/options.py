@@ -34,7 +34,7 @@ class Rules(AllOptions):
     def spec(self) -> GameSpec:
         return SPECS[self.base]
 
-    @property
+    @cached_property
     def family(self) -> str:
         """The family of games that share an engine, such as `knocking` or `melding`."""
         return self.spec.family
@@ -49,6 +49,11 @@ class Rules(AllOptions):
         if "contracts" in options:
             options["contracts"] = [contract._as_data() for contract in self.contracts]
         return ({} if self.name == self.base else {"base": self.base}) | options
+
+    @cached_property
+    def _needing_no_check(self) -> frozenset[str]:
+        """The cards of which any hand without twins can be arranged as it stands."""
+        return frozenset(() if self.spec.has_cut else self.pack)
 
     @cached_property
     def pack(self) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from rummy_env._kernel.layout import TRUNCATED
 from rummy_env._rules.cards import CODES
 from rummy_env._rules.options import GameLike, rules
 from rummy_env.envs._layout import VERSION
-from rummy_env.envs._observer import Observer, box
+from rummy_env.envs._observer import History, Observer, box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
 from rummy_env.envs._tables import Referee, deal_cycle
@@ -33,6 +33,8 @@ def env(
     melding: str = "auto",
     contract: int | None = None,
     features: bool = False,
+    history: History = False,
+    hidden: bool = False,
     reward: Reward = "score",
     shaping: Shaping = 0.0,
     gamma: float = 1.0,
@@ -45,6 +47,8 @@ def env(
         match: whether an episode is a whole match, or one hand.
         contract: the Kentucky hand to play. By default, episodes go through them all.
         features: whether observations end with the meld-aware features.
+        history: whether each observation comes with the hand's events so far; or how many of the last.
+        hidden: whether `infos` has the cards that each seat cannot see, as targets to learn.
         reward: `score`, `win`, `kitty`, or a function of (outcome, seat) that is called after each hand.
         shaping: a weight on the built-in potential, or your own potential, as a function of a view.
         gamma: the learner's discount, which only shaping uses.
@@ -52,7 +56,8 @@ def env(
         render_mode: `ansi`, `human` or `rgb_array`.
     """
     setup = Setup(rules(game, players=players), match, melding, contract)
-    observer, rewards = Observer(setup, features), Rewards(setup, reward, shaping, gamma)
+    observer = Observer(setup, features, history, hidden, fixed_shapes=True)
+    rewards = Rewards(setup, reward, shaping, gamma)
     return RummyEnv(setup, observer, rewards, Referee(setup, illegal), checked_mode(render_mode))
 
 
@@ -71,7 +76,7 @@ class RummyEnv(AECEnv):
         actions = setup.action_count
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict(observation=box(self.layout.size), action_mask=spaces.Box(0, 1, (actions,), np.int8))
+            agent: spaces.Dict(**observer.spaces(), action_mask=spaces.Box(0, 1, (actions,), np.int8))
             for agent in self.possible_agents
         }
         self.state_space = box(self.rules.players * self.layout.size + self.layout.cards)
@@ -123,7 +128,10 @@ class RummyEnv(AECEnv):
         if agent not in self._seats:
             raise RummyError(unknown("agent", agent, self._seats))
         observations, masks = self._observer(self.game._state, _THE_ROW, self._seats[agent])
-        return {"observation": observations[0], "action_mask": masks[0]}
+        seen = {"observation": observations[0], "action_mask": masks[0]}
+        if self._observer.history:
+            seen["history"] = self._observer.histories(self.game._state, _THE_ROW, self._seats[agent])["history"][0]
+        return seen
 
     def state(self) -> np.ndarray:
         """Every seat's observation in seat order, then a plane of the stock: 1 / depth of each card's nearest copy."""
@@ -183,6 +191,9 @@ class RummyEnv(AECEnv):
 
     def _pass_turn(self) -> None:
         self.agent_selection = self.possible_agents[self.game.seat or 0]
+        for agent in self.agents if self._observer.hidden else ():
+            hidden = self._observer.hidden_cards(self.game._state, _THE_ROW, self._seats[agent])
+            self.infos[agent] = self.infos[agent] | {name: cards[0] for name, cards in hidden.items()}
         if self.render_mode == "human":
             self.render()
 

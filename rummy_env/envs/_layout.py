@@ -43,6 +43,29 @@ class Layout:
     def slices(self) -> dict[str, slice]:
         return {name: part.place for name, part in self._parts.items()}
 
+    @property
+    def planes(self) -> int:
+        """How many entries at the start are small whole numbers, which take a byte each in a compact observation."""
+        return self._parts["declined"].place.stop
+
+    @property
+    def compact_size(self) -> int:
+        """The bytes in a compact observation: its `planes`, and then the other entries as float32."""
+        return self.planes + 4 * (self.size - self.planes)
+
+    def expand(self, compact: np.ndarray) -> np.ndarray:
+        """A compact observation, or a batch of them, as the usual float32. Nothing is lost."""
+        array = np.ascontiguousarray(compact)
+        if array.dtype != np.uint8 or array.shape[-1:] != (self.compact_size,):
+            got = f"{array.dtype} of shape {array.shape}"
+            raise RummyError(f"a compact observation in this layout is {self.compact_size} of uint8, not {got}")
+        parts = array[..., : self.planes], array[..., self.planes :].view(np.float32)
+        return np.concatenate(parts, axis=-1, dtype=np.float32)
+
+    def _compacted(self, observations: np.ndarray) -> np.ndarray:
+        parts = observations[:, : self.planes].astype(np.uint8), observations[:, self.planes :].view(np.uint8)
+        return np.concatenate(parts, axis=1)
+
     def split(self, observation: np.ndarray) -> dict[str, np.ndarray]:
         """The parts of an observation, or of a batch of them, each in its own shape."""
         array = np.asarray(observation)

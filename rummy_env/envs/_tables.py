@@ -28,14 +28,14 @@ class Referee:
         if not isinstance(illegal, str) or illegal not in ILLEGAL_MODES:
             raise RummyError(unknown("answer to illegal actions", illegal, ILLEGAL_MODES))
         self._setup, self.raises, self._has_warned = setup, illegal == "raise", False
-        self._rng = np.zeros(1, RNG)
+        self.rng = np.zeros(1, RNG)
 
     def reseed(self, seed: int) -> None:
-        self._rng["state"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+        self.rng["state"] = np.random.SeedSequence(seed).generate_state(1, np.uint64)
 
     def random_actions(self, states: np.ndarray, rows: np.ndarray) -> np.ndarray:
         actions = np.empty(len(rows), np.int64)
-        drive.choose_at_random(states, rows, self._rng, actions)
+        drive.choose_at_random(states, rows, self.rng, actions)
         return actions
 
     def reason(self, state: np.ndarray, action: int) -> str:
@@ -57,6 +57,18 @@ class Referee:
             advice = "Use the action mask, or pass illegal='raise'. Further ones are only counted"
             warnings.warn(f"An illegal action was replaced by a random legal move ({reason}). {advice}.", stacklevel=4)
         return self.random_actions(states, rows)
+
+
+def action_ids(actions: Any, count: int) -> np.ndarray:
+    """A copy of the actions given to a step."""
+    try:
+        given = np.asarray(actions)
+    except ValueError:
+        given = np.empty(0)
+    if given.shape != (count,) or (count and given.dtype.kind not in "iu"):
+        got = f"{given.dtype} of shape {given.shape}" if given.size else quoted(actions)
+        raise IllegalAction(f"step needs whole numbers of shape ({count},), an action id each, not {got}")
+    return given.astype(np.int64)
 
 
 def game_in(setup: Setup, state: np.ndarray) -> Game:
@@ -109,15 +121,12 @@ class Tables:
 
     def checked(self, actions: Any, rows: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """From an action for every table: a legal move for each of `rows`, and which were illegal. No game changes."""
-        try:
-            given = np.asarray(actions)
-        except ValueError:
-            given = np.empty(0)
-        if given.shape != self.rows.shape or given.dtype.kind not in "iu":
-            got = f"{given.dtype} of shape {given.shape}" if given.size else quoted(actions)
-            raise IllegalAction(f"step needs whole numbers of shape ({len(self.rows)},), an action id each, not {got}")
-        rows, given = (self.rows, given) if rows is None else (rows, given[rows])
-        moves, illegal = given.astype(np.int64), np.empty(len(rows), np.bool_)
+        given = action_ids(actions, len(self.rows))
+        return self.made_legal(self.rows, given) if rows is None else self.made_legal(rows, given[rows])
+
+    def made_legal(self, rows: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """As `checked`, from an action for each of `rows`. Illegal ones are replaced where they lie."""
+        illegal = np.empty(len(rows), np.bool_)
         if drive.find_illegal(self.states, rows, moves, illegal):
             moves[illegal] = self.referee.substitutes(self.states, rows[illegal], moves[illegal])
         return moves, illegal
@@ -137,9 +146,9 @@ class Tables:
 
     def endings(self, over: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`terminated` and `truncated` for every table."""
-        terminated, truncated = np.zeros(len(self.rows), np.bool_), np.zeros(len(self.rows), np.bool_)
-        drive.mark_endings(self.states, over, terminated, truncated)
-        return terminated, truncated
+        flags = np.zeros((2, len(self.rows)), np.bool_)
+        drive.mark_endings(self.states, self.rows, over, flags)
+        return flags[0], flags[1]
 
     def game(self, row: int) -> Game:
         row = whole_number("index", row, 0, len(self.rows) - 1)

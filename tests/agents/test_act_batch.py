@@ -60,6 +60,39 @@ def test_batches_play_as_single_games_do(game, others, features, size):
         pd.testing.assert_frame_equal(hands(game, [Hashing(batch_size, features), *others], **size), alone)
 
 
+class Remembering:
+    """Its move depends on all that its seat has seen in the game, and on the hand's last events."""
+
+    history = 3
+
+    def __init__(self):
+        self.codes = {}
+
+    def act_batch(self, observations, masks, games, new, history):
+        for game, is_new, seen, events in zip(games, new, observations, history, strict=True):
+            self.codes[game] = hash((0 if is_new else self.codes[game], *seen.nonzero()[0], *events.ravel()))
+        return np.array(
+            [mask.nonzero()[0][self.codes[game] % mask.sum()] for game, mask in zip(games, masks, strict=True)]
+        )
+
+
+class RememberingAlone:
+    code = 0
+
+    def act(self, view):
+        seen, events = rummy_env.observe(view), rummy_env.observe_history(view, 3)
+        self.code = hash((self.code, *seen.nonzero()[0], *events.ravel()))
+        return view.legal_actions()[self.code % len(view.legal_actions())]
+
+
+@pytest.mark.parametrize("size", [{"hands": 12}, {"matches": 6}])
+def test_a_state_follows_its_seat_through_a_game(size):
+    game, shared = rummy_env.rules("knock", players=3, rounds=2), Remembering()
+    alone = hands(game, [RememberingAlone, RememberingAlone, "random"], **size)
+    pd.testing.assert_frame_equal(hands(game, [shared, shared, "random"], **size), alone)
+    pd.testing.assert_frame_equal(hands(game, [shared, RememberingAlone, "random"], **size), alone)
+
+
 def test_sampled_moves_do_not_depend_on_batches_records_or_workers():
     small = Dice()
     small.batch_size = 7
@@ -108,6 +141,18 @@ def test_it_is_an_opponent_in_environments():
         return paid
 
     np.testing.assert_array_equal(rewards(Hashing), rewards(OneAtATime))
+    np.testing.assert_array_equal(rewards(Remembering), rewards(RememberingAlone))
+
+
+def test_hidden_cards_reach_no_opponent():
+    class Nosy:
+        def act_batch(self, observations, masks, hidden_hands=None, stock=None, **others):
+            heard.append((observations.shape[1], hidden_hands, stock, others))
+            return masks.argmax(axis=1)
+
+    heard = []
+    rummy_agents.gym_env("gin", Nosy, hidden=True, seat=0).reset(options={"deal": rummy_env.Deal(dealer=0)})
+    assert heard == [(642, None, None, {})] * 2
 
 
 @pytest.mark.parametrize(

@@ -9,34 +9,17 @@ from rummy_agents._core.family_kernels import hidden_in
 from rummy_env._kernel.cards import NO_CARDS, PACK, Card, Cards, each, lowest, of_rank, only, rank_of, without
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct
-from rummy_env._kernel.rng import Rng, below, shuffle, uniform
-
-
-@kernel
-def _claim(view: ViewStruct, beliefs: Any, seat: int, card: Card) -> float:
-    """The chance that a seat has the card, given that no earlier seat has."""
-    left = 1.0
-    for earlier in range(seat):
-        left -= beliefs.holds[earlier, card] * (earlier != view.seat)
-    return beliefs.holds[seat, card] / max(left, beliefs.holds[seat, card], 1e-9) + 1e-9
+from rummy_env._kernel.play import pick_hand
+from rummy_env._kernel.rng import Rng, below, shuffle
 
 
 @kernel
 def deal_as_believed(view: ViewStruct, beliefs: Any, rng: Rng, order: np.ndarray) -> None:
-    """Arrange the unseen cards for `arrange_world`, by systematic sampling (Madow, 1949) from a shuffled list."""
+    """Arrange the unseen cards for `arrange_world`."""
     dealt = 0
     for seat in range(view.rules.players):
         wanted = 0 if seat == view.seat else hidden_in(view, seat)
-        free, total, taken = order[dealt:], 0.0, 0
-        shuffle(rng, free)
-        for card in free if wanted else free[:0]:
-            total += _claim(view, beliefs, seat, card)
-        luck = uniform(rng)
-        for place in range(len(free) if wanted else 0):
-            luck += _claim(view, beliefs, seat, free[place]) * wanted / total
-            if luck >= 1 and taken < wanted:
-                free[taken], free[place] = free[place], free[taken]
-                luck, taken = luck - 1, taken + 1
+        pick_hand(view, beliefs.holds, seat, wanted, rng, order[dealt:])
         dealt += wanted
     shuffle(rng, order[dealt:])
 

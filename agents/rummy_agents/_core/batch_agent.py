@@ -1,8 +1,11 @@
 """Agents with `act_batch(observations, masks)`, such as neural networks, which answer for many games in one call."""
 
+import inspect
+import itertools
+import weakref
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,18 +13,55 @@ from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.faults import AgentError, Fault
 from rummy_agents._core.function_pointers import stream_key
 from rummy_agents._core.python_agent import check_params
-from rummy_env._base.errors import quoted
+from rummy_env._base.errors import RummyError, quoted
 from rummy_env._game.game import ActionLike
 from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.rng import branch
 from rummy_env._rules.options import Rules
-from rummy_env.envs._observer import Observer, observe
+from rummy_env.envs._observer import History, Observer, checked_history, observe, observe_history
 
 BATCH_SIZE = 1024  # the most rows in one call, unless the bot has a `batch_size` of its own
 
-_observer = lru_cache(maxsize=64)(Observer)
+_free_numbers: list[int] = []
+_new_numbers = itertools.count()
+
+
+class Needs(NamedTuple):
+    """What a bot's `act_batch` asks for."""
+
+    features: bool
+    batch_size: int
+    history: History
+    keywords: frozenset[str]  # those of `games`, `new` and `history` that it has parameters for
+
+
+class Tickets:
+    """For some seats, the `games` and `new` by which a bot can keep a state for each.
+
+    One bot may serve many drivers at once, so no two seats in this process share a number. Numbers are used again once
+    their tickets are dropped, which keeps them small enough to index an array.
+    """
+
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self._shape, self.are_new = shape, np.ones(shape, np.bool_)
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        numbers = []
+        for _ in range(self.are_new.size):
+            try:
+                numbers.append(_free_numbers.pop())
+            except IndexError:
+                numbers.append(next(_new_numbers))
+        weakref.finalize(self, _free_numbers.extend, sorted(numbers, reverse=True))
+        return np.reshape(numbers, self._shape)
+
+    def shown(self, rows: Any, seats: Any) -> dict[str, np.ndarray]:
+        """`games` and `new` for seats that are about to move."""
+        new, self.are_new[rows, seats] = self.are_new[rows, seats], False
+        return {"games": self._numbers[rows, seats], "new": new}
 
 
 @kernel
@@ -65,13 +105,17 @@ class BatchAgent(Agent):
         return self._source(**self._params) if isinstance(self._source, type) else self._source
 
     @cached_property
-    def _needs(self) -> tuple[bool, int]:
-        """Whether it takes the meld-aware features, and the most rows in a call."""
+    def _needs(self) -> Needs:
         if not isinstance(features := getattr(self._bot, "features", False), bool):
             raise AgentError(f"its `features` must be True or False, not {quoted(features)}")
         if type(size := getattr(self._bot, "batch_size", BATCH_SIZE)) is not int or size < 1:
             raise AgentError(f"its `batch_size` must be a whole number from 1 up, not {quoted(size)}")
-        return features, size
+        keywords = frozenset(list(inspect.signature(self._bot.act_batch).parameters)[2:]) & {"games", "new", "history"}
+        try:
+            history = "history" in keywords and checked_history(getattr(self._bot, "history", True))
+        except RummyError as error:
+            raise AgentError(f"its {error}") from None
+        return Needs(features, size, history, keywords)
 
     def __reduce__(self) -> Any:
         """A class travels without its instance, which each process makes for itself."""
@@ -88,9 +132,10 @@ class BatchAgent(Agent):
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
         return _BatchPlayer(self, key)
 
-    def _ask(self, observations: np.ndarray, masks: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    def _ask(self, observations: np.ndarray, masks: np.ndarray, draws: np.ndarray, more: dict[str, Any]) -> np.ndarray:
         """One call of `act_batch`. The ids that it returns may be illegal."""
-        returned = self._bot.act_batch(observations, masks.copy())
+        asked_for = {name: more.get(name) for name in self._needs.keywords}
+        returned = self._bot.act_batch(observations, masks.copy(), **asked_for)
         answer = np.asarray(returned)
         if answer.shape == masks.shape and answer.dtype.kind == "f":
             return _sampled(answer, masks, draws)
@@ -100,15 +145,21 @@ class BatchAgent(Agent):
         wanted = f"whole-number action ids of shape ({len(masks)},), or probabilities of shape {masks.shape}"
         raise Fault(f"returned {got} from act_batch, which must return {wanted}")
 
-    def _actions(self, setup: Setup, states: np.ndarray, rows: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    def _actions(
+        self, setup: Setup, states: np.ndarray, rows: np.ndarray, keys: np.ndarray, tickets: Tickets
+    ) -> np.ndarray:
         """The unchecked move of the seat that is to move in each of these rows. `keys` has an entry for every state."""
-        observer, size = _observer(setup, self._needs[0]), self._needs[1]
-        movers, actions = states["live_view"]["mover"], np.empty(len(rows), np.int64)
+        features, size, history, keywords = self._needs
+        observer, actions = Observer(setup, features, history), np.empty(len(rows), np.int64)
         for first in range(0, len(rows), size):
             batch = rows[first : first + size]
-            observations, masks = observer(states, batch, movers[batch])
+            seats = states["live_view"]["mover"][batch]
+            observations, masks = observer(states, batch, seats)
+            more = observer.histories(states, batch, seats)
+            if keywords - {"history"}:
+                more |= tickets.shown(batch, seats)
             draws = _draws(states, batch, keys)
-            actions[first : first + size] = self._ask(observations, masks.view(np.bool_), draws)
+            actions[first : first + size] = self._ask(observations, masks.view(np.bool_), draws, more)
         return actions
 
 
@@ -116,7 +167,7 @@ class _BatchPlayer(Player):
     """Plays one game at a time, with batches of one row."""
 
     def __init__(self, agent: BatchAgent, key: int) -> None:
-        self._agent, self._key = agent, key
+        self._agent, self._key, self._tickets = agent, key, Tickets((1, 1))
 
     def _new_hand(self, key: int) -> None:
         self._key = key
@@ -128,5 +179,9 @@ class _BatchPlayer(Player):
         masks = np.zeros((1, setup.action_count), np.bool_)
         masks[0, record["legal"][: record["legal_count"]]] = True
         draws = np.array([_draw(self._key, record["decisions"])])
-        id = int(self._agent._ask(observe(view, features=self._agent._needs[0])[None], masks, draws)[0])
+        needs = self._agent._needs
+        more = self._tickets.shown([0], [0]) if needs.keywords else {}
+        if needs.history:
+            more["history"] = observe_history(view, needs.history)[None]
+        id = int(self._agent._ask(observe(view, features=needs.features)[None], masks, draws, more)[0])
         return setup.family.action(view, id) if 0 <= id < setup.action_count and masks[0, id] else id

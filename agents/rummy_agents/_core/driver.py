@@ -5,12 +5,12 @@ Simulations, environments, datasets, training and the table all play through it.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from rummy_agents._core.agent import Agent, agents_key
-from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.batch_agent import BatchAgent, Tickets
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh, stream_key
 from rummy_agents._core.play_loop import CALLER, ILLEGAL_MOVE, make_move, play_hand
@@ -83,7 +83,7 @@ def _stream(key: int, state: np.void, seat: int) -> int:
     return stream_key(key, state["match"], state["deal_number"], seat)
 
 
-def _for_deal(agent: Agent, seat: int, rules: Rules, state: np.void, processes: Processes) -> Agent:
+def for_deal(agent: Agent, seat: int, rules: Rules, state: np.void, processes: Processes) -> Agent:
     deal = int(state["seed"]), int(state["match"]), int(state["deal_number"])
     return blaming(agent, seat, agent._for_deal, rules, deal, processes)
 
@@ -121,11 +121,11 @@ class Driver:
         self._last = np.zeros(2, np.int64)
         self.attach(states)
 
-    @staticmethod
-    def dealt(setup: Setup, seed: int, deals: np.ndarray, agents: Sequence[Agent], processes: Processes) -> "Driver":
+    @classmethod
+    def dealt(cls, setup: Setup, seed: int, deals: np.ndarray, agents: Sequence[Agent], processes: Processes) -> Self:
         """A driver of new games, yet to be seated. Each of `deals` is the number of a match and of its first deal."""
         _start(states := setup.states(len(deals), seed), deals)
-        return Driver(setup, states, agents, agents_key(seed), processes)
+        return cls(setup, states, agents, agents_key(seed), processes)
 
     def attach(self, states: np.ndarray) -> None:
         """Play on in these states. A driver that has been unpickled needs this, since addresses cannot be pickled."""
@@ -140,11 +140,11 @@ class Driver:
         self._memories = np.zeros((self.seatings.size, size), np.uint8)
         self._handles.reshape(-1)["memory"] = self._memories.ctypes.data + size * np.arange(self.seatings.size)
         self._players = np.full(self.seatings.shape, None)  # a Seat or a BatchAgent, for agents that are not compiled
-        self._has_seats = False
+        self._has_seats, self._tickets = False, Tickets(self.seatings.shape)
         self._link(np.arange(len(states)))
 
     def __getstate__(self) -> dict[str, Any]:
-        rebuilt = ("states", "_movers", "policies", "_memories", "_players")
+        rebuilt = ("states", "_movers", "policies", "_memories", "_players", "_tickets")
         return {name: value for name, value in vars(self).items() if name not in rebuilt}
 
     def _game(self, row: int) -> Game:
@@ -169,9 +169,12 @@ class Driver:
                     self._players[row, seat] = self._player(agent, row, seat)
 
     def _player(self, agent: Agent, row: int, seat: int) -> Seat | BatchAgent:
-        agent = _for_deal(agent, seat, self._setup.rules, self.states[row], self._processes)
+        agent = for_deal(agent, seat, self._setup.rules, self.states[row], self._processes)
         if not agent._moves_singly and (batched := agent._batched(self._setup.rules)):
             return batched
+        return self._new_seat(agent, row, seat)
+
+    def _new_seat(self, agent: Agent, row: int, seat: int) -> Seat:
         self._has_seats = True
         return Seat(self._game(row), seat, agent, _stream(self.keys[row], self.states[row], seat))
 
@@ -190,7 +193,7 @@ class Driver:
     def seat(self, rows: np.ndarray, seatings: np.ndarray) -> None:
         """Seat fresh players at games that have just been dealt."""
         self._unseat(rows)
-        self.seatings[rows] = seatings
+        self.seatings[rows], self._tickets.are_new[rows] = seatings, True
         self._link(rows)
         if any(self.policies):
             _refresh(self.states, rows, self._handles, self.keys)
@@ -212,8 +215,19 @@ class Driver:
 
     def move(self, rows: np.ndarray) -> np.ndarray:
         """Make one move in each of these rows, in which an agent must be to move, and return the action ids."""
-        players, actions = self._players[rows, self._movers[rows]], np.full(len(rows), NO_ID)
-        by_id = np.ones(len(rows), np.bool_)
+        actions, by_id = np.full(len(rows), NO_ID), np.ones(len(rows), np.bool_)
+        if not all(self.policies):
+            self._ask(rows, actions, by_id)
+        if by_id.any():
+            with self._blaming():
+                if not _move(self.states, rows[by_id], self._handles, made := actions[by_id], self._last):
+                    raise self._illegal()
+            actions[by_id] = made
+        return actions
+
+    def _ask(self, rows: np.ndarray, actions: np.ndarray, by_id: np.ndarray) -> None:
+        """Write the networks' answers in `actions`. A `Seat` makes its own move, and its row is struck from `by_id`."""
+        players = self._players[rows, self._movers[rows]]
         for at, player in enumerate(players.tolist() if self._has_seats else ()):
             if type(player) is Seat:
                 by_id[at] = False
@@ -222,13 +236,7 @@ class Driver:
             asked = players == network
             self._last[0] = rows[asked][0]
             with self._blaming():
-                actions[asked] = network._actions(self._setup, self.states, rows[asked], self.keys)
-        if by_id.any():
-            with self._blaming():
-                if not _move(self.states, rows[by_id], self._handles, made := actions[by_id], self._last):
-                    raise self._illegal()
-            actions[by_id] = made
-        return actions
+                actions[asked] = network._actions(self._setup, self.states, rows[asked], self.keys, self._tickets)
 
     def deal_on(self, ended: np.ndarray) -> np.ndarray:
         """Tell the players how their hands ended, deal on in each match, and return the rows whose game is over."""
@@ -258,11 +266,15 @@ class Driver:
         try:
             yield
         except (Exception, SystemExit) as error:
-            seat = int(self._movers[self._last[0]])
-            raise blamed(self._agents[self.seatings[self._last[0], seat]].name, seat, error) from error
+            raise self._blamed(error) from error
+
+    def _blamed(self, error: BaseException) -> AgentError:
+        seat = int(self._movers[self._last[0]])
+        return blamed(self._agents[self.seatings[self._last[0], seat]].name, seat, error)
 
     def close(self) -> None:
         self._unseat(np.arange(len(self.states)))
+        self._tickets = Tickets(self.seatings.shape)
         if self._owns_processes:
             self._processes.close()
 
@@ -288,7 +300,7 @@ class GameDriver:
         game, state = self._game, self._game._state[0]
         for number, agent in enumerate(self._seated):
             if agent:
-                agent = _for_deal(agent, number, game.rules, state, processes)
+                agent = for_deal(agent, number, game.rules, state, processes)
                 self._seats[number] = Seat(game, number, agent, _stream(self._key, state, number))
                 stack.callback(self._seats[number].close)
 

@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from rummy_agents._core.agent import Agent, Player
-from rummy_agents._core.batch_agent import BatchAgent
+from rummy_agents._core.batch_agent import BatchAgent, Needs
 from rummy_agents._core.faults import Fault, ServerFault
 from rummy_agents._core.process import START_SECONDS, Processes
 from rummy_agents._core.worker import Worker
@@ -100,8 +100,8 @@ class _HostedBatch(BatchAgent):
         self._host = host
         self._needs = host.call(_needs, time_limit=LOAD_SECONDS)
 
-    def _ask(self, observations: np.ndarray, masks: np.ndarray, draws: np.ndarray) -> np.ndarray:
-        actions, self._host.grace = self._host.timed(_ask, observations, masks, draws), 0
+    def _ask(self, *question: Any) -> np.ndarray:
+        actions, self._host.grace = self._host.timed(_ask, *question), 0
         return actions
 
 
@@ -166,12 +166,12 @@ def _unpickled(pickled: bytes) -> Agent:
         raise ServerFault(f"needs a library that a cluster's worker lacks ({error}): install that there") from None
 
 
-def _needs() -> tuple[bool, int]:
+def _needs() -> Needs:
     return _agent._needs
 
 
-def _ask(observations: np.ndarray, masks: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    return _agent._ask(observations, masks, draws)
+def _ask(*question: Any) -> np.ndarray:
+    return _agent._ask(*question)
 
 
 def _seat(rules: Rules, seat: int, key: int) -> tuple[int, bool, bool]:

@@ -48,6 +48,12 @@ def blaming(agent: Agent, seat: int, function: Callable[..., Any], *args: Any) -
         raise blamed(agent.name, seat, error) from error
 
 
+def _play(game: Game, action: ActionLike) -> None:
+    if isinstance(action, NoMove):
+        raise IllegalAction(action)
+    game.play(action)
+
+
 class Seat:
     """One agent's player in one seat of a game, with the random stream `key`. It raises what `blamed` makes."""
 
@@ -76,9 +82,7 @@ class Seat:
             seconds += perf_counter() - start
             usage.prompt_tokens, usage.completion_tokens = player._tokens
             try:
-                if isinstance(action, NoMove):
-                    raise IllegalAction(action)
-                game.play(action)
+                _play(game, action)
                 break
             except IllegalAction as error:
                 usage.illegal += 1
@@ -92,11 +96,29 @@ class Seat:
                     break
                 retries -= 1
                 player._refused(str(error))
-        usage.moves += 1
+        usage.add_move(seconds)
         usage.choices += is_choice
-        usage.seconds += seconds
-        usage.worst_seconds = max(usage.worst_seconds, seconds)
         return action
+
+    def ask(self, view: View) -> ActionLike:
+        """Its answer, which the caller must play. This is for speed, where any illegal move stops the game."""
+        usage, start = self.usage, perf_counter()
+        try:
+            action = self._player.act(view)
+        except (Exception, SystemExit) as error:
+            raise blamed(self._agent.name, self.number, error) from error
+        usage.add_move(perf_counter() - start)
+        return action
+
+    def play(self, action: ActionLike) -> None:
+        """Play what `ask` returned."""
+        blaming(self._agent, self.number, self._play, action)
+
+    def _play(self, action: ActionLike) -> None:
+        try:
+            _play(self._game, action)
+        except IllegalAction as error:
+            raise illegal_move(action, error, self._game.view(self.number)) from error
 
     def end(self) -> None:
         """Tell the player, once, how the hand that is over ended."""

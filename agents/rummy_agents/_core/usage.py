@@ -1,6 +1,7 @@
 """What an agent's moves cost."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from operator import add
 
 
 @dataclass
@@ -27,6 +28,13 @@ class Usage:
         """The share of its choices that were not its own; NaN for an agent whose moves are never made for it."""
         return self.random_moves / self.choices if self.choices else float("nan")
 
+    def add_move(self, seconds: float) -> None:
+        self.moves += 1
+        self.seconds += seconds
+        if seconds > self.worst_seconds:
+            self.worst_seconds = seconds
+
     def __add__(self, other: "Usage") -> "Usage":
-        sums = {name: value + getattr(other, name) for name, value in vars(self).items()}
-        return replace(Usage(**sums), worst_seconds=max(self.worst_seconds, other.worst_seconds))
+        total = Usage(*map(add, vars(self).values(), vars(other).values()))
+        total.worst_seconds = max(self.worst_seconds, other.worst_seconds)
+        return total

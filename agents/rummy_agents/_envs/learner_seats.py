@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from gymnasium import spaces
 
 from rummy_agents._envs.opponents import Opponents, OpponentsLike
 from rummy_env._base.checks import checked_seed, whole_number
@@ -15,7 +16,7 @@ from rummy_env._game.setup import Setup
 from rummy_env._game.view import View
 from rummy_env._kernel.layout import NOBODY, PASS
 from rummy_env._rules.options import GameLike, rules
-from rummy_env.envs._observer import Observer
+from rummy_env.envs._observer import History, Observer
 from rummy_env.envs._rewards import Reward, Rewards, Shaping
 from rummy_env.envs._tables import Tables
 
@@ -25,6 +26,13 @@ class Moved(NamedTuple):
     terminated: np.ndarray
     truncated: np.ndarray
     over: np.ndarray  # the rows that are either
+
+
+def unbatched(batch: Any) -> list[Any]:
+    """The rows of an array, or of a dict of arrays."""
+    if isinstance(batch, dict):
+        return [dict(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)]
+    return list(batch)
 
 
 class LearnerSeats:
@@ -50,6 +58,8 @@ class LearnerSeats:
         melding: str = "auto",
         contract: int | None = None,
         features: bool = False,
+        history: History = False,
+        hidden: bool = False,
         reward: Reward = "score",
         shaping: Shaping = 0.0,
         gamma: float = 1.0,
@@ -59,7 +69,10 @@ class LearnerSeats:
         for name in others:
             raise RummyError(f"{unknown('option', name, OPTIONS)} (rule options go to rummy_env.rules)")
         self.setup = setup = Setup(rules(game, players=players), match, melding, contract)
-        self.observer, self.rewards = Observer(setup, features), Rewards(setup, reward, shaping, gamma)
+        self.observer = Observer(setup, features, history, hidden, fixed_shapes=True)
+        seen = self.observer.spaces()
+        self.observation_space = spaces.Dict(seen) if history else seen["observation"]
+        self.rewards = Rewards(setup, reward, shaping, gamma)
         self._fixed_seat = None if seat is None else whole_number("seat", seat, 0, setup.rules.players - 1)
         self.tables = Tables(setup, num_envs, seed, illegal)
         self.opponents = Opponents(opponents, self.tables)
@@ -161,10 +174,17 @@ class LearnerSeats:
             rows = ended[tables.movers[ended] != NOBODY]
         return over
 
-    def observe(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        observations, masks = self.observer(self._begun().states, rows, self._seats[rows])
+    def observe(self, rows: np.ndarray) -> tuple[Any, np.ndarray]:
+        """A batch from `observation_space`, and the masks."""
+        asked = self._begun().states, rows, self._seats[rows]
+        observations, masks = self.observer(*asked)
         masks[:, PASS] |= self._unplayed[rows]
-        return observations, masks
+        histories = self.observer.histories(*asked)
+        return {"observation": observations} | histories if histories else observations, masks
+
+    def hidden_cards(self) -> dict[str, np.ndarray]:
+        """For every table, what the learner cannot see, if `hidden` asks for that."""
+        return self.observer.hidden_cards(self.tables.states, self.rows, self._seats)
 
     def won(self, rows: np.ndarray) -> np.ndarray:
         """The learner's share of the win in finished episodes."""

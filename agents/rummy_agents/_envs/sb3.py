@@ -9,9 +9,8 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
-from rummy_agents._envs.learner_seats import OPTIONS, LearnerSeats
+from rummy_agents._envs.learner_seats import OPTIONS, LearnerSeats, unbatched
 from rummy_env._base.errors import RummyError
-from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 
 
@@ -23,14 +22,15 @@ class RummyVecEnv(VecEnv):
     def __init__(self, seats: LearnerSeats, render_mode: str | None) -> None:
         self._seats, self.render_mode = seats, checked_mode(render_mode)
         self.rules, self.layout = seats.setup.rules, seats.observer.layout
-        super().__init__(len(seats.rows), box(self.layout.size), spaces.Discrete(seats.setup.action_count))
+        super().__init__(len(seats.rows), seats.observation_space, spaces.Discrete(seats.setup.action_count))
 
     def reset(self) -> np.ndarray:
         self._seats.reset(self._seeds[0], [options.get("deal") for options in self._options])
         self._returns, self._lengths, self._began = np.zeros(self.num_envs), np.zeros(self.num_envs, int), time.time()
         self._reset_seeds()
         self._reset_options()
-        return self._observations()
+        self.reset_infos = [{} for _ in range(self.num_envs)]
+        return self._observations(self.reset_infos)
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
@@ -44,12 +44,12 @@ class RummyVecEnv(VecEnv):
         if len(over):
             columns = {name: tally[over].tolist() for name, tally in seats.tallies.items()}
             columns |= {"won": seats.won(over).tolist(), "TimeLimit.truncated": truncated[over].tolist()}
-            columns["terminal_observation"] = list(seats.observe(over)[0])
+            columns["terminal_observation"] = unbatched(seats.observe(over)[0])
             columns["episode"] = self._episodes(over)
             for row, *values in zip(over.tolist(), *columns.values(), strict=True):
                 infos[row] = dict(zip(columns, values, strict=True))
             seats.begin(over)
-        return self._observations(), rewards.astype(np.float32), terminated | truncated, infos
+        return self._observations(infos), rewards.astype(np.float32), terminated | truncated, infos
 
     def _episodes(self, over: np.ndarray) -> list[dict[str, float]]:
         """What `Monitor` would say of some finished episodes, which SB3 logs. Their counts start again."""
@@ -57,7 +57,10 @@ class RummyVecEnv(VecEnv):
         self._returns[over] = self._lengths[over] = 0
         return [{"r": total, "l": length, "t": time.time() - self._began} for total, length in ended]
 
-    def _observations(self) -> np.ndarray:
+    def _observations(self, infos: list[dict[str, Any]]) -> np.ndarray:
+        """The observations. Any hidden cards that go with them are added to `infos`."""
+        for info, cards in zip(infos, unbatched(self._seats.hidden_cards()), strict=False):
+            info |= cards
         observations, self._masks = self._seats.observe(self._seats.rows)
         return observations
 

@@ -5,13 +5,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from rummy_agents._envs.learner_seats import LearnerSeats
+from rummy_agents._envs.learner_seats import LearnerSeats, unbatched
 from rummy_agents._envs.opponents import OpponentsLike
 from rummy_env._base.checks import checked_seed
 from rummy_env._base.errors import IllegalAction, RummyError, quoted
 from rummy_env._game.view import View
 from rummy_env._rules.options import GameLike
-from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 
 
@@ -26,7 +25,7 @@ class GymEnv(gymnasium.Env):
         self.render_mode = checked_mode(render_mode)
         self._seats = seats = LearnerSeats(game, opponents, 1, **options)
         self.rules, self.layout = seats.setup.rules, seats.observer.layout
-        self.observation_space = box(self.layout.size)
+        self.observation_space = seats.observation_space
         self.action_space = gymnasium.spaces.Discrete(seats.setup.action_count)
         self._is_over = False
 
@@ -55,7 +54,8 @@ class GymEnv(gymnasium.Env):
         if self.render_mode == "human":
             self.render()
         tallies = {name: tally.item() for name, tally in self._seats.tallies.items()}
-        return observations[0], {"action_mask": masks[0], **tallies}
+        hidden = {name: cards[0] for name, cards in self._seats.hidden_cards().items()}
+        return unbatched(observations)[0], {"action_mask": masks[0], **tallies, **hidden}
 
     def action_masks(self) -> np.ndarray:
         """Which actions are legal now, as MaskablePPO asks for them."""

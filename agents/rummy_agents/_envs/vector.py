@@ -7,12 +7,11 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from rummy_agents._envs.learner_seats import LearnerSeats
+from rummy_agents._envs.learner_seats import LearnerSeats, unbatched
 from rummy_agents._envs.opponents import OpponentsLike
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._rules.options import GameLike
-from rummy_env.envs._observer import box
 from rummy_env.envs._rendering import METADATA, checked_mode, rendered
 
 
@@ -46,7 +45,7 @@ class GymVectorEnv(VectorEnv):
         self.render_mode = checked_mode(render_mode)
         self._seats = seats = LearnerSeats(game, opponents, num_envs, **options)
         self.rules, self.layout, self.num_envs = seats.setup.rules, seats.observer.layout, len(seats.rows)
-        self.single_observation_space = box(self.layout.size)
+        self.single_observation_space = seats.observation_space
         self.single_action_space = spaces.Discrete(seats.setup.action_count)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -86,9 +85,9 @@ class GymVectorEnv(VectorEnv):
             restarting, last = np.flatnonzero(done), np.full(self.num_envs, None)
             masks = np.zeros_like(self._masks)
             observations, masks[restarting] = seats.observe(restarting)
-            for row, observation in zip(restarting, observations, strict=True):
+            for row, observation in zip(restarting, unbatched(observations), strict=True):
                 last[row] = observation
-            last_info = _entries({"action_mask": masks} | seats.tallies, done) | ending
+            last_info = _entries({"action_mask": masks} | seats.tallies | seats.hidden_cards(), done) | ending
             ending = {"final_obs": last, "_final_obs": done, "final_info": last_info, "_final_info": done.copy()}
             self._steps[restarting] = 0
         if len(restarting):
@@ -98,7 +97,8 @@ class GymVectorEnv(VectorEnv):
 
     def _shown(self) -> tuple[np.ndarray, dict[str, Any]]:
         observations, self._masks = self._seats.observe(self._seats.rows)
-        return observations, _entries({"action_mask": self._masks} | self._seats.tallies, np.full(self.num_envs, True))
+        values = {"action_mask": self._masks} | self._seats.tallies | self._seats.hidden_cards()
+        return observations, _entries(values, np.full(self.num_envs, True))
 
     def action_masks(self) -> np.ndarray:
         self._seats._begun()

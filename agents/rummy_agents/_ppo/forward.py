@@ -48,7 +48,7 @@ def _score_cards(net: Any, observation: np.ndarray, trunk: np.ndarray, logits: n
 @kernel
 def _logits(net: Any, view: ViewStruct) -> np.ndarray:
     observation = np.empty(net.observation_size, np.float32)
-    written = family.write(view, observation)
+    written = family.write(view, observation, observation)
     if written < len(observation):
         family.write_features(view, observation, written)
     head, nothing = net.actor.depth - 1, observation[:0]

@@ -19,11 +19,11 @@ from rummy_agents._search.rollouts import move_in_rollout, seat_base, work_recor
 from rummy_agents._search.worlds import draw_world
 from rummy_agents._td import policy
 from rummy_agents._td.endings import is_settled
-from rummy_agents._td.lockstep import copy_state
 from rummy_agents._td.match_equity import final_results
 from rummy_agents._td.moves import DRAWING, ENDING, MOVES, NO_MOVE, PLAYING_ON, UTILITY, WAITING
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, ViewStruct
+from rummy_env._kernel.play import copy_state
 from rummy_env._kernel.rng import Rng, uniform
 
 MOST_RIVALS = 8

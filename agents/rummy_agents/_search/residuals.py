@@ -11,12 +11,11 @@ from typing import Any
 from rummy_agents._core.family_kernels import give_turn
 from rummy_agents._core.play_loop import make_move
 from rummy_agents._td import policy
-from rummy_agents._td.lockstep import copy_state
 from rummy_agents._td.moves import DRAWING
 from rummy_env._kernel import family
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DRAW, NOBODY, ViewStruct
-from rummy_env._kernel.play import arrange_world, copy_view, show, step
+from rummy_env._kernel.play import arrange_world, copy_state, copy_view, show, step
 from rummy_env._kernel.rng import Rng
 
 KINDS_OF_CARD = 53

@@ -19,10 +19,11 @@ from rummy_agents._core.family_kernels import typical_score
 from rummy_agents._core.function_pointers import POLICY_HANDLE, decide, refresh
 from rummy_agents._core.nn.forward import NETWORK
 from rummy_agents._search.worlds import draw_world
-from rummy_agents._td.lockstep import copy_state, move_in_step
+from rummy_agents._td.lockstep import move_in_step
 from rummy_agents._td.match_equity import MATCH, PACE, PROBIT, chance_after_hand, read_match
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, State, ViewStruct, integers
+from rummy_env._kernel.play import copy_state
 from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 
 Work: TypeAlias = Any

@@ -14,12 +14,13 @@ from rummy_agents._core.family_kernels import obvious_move
 from rummy_agents._core.function_pointers import decide, refresh
 from rummy_agents._core.play_loop import CALLER
 from rummy_agents._td.examples import ROOM, set_target, write_example
-from rummy_agents._td.lockstep import copy_state, move_in_step
+from rummy_agents._td.lockstep import move_in_step
 from rummy_agents._td.match_equity import final_results
 from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE, best_move, expected
 from rummy_agents._td.policy import evaluate
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.layout import NOBODY, TAKE, State
+from rummy_env._kernel.play import copy_state
 from rummy_env._kernel.rng import random_bits, uniform
 
 _MOST_STEPS = 6

@@ -1,16 +1,9 @@
 """Trying rival moves on the same cards, so that their results differ by as little luck as can be."""
 
-from typing import Any
-
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
 from rummy_agents._core.family_kernels import draws_out_of_turn
 from rummy_agents._core.play_loop import make_move
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import TAKE, State
-from rummy_env._kernel.play import copy_view
 
 
 @kernel
@@ -28,17 +21,3 @@ def move_in_step(state: State, action: int) -> bool:
         for place in range(bottom, top, -1):
             state.pack[place], state.pack[place - 1] = state.pack[place - 1], state.pack[place]
     return make_move(state, action)
-
-
-@intrinsic
-def _copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[1], args[0], cgutils.intp_t(source.offset("live_view")), 1)
-
-    return (types.void(source, target), emit) if source == target else None
-
-
-@kernel
-def copy_state(source: State, target: State) -> None:
-    _copy_up_to_view(source, target)
-    copy_view(source.live_view, target.live_view)

@@ -15,14 +15,13 @@ from rummy_agents._core.function_pointers import refresh
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED, make_move, play_hand
 from rummy_agents._td.comparisons import compare
 from rummy_agents._td.examples import EXAMPLES, ROOM, set_target, write_example
-from rummy_agents._td.lockstep import copy_state
 from rummy_agents._td.match_equity import final_results, read_match
 from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE, RESULTS, WAITING
 from rummy_agents._td.policy import evaluate, score_scale
 from rummy_agents._td.starts import deal_melds, forget_history, start_any_game
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, TAKE, State
-from rummy_env._kernel.play import next_hand, step
+from rummy_env._kernel.play import copy_state, next_hand, step
 from rummy_env._kernel.rng import below, random_bits, uniform
 
 NEW_GAME, ENOUGH = ILLEGAL_MOVE + 1, ILLEGAL_MOVE + 2  # reasons to stop, beside those of `play_hand`

@@ -320,6 +320,10 @@ class DatasetOptions(TableOptions):
     ] = "parquet"
     features: Annotated[bool, Option("Add the meld-aware features to the observations.")] = False
     hidden: Annotated[bool, Option("Add the columns `hidden_hands` and `stock`, which the player cannot see.")] = False
+    history: Annotated[bool, Option("Add the column `history`: the hand's events so far.")] = False
+    compact: Annotated[
+        bool, Option("Store observations and masks as bytes, which is far quicker. `Dataset` reads both forms alike.")
+    ] = False
 
 
 class TrainOptions(Options):

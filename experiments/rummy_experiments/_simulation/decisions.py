@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,9 +16,8 @@ from rummy_env._game.game import Game
 from rummy_env._game.outcome import ending_names
 from rummy_env._kernel.entry import try_step
 from rummy_env._kernel.layout import NOBODY, read_event
-from rummy_env._rules.cards import CODES
 from rummy_env.envs._layout import layout_of
-from rummy_env.envs._observer import Observer
+from rummy_env.envs._observer import PADDING, Observer, joined
 from rummy_experiments._simulation.planning.schedule import Schedule
 from rummy_experiments._simulation.playing.played_hands import Columns
 from rummy_experiments._simulation.storing.store import transcribed
@@ -31,8 +31,7 @@ _MATCH = -1
 NO_LABEL = -100
 
 _GROUP_BYTES = 2**26  # of observations, for hands of 50 decisions a player
-_CARD_NUMBERS = np.zeros(max(CODES.values()) + 1, np.int8)  # from the kernel's code to the place in a plane
-_CARD_NUMBERS[list(CODES.values())] = range(len(CODES))
+_HISTORY_BYTES = 1000  # for each player, in a row that is padded to a long hand
 
 
 class DatasetPlan(Schedule):
@@ -40,11 +39,15 @@ class DatasetPlan(Schedule):
 
     features: bool
     hidden: bool
+    history: bool = False
+    compact: bool = False
 
     @property
     def group(self) -> int:
         """How many hands are played side by side, and so are in memory at once."""
-        return _GROUP_BYTES // (4 * layout_of(self.setup.rules, self.features).size * 50 * self.players) or 1
+        layout = layout_of(self.setup.rules, self.features)
+        row = (layout.compact_size if self.compact else 4 * layout.size) + self.history * _HISTORY_BYTES * self.players
+        return _GROUP_BYTES // (row * 50 * self.players) or 1
 
     def agents_at(self, deals: np.ndarray) -> np.ndarray:
         """The agent in each seat. A seating is kept until it has met every dealer and contract that go by turns."""
@@ -80,37 +83,46 @@ def _column(values: np.ndarray) -> pa.Array:
     return column
 
 
+def _bytes_column(values: np.ndarray) -> pa.Array:
+    """Each row as one value, which Parquet writes many times faster than a list."""
+    return pa.Array.from_buffers(pa.binary(values.shape[1]), len(values), [None, pa.py_buffer(values.view(np.uint8))])
+
+
+def _events_column(histories: np.ndarray) -> pa.Array:
+    """A list of each row's events, without the padding."""
+    is_event = histories[:, :, 1] != PADDING
+    return pa.ListArray.from_arrays(np.r_[0, is_event.sum(axis=1).cumsum()], _column(histories[is_event]))
+
+
 def _positions(plan: DatasetPlan, states: np.ndarray, games: np.ndarray) -> Iterator[tuple[np.ndarray, Columns]]:
     """Until some games are over, the rows in play and their positions' columns. The caller makes the moves."""
     views, rows = states["live_view"], np.arange(len(games))
-    observer, plain = Observer(plan.setup, plan.features), Observer(plan.setup, False)
+    observer = Observer(plan.setup, plan.features, plan.history, plan.hidden, plan.compact)
     while len(rows := rows[views["mover"][rows] != NOBODY]):
         seats = views["mover"][rows]
         observations, masks = observer(states, rows, seats)
         noted = {"game": games[rows], "decision": views["decisions"][rows].astype(np.int32)}
         noted |= {"seat": seats.astype(np.int8), "observation": observations, "mask": masks.view(np.bool_)}
-        if plan.hidden:
-            others = (seats[:, None] + np.arange(1, plan.players)) % plan.players
-            seen = plain(states, rows.repeat(plan.players - 1), others.ravel())[0]
-            noted["hidden_hands"] = seen[:, plain.layout.slices["hand"]].astype(np.int8).reshape(*others.shape, -1)
-            size = len(plan.setup.rules.pack)
-            places = size - views["stock_size"][rows, None] + np.arange(size)  # the stock is the tail of the pack
-            stocks = _CARD_NUMBERS[states["pack"][rows[:, None], places % size]]
-            noted["stock"] = np.where(places < size, stocks, np.int8(-1))
-        yield rows, noted
+        yield rows, noted | observer.extras(states, rows, seats)
 
 
 def _table(plan: DatasetPlan, deals: np.ndarray, pieces: list[Columns], ends: np.ndarray) -> pa.Table:
     """The rows, by deal and then in the order of play. A `game` is an index into `deals` and their last views."""
     order = np.concatenate([piece["game"] for piece in pieces]).argsort(kind="stable")
-    rows = {name: np.concatenate([piece.pop(name) for piece in pieces])[order] for name in list(pieces[0])}
-    rows["action"] = np.where(rows["action"] < rows["mask"].shape[1], rows["action"], NO_LABEL).astype(np.int16)
+    rows: dict[str, Any] = {}
+    for name in list(pieces[0]):
+        parts = [piece.pop(name) for piece in pieces]
+        if plan.compact and name in ("observation", "mask"):  # Arrow keeps its memory, where NumPy's would be new
+            rows[name] = pa.chunked_array(map(_bytes_column, parts)).take(order)
+        else:
+            rows[name] = (_events_column if name == "history" else np.asarray)(joined(parts)[order])
+    rows["action"] = np.where(rows["action"] < plan.setup.action_count, rows["action"], NO_LABEL).astype(np.int16)
     games, seats = rows.pop("game"), rows["seat"]
     names, numbers = np.unique([agent.name for agent in plan.agents], return_inverse=True)
     columns = {
         "deal": _column(deals[games]),
         "agent": pa.DictionaryArray.from_arrays(numbers[plan.agents_at(deals)[games, seats]].astype(np.int8), names),
-        **{name: _column(values) for name, values in rows.items()},
+        **{name: _column(values) if isinstance(values, np.ndarray) else values for name, values in rows.items()},
         "score": _column(ends["scores"][games, seats]),
         "win": _column(ends["wins"][games, seats]),
         "ending": pa.DictionaryArray.from_arrays(ends["ending"][games].astype(np.int8), ending_names(plan.setup.rules)),

@@ -102,6 +102,7 @@ FAMILY = Family(
     slices=observation.SLICES,
     card_actions=(DISCARD, records.DECLARE),
     action_count=lambda melding: records.ACTIONS,
+    ids=_MOVES.ids,
     actions=_MOVES.actions,
     history=_MOVES.history,
     play=_MOVES.play,

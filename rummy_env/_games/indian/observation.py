@@ -31,9 +31,9 @@ _AT = SLICES.feature_starts()
 
 
 @kernel
-def write(view: ViewStruct, out: np.ndarray) -> int:
+def write(view: ViewStruct, planes: np.ndarray, out: np.ndarray) -> int:
     players = view.rules.players
-    at = put_mask(out, put_planes(view, out), only(view.cut))
+    at = put_mask(out, put_planes(view, planes), only(view.cut))
     at = put_standing(view, out, put_mask(out, at, view.wild_cards), _PHASES)
     for place in range(players):
         put(out, at + place, view.dropped[seat_at(view, place)])

@@ -34,7 +34,9 @@ def _arrangement(sets: int, runs: int, unmelded: int, laid_off: int = 0) -> Arra
         run = runs & ~(runs + (runs & -runs))
         melds.append(names_in(run))
         runs &= ~run
-    return Arrangement(tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off))
+    return Arrangement(
+        tuple(melds), names_in(unmelded), deadwood.value(unmelded), names_in(laid_off) if laid_off else ()
+    )
 
 
 def _laid_out(rules: Rules, hand: int) -> Arrangement:
@@ -121,6 +123,7 @@ FAMILY = Family(
     card_actions=(DISCARD, records.KNOCK),
     configure=_configure,
     action_count=lambda melding: records.ACTIONS,
+    ids=_MOVES.ids,
     actions=_MOVES.actions,
     history=_MOVES.history,
     play=_MOVES.play,

@@ -91,8 +91,8 @@ def _write_requirements(view: ViewStruct, out: np.ndarray, at: int) -> int:
 
 
 @kernel
-def write(view: ViewStruct, out: np.ndarray) -> int:
-    at = _write_table(view, out, put_planes(view, out))
+def write(view: ViewStruct, planes: np.ndarray, out: np.ndarray) -> int:
+    at = _write_table(view, out, put_planes(view, planes))
     at = _write_requirements(view, out, put_standing(view, out, at, _PHASES))
     return _write_depths(view, out, at) if view.rules.take_discard == TAKE_ANY_DEPTH else at
 

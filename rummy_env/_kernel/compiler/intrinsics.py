@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 
 _PLANE = 52
 _CACHE_LINE = 64
+_VECTOR_BITS = 256
 
 
 def _bit_counter(emit: Any) -> Any:
@@ -37,19 +38,48 @@ def copy_up_to_log(typing_context: Any, source: Any, target: Any, events: Any) -
 
 
 @intrinsic
-def spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
-    """Store a plane's 52 bits as 52 floats, in a few vector instructions."""
+def copy_up_to_view(typing_context: Any, source: Any, target: Any) -> Any:
+    """Copy the fields of a state that come before its view."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        flags = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), 64))
-        vector = ir.VectorType(ir.FloatType(), 64)
-        floats = builder.select(flags, vector([1.0] * 64), vector(None))
-        first = ir.Constant(ir.VectorType(ir.IntType(32), _PLANE), list(range(_PLANE)))
-        plane = builder.shuffle_vector(floats, floats, first)
-        place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
-        builder.store(plane, builder.bitcast(place, plane.type.as_pointer()), align=4)
+        cgutils.raw_memmove(builder, args[1], args[0], cgutils.intp_t(source.offset("live_view")), 1)
 
-    return (types.void(out, types.int64, types.int64), emit) if out == types.float32[::1] else None
+    return (types.void(source, target), emit) if source == target else None
+
+
+@intrinsic
+def copy_bytes(typing_context: Any, source: Any, target: Any) -> Any:
+    """Fill an array of bytes from the start of any other array. Numba's own copy of a slice is far slower."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        given, room = (
+            context.make_array(kind)(context, builder, it) for kind, it in zip(signature.args, args, strict=True)
+        )
+        cgutils.raw_memcpy(builder, room.data, given.data, room.nitems, 1)
+
+    return (types.void(source, target), emit) if target == types.uint8[::1] and source.layout == "C" else None
+
+
+@intrinsic
+def spread(typing_context: Any, out: Any, at: Any, bits: Any) -> Any:
+    """Store a plane's 52 bits as 52 floats or bytes, in a few vector instructions."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        width, start = out.dtype.bitwidth, context.make_array(out)(context, builder, args[0]).data
+        words = builder.bitcast(args[2], ir.VectorType(ir.IntType(width), 64 // width))
+        lanes = _VECTOR_BITS // width
+        for first in (*range(0, _PLANE - lanes, lanes), _PLANE - lanes):  # the last two overlap
+            cards = range(first, first + lanes)
+            picks = ir.VectorType(ir.IntType(32), lanes)([card // width for card in cards])
+            bits = ir.VectorType(ir.IntType(width), lanes)([1 << card % width for card in cards])
+            flags = builder.icmp_unsigned("==", builder.and_(builder.shuffle_vector(words, words, picks), bits), bits)
+            vector = ir.VectorType(context.get_data_type(out.dtype), lanes)
+            place = builder.gep(start, [builder.add(args[1], args[1].type(first))])
+            numbers = builder.select(flags, vector([1] * lanes), vector(None))
+            builder.store(numbers, builder.bitcast(place, vector.as_pointer()), align=width // 8)
+
+    is_known = out in (types.float32[::1], types.uint8[::1])
+    return (types.void(out, types.int64, types.int64), emit) if is_known else None
 
 
 @intrinsic
@@ -57,6 +87,8 @@ def borrowed(typing_context: Any, array: Any) -> Any:
     """An array that the caller keeps alive, without its reference count, whose atomic updates wait for every store."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if array == types.none:
+            return args[0]
         copy = context.make_array(array)(context, builder, args[0])
         copy.meminfo = copy.meminfo.type(None)
         return copy._getvalue()

@@ -3,13 +3,18 @@
 import numpy as np
 
 from rummy_env._kernel import play
-from rummy_env._kernel.compiler.intrinsics import borrowed, prefetch
+from rummy_env._kernel.cards import NO_CARD, index_of
+from rummy_env._kernel.compiler.intrinsics import borrowed, copy_bytes, prefetch
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import NOBODY, TRUNCATED, State, ViewStruct, allows
-from rummy_env._kernel.rng import below
+from rummy_env._kernel.family import unseen
+from rummy_env._kernel.layout import NOBODY, PASS, TRUNCATED, State, ViewStruct, allows, read_draw, read_event
+from rummy_env._kernel.observing import place_of
+from rummy_env._kernel.rng import below, shuffle
 from rummy_env.envs._encode import family
 
-_BUSY_BYTES = 1536  # the start of a state, which in Gin is all but the log
+ENDED = -2
+
+_BUSY_BYTES = 1792  # the start of a state, which in Gin is all but the log
 
 
 @kernel
@@ -20,6 +25,8 @@ def _look_ahead(states: np.ndarray, rows: np.ndarray, at: int) -> None:
 
 @kernel
 def _seen_by(state: State, seat: int, spare: ViewStruct) -> ViewStruct:
+    """A seat's view. NOBODY stands for the seat to move or, once the hand is over, the one that moved last."""
+    seat = state.live_view.seat if seat == NOBODY else seat
     if seat == state.live_view.mover:
         return state.live_view
     play.show(state, seat, spare)
@@ -27,47 +34,91 @@ def _seen_by(state: State, seat: int, spare: ViewStruct) -> ViewStruct:
 
 
 @kernel
-def _write_mask(view: ViewStruct, mask: np.ndarray) -> None:
+def _write(
+    view: ViewStruct, out: np.ndarray, mask: np.ndarray, features: bool | None, floats: np.ndarray | None
+) -> None:
+    if floats is None:
+        written = family.write(view, out, out)
+        if features is not None:
+            family.write_features(view, out, written)
+    else:
+        written = family.write(view, out, floats)
+        if features is not None:
+            family.write_features(view, floats, written)
+        planes = (4 * len(floats) - len(out)) // 3
+        copy_bytes(floats[planes:], out[planes:])
     for place in range(view.legal_count):
-        mask[view.legal[place]] = 1
-
-
-@kernel
-def _next_view(
-    states: np.ndarray, rows: np.ndarray, at: int, seat: int, spare: np.ndarray, out: np.ndarray
-) -> ViewStruct:
-    _look_ahead(states, rows, at)
-    prefetch(out, at + 1, out.strides[0])
-    return _seen_by(states[rows[at]], seat, spare[0])
+        mask[np.uint64(view.legal[place])] = 1
 
 
 @kernel
 def observe(
-    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
+    states: np.ndarray,
+    rows: np.ndarray,
+    seats: np.ndarray,
+    spare: np.ndarray,
+    out: np.ndarray,
+    masks: np.ndarray,
+    features: bool | None,
+    floats: np.ndarray | None,
+    actions: np.ndarray,
+    movers: np.ndarray,
 ) -> None:
-    """The plain observations, and the legal moves in masks that start as zeros. `spare` is a view to work in."""
-    out, masks = borrowed(out), borrowed(masks)
+    """Write observations, and the legal moves in masks that start as zeros. Code for what is None is not compiled.
+
+    Args:
+        spare: a view to work in.
+        features: True or None.
+        floats: if `out` is compact, an observation to work in.
+        actions: empty, or a legal move for each game to make first, while its state is in the processor's cache.
+            A game that is over makes none.
+        movers: as long as `actions`. It gets the seat that is then to move, or ENDED if the move ended a hand.
+    """
+    out, masks, floats = borrowed(out), borrowed(masks), borrowed(floats)
     for at in range(len(rows)):
-        view = _next_view(states, rows, at, seats[at], spare, out)
-        family.write(view, out[at])
-        _write_mask(view, masks[at])
+        _look_ahead(states, rows, at)
+        prefetch(out, at + 1, out.strides[0])
+        state = states[rows[at]]
+        if len(actions):
+            movers[at] = NOBODY
+            if state.live_view.mover != NOBODY:
+                play.step(state, actions[at])
+                movers[at] = ENDED if state.live_view.mover == NOBODY else state.live_view.mover
+        _write(_seen_by(state, seats[at], spare[0]), out[at], masks[at], features, floats)
 
 
 @kernel
-def observe_with_features(
-    states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray, masks: np.ndarray
-) -> None:
-    """As `observe`. It is a loop of its own so that only those who want the features wait for them to compile."""
-    out, masks = borrowed(out), borrowed(masks)
+def _write_history(view: ViewStruct, out: np.ndarray) -> None:
+    """The last events that fit in `out`, which starts as padding. The view must have come from `show`."""
+    first = max(view.log_size - len(out), 0)
+    for number in range(first, view.log_size):
+        seat, action, card, _ = read_event(view.log[number])
+        event = out[number - first]
+        event[0], event[1], event[2] = place_of(view, seat), action, NO_CARD if card == NO_CARD else index_of(card)
+    for number in range(view.own_draws):
+        _, card, move = read_draw(view.log[view.log_size + number])
+        if move >= first:
+            out[move - first, 3] = index_of(card)
+
+
+@kernel
+def histories(states: np.ndarray, rows: np.ndarray, seats: np.ndarray, spare: np.ndarray, out: np.ndarray) -> None:
+    out = borrowed(out)
     for at in range(len(rows)):
-        view = _next_view(states, rows, at, seats[at], spare, out)
-        family.write_features(view, out[at], family.write(view, out[at]))
-        _write_mask(view, masks[at])
+        _look_ahead(states, rows, at)
+        state = states[rows[at]]
+        play.show(state, state.live_view.seat if seats[at] == NOBODY else seats[at], spare[0])
+        _write_history(spare[0], out[at])
+
+
+@kernel
+def view_history(views: np.ndarray, out: np.ndarray) -> None:
+    _write_history(views[0], out)
 
 
 @kernel
 def observe_view(views: np.ndarray, out: np.ndarray) -> None:
-    family.write(views[0], out)
+    family.write(views[0], out, out)
 
 
 @kernel
@@ -94,7 +145,7 @@ def find_illegal(states: np.ndarray, rows: np.ndarray, actions: np.ndarray, ille
 def choose_at_random(states: np.ndarray, rows: np.ndarray, rng: np.ndarray, actions: np.ndarray) -> None:
     for at in range(len(rows)):
         view = states[rows[at]].live_view
-        actions[at] = view.legal[below(rng[0], view.legal_count)]
+        actions[at] = view.legal[below(rng[0], view.legal_count)] if view.legal_count else PASS
 
 
 @kernel
@@ -119,12 +170,50 @@ def start(states: np.ndarray, rows: np.ndarray, turns: np.ndarray, cycle: int) -
 
 
 @kernel
-def mark_endings(states: np.ndarray, rows: np.ndarray, terminated: np.ndarray, truncated: np.ndarray) -> None:
-    """The flags have an entry for every game. A match outlives a truncated hand."""
+def mark_endings(states: np.ndarray, rows: np.ndarray, places: np.ndarray, flags: np.ndarray) -> None:
+    """Flag some places among `rows` as terminated, or else as truncated. A match outlives a truncated hand."""
+    for at in places:
+        view = states[rows[at]].live_view
+        flags[int(view.ending == TRUNCATED and not view.rules.is_match), at] = True
+
+
+@kernel
+def copy_states(states: np.ndarray, rows: np.ndarray, targets: np.ndarray, places: np.ndarray) -> None:
+    for at in range(len(rows)):
+        _look_ahead(targets, places, at)
+        play.copy_state(states[rows[at]], targets[places[at]])
+
+
+@kernel
+def list_moves(states: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
+    """The legal moves of each row in turn."""
+    found = 0
     for row in rows:
         view = states[row].live_view
-        truncated[row] = view.ending == TRUNCATED and not view.rules.is_match
-        terminated[row] = not truncated[row]
+        for place in range(view.legal_count):
+            actions[found] = view.legal[place]
+            found += 1
+
+
+@kernel
+def unseen_cards(views: np.ndarray) -> np.ndarray:
+    cards = np.empty(views[0].rules.pack_size, np.int8)
+    return cards[: unseen(views[0], cards)]
+
+
+@kernel
+def sample(
+    views: np.ndarray, holds: np.ndarray, hidden: np.ndarray, rng: np.ndarray, states: np.ndarray, rows: np.ndarray
+) -> None:
+    """Make each row a world that fits a view. Each seat's `hidden` cards go as `holds` says, and the rest evenly."""
+    view, order = views[0], unseen_cards(views)
+    for row in rows:
+        dealt = 0
+        for seat, wanted in enumerate(hidden):
+            play.pick_hand(view, holds, seat, wanted, rng[0], order[dealt:])
+            dealt += wanted
+        shuffle(rng[0], order[dealt:])
+        play.arrange_world(view, order, rng[0], states[row])
 
 
 @kernel

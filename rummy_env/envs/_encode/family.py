@@ -9,8 +9,11 @@ _in_family = by_family("rummy_env._games.{family}.observation")
 
 
 @_in_family
-def write(view: ViewStruct, out: np.ndarray) -> int:
-    """Write the plain observation at the front of `out`, and return its size."""
+def write(view: ViewStruct, planes: np.ndarray, out: np.ndarray) -> int:
+    """Write the plain observation at the front of `out`, and return its size.
+
+    The `PLANES` with which it begins go to `planes`, which is either `out` itself or an array of bytes.
+    """
     raise NotImplementedError
 
 

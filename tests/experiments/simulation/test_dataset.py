@@ -31,14 +31,16 @@ class Lowest:
 @pytest.mark.parametrize("game", ["gin", "traditional"])
 def test_rows_are_what_the_player_saw_and_did(game, tmp_path):
     Spy.seen.clear()
-    rows = dataset(game, [Spy], hands=4, out=tmp_path / "python", workers=1).arrays()
+    rows = dataset(game, [Spy], hands=4, out=tmp_path / "python", workers=1, history=True).arrays()
     assert np.array_equal(rows["observation"], [rummy_env.observe(view) for view, _ in Spy.seen])
     assert rows["action"].tolist() == [move.id for _, move in Spy.seen]
     assert rows["seat"].tolist() == [view.seat for view, _ in Spy.seen]
+    longest = rows["history"].shape[1]
+    assert np.array_equal(rows["history"], [rummy_env.observe_history(view, longest) for view, _ in Spy.seen])
     legal = [[action.id for action in view.legal_actions()] for view, _ in Spy.seen]
     assert [np.flatnonzero(mask).tolist() for mask in rows["mask"]] == legal
 
-    compiled = dataset(game, ["greedy"], hands=4, out=tmp_path / "compiled").arrays()
+    compiled = dataset(game, ["greedy"], hands=4, out=tmp_path / "compiled", history=True, compact=True).arrays()
     assert [name for name in rows if not np.array_equal(rows[name], compiled[name])] == ["agent"]
 
 
@@ -94,6 +96,31 @@ def test_it_resumes_and_is_the_same_with_any_workers(tmp_path, monkeypatch, rumm
     words = ("dataset", "gin", "greedy", "--hands", "2e1")
     files = [rummy.json(*words, "--workers", n, "--out", tmp_path / f"by-{n}")["files"] for n in (1, 2)]
     assert pq.read_table(files[0]) == pq.read_table(files[1])
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_shuffled_batches_have_every_row_once(compact, tmp_path, monkeypatch):
+    monkeypatch.setattr("rummy_experiments._simulation.dataset._PART_MICROSECONDS", 12)
+    data = dataset("gin", ["greedy", "simple"], hands=30, out=tmp_path, history=True, compact=compact, workers=1)
+    whole, small = data.arrays(agent="simple"), data.arrays("observation", agent="simple", compact=True)
+    assert np.array_equal(data.layout.expand(small["observation"]), whole["observation"])
+    assert (len(data.files) > 5, small["observation"][0].nbytes) == (True, 696)
+
+    def order(seed):
+        batches = list(data.shuffled(size=16, pool=150, seed=seed, agent="simple"))
+        assert {len(batch["deal"]) for batch in batches[:-1]} == {16}
+        assert len(set(batches[0]["deal"])) > 4
+        places = [
+            np.searchsorted(whole["deal"] * 999 + whole["decision"], it["deal"] * 999 + it["decision"])
+            for it in batches
+        ]
+        for at, batch in zip(places, batches, strict=True):
+            assert np.array_equal(batch["history"], whole["history"][at, : batch["history"].shape[1]])
+            assert all(np.array_equal(batch[name], whole[name][at]) for name in whole.keys() - {"history"})
+        return np.concatenate(places).tolist()
+
+    assert sorted(order(1)) == list(range(len(whole["deal"])))
+    assert order(1) == order(1) != order(2)
 
 
 def test_refusals(tmp_path, rummy):

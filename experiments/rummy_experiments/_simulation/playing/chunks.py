@@ -1,10 +1,11 @@
 """Playing one chunk of a table's schedule: in the compiled loop or in batches where it can be, else through `Game`."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from rummy_agents._core.compiled_agent import CompiledAgent
 from rummy_agents._core.driver import Driver, plays_side_by_side
 from rummy_agents._core.faults import AgentError, one_line
 from rummy_agents._core.function_pointers import CompiledPolicy, PolicyHandles
+from rummy_agents._core.serial_driver import SerialDriver
 from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
@@ -20,11 +22,13 @@ from rummy_experiments._simulation.planning.schedule import Table, longest_game
 from rummy_experiments._simulation.playing.hand_rows import HandRows
 from rummy_experiments._simulation.playing.loop import ROTATION, ROWS, SAMPLE, STOP, play_samples
 from rummy_experiments._simulation.playing.played_hands import PlayedHands
-from rummy_experiments._simulation.playing.python_play import play_game
+from rummy_experiments._simulation.playing.python_play import new_game, play_game
 from rummy_experiments._simulation.reading.hand_records import game_record
 from rummy_experiments._simulation.storing.store import Journal
 from rummy_experiments._workers.pool import Job, bot_processes
 from rummy_experiments._workers.watching import Stuck, watched
+
+SomeDriver = TypeVar("SomeDriver", bound=Driver)
 
 
 def compiled_policies(table: Table) -> list[CompiledPolicy] | None:
@@ -97,6 +101,8 @@ class ChunkPlayer(Job[PlayedHands]):
                 if error.kind != "time":  # a network may fail only on a batch, but a batch may rightly take long
                     raise
                 return chunk
+        elif not self.table.is_slow and not self.table.moves_singly:
+            return self._play_serially(samples)
         return self._play_one_by_one(samples)
 
     def _room(self) -> HandRows:
@@ -123,27 +129,47 @@ class ChunkPlayer(Job[PlayedHands]):
             for place, cost in zip(seating[0], spent, strict=True):
                 if not table.agents[agent := schedule.agent_at[place]]._is_shipped_code:
                     usage[agent] += cost
-        return replace(rows.played_hands(), usage=usage if any(each != Usage() for each in usage) else ())
+        return _with_usage(rows, usage)
 
-    def _play_side_by_side(self, samples: range) -> PlayedHands:
-        schedule, rows = self.table.schedule, self._room()
+    @contextmanager
+    def _seated(self, kind: type[SomeDriver], samples: range) -> Iterator[tuple[SomeDriver, np.ndarray, np.ndarray]]:
+        """A driver of the samples' games, the number of each, and the place in each of its seats."""
+        schedule = self.table.schedule
         games = np.arange(samples.start * schedule.players, samples.stop * schedule.players)
         sample_of, rotations = np.divmod(games, schedule.players)
         places, deals = (
             schedule.seatings(sample_of, rotations),
-            np.outer(sample_of, (1, 0) if schedule.match else (0, 1)),
+            np.outer(sample_of, (schedule.match, not schedule.match)),
         )
-        in_play, written = np.arange(len(games)), [games[:0]]
         with closing(
-            Driver.dealt(schedule.setup, schedule.seed, deals, self.agents, bot_processes(self.agents))
+            kind.dealt(schedule.setup, schedule.seed, deals, self.agents, bot_processes(self.agents))
         ) as driver:
             driver.states["live_view"]["totals"][:, : schedule.players] = schedule.head_starts[places]
-            driver.seat(in_play, np.array(schedule.agent_at)[places])
+            driver.seat(np.arange(len(games)), np.array(schedule.agent_at)[places])
+            yield driver, games, places
+            _refuse_changed_params(self.agents, driver.policies, schedule.setup.rules)
+
+    def _play_serially(self, samples: range) -> PlayedHands:
+        rows, usage = self._room(), [Usage() for _ in self.agents]
+        with self._seated(SerialDriver, samples) as (driver, games, places):
+            write = partial(rows.write, driver.states, games=games, seatings=places)
+            for row, (game, seating) in enumerate(zip(games.tolist(), driver.seatings.tolist(), strict=True)):
+                if self._status[STOP]:
+                    break
+                at_start = partial(new_game, self.table.schedule, *divmod(game, len(seating)))
+                for seat, cost in driver.play(row, write, at_start).items():
+                    if not self.agents[seating[seat]]._is_shipped_code:
+                        usage[seating[seat]] += cost
+        return _with_usage(rows, usage)
+
+    def _play_side_by_side(self, samples: range) -> PlayedHands:
+        schedule, rows = self.table.schedule, self._room()
+        with self._seated(Driver, samples) as (driver, games, places):
+            in_play, written = np.arange(len(games)), [games[:0]]
             while len(in_play) and not self._status[STOP]:
                 written.append(driver.advance(in_play))
                 rows.write(driver.states, in_play, games, places)
                 in_play = np.setdiff1d(in_play, driver.deal_on(in_play))
-            _refuse_changed_params(self.agents, driver.policies, schedule.setup.rules)
         if schedule.match:  # each match's hands were written between others'
             rows.reorder(np.concatenate(written).argsort(kind="stable"))
         return rows.played_hands()
@@ -168,6 +194,10 @@ class ChunkPlayer(Job[PlayedHands]):
             name = self.table.seated(*game)[state[0]["live_view"]["mover"]].name
             raise AgentError(f"agent {name!r} {fault}, and did not do so again from the same seed", name)
         _refuse_changed_params(self.agents, compiled, schedule.setup.rules)
+
+
+def _with_usage(rows: HandRows, usage: list[Usage]) -> PlayedHands:
+    return replace(rows.played_hands(), usage=usage if any(each != Usage() for each in usage) else ())
 
 
 def _refuse_changed_params(agents: Sequence[Agent], policies: Sequence[CompiledPolicy | None], rules: Rules) -> None:

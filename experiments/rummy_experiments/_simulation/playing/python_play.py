@@ -12,7 +12,7 @@ from rummy_agents._core.seating import named_record
 from rummy_agents._core.usage import Usage
 from rummy_env._game.game import Game
 from rummy_env._rules.options import Rules
-from rummy_experiments._simulation.planning.schedule import Table
+from rummy_experiments._simulation.planning.schedule import Schedule, Table
 from rummy_experiments._simulation.playing.played_hands import FORFEIT
 from rummy_experiments._simulation.storing.store import Journal, transcribed
 from rummy_experiments._workers.pool import bot_processes
@@ -37,6 +37,12 @@ def _forfeit(game: Game, offender: int) -> None:
     view["kitty"][:players] = players * view["wins"][:players] - 1
 
 
+def new_game(schedule: Schedule, sample: int, rotation: int) -> Game:
+    match, deal = (sample, 0) if schedule.match else (0, sample)
+    totals = schedule.head_starts[schedule.seating(sample, rotation)].tolist()
+    return Game._at(schedule.setup, schedule.seed, match, deal, totals)
+
+
 def play_game(
     table: Table,
     sample: int,
@@ -52,9 +58,7 @@ def play_game(
         on_hand: is called with the kernel's state at the end of each hand.
     """
     schedule, seated = table.schedule, table.seated(sample, rotation)
-    match, deal = (sample, 0) if schedule.match else (0, sample)
-    totals = schedule.head_starts[schedule.seating(sample, rotation)].tolist()
-    game = Game._at(schedule.setup, schedule.seed, match, deal, totals)
+    game = new_game(schedule, sample, rotation)
     seated = transcribed(seated, journal.folder, journal.game) if journal else seated
     spent = (journal and journal.spent) or [Usage()] * len(seated)
 

@@ -50,6 +50,7 @@ VIEW, STATE = records(
     legal=2 * MAX_HELD_KNOCKING + 1,
     # At worst a turn is a take, a discard, and a pass by all but two players.
     log=(MAX_TURN_LIMIT * MOST_PLAYERS + 1) * MOST_PLAYERS,
+    draws=52,
 )
 
 

@@ -18,6 +18,7 @@ from rummy_env._kernel.layout import (
     State,
     ViewStruct,
     discarded_by,
+    draw_from_stock,
     end_hand,
     left_of,
     log_event,
@@ -96,7 +97,7 @@ def _pick_up(state: State, action: int) -> None:
         view.known[seat] = including(view.known[seat], top)
         view.took[seat] = including(view.took[seat], top)
     else:
-        view.drawn = take_from_stock(state)
+        view.drawn = draw_from_stock(state, seat)
         view.declined[seat] = including(view.declined[seat], top)
     state.hands[seat] = including(state.hands[seat], view.drawn)
     view.sizes[seat] += 1
