@@ -1,9 +1,12 @@
 import json
+import signal
 from dataclasses import dataclass
 
 import pytest
 
 from rummy_experiments._cli import main
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with Ctrl-C ignored
 
 
 @dataclass

@@ -60,5 +60,5 @@ def test_tournaments_and_comparisons_take_it(rummy):
     plain, adjusted = (compare("gin", "greedy", "greedy:knock=8", margin=1.5, luck=luck) for luck in (False, True))
     assert adjusted.games < plain.games
     assert set(BOUNDS) <= rummy.json("simulate", "gin", *PAIR, "--hands", 20, "--luck")["summary"][0].keys()
-    with pytest.raises(RummyError, match="luck must be True or False"):
-        simulate("gin", PAIR, hands=2, luck="yes")
+    with pytest.raises(RummyError, match="luck: input should be a valid boolean"):
+        simulate("gin", PAIR, hands=2, luck="maybe")

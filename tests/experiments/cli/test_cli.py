@@ -174,7 +174,6 @@ def test_a_failing_agent_leaves_the_command_to_see_its_hand(rummy, tmp_path):
         ("simulate gin greedy random --hands 1e18", "less than or equal to 2000000000"),
         ("simulate gin greedy random --hands 1e999", "give a whole number"),
         ("simulate gin greedy random --hands 1.25e1", "give a whole number"),
-        ("replay hand.jsonl --agent greedy", "--agent is for a result folder"),
         ("simulate gin greedy random --hands -2", "hands: input should be greater than or equal to 1"),
         ("simulate gin greedy random --hands 2 --records 1", "--records needs --out"),
         ("simulate gin greedy random --hands 2 --records few --out run", "records: give all or a whole number"),

@@ -54,7 +54,7 @@ def test_each_answer_to_an_illegal_move(tmp_path):
     assert load(tmp_path / "random").record(hand, [Careless, "greedy"]) == random.record(hand)
     with pytest.raises(RummyError, match="differs in its on_illegal"):
         play("random", hands=20, out=tmp_path / "retry")
-    with pytest.raises(RummyError, match="did you mean 'retry'"):
+    with pytest.raises(RummyError, match="'retry' or 'random', not 'rety'"):
         play("rety", hands=2)
 
 
