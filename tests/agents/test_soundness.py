@@ -33,7 +33,7 @@ def late_totals(rng, rules):
             (-1 if rules.scoring == "penalty" else 1) * (goal - rng.randint(1, min(goal, 60)))
             for _ in range(rules.players)
         ]
-    return [rng.randint(-60, 60) for _ in range(rules.players)]
+    return [rng.randint(-60, 60) - 60 * (rules.scoring == "penalty") for _ in range(rules.players)]
 
 
 def rare_games(rules, count):

@@ -15,7 +15,6 @@ from rummy_env._kernel.cards import (
     count,
     each,
     lane,
-    of_rank,
     only,
     places_of,
     rank_of,
@@ -86,11 +85,16 @@ def outs(rules: Struct, cards: Cards) -> Cards:
 
 
 @kernel
-def partners(rules: Struct, card: Card) -> Cards:
-    """The cards with which this one would be one short of a meld."""
-    at = _run_places(rules, only(card))
+def company(rules: Struct, cards: Cards) -> Cards:
+    """The cards with which one of these would be one short of a meld."""
+    at = _run_places(rules, cards)
     near = cards_at((at << 1 | at << 2 | at >> 1 | at >> 2) & _run_places(rules, PACK))
-    return (near | of_rank(PACK, rank_of(card))) & ~only(card)
+    return near | ACES * ranks_in(cards) & ~cards
+
+
+@kernel
+def partners(rules: Struct, card: Card) -> Cards:
+    return company(rules, only(card))
 
 
 @kernel

@@ -8,11 +8,13 @@ import math
 from typing import Any
 
 from rummy_agents._games.melding.deep_takes import deep_takes, taken_down_to
-from rummy_agents._games.melding.feature_layout import LAYOUT, lay_out
+from rummy_agents._games.melding.feature_layout import LAYOUT, lay_out, look_ahead
 from rummy_agents._games.melding.features import encode
 from rummy_agents._games.melding.greedy import leave_it
 from rummy_agents._games.melding.planner_contracts import best_call
 from rummy_agents._games.melding.situation import encode_situation
+from rummy_agents._games.melding.ways import FAR, WHOLE
+from rummy_agents._td.match_equity import is_race
 from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move, best_move
 from rummy_env._games.melding.contracts import cards_short
 from rummy_env._games.melding.kernel.actions import LAY_DOWN, MAY_I, NO_STEP, take_deep
@@ -22,7 +24,7 @@ from rummy_env._games.melding.kernel.state import DISCARDING, KENTUCKY_ASKED, MA
 from rummy_env._games.melding.measures import dearest, paired
 from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, PACK, Card, Cards, count, each, has, only, without
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Struct, scratch
+from rummy_env._kernel.compiler.structs import Struct, copy, scratch
 from rummy_env._kernel.layout import PASS, PAY_WINNER, TABLED, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of
 from rummy_env._rules.limits import MAX_HELD_MELDING
@@ -31,6 +33,7 @@ _WORTH_A_LOOK = 0.02  # the share of a hand's chances of its contract that must 
 _RELIED_ON = 0.6  # a card is not thrown if this share of them rests on it, and another will do
 _TRIED_AFTER_DEEP_TAKES = 32  # discards in all. The one to make is chosen afresh, once the cards are in hand.
 _TRIED_AFTER_EACH = 4
+_WORTH_BREAKING = 0.8  # a melded card is tried if its discard leaves this share of the weight that a loose one would
 
 
 @kernel
@@ -40,6 +43,25 @@ def typical_score(view: ViewStruct) -> float:
         return 70.0
     undoubled = 45 * math.sqrt(rules.players - 1) if rules.scoring == PAY_WINNER else 30.0
     return undoubled * (1.5 if rules.one_turn_doubles else 1.0)
+
+
+@kernel
+def _look_ahead(view: ViewStruct, moves: Any, layout: Struct, laying: bool) -> None:
+    if moves.is_sound:
+        look_ahead(view, layout, laying)
+
+
+@kernel
+def _worth_breaking(layout: Struct, melded: Cards, loose: Cards) -> Cards:
+    """The melded cards whose discard would leave the hand about as near to going out as that of any loose card."""
+    ways, found, most = layout.ways, NO_CARDS, 0.0
+    for card in each(loose):
+        if ways.without[card].distance == ways.least:
+            most = max(most, ways.without[card].weight)
+    for card in each(melded if ways.least < FAR else NO_CARDS):
+        if ways.without[card].distance == ways.least and ways.without[card].weight > _WORTH_BREAKING * most:
+            found |= only(card)
+    return found
 
 
 @kernel
@@ -68,6 +90,7 @@ def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int,
     """Laying down, with each discard that could follow, up to so many."""
     left = distinct(load(layout.loose))
     allowed = left if taken == NO_CARD or view.rules.rediscard else without(left, taken) or left
+    _look_ahead(view, moves, layout, True)
     if not left:
         encode(view, moves, layout, NO_CARD, True, False)
         add_move(moves, action, PLAYING_ON, False)
@@ -77,23 +100,40 @@ def _list_laying_down(view: ViewStruct, moves: Any, layout: Struct, action: int,
 
 
 @kernel
+def _might_lose_match(view: ViewStruct) -> bool:
+    """Whether ending the hand could bring another seat to the target, by the cards that it has tabled."""
+    rules, most = view.rules, -math.inf
+    for seat in range(rules.players):
+        most = most if seat == view.seat else max(most, view.totals[seat] + view.laid[seat])
+    return is_race(view) and rules.scoring == TABLED and not rules.by_contract and most >= rules.target
+
+
+@kernel
 def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allowed: Cards, everything: bool) -> None:
     """The ways to finish the turn with this hand. Before the pick-up, each of them is a reason to take the card."""
     layout, taking = scratch(LAYOUT), view.phase != DISCARDING
-    lay_out(view, hand, layout, True, NO_CARD)
+    is_owed = taking and moves.is_sound and view.rules.take_discard == TAKE_TO_MELD
+    lay_out(view, hand, layout, True, taken if is_owed else NO_CARD)
     if layout.can_lay_down and (taking or allows(view, LAY_DOWN)):
         _list_laying_down(view, moves, layout, TAKE if taking else LAY_DOWN, taken, MAX_HELD_MELDING)
-        if not everything and (view.rules.by_contract or size_of(load(layout.loose)) <= 1):
+        goes_out = size_of(load(layout.loose)) <= 1
+        everything |= goes_out and moves.is_sound and not taking and _might_lose_match(view)
+        if not everything and (view.rules.by_contract or goes_out):
             return
     throws = distinct(load(layout.loose)) & allowed if everything else _worth_throwing(view, layout, allowed)
+    _look_ahead(view, moves, layout, False)
+    others = NO_CARDS
+    if everything or not (moves.count or throws) or not (throws or layout.can_lay_down):
+        others = allowed & ~throws
+    elif moves.is_sound and not layout.weighed:
+        others = _worth_breaking(layout, allowed & hand.once & ~throws, throws)
     for card in each(throws):
         encode(view, moves, layout, card, False, False)
         add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
-    if everything or not moves.count or not (throws or layout.can_lay_down):
-        for card in each(allowed & ~throws):
-            lay_out(view, minus(hand, card), layout, False, NO_CARD)
-            encode(view, moves, layout, card, False, False)
-            add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
+    for card in each(others):
+        lay_out(view, minus(hand, card), layout, False, NO_CARD)
+        encode(view, moves, layout, card, False, False)
+        add_move(moves, TAKE if taking else discard(card), PLAYING_ON, taking)
 
 
 @kernel
@@ -114,9 +154,11 @@ def _trust_the_pile(view: ViewStruct, moves: Any) -> None:
 
 
 @kernel
-def _is_promising(view: ViewStruct, layout: Struct, card: Card) -> bool:
+def _is_promising(view: ViewStruct, moves: Any, layout: Struct, card: Card) -> bool:
     """Whether a discard could be of any use to the hand as it is laid out."""
     if has(layout.fitting | view.rules.wild_cards, card):
+        return True
+    if moves.is_sound and not layout.weighed and layout.ways.least < FAR and has(layout.ways.without[WHOLE].outs, card):
         return True
     return layout.prospects.wants[card] > _WORTH_A_LOOK if layout.weighed else has(layout.company, card)
 
@@ -126,17 +168,19 @@ def _list_answers(view: ViewStruct, moves: Any, everything: bool) -> None:
     """What to do about the card on top of the pile."""
     layout, hand, top = scratch(LAYOUT), load(view.hand), top_of_pile(view)
     lay_out(view, hand, layout, False, NO_CARD)
+    _look_ahead(view, moves, layout, False)
     encode(view, moves, layout, NO_CARD, False, False)
     if view.phase == MAY_I_ASKED:
         add_move(moves, PASS, WAITING, False)
         must_buy = not has_opened(view.requirements[view.seat]) and cards_short(view) > 0
-        if everything or must_buy or _is_promising(view, layout, top):
+        if everything or must_buy or _is_promising(view, moves, layout, top):
             lay_out(view, plus(hand, top), layout, False, NO_CARD)
+            _look_ahead(view, moves, layout, False)
             encode(view, moves, layout, NO_CARD, False, True)
             add_move(moves, MAY_I, WAITING, False)
     else:
         add_move(moves, leave_it(view), DRAWING, False)
-        if allows(view, TAKE) and (everything or _is_promising(view, layout, top)):
+        if allows(view, TAKE) and (everything or _is_promising(view, moves, layout, top)):
             allowed = 0 if view.rules.take_discard == TAKE_TO_MELD else without(distinct(hand), top)
             _list_turns(view, moves, plus(hand, top), top, allowed, False)
         _list_deep_takes(view, moves)
@@ -147,6 +191,7 @@ def _list_as_alike(view: ViewStruct, moves: Any, first: int, everything: bool) -
     """For moments with nothing to weigh: a table call is answered by rule, and a begun meld is finished."""
     layout = scratch(LAYOUT)
     lay_out(view, load(view.hand), layout, False, NO_CARD)
+    _look_ahead(view, moves, layout, False)
     if view.phase == KENTUCKY_ASKED:
         if everything and first != PASS:
             encode(view, moves, layout, NO_CARD, False, False)
@@ -205,6 +250,8 @@ def list_variations(view: ViewStruct, moves: Any) -> None:
             lay_out(view, without_kept(hand, kept), part, True, NO_CARD)
             if part.can_lay_down and load(part.loose) == loose:
                 layout.kept, layout.exposed = kept, part.fitting
+                copy(part.edges, layout.edges)
+                _look_ahead(view, moves, layout, True)
                 encode(view, moves, layout, thrown, True, False)
                 add_move(moves, lay_down_keeping(kept), PLAYING_ON, True)
 

@@ -86,7 +86,7 @@ FAMILY = AgentFamily(
         "contract_cards": [3, _MOST_CARDS],
         "contract_wilds": [0, _MOST_WILDS],
     },
-    preset_weights={"kalooki-40-standard": 0.4, "kentucky": 1.6},
+    preset_weights={"kalooki-40-standard": 0.3, "traditional": 1.5, "kentucky": 1.2, "basic": 0.7, "romme": 0.7},
     other_options=_other_options,
     measures=_measures,
 )

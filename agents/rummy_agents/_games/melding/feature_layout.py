@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from rummy_agents._games.melding.going_out import EDGES, find_ways, note_edges
 from rummy_agents._games.melding.prospects import PROSPECTS, contract_to_make, weigh
+from rummy_agents._games.melding.ways import FAR, WAYS
 from rummy_env._games.melding.kernel.actions import ADD, END_MELD, SWAP_ON
-from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, beyond, points_of, span, wanted_by
+from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, beyond, has_low_ace, points_of, span, wanted_by
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.solver import STEPS, arrange, best_turn
 from rummy_env._games.melding.kernel.state import DISCARDING
@@ -15,7 +17,7 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.concealed import unseen_cards
 from rummy_env._kernel.layout import ViewStruct, top_of_pile
-from rummy_env._kernel.multisets import MULTISET, Multiset, plus, size_of, store
+from rummy_env._kernel.multisets import MULTISET, Multiset, load, plus, size_of, store
 
 _LUCK = 0.08  # the chance of getting any one unseen card in time for the contract
 
@@ -24,6 +26,7 @@ LAYOUT = struct(
     loose=MULTISET,
     drew=np.int64,  # whether the hand still holds its discard
     banked=np.int64,  # the value that the seat has already put down
+    discount=np.int64,  # how much less its aces would score on the table than they count in the hand
     can_lay_down=np.int64,
     shortfall=np.int64,  # the points that its melds lack for the opening
     fitting=np.int64,  # the cards that fit the table or the hand's own melds, or would free a joker
@@ -39,6 +42,8 @@ LAYOUT = struct(
     weighed=np.int64,  # whether there is a contract to make, and `prospects` holds the chances of it
     contract=REQUIREMENT,
     prospects=PROSPECTS,
+    edges=EDGES,  # of the table, once it has laid down
+    ways=WAYS,  # to go out, which `look_ahead` fills
 )
 
 
@@ -73,16 +78,41 @@ def _note_step(table: Struct, first_own: int, step: int, layout: Struct) -> None
 
 
 @kernel
+def _low_aces(table: Struct) -> int:
+    aces = 0
+    for at in range(table.meld_count):
+        aces += has_low_ace(table.melds[at])
+    return aces
+
+
+@kernel
+def look_ahead(view: ViewStruct, layout: Struct, laying: bool) -> None:
+    """Find the ways to go out of the cards that would stay in the hand, with the layout on the table or not."""
+    hand, edges = load(layout.loose if laying else layout.hand), scratch(EDGES)
+    if laying:
+        copy(layout.edges, edges)
+        for card in each(layout.kept):
+            hand = plus(hand, card)
+    else:
+        note_edges(view.rules, view.table, swaps(view.rules, view.table), edges)
+    layout.ways.least = FAR
+    if not layout.weighed:
+        find_ways(view.rules, edges, hand, unseen_cards(view), layout.drew != 0, layout.ways)
+
+
+@kernel
 def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool, owed: Card) -> None:
     """Fill a layout. `owed` is a card from the pile that would have to reach the table, or NO_CARD."""
     rules, table, requirement, steps = view.rules, scratch(TABLE), scratch(REQUIREMENT), scratch(STEPS)
     layout.fitting = layout.freeing = layout.extending = layout.second = layout.lendable = NO_CARDS
     layout.kept = layout.laid_off = layout.last_meld = NO_CARDS
-    layout.drew, layout.shortfall, layout.banked = drew, 0, view.laid[view.seat]
+    layout.drew, layout.shortfall, layout.banked, layout.discount = drew, 0, view.laid[view.seat], 0
     copy(view.requirements[view.seat], requirement)
     if owed != NO_CARD:
         requirement.card = owed
-    loose = best_turn(rules, view.table, requirement, hand, steps)
+    loose, steps.length = hand, 0
+    if drew or not requirement.whole_hand:  # or it would have to meld the next card too
+        loose = best_turn(rules, view.table, requirement, hand, steps)
     layout.can_lay_down = steps.length > 0
     if layout.can_lay_down:
         copy(view.table, table)
@@ -91,6 +121,8 @@ def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool, owed: 
             _note_step(table, view.table.meld_count, steps.steps[at], layout)
             rest = make_step(rules, table, requirement, rest, steps.steps[at])
         _note_table(view, table, view.table.meld_count, layout)
+        note_edges(rules, table, layout.freeing, layout.edges)
+        layout.discount = rules.ace_discount and rules.ace_discount * (_low_aces(table) - _low_aces(view.table))
         layout.lendable |= hand.once & ~loose.once & layoffs(rules, view.table)
     else:
         _note_table(view, view.table, view.table.meld_count, layout)

@@ -16,6 +16,15 @@ SITUATION_BLOCKS = MATCH_AND_TABLE | {
         opened laying laid held_value calls next_size one_over_next_size next_known next_took next_opened
         last_discard discard_before answering turns_away reshuffled
     """,
+    "options": """
+        tabled penalty one_turn_doubles no_last_discard deep_takes one_pack three_packs wild_share repeat_suits
+        longer_runs early_lay_offs late_lay_offs replayed_swaps no_swaps table_call whole_hand ace_value low_value
+        take_or_pass
+    """,
+    "signs": """
+        next_recent_value least_recent_value next_recent_takes recent_takes next_broke_up broke_up most_known
+        most_known_melded concealed most_laid largest_hand known_value melds
+    """,
 }
 POSITION_BLOCKS = {
     "hand": f"""
@@ -45,4 +54,11 @@ POSITION_BLOCKS = {
         discard_company_live discard_nearly_fits discard_melds_for_others table_fit_chance loose_to_3_outs
         safest_discard cheapest_loose near_live
     """,
+    "going_out": f"""
+        searched distance {numbered("within_#", 5)} setback outs_at_1 root_outs_at_1 outs_at_2 outs_at_3 outs_further
+        weight_near weight_far next_weight_near next_weight_far outs_to_take
+    """,
+    "contract_ways": "distance within_1 within_2 setback outs_at_1 outs_at_2 outs_further",
+    "pile": "size value next_gain next_depth next_hope my_gain my_depth my_hope discard_gives",
+    "stakes": "tabled_hope buying exposed_to_others goes_out could_double doubled_value",
 }

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._games.melding.feature_names import POSITION_BLOCKS
+from rummy_agents._games.melding.prospect_features import encode_prospects
 from rummy_agents._td.features.match import encode_suit_lengths
-from rummy_agents._td.features.table import block_starts, end_block, length_of, sum_over, write_features
+from rummy_agents._td.features.table import block_starts, end_block, sum_over, write_features
 from rummy_agents._td.moves import begin_position
 from rummy_env._games.melding.contracts import quick_fit
 from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, top_points
@@ -36,10 +37,9 @@ from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.layout import TABLED, ViewStruct, left_of
 from rummy_env._kernel.multisets import Multiset, copies, load, minus, plus, size_of, value_of, within
 
-_CONTRACT, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "contract ranks detail")
+_CONTRACT, _RANKS, _DETAIL, _GOING_OUT = block_starts(POSITION_BLOCKS, "contract ranks detail going_out")
 _LOOSE_CARDS = 4  # have features of their own, dearest first
 _DISCARD_DETAILS = 6
-_END = length_of(POSITION_BLOCKS)
 
 
 @kernel
@@ -228,7 +228,7 @@ def _encode_outlook(
         )
     few_outs = sum_over(chances, outs(rules, loose.once) | layout.fitting) * (size_of(loose) <= 3)
     at = write_features(row, at, (4 * sum_over(chances, fitting & PACK), 4 * few_outs, 3 * safest, cheapest / 10))
-    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), _END)
+    end_block(write_features(row, at, (5 * sum_over(chances, layout.second),)), _GOING_OUT)
 
 
 @kernel
@@ -240,11 +240,11 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     if layout.drew and thrown != NO_CARD:
         hand, loose = minus(hand, thrown), minus(loose, thrown)
     size, ready = size_of(loose), value_of(rules, hand) - value_of(rules, loose)
-    banked = layout.banked + ready * laying
+    banked = layout.banked + (ready - layout.discount) * laying
     if laying:
         hand, ready = loose, 0
         for card in each(layout.kept):
-            hand, ready = plus(hand, card), ready + rules.values[card]
+            hand, ready, banked = plus(hand, card), ready + rules.values[card], banked - rules.values[card]
     for many in range(8):
         row[many] = size <= many
     wilds, concealed = size_of(within(hand, rules.wild_cards)), not laying and view.first_laid[view.seat] == NEVER
@@ -274,3 +274,5 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     at = _encode_hand_detail(view, hand, loose, laying, fitting, row)
     _encode_discard_detail(view, moves, layout, hand, thrown, row, at)
     _encode_outlook(view, moves, layout, loose, fitting, row, at + _DISCARD_DETAILS)
+    if moves.is_sound:
+        encode_prospects(view, moves, layout, hand, thrown, fitting | freeing, (concealed, buying), row)

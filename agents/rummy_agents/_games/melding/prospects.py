@@ -8,11 +8,12 @@ chances of the ways, trying only each part's likeliest sites.
 
 import numpy as np
 
+from rummy_agents._games.melding.ways import WAYS, WHOLE, forget_ways, note_way
 from rummy_env._games.melding.contracts import PARTS, held_for, list_parts, set_aside, site, site_count
 from rummy_env._games.melding.kernel.melds import LONGEST_RUN
 from rummy_env._games.melding.kernel.requirements import cards_in, shortest_in, tally_of
 from rummy_env._games.melding.measures import live
-from rummy_env._kernel.cards import NO_CARDS, Cards, each
+from rummy_env._kernel.cards import NO_CARDS, Cards, each, only
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.multisets import MULTISET, Multiset, load, store, wilds_as_jokers
@@ -23,7 +24,7 @@ NEGLIGIBLE = 0.02  # prune a branch that could add less than this share of the c
 COVER = 7  # one more than the most gaps that wild cards may fill
 
 # `relies_on[card]` and `wants[card]` are the shares of `chance` from ways that use the card, and that lack it.
-PROSPECTS = struct(chance=np.float64, relies_on=(np.float64, 64), wants=(np.float64, 64))
+PROSPECTS = struct(chance=np.float64, relies_on=(np.float64, 64), wants=(np.float64, 64), ways=WAYS)
 
 # One level for each part. `open_gaps[n]` is the chance that the parts before it leave just n gaps to wild cards.
 _LEVEL = struct(
@@ -34,6 +35,8 @@ _LEVEL = struct(
     tried=np.int64,
     rest=MULTISET,
     lacking=np.int64,
+    gaps=np.int64,  # in the parts before it,
+    coverable=np.int64,  # and those of them that wild cards may fill
     open_gaps=(np.float64, COVER),
 )
 _WORK = struct(
@@ -72,7 +75,9 @@ def weigh(rules: Struct, requirement: Struct, hand: Multiset, unseen: Multiset, 
     out.chance = 0.0
     for card in range(64):
         out.relies_on[card] = out.wants[card] = 0.0
+    forget_ways(out.ways, hand.once)
     store(levels[0].rest, hand)
+    levels[0].gaps = levels[0].coverable = 0
     levels[0].tried, levels[0].lacking, levels[0].so_far = 0, NO_CARDS, 1.0
     for gaps in range(COVER):
         levels[0].open_gaps[gaps] = gaps == 0
@@ -93,6 +98,9 @@ def weigh(rules: Struct, requirement: Struct, hand: Multiset, unseen: Multiset, 
             out.relies_on[card] += chance
         for card in each(levels[last].lacking):
             out.wants[card] += chance
+        distance = levels[last].gaps - min(levels[last].coverable, work.most_wilds, hand.jokers)
+        for card in each(levels[last].rest.once | only(WHOLE)):
+            note_way(out.ways, card, distance, levels[last].lacking, chance)
     scale = 1 / max(out.chance, 1e-300)
     for card in range(64):
         out.relies_on[card] *= scale
@@ -184,7 +192,9 @@ def _extend(work: Struct, at: int) -> float:
     _gaps_left(work, part, cards, rest)
     store(after.rest, set_aside(part, cards, rest))
     after.lacking = level.lacking
-    if held_for(part, cards, rest) < part.length:
+    missing = part.length - held_for(part, cards, rest)
+    after.gaps, after.coverable = level.gaps + missing, level.coverable + min(missing, work.wilds_in_each)
+    if missing:
         after.lacking |= cards & ~rest.once if part.is_run else cards
     chance = 0.0
     for gaps in range(work.most_wilds + 1):

@@ -10,19 +10,48 @@ import numpy as np
 from rummy_agents._games.melding.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
 from rummy_agents._td.features.table import block_starts, end_block, length_of, sum_over, write_features
+from rummy_env._games.melding.kernel.actions import TOOK_DEEP
 from rummy_env._games.melding.kernel.melds import HIGH_ACE, LONGEST_RUN, LOW_ACE, SHORTEST_MELD
-from rummy_env._games.melding.kernel.requirements import cards_in, has_opened, tallied
-from rummy_env._games.melding.kernel.state import ANSWERING, MAY_I_ASKED, NEVER, TAKE_NEVER, TAKE_TO_MELD
+from rummy_env._games.melding.kernel.requirements import (
+    LAY_OFF_ANY,
+    SWAP_NEVER,
+    SWAP_REPLAY,
+    cards_in,
+    has_opened,
+    tallied,
+)
+from rummy_env._games.melding.kernel.state import (
+    ANSWERING,
+    MAY_I_ASKED,
+    NEVER,
+    TAKE_ANY_DEPTH,
+    TAKE_NEVER,
+    TAKE_TO_MELD,
+)
 from rummy_env._games.melding.kernel.table import layoffs
-from rummy_env._kernel.cards import JOKER, count, each, has
+from rummy_env._games.melding.measures import company, paired
+from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, count, each, has, including
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
+from rummy_env._kernel.layout import (
+    DISCARD,
+    FAMILY_ACTIONS,
+    PENALTY,
+    TABLED,
+    TAKE,
+    ViewStruct,
+    left_of,
+    read_event,
+    top_of_pile,
+)
 from rummy_env._kernel.multisets import distinct, load, size_of, value_of, within
 
-_CONTRACT, _OPPONENTS, _TABLE, _PROGRESS = block_starts(SITUATION_BLOCKS, "contract opponents table progress")
+_CONTRACT, _OPPONENTS, _TABLE, _PROGRESS, _OPTIONS, _SIGNS = block_starts(
+    SITUATION_BLOCKS, "contract opponents table progress options signs"
+)
 _END = length_of(SITUATION_BLOCKS)
+_RECENT = 3  # of an opponent's turns
 
 
 @kernel
@@ -58,7 +87,7 @@ def _encode_progress(view: ViewStruct, moves: Any) -> None:
     )
     at = write_features(row, at, (beliefs.last / 12, beliefs.before_last / 12, 1.0 * (view.phase == ANSWERING)))
     turns_away = (view.seat - view.discarder - 1) % rules.players if view.phase == MAY_I_ASKED else 0
-    end_block(write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0))), _END)
+    end_block(write_features(row, at, (turns_away / others, 1.0 * (view.reshuffles > 0))), _OPTIONS)
 
 
 @kernel
@@ -114,6 +143,58 @@ def _encode_opponents(view: ViewStruct, row: np.ndarray) -> None:
 
 
 @kernel
+def _encode_options(view: ViewStruct, row: np.ndarray) -> None:
+    """The options in which the games differ from Kalooki."""
+    rules, whole = view.rules, view.rules.requirements[view.contract]
+    must_open, wilds = not has_opened(whole), rules.jokers + 4 * rules.packs * rules.wild_deuces
+    at = write_features(row, _OPTIONS, (1.0 * (rules.scoring == TABLED), 1.0 * (rules.scoring == PENALTY)))
+    at = write_features(row, at, (1.0 * rules.one_turn_doubles, 1.0 - rules.last_discard))
+    at = write_features(row, at, (1.0 * (rules.take_discard == TAKE_ANY_DEPTH), 1.0 * (rules.packs == 1)))
+    at = write_features(row, at, (1.0 * (rules.packs == 3), 15 * wilds / rules.pack_size, 1.0 * rules.repeat_suits))
+    at = write_features(row, at, (1.0 * (rules.min_run - SHORTEST_MELD),))
+    at = write_features(row, at, (1.0 * (must_open and rules.lay_off == LAY_OFF_ANY), 1.0 * whole.waiting))
+    at = write_features(row, at, (1.0 * (rules.swaps == SWAP_REPLAY), 1.0 * (wilds > 0 and rules.swaps == SWAP_NEVER)))
+    at = write_features(row, at, (1.0 * rules.table_call, 1.0 * whole.whole_hand, (min(rules.ace_value, 25) - 11) / 10))
+    end_block(write_features(row, at, (1.0 * (rules.values[7] == rules.values[8]), 1.0 * rules.empty_stock)), _SIGNS)
+
+
+@kernel
+def _recent_play(view: ViewStruct, seat: int) -> tuple[float, float, float]:
+    """Over a seat's last turns: the mean value thrown, its takes, and the throws that were partners of one another."""
+    value, takes, thrown, throws, related = 8.0, 0.0, NO_CARDS, 0, 0.0
+    for at in range(view.log_size - 1, -1, -1):
+        mover, action, card, _ = read_event(view.log[at])
+        if mover == seat and DISCARD <= action < FAMILY_ACTIONS:
+            if throws == _RECENT:
+                break
+            related += has(company(view.rules, thrown & PACK), card)
+            value, thrown, throws = value + min(view.rules.values[card], 11), including(thrown, card), throws + 1
+        takes += mover == seat and action in (TAKE, TOOK_DEEP)
+    return value / (throws + 1), takes, related
+
+
+@kernel
+def _encode_signs(view: ViewStruct, row: np.ndarray) -> None:
+    """The signs that an opponent is near to going out, which a concealed hand's size does not give."""
+    rules, rival, others = view.rules, left_of(view, view.seat), view.rules.players - 1
+    least, takes, related, known, melded, concealed, laid, largest, exposed = 11.0, 0.0, 0.0, 0, 0, 0, 0, 0, 0
+    for seat in range(rules.players):
+        if seat != view.seat:
+            recent, shown = _recent_play(view, seat), load(view.known[seat])
+            least, takes, related = min(least, recent[0]), takes + recent[1], related + recent[2]
+            known, melded = max(known, size_of(shown)), max(melded, count(paired(rules, shown.once)))
+            concealed += view.first_laid[seat] == NEVER
+            laid, largest = max(laid, view.laid[seat]), max(largest, view.sizes[seat])
+            exposed += value_of(rules, shown)
+    theirs = _recent_play(view, rival)
+    at = write_features(
+        row, _SIGNS, (2 - theirs[0] / 4, 2 - least / 4, theirs[1] / 2, takes / 3, theirs[2], related / 3)
+    )
+    at = write_features(row, at, (known / 4, melded / 3, concealed / 3, laid / 100 * (rules.scoring == TABLED)))
+    end_block(write_features(row, at, (largest / 15, exposed / others / 50, min(view.table.meld_count / 4, 3.0))), _END)
+
+
+@kernel
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     rules, row = view.rules, moves.situation
     _encode_progress(view, moves)
@@ -121,6 +202,9 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
     if rules.by_contract:
         _encode_contract(rules.requirements[view.contract], row)
     _encode_opponents(view, row)
+    if moves.is_sound:
+        _encode_options(view, row)
+        _encode_signs(view, row)
     if view.phase == MAY_I_ASKED or view.phase == ANSWERING:
         top = top_of_pile(view)
         write_features(row, _TABLE, (rules.values[top] / 10, 1.0 * has(layoffs(rules, view.table), top)))
