@@ -39,6 +39,23 @@ def _refresh(states: np.ndarray, rows: np.ndarray, handles: np.ndarray, keys: np
 
 
 @kernel
+def _link_policies(rows: np.ndarray, seatings: np.ndarray, templates: np.ndarray, handles: np.ndarray) -> None:
+    for row in rows:
+        for seat in range(handles.shape[1]):
+            handle, template = handles[row, seat], templates[seatings[row, seat]]
+            handle.code, handle.params, handle.memory_size = template[0], template[1], template[2]
+
+
+@kernel
+def _over(states: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    found, count = np.empty(len(rows), np.int64), 0
+    for row in rows:
+        found[count] = row
+        count += states[row].live_view.mover == NOBODY
+    return found[:count]
+
+
+@kernel
 def _start(states: np.ndarray, deals: np.ndarray) -> None:
     for row in range(len(states)):
         start(states[row], deals[row, 0], deals[row, 1])
@@ -155,13 +172,11 @@ class Driver:
 
     def _link(self, rows: np.ndarray) -> None:
         """Give each seat in these rows its policy or its player."""
-        seatings = self.seatings[rows]
         if any(self.policies):
-            for column, field in enumerate(("code", "params", "memory_size")):
-                self._handles[field][rows] = self._templates[seatings, column]
+            _link_policies(rows, self.seatings, self._templates, self._handles)
         for number, agent in enumerate(self._agents):
             if not self.policies[number]:
-                places, seats = np.nonzero(seatings == number)
+                places, seats = np.nonzero(self.seatings[rows] == number)
                 if isinstance(agent, BatchAgent) and not agent._moves_singly:
                     self._players[rows[places], seats] = agent
                     continue
@@ -192,8 +207,10 @@ class Driver:
 
     def seat(self, rows: np.ndarray, seatings: np.ndarray) -> None:
         """Seat fresh players at games that have just been dealt."""
-        self._unseat(rows)
-        self.seatings[rows], self._tickets.are_new[rows] = seatings, True
+        if not all(self.policies):
+            self._unseat(rows)
+            self._tickets.are_new[rows] = True
+        self.seatings[rows] = seatings
         self._link(rows)
         if any(self.policies):
             _refresh(self.states, rows, self._handles, self.keys)
@@ -203,15 +220,17 @@ class Driver:
         waiting = rows
         while len(waiting):
             if any(self.policies):
-                with self._blaming():
+                try:
                     if not _advance(self.states, waiting, self._handles, self._last):
                         raise self._illegal()
+                except Exception as error:  # as `_blaming` would, which takes too long for each step
+                    raise self._blamed(error) from error
             if all(self.policies):
                 break
             waiting = waiting[self._movers[waiting] != NOBODY]
             waiting = waiting[self.seatings[waiting, self._movers[waiting]] != CALLER]
             self.move(waiting)
-        return rows[self._movers[rows] == NOBODY]
+        return _over(self.states, rows)
 
     def move(self, rows: np.ndarray) -> np.ndarray:
         """Make one move in each of these rows, in which an agent must be to move, and return the action ids."""

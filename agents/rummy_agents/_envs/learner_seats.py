@@ -161,7 +161,7 @@ class LearnerSeats:
         return Moved(rewards, terminated, truncated, over)
 
     def _played(self, rows: np.ndarray) -> np.ndarray:
-        return rows[~self._unplayed[rows]] if self._unplayed.any() else rows
+        return rows[~self._unplayed[rows]] if np.count_nonzero(self._unplayed) else rows
 
     def _let_opponents_play(self, rows: np.ndarray) -> np.ndarray:
         """Play until the learner is to move. Return the rows whose episode ends before that."""
@@ -170,6 +170,8 @@ class LearnerSeats:
             seats = self._seats[ended]
             self._owed[ended] += self.rewards.of_hands(tables.states, ended)[np.arange(len(ended)), seats]
             self._scores[ended] += tables.views["scores"][ended, seats]
+            if not self.setup.match:
+                return driver.deal_on(ended)
             over = np.concatenate([over, driver.deal_on(ended)])
             rows = ended[tables.movers[ended] != NOBODY]
         return over
@@ -178,7 +180,8 @@ class LearnerSeats:
         """A batch from `observation_space`, and the masks."""
         asked = self._begun().states, rows, self._seats[rows]
         observations, masks = self.observer(*asked)
-        masks[:, PASS] |= self._unplayed[rows]
+        if np.count_nonzero(self._unplayed):
+            masks[:, PASS] |= self._unplayed[rows]
         histories = self.observer.histories(*asked)
         return {"observation": observations} | histories if histories else observations, masks
 

@@ -42,6 +42,8 @@ class Opponents:
         self._tables, players = tables, tables.setup.rules.players
         sources, self._chances = weighed(opponents)
         self._sit_in_order = not isinstance(opponents, Mapping) and len(sources) == players - 1
+        # By the learner's seat: how many opponents sit between it and each seat, clockwise.
+        self._in_order = np.array([np.roll([CALLER, *range(players - 1)], seat) for seat in range(players)])
         if len(sources) > MAX_POOL:
             raise AgentError(f"a pool is limited to {MAX_POOL} opponents, and this one has {len(sources)}")
         self.driver = Driver(tables.setup, tables.states, [self._made(source) for source in sources], 0)
@@ -69,10 +71,11 @@ class Opponents:
 
     def seat(self, rows: np.ndarray, learners: np.ndarray) -> None:
         """Choose the opponents for episodes that have just begun."""
-        players = self._tables.setup.rules.players
-        chosen = np.full((len(rows), players), CALLER)  # from the learner's seat, clockwise
-        chosen[:, 1:] = np.arange(players - 1) if self._sit_in_order else self._drawn(rows, players - 1)
-        self.driver.seat(rows, np.take_along_axis(chosen, (np.arange(players) - learners[:, None]) % players, axis=1))
+        seatings = self._in_order[learners]
+        if not self._sit_in_order:
+            drawn = np.take_along_axis(self._drawn(rows, seatings.shape[1] - 1), seatings, axis=1)
+            seatings = np.where(seatings == CALLER, CALLER, drawn)
+        self.driver.seat(rows, seatings)
 
     def _drawn(self, rows: np.ndarray, count: int) -> np.ndarray:
         """So many members of the pool for each table."""

@@ -46,21 +46,24 @@ class RummyVecEnv(VecEnv):
             columns |= {"won": seats.won(over).tolist(), "TimeLimit.truncated": truncated[over].tolist()}
             columns["terminal_observation"] = unbatched(seats.observe(over)[0])
             columns["episode"] = self._episodes(over)
-            for row, *values in zip(over.tolist(), *columns.values(), strict=True):
-                infos[row] = dict(zip(columns, values, strict=True))
+            ended = [infos[row] for row in over.tolist()]
+            for name, values in columns.items():
+                for info, value in zip(ended, values, strict=True):
+                    info[name] = value
             seats.begin(over)
         return self._observations(infos), rewards.astype(np.float32), terminated | truncated, infos
 
     def _episodes(self, over: np.ndarray) -> list[dict[str, float]]:
         """What `Monitor` would say of some finished episodes, which SB3 logs. Their counts start again."""
         ended = zip(self._returns[over].tolist(), self._lengths[over].tolist(), strict=True)
-        self._returns[over] = self._lengths[over] = 0
-        return [{"r": total, "l": length, "t": time.time() - self._began} for total, length in ended]
+        self._returns[over], self._lengths[over], seconds = 0, 0, time.time() - self._began
+        return [{"r": total, "l": length, "t": seconds} for total, length in ended]
 
     def _observations(self, infos: list[dict[str, Any]]) -> np.ndarray:
         """The observations. Any hidden cards that go with them are added to `infos`."""
-        for info, cards in zip(infos, unbatched(self._seats.hidden_cards()), strict=False):
-            info |= cards
+        if hidden := self._seats.hidden_cards():
+            for info, cards in zip(infos, unbatched(hidden), strict=True):
+                info |= cards
         observations, self._masks = self._seats.observe(self._seats.rows)
         return observations
 
