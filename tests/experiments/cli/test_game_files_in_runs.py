@@ -7,7 +7,7 @@ import pytest
 from rummy_env import Record, rules
 from rummy_experiments import load, run, simulate
 
-BOT = "def act(view):\n    return view.legal_actions()[-1]\n"
+BOT = "class Last:\n    def act(self, view):\n        return view.legal_actions()[-1]\n"
 
 
 @pytest.fixture
