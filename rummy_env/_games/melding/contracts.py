@@ -1,4 +1,4 @@
-"""How far a hand is from a Kentucky contract."""
+"""How far a hand is from its contract."""
 
 import numpy as np
 

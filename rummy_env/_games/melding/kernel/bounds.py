@@ -11,7 +11,8 @@ from rummy_env._games.melding.kernel.melds import (
     run_material,
     set_material,
 )
-from rummy_env._kernel.cards import Cards, each, has
+from rummy_env._games.melding.kernel.requirements import cards_in, may_start, shortest_in
+from rummy_env._kernel.cards import NO_CARDS, Cards, each, has
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import Struct
 from rummy_env._kernel.multisets import Multiset, copies, size_of, total_of
@@ -83,7 +84,28 @@ def _quarters(card: int, for_a_quarter: Cards, for_a_half: Cards) -> int:
 
 
 @kernel
-def points_at_most(rules: Struct, cards: Multiset) -> int:
+def _points_at_most(rules: Struct, cards: Multiset) -> int:
     """What the cards could count toward an opening."""
     points = cards.jokers * POINTS[HIGH_ACE] + total_of(cards, TOP_POINTS_DIGITS)
     return points - _not_rescued(_stranded(rules, cards), TOP_POINTS_DIGITS) if cards.jokers == 1 else points
+
+
+@kernel
+def opening_material(rules: Struct, requirement: Struct, cards: Multiset) -> tuple[Cards, Cards]:
+    """The cards that could be in the sets, and in the runs, of an opening or contract; none if they fall short."""
+    wilds = min(cards.jokers, requirement.wilds)
+    wilds_in_each = min(wilds, requirement.wilds_in_each)
+    for_sets = set_material(rules, cards, wilds_in_each) if may_start(rules, requirement, False) else NO_CARDS
+    for_runs = NO_CARDS
+    if may_start(rules, requirement, True):
+        length = shortest_in(requirement.runs) if requirement.runs else rules.min_run
+        for_runs = run_material(rules, cards.once, length, wilds_in_each)
+    either = for_sets | for_runs
+    if not either or (requirement.sets and not for_sets) or (requirement.runs and not for_runs):
+        return NO_CARDS, NO_CARDS
+    usable = Multiset(either, cards.twice & either, cards.thrice & either, wilds)
+    if rules.by_contract:
+        falls_short = size_of(usable) < cards_in(requirement.sets) + cards_in(requirement.runs)
+    else:
+        falls_short = _points_at_most(rules, usable) < requirement.points
+    return (NO_CARDS, NO_CARDS) if falls_short else (for_sets, for_runs)

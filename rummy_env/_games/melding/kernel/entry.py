@@ -7,7 +7,7 @@ from rummy_env._games.melding.kernel.legal import ask
 from rummy_env._games.melding.kernel.partial import lay_down_keeping
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, is_half_open
 from rummy_env._games.melding.kernel.solver import can_finish
-from rummy_env._games.melding.kernel.table import TABLE, make_step, step_fits
+from rummy_env._games.melding.kernel.table import TABLE, copy_table, make_step, step_fits
 from rummy_env._games.melding.kernel.turn import go_out_if_empty, try_unlisted
 from rummy_env._kernel.cards import Cards
 from rummy_env._kernel.compiler.jit import kernel
@@ -23,7 +23,7 @@ def try_steps(states: np.ndarray, steps: np.ndarray) -> bool:
     state = states[0]
     view, hand = state.live_view, load(state.live_view.hand)
     table, requirement = scratch(TABLE), scratch(REQUIREMENT)
-    copy(view.table, table)
+    copy_table(view.table, table)
     copy(view.requirements[view.mover], requirement)
     for step in steps:
         if not step_fits(view.rules, table, requirement, hand, step):

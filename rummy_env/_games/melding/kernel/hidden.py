@@ -8,7 +8,7 @@ from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.search import MAX_CARDS
 from rummy_env._games.melding.kernel.solver import can_finish
 from rummy_env._games.melding.kernel.state import DISCARDING
-from rummy_env._games.melding.kernel.table import TABLE, card_in, make_step, step_fits
+from rummy_env._games.melding.kernel.table import TABLE, card_in, copy_table, make_step, step_fits
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
@@ -98,7 +98,7 @@ def _bring_forward(cards: np.ndarray, wanted: Multiset) -> None:
 def _made_up_contract(view: ViewStruct, rng: Rng, pool: Multiset) -> Multiset:
     """Go on with the mover's contract by random steps with any of these cards, and return the unknown ones used."""
     table, requirement, used = scratch(TABLE), scratch(REQUIREMENT), empty_multiset()
-    copy(view.table, table)
+    copy_table(view.table, table)
     copy(view.requirements[view.mover], requirement)
     known = load(view.known[view.mover])
     while not has_opened(requirement) and size_of(used) < view.sizes[view.mover]:

@@ -21,7 +21,7 @@ from rummy_env._games.melding.kernel.state import (
     TAKE_ANY_DEPTH,
     TAKE_TO_MELD,
 )
-from rummy_env._games.melding.kernel.table import TABLE, make_step, step_fits
+from rummy_env._games.melding.kernel.table import TABLE, copy_table, make_step, step_fits
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, each, has, including, only, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import copy, scratch
@@ -131,12 +131,12 @@ def _offer_plays(view: ViewStruct, hand: Multiset, laid_down: bool) -> None:
         _offer_steps(view, hand)
 
 
-@kernel
+@linked_kernel
 def _offer_steps(view: ViewStruct, hand: Multiset) -> None:
     table, requirement = scratch(TABLE), scratch(REQUIREMENT)
     for step in range(START_SET, MANUAL_ACTIONS):
         if step_fits(view.rules, view.table, view.requirements[view.mover], hand, step):
-            copy(view.table, table)
+            copy_table(view.table, table)
             copy(view.requirements[view.mover], requirement)
             if can_finish(view.rules, table, requirement, make_step(view.rules, table, requirement, hand, step)):
                 offer(view, step)

@@ -24,7 +24,7 @@ from rummy_env._games.melding.kernel.actions import (
     add_action,
     start_action,
 )
-from rummy_env._games.melding.kernel.bounds import left_at_least, left_of_needy, points_at_most, short_meld_material
+from rummy_env._games.melding.kernel.bounds import left_at_least, left_of_needy, opening_material, short_meld_material
 from rummy_env._games.melding.kernel.melds import (
     HIGH,
     LOW,
@@ -35,7 +35,6 @@ from rummy_env._games.melding.kernel.melds import (
     meld_material,
     replace_joker,
     room_in,
-    run_material,
     set_material,
     shortest,
     start,
@@ -46,15 +45,12 @@ from rummy_env._games.melding.kernel.plans import MAX_STEPS, PLAN, STEP, are_unc
 from rummy_env._games.melding.kernel.requirements import (
     REQUIREMENT,
     SWAP_REPLAY,
-    cards_in,
     credit,
     has_opened,
     may_add_wild,
     may_end,
     may_lengthen,
-    may_start,
     pay,
-    shortest_in,
 )
 from rummy_env._kernel.cards import (
     JOKER,
@@ -187,6 +183,12 @@ def _branch(search: Struct, node: Struct) -> Struct:
 
 
 @kernel
+def _revisit(search: Struct) -> None:
+    """Make the node in hand the last of its own children, which saves a copy. Then branch, and only then change it."""
+    search.pending = search.height - 1
+
+
+@kernel
 def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
     requirement = node.requirement
     if node.meld.length:
@@ -197,30 +199,14 @@ def _choose_opening_meld(rules: Struct, search: Struct, node: Struct) -> None:
         _survey_table(rules, search, node)
         _visit_spot(rules, search, node)
         return
-    cards = within(load(node.hand), node.eligible)
-    wilds = min(cards.jokers, requirement.wilds)
-    wilds_in_each = min(wilds, requirement.wilds_in_each)
-    for_sets = set_material(rules, cards, wilds_in_each) if may_start(rules, requirement, False) else NO_CARDS
-    for_runs = NO_CARDS
-    if may_start(rules, requirement, True):
-        for_runs = run_material(
-            rules, cards.once, shortest_in(requirement.runs) if requirement.runs else rules.min_run, wilds_in_each
-        )
+    for_sets, for_runs = opening_material(rules, requirement, within(load(node.hand), node.eligible))
     node.eligible = for_sets | for_runs
-    if requirement.whole_hand and node.hand.once & ~node.eligible:
+    if not node.eligible or (requirement.whole_hand and node.hand.once & ~node.eligible):
         return
-    cards = Multiset(cards.once & node.eligible, cards.twice & node.eligible, cards.thrice & node.eligible, wilds)
-    if not cards.once or (requirement.sets and not for_sets) or (requirement.runs and not for_runs):
-        return
-    if (
-        size_of(cards) < cards_in(requirement.sets) + cards_in(requirement.runs)
-        if rules.by_contract
-        else points_at_most(rules, cards) < requirement.points
-    ):
-        return
-    card = lowest(cards.once)
-    _branch(search, node).eligible = without(node.eligible, card)
+    card = lowest(node.eligible)
+    _revisit(search)
     _start_melds(rules, search, node, card, for_sets, for_runs)
+    node.eligible = without(node.eligible, card)
 
 
 @kernel
@@ -246,12 +232,12 @@ def _choose_further_meld(rules: Struct, search: Struct, node: Struct) -> None:
         value, number = left_at_least(rules, load(node.hand))
         if marked(search, node.cost + PER_POINT * value + number) >= search.best:
             return
-    child = _branch(search, node)
-    if not _leave(rules, search, child, only(card)):
-        search.pending, search.height = child.next, search.height - 1
+    _revisit(search)
     _start_melds(rules, search, node, card, for_sets, for_runs)
     if has(for_table, card):
         _visit_open_spots(rules, search, node, card)
+    if not _leave(rules, search, node, only(card)):
+        node.cost = IMPOSSIBLE
 
 
 @linked_kernel
@@ -312,38 +298,37 @@ def _start_melds(rules: Struct, search: Struct, node: Struct, card: Card, for_se
 @kernel
 def _grow(rules: Struct, search: Struct, node: Struct) -> None:
     """Add a natural or a wild card at the current end of a meld, or be done with that end."""
-    meld = node.meld
-    opening = node.stage == OPENING
-    if opening or not node.ends_wild or meld.length <= shortest(rules, meld):
-        _stop_growing(rules, search, node)
+    meld, opening, jokers = node.meld, node.stage == OPENING, node.hand.jokers
+    turns = meld.is_run != 0 and node.end == HIGH and (jokers or wanted_by(rules, meld, LOW) & node.hand.once) != 0
+    if opening:
+        stops = turns or may_end(rules, node.requirement, meld, search, node.meld_count)
+    else:
+        is_whole = node.stage == TABLE or meld.length >= shortest(rules, meld)
+        stops = (turns or is_whole) and (not node.ends_wild or meld.length <= shortest(rules, meld))
+    if stops:
+        _revisit(search)
     wanted = wanted_by(rules, meld, node.end)
-    if not wanted or (opening and not may_lengthen(rules, node.requirement, meld)):
-        return
-    if node.hand.jokers and (may_add_wild(node.requirement, meld) if opening else _wild_is_needed(rules, node, wanted)):
-        _add(rules, search, node, JOKER)
-    for card in each(wanted & node.hand.once & node.choices):
-        _add(rules, search, node, card)
+    if wanted and (not opening or may_lengthen(rules, node.requirement, meld)):
+        if jokers and (may_add_wild(node.requirement, meld) if opening else _wild_is_needed(rules, node, wanted)):
+            _add(rules, search, node, JOKER)
+        for card in each(wanted & node.hand.once & node.choices):
+            _add(rules, search, node, card)
+    if stops and turns:
+        node.end, node.ends_wild = LOW, False
+    elif stops:
+        _close_meld(rules, node)
 
 
 @kernel
-def _stop_growing(rules: Struct, search: Struct, node: Struct) -> None:
-    meld = node.meld
-    if meld.is_run and node.end == HIGH and (node.hand.jokers or wanted_by(rules, meld, LOW) & node.hand.once):
-        child = _branch(search, node)
-        child.end, child.ends_wild = LOW, False
-    elif node.stage == TABLE:
-        _to_next_spot(_branch(search, node))
-    elif (
-        may_end(rules, node.requirement, meld, search, node.meld_count)
-        if node.stage == OPENING
-        else meld.length >= shortest(rules, meld)
-    ):
-        child = _branch(search, node)
-        child.task = CHOOSE
-        _note(child, NO_STEP, END_MELD)
-        if node.stage == OPENING:
-            child.meld_count += 1
-            credit(rules, child.requirement, meld)
+def _close_meld(rules: Struct, node: Struct) -> None:
+    if node.stage == TABLE:
+        _to_next_spot(node)
+        return
+    node.task = CHOOSE
+    _note(node, NO_STEP, END_MELD)
+    if node.stage == OPENING:
+        node.meld_count += 1
+        credit(rules, node.requirement, node.meld)
 
 
 @kernel
@@ -369,7 +354,7 @@ def _add(rules: Struct, search: Struct, node: Struct, card: Card) -> None:
 @kernel
 def _fill(rules: Struct, search: Struct, node: Struct) -> None:
     """Put a natural card in a table meld, short of lengthening a run. A swap beats a lay-off: the joker can go back."""
-    _to_next_spot(_branch(search, node))
+    _revisit(search)
     swaps = _swaps(rules, search, node.meld)
     for card in each(_fillers(rules, search, node.meld) & node.hand.once & node.choices):
         if swaps:
@@ -381,6 +366,7 @@ def _fill(rules: Struct, search: Struct, node: Struct) -> None:
             child.requirement.owed_wilds += rules.swaps == SWAP_REPLAY
         else:
             _add(rules, search, node, card)
+    _to_next_spot(node)
 
 
 @kernel
@@ -449,7 +435,7 @@ def _visit_spot(rules: Struct, search: Struct, node: Struct) -> None:
         _turn_to(search, node, spot)
     else:
         return
-    search.pending = search.height - 1  # the node is its own only child
+    _revisit(search)
 
 
 @kernel

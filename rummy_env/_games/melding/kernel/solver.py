@@ -3,6 +3,7 @@
 import numpy as np
 
 from rummy_env._games.melding.kernel.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
+from rummy_env._games.melding.kernel.bounds import opening_material
 from rummy_env._games.melding.kernel.melds import HIGH, LOW, is_wild, meld_material, room_in, wanted_by
 from rummy_env._games.melding.kernel.plans import MAX_STEPS, meld_uncontested, read_step
 from rummy_env._games.melding.kernel.requirements import (
@@ -28,8 +29,18 @@ from rummy_env._games.melding.kernel.search import (
     marked,
 )
 from rummy_env._games.melding.kernel.state import TAKE_ANY_DEPTH
-from rummy_env._games.melding.kernel.table import DRAFTING, TABLE, card_in, clear, end_in, make_step, step_fits
-from rummy_env._kernel.cards import JOKER, NO_CARD, Card, each, has, lowest, only
+from rummy_env._games.melding.kernel.table import (
+    DRAFTING,
+    TABLE,
+    card_in,
+    clear,
+    copy_table,
+    end_in,
+    make_step,
+    step_fits,
+    takes_any,
+)
+from rummy_env._kernel.cards import JOKER, NO_CARD, NO_CARDS, Card, each, has, lowest, only
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, copy, scratch, struct
 from rummy_env._kernel.multisets import Multiset, distinct, plus, size_of, store, wilds_as_jokers
@@ -67,10 +78,29 @@ def _search(
 
 
 @kernel
+def _has_no_meld(rules: Struct, hand: Multiset) -> bool:
+    """Whether a hand has neither a wild card nor a meld, which spares it a search."""
+    return not (distinct(hand) & rules.wild_cards or meld_material(rules, hand, 0))
+
+
+@kernel
+def _is_plainly_stuck(rules: Struct, table: Struct, requirement: Struct, hand: Multiset) -> bool:
+    """Whether no search is needed to see that nothing can go down, as in most turns."""
+    if has_opened(requirement) or may_lay_off(rules, requirement):
+        melds_nothing = _has_no_meld(rules, hand) or (
+            rules.by_contract != 0 and has_opened(requirement) and not distinct(hand) & rules.wild_cards
+        )
+        return melds_nothing and not takes_any(rules, table, hand.once)
+    return opening_material(rules, requirement, wilds_as_jokers(rules, hand)) == (NO_CARDS, NO_CARDS)
+
+
+@kernel
 def _search_turn(
     rules: Struct, table: Struct, requirement: Struct, hand: Multiset, search: Struct, enough: int
 ) -> bool:
     """Look for a turn that puts down what is required or, if nothing is, that improves the hand."""
+    if table.aim == NO_STEP and _is_plainly_stuck(rules, table, requirement, hand):
+        return False
     search.seeks_out, search.keeps_discard = True, keeps_discard(rules, requirement)
     search.makes_further_melds, search.makes_swaps = not rules.by_contract, rules.swaps
     found = _search_with_melds(rules, table, requirement, hand, search, enough)
@@ -144,7 +174,7 @@ def can_finish(rules: Struct, table: Struct, requirement: Struct, hand: Multiset
     later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
     for step in range(ADD, END_MELD):
         if step_fits(rules, table, requirement, hand, step):
-            copy(table, later_table)
+            copy_table(table, later_table)
             copy(requirement, later_requirement)
             rest = make_step(rules, later_table, later_requirement, hand, step)
             if _can_go_on(rules, later_table, later_requirement, rest):
@@ -164,7 +194,7 @@ def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset,
     if not _search_turn(rules, table, requirement, hand, search, cheapest):
         return hand
     later_table, later_requirement = scratch(TABLE), scratch(REQUIREMENT)
-    copy(table, later_table)
+    copy_table(table, later_table)
     copy(requirement, later_requirement)
     return _carry_out(rules, later_table, later_requirement, hand, search.plan, steps)
 
@@ -173,8 +203,10 @@ def best_turn(rules: Struct, table: Struct, requirement: Struct, hand: Multiset,
 def arrange(rules: Struct, hand: Multiset, table: Struct) -> Multiset:
     """Put on an empty table the melds that leave the least value, and return what is left. No discard is kept."""
     search, requirement, steps = scratch(SEARCH), scratch(REQUIREMENT), scratch(STEPS)
-    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
     clear(table)
+    if _has_no_meld(rules, hand):
+        return hand
+    _search_own_melds(rules, hand, search, IMPOSSIBLE, 0)
     relieve(requirement)
     steps.length = 0
     return _carry_out(rules, table, requirement, hand, search.plan, steps)

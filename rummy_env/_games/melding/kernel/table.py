@@ -23,6 +23,7 @@ from rummy_env._games.melding.kernel.melds import (
     replace_joker,
     start,
     swappable,
+    wanted_by,
 )
 from rummy_env._games.melding.kernel.requirements import (
     SWAP_REPLAY,
@@ -37,7 +38,7 @@ from rummy_env._games.melding.kernel.requirements import (
 )
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Card, Cards, card_of, has, rank_of
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.compiler.structs import Struct, struct
+from rummy_env._kernel.compiler.structs import Struct, copy, struct
 from rummy_env._kernel.multisets import Multiset, distinct, minus, plus
 
 DRAFTING = END_MELD  # as an aim: a new meld is in the making, just after the finished ones
@@ -50,6 +51,16 @@ TABLE = struct(meld_count=np.int64, aim=np.int64, melds=(MELD, MAX_MELDS), cards
 @kernel
 def clear(table: Struct) -> None:
     table.meld_count, table.aim = 0, NO_STEP
+
+
+@kernel
+def copy_table(source: Struct, table: Struct) -> None:
+    """Copy only the melds in use, which are seldom a fifth of the room."""
+    table.meld_count, table.aim = source.meld_count, source.aim
+    for at in range(source.meld_count + (source.aim == DRAFTING)):
+        copy(source.melds[at], table.melds[at])
+        for index in range(LONGEST_SET):
+            table.cards[at, index] = source.cards[at, index]
 
 
 @kernel
@@ -92,6 +103,16 @@ def swaps(rules: Struct, table: Struct) -> Cards:
     for at in range(table.meld_count):
         cards |= swappable(rules, table.melds[at])
     return cards
+
+
+@kernel
+def takes_any(rules: Struct, table: Struct, cards: Cards) -> bool:
+    """Whether one of these natural cards could be laid off or swapped in as the table stands."""
+    for at in range(table.meld_count):
+        meld = table.melds[at]
+        if cards & (wanted_by(rules, meld, LOW) | wanted_by(rules, meld, HIGH) | swappable(rules, meld)):
+            return True
+    return False
 
 
 @kernel

@@ -80,7 +80,7 @@ def apply(state: State, action: int) -> None:
         ask(state, action == LAY_DOWN)
 
 
-@kernel
+@linked_kernel
 def _take_down_to(state: State, card: Card) -> None:
     view, taken = state.live_view, 1
     while take_discard(state, view.mover) != card:
