@@ -459,3 +459,14 @@ def test_a_chat_dataset_goes_on_where_it_stopped(rummy, tmp_path, monkeypatch):
     assert (tmp_path / "stopped/chat.jsonl").read_bytes() == (tmp_path / "whole/chat.jsonl").read_bytes()
     assert "holds another run" in rummy.refusal(*words, tmp_path / "whole")
     assert "only text" in rummy.refusal(*words, tmp_path / "new", "--format", "chat", "--hidden")
+
+
+def test_a_reply_may_take_the_pile_down_to_a_card():
+    deal = Deal(dealer=1, hands=["7H 8H KS 2C 4D", None], upcard="9H", stock="QC 3S")
+    game = Game(rules("rummy-500", hand_size=5), deal=deal, seed=1)
+    for move in ("draw", "discard QC", "draw", "discard 3S"):
+        game.play(move)
+    replies = ("take", "take 3S", "take 9H", "take the pile down to the nine of hearts")
+    assert [parse_move(f"Move: {reply}", game.view()) for reply in replies] == ["take", "take", "take 9H", "take 9H"]
+    with pytest.raises(IllegalAction, match="only if it can reach the table"):
+        parse_move("Move: take QC", game.view())

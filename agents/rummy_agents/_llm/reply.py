@@ -26,6 +26,7 @@ _PARAPHRASES = (
     (r"\b(?:the|my|a|with|on meld|card|top)\b ", ""),
     (r"\bjoker\b", "jk"),
     (r"\bpick up\b", "take"),
+    (r"\btake (?:discard )?(?:pile )?down to\b", "take"),
     (r"\b(?:draw|take) (?:from |of )?(?:stock(?: ?pile)?|deck|draw pile)\b", "draw"),
     (rf"\b(?:draw|take)( {_CARD})? (?:from |of )?(?:discard(?: pile)?|up-?card|face-up)\b", r"take\1"),
     (rf"\bdiscard ({_CARD}),? (?:and|to) (knock|declare)\b", r"\2 \1"),
@@ -81,9 +82,10 @@ def parse_move(reply: str | None, view: View) -> Action:
     named, *after = _END_OF_MOVE.split(_LEAD_IN.sub("", answer), maxsplit=1)
     named, reason, legal = named.strip(), "".join(after), view.legal_actions()
     if (taken := re.fullmatch(rf"take ({_CARD})", named)) and "take" in legal:
-        if Action(f"discard {taken[1]}").card != view.discard_pile[-1]:
+        if Action(f"discard {taken[1]}").card == view.discard_pile[-1]:
+            named = "take"
+        elif view.rules.take_discard != "deep":
             raise IllegalAction(f"the discard on offer is {view.discard_pile[-1]}")
-        named = "take"
     try:
         move = Action(named)
     except IllegalAction:
