@@ -56,6 +56,41 @@ def leaning(hand):
     return {action: LEANINGS[action] / sum(map(LEANINGS.get, hand.legal_actions())) for action in hand.legal_actions()}
 
 
+def nth_legal(masks, numbers):
+    """As probabilities, the legal move that each number picks, counting round in order of id."""
+    return (masks & (masks.cumsum(axis=1) == (numbers % masks.sum(axis=1) + 1)[:, None])).astype(float)
+
+
+class Recalling:
+    """It chooses by the cards that it has drawn from the stock, which only its history shows."""
+
+    def act_batch(self, observations, masks, history):
+        return nth_legal(masks, (history[:, :, 3] + 1).sum(axis=1))
+
+
+def recalling(hand):
+    held = hand.recall[hand.seat][1::2]
+    drawn = [card for at, move in enumerate(hand.moves) if move == "draw" for card in {*held[at + 1]} - {*held[at]}]
+    legal = sorted(hand.legal_actions(), key=BY_ID.index)
+    return {legal[sum(CARDS.index(card) + 1 for card in drawn) % len(legal)]: 1}
+
+
+class Counting:
+    """It keeps a state for each game: the number of moves that it has made."""
+
+    def __init__(self):
+        self.moves = np.zeros(100_000, int)
+
+    def act_batch(self, observations, masks, games, new):
+        self.moves[games] = np.where(new, 0, self.moves[games] + 1)
+        return nth_legal(masks, self.moves[games] + 1)
+
+
+def counting(hand):
+    legal = sorted(hand.legal_actions(), key=BY_ID.index)
+    return {legal[(hand.movers.count(hand.seat) + 1) % len(legal)]: 1}
+
+
 def evenly(hand):
     return dict.fromkeys(hand.legal_actions(), 1 / len(hand.legal_actions()))
 
@@ -92,9 +127,10 @@ def test_a_whole_game():
 @pytest.mark.parametrize(
     ("options", "agent", "policy", "seat"),
     [
-        (NINE_CARDS, Whimsical, whimsical, 0),
+        (NINE_CARDS, Recalling, recalling, 0),
+        (TWO_TURNS, Counting, counting, 0),
         (NINE_CARDS, "greedy", None, 0),
-        (TWO_TURNS, Whimsical, whimsical, 1),
+        (TWO_TURNS, Whimsical, whimsical, 0),
         (OTHER_RULES, Leaning, leaning, 0),
         (OTHER_RULES, Leaning, leaning, 1),
     ],

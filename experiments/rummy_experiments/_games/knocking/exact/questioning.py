@@ -1,7 +1,6 @@
 """Asking an agent for its move at the end of each of many lines of play."""
 
 import copy
-import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -74,10 +73,10 @@ class Questioner:
         if isinstance(agent, PythonAgent):
             self.may_use_its_stream = hasattr(agent._source, "reset")
         if isinstance(agent, BatchAgent):
-            keywords = inspect.signature(agent._bot.act_batch).parameters.keys()
+            keywords = agent._needs.keywords
             self._keeps_state, self._is_shown_draws = bool({"games", "new"} & keywords), "history" in keywords
             agent = copy.copy(agent)
-            vars(agent).update(_needs=agent._needs, _bot=_Overheard(agent._bot, self._heard))
+            vars(agent)["_bot"] = _Overheard(agent._bot, self._heard)
         at_once = 1024 if agent._is_batched else 128 if side_by_side or isinstance(agent, PythonAgent) else 1
         self._driver = Driver(setup, setup.states(at_once, 0), [agent], key, processes)
         self.close = self._driver.close
