@@ -132,8 +132,10 @@ def rules(game: GameLike, /, **options: Any) -> Rules:
     if isinstance(game, Rules):
         if "_checked" not in vars(game):  # the kernel would take its sizes on trust
             raise RulesError("make rules with rules(game, option=value), not with Rules() or dataclasses.replace")
+        if not options:
+            return game
         chosen = {name: getattr(game, name) for name in game.chosen}
-        return named_rules(game.name, {"base": game.base} | chosen | options) if options else game
+        return named_rules(game.name, {"base": game.base} | chosen | options)
     if not is_game_file(game):
         return named_rules(game, options)
     try:

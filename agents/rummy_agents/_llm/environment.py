@@ -26,6 +26,7 @@ class TextStep(NamedTuple):
         rewards: for every game, what was paid since the last step.
         terminated, truncated: for every game, whether it is over, by the rules or by their `turn_limit`.
         refusals: by game, why its reply was not a legal move. A random one was played in its place.
+        hidden_hands, stock: with `hidden=True`, the cards that the model cannot see, for each of `games`.
     """
 
     games: list[int]
@@ -34,6 +35,8 @@ class TextStep(NamedTuple):
     terminated: np.ndarray
     truncated: np.ndarray
     refusals: dict[int, str]
+    hidden_hands: np.ndarray | None = None
+    stock: np.ndarray | None = None
 
 
 class TextEnv:
@@ -58,12 +61,14 @@ class TextEnv:
         players: int | None = None,
         match: bool = False,
         contract: int | None = None,
+        hidden: bool = False,
         reward: Reward = "score",
         shaping: Shaping = 0.0,
         illegal: str = "random",
     ) -> None:
         table: dict[str, Any] = {"seed": seed, "seat": seat, "players": players, "match": match, "contract": contract}
-        self._seats = LearnerSeats(game, opponents, num_envs, reward=reward, shaping=shaping, illegal=illegal, **table)
+        table |= {"hidden": hidden, "reward": reward, "shaping": shaping, "illegal": illegal}
+        self._seats = LearnerSeats(game, opponents, num_envs, **table)
         self.rules, self.num_envs, self._instructions = self._seats.setup.rules, len(self._seats.rows), instructions
         self._terminated, self._truncated = np.zeros((2, self.num_envs), np.bool_)
         self._asked: dict[int, View] = {}  # by game
@@ -100,7 +105,9 @@ class TextEnv:
         }:
             rewards += self._play(dict(forced))
         prompts = [chat_messages(view, self._instructions) for view in self._asked.values()]
-        return TextStep(list(self._asked), prompts, rewards, self._terminated.copy(), self._truncated.copy(), refusals)
+        games, endings = list(self._asked), (self._terminated.copy(), self._truncated.copy())
+        hidden = {name: cards[games] for name, cards in self._seats.hidden_cards().items()}
+        return TextStep(games, prompts, rewards, *endings, refusals, **hidden)
 
     def _play(self, moves: dict[int, ActionLike]) -> np.ndarray:
         """Moves go through a `Game`, since melds that the model chose have no action id."""

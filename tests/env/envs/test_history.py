@@ -133,6 +133,13 @@ def test_every_environment_has_history_and_hidden_cards():
     assert np.array_equal(sb3_info["terminal_observation"]["history"], seen["history"])
 
 
+def test_hidden_cards_leave_a_text_prompt_as_it_is():
+    shown, plain = (rummy_agents.TextEnv("gin", num_envs=2, seed=1, hidden=it).reset() for it in (True, False))
+    assert (shown.prompts, plain.stock) == (plain.prompts, None)
+    _, infos = gymnasium.make_vec("rummy/gin-v0", 2, hidden=True).reset(seed=1)
+    assert np.array_equal(shown.hidden_hands, infos["hidden_hands"])
+
+
 def test_bad_input():
     with pytest.raises(RummyError, match="history must be True, False or a number of events"):
         BatchEnv("gin", 1, history=0)
