@@ -194,7 +194,7 @@ def knock_chart_figure(title: str, chart: pd.DataFrame, by_wins: bool, thumb: bo
     names = {cell.row: _row_name(cell) for cell in chart.sort_values("row", ascending=False).itertuples()}
     opponents = chart["opponent"].unique()
     across = min(len(opponents), _MOST_ACROSS)
-    down, turns = math.ceil(len(opponents) / across), range(1, chart["turn"].max() + 1)
+    down, turns = math.ceil(len(opponents) / across), range(chart["turn"].min(), chart["turn"].max() + 1)
     figure = titled(title, max(8, across * (1.7 + 0.42 * len(turns))), 1.4 + down * (1 + 0.3 * max(7, len(names))))
     reach = float(chart["gain"].abs().quantile(0.8)) or 1
     for number, opponent in enumerate(opponents):
@@ -202,7 +202,7 @@ def knock_chart_figure(title: str, chart: pd.DataFrame, by_wins: bool, thumb: bo
         cells = chart[chart["opponent"] == opponent].sort_values(["row", "turn"], ascending=[False, True])
         grid = cells.pivot(index="row", columns="turn").reindex(index=list(names))
         gains_map(axes, grid["gain"].reindex(columns=turns).astype(float).rename(index=names), cells, reach)
-        _outline(axes, grid["line"].reindex(columns=turns).eq(True).to_numpy())
+        _part(axes, grid["line"].reindex(columns=turns).to_numpy(float))
         axes.set(xlabel="your turn", ylabel="outs to gin" if by_outs else "deadwood")
         axes.set_title(label(f"Against {opponent}", 60), loc="left", fontsize=11)
     gained = "Percentage points added to the chance of winning the match" if by_wins else "Points gained"
@@ -220,15 +220,14 @@ def _row_name(cell: Any) -> str:
     return f"{cell.row}–{cell.most_deadwood}" if cell.most_deadwood > cell.row else str(cell.row)
 
 
-def _outline(axes: Axes, inside: np.ndarray) -> None:
-    """A line round some cells of a heat map."""
-    padded = np.pad(inside, 1)
-    style: dict[str, Any] = {"color": "black", "linewidth": 1.8, "clip_on": False, "capstyle": "projecting"}
-    rows, columns = np.nonzero(np.diff(padded, axis=0))
-    axes.hlines(rows - 0.5, columns - 1.5, columns - 0.5, **style)
-    rows, columns = np.nonzero(np.diff(padded, axis=1))
-    axes.vlines(columns - 0.5, rows - 1.5, rows - 0.5, **style)
-    axes.set(xlim=(-0.5, inside.shape[1] - 0.5), ylim=(len(inside) - 0.5, -0.5))
+def _part(axes: Axes, knocks: np.ndarray) -> None:
+    """A line between the cells of a heat map that hold 1 and those that hold 0."""
+    style: dict[str, Any] = {"color": "black", "linewidth": 2, "capstyle": "projecting"}
+    rows, columns = np.nonzero(np.abs(np.diff(knocks, axis=0)) == 1)
+    axes.hlines(rows + 0.5, columns - 0.5, columns + 0.5, **style)
+    rows, columns = np.nonzero(np.abs(np.diff(knocks, axis=1)) == 1)
+    axes.vlines(columns + 0.5, rows - 0.5, rows + 0.5, **style)
+    axes.set(xlim=(-0.5, knocks.shape[1] - 0.5), ylim=(len(knocks) - 0.5, -0.5))
 
 
 def gains_map(axes: Axes, gains: pd.DataFrame, cells: pd.DataFrame, reach: float) -> None:
