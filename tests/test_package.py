@@ -70,7 +70,7 @@ NAME_A_FAMILY = {
     "rummy_env._rules.presets",  # the registry
     "rummy_env.compiled",  # the public names for compiled agents, some of which are for one family
     "rummy_experiments._studies.knock.chart",  # a study of knocking
-    "rummy_experiments._studies.knock.judgements",
+    "rummy_experiments._studies.knock.chances",
     "rummy_experiments._training.exploit",  # the exact best response is for Gin
     "rummy_experiments._studies.drop",  # a study of dropping
 }

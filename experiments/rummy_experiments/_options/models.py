@@ -263,7 +263,7 @@ class KnockStudyOptions(SizeOptions):
     thumb_games: Annotated[
         int | None,
         _games(
-            "The matches, or hands, in which a rule of thumb meets the champion that it is fitted to; by default, as "
+            "The matches, or hands, in which a rule of thumb meets the champion that is the base; by default, as "
             "many as at a table. With 0, or another base, none is fitted.",
             least=0,
         ),

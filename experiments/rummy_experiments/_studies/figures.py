@@ -207,10 +207,10 @@ def knock_chart_figure(title: str, chart: pd.DataFrame, by_wins: bool, thumb: bo
         axes.set_title(label(f"Against {opponent}", 60), loc="left", fontsize=11)
     gained = "Percentage points added to the chance of winning the match" if by_wins else "Points gained"
     outlined = (
-        "The rule of thumb usually knocks inside the line." if thumb else "The line is the chart as a short rule."
+        "The line is the rule of thumb, in an average position." if thumb else "The line is the chart as a short rule."
     )
     legend = f"{gained} by knocking now. Blue: knock. Orange: wait.\nA faint number has 0 in its 95% interval. "
-    figure.supxlabel(legend + outlined * bool(chart["line"].any()), x=0.01, ha="left", fontsize=10)
+    figure.supxlabel(legend + outlined * (chart["line"].nunique() > 1), x=0.01, ha="left", fontsize=10)
     return figure
 
 

@@ -9,6 +9,7 @@ from rummy_env._game.setup import Setup
 from rummy_experiments import knock_study, load, report, run, simulate
 from rummy_experiments._display.tables import rounded
 from rummy_experiments._games.knocking.stopping import read_cell
+from rummy_experiments._studies.knock.chances import ChancesJob
 from rummy_experiments._studies.knock.chart import solve
 from rummy_experiments._studies.knock.matchups import equilibrium, support_rates
 from rummy_experiments._studies.knock.rule_of_thumb import RuleOfThumb, fit
@@ -235,14 +236,41 @@ def test_a_planted_rule_of_thumb_is_found_again():
     chance = np.random.default_rng(0)
     most = {"turn": 10, "deadwood": 10, "gin_outs": 5, "low_discards": 5, "near_target": 2}
     facts = pd.DataFrame({name: chance.integers(0, top, 3000) for name, top in most.items()})
-    assert fit(facts, np.where(THUMB.knocks(facts), 1, -1) + chance.normal(size=3000)) == THUMB
+
+    def fitted(gains):
+        return fit(facts.assign(gain=gains, first=True), "turn")
+
+    assert fitted(np.where(THUMB.knocks(facts), 1, -1) + chance.normal(size=3000)) == THUMB
     assert THUMB.in_words() == (
-        "your turn number plus twice your outs to gin minus the number of cards under 5 in the discard pile is 4 or "
-        "less; raise that limit by 3 if you are within 15 points of winning"
+        "your turn number plus twice your outs to gin is 4 or less; raise that limit by 1 for each ace, two or three "
+        "in the discard pile, and by 3 if you are within 15 points of winning"
     )
-    assert fit(facts, np.where(facts["turn"] >= 6, 1, -1)).in_words() == "your turn number is 6 or more"
-    always, never, unknown = fit(facts, np.ones(3000)), fit(facts, -np.ones(3000)), fit(facts[:0], np.ones(0))
-    assert always.knocks(facts).all() and not never.knocks(facts).any() and unknown == never
+    assert fitted(np.where(facts["turn"] >= 6, 1, -1)).in_words() == "your turn number is 6 or more"
+    assert fitted(1).knocks(facts).all() and not fitted(-1).knocks(facts).any()
+    assert fit(facts[:0].assign(gain=1, first=True), "turn") == fitted(-1)
+
+
+def test_a_rule_of_thumb_passes_up_a_good_knock_for_a_better_one():
+    hands = pd.DataFrame({"turn": [1, 2, 3] * 50, "gain": [1, 5, 2] * 50, "first": [True, False, False] * 50})
+    assert fit(hands, "turn").in_words() == "your turn number is 2 or more"
+
+
+def test_the_chances_that_a_rule_is_fitted_to_are_those_of_a_real_match():
+    rules, agents = rummy_env.rules("gin"), tuple(map(rummy_agents.make, ("champion:knock=0", "champion")))
+    chances = ChancesJob(Setup(rules, match=True), agents, 5, range(1))()
+    reached = chances[chances.groupby(chances["first"].cumsum())["would_knock"].cumsum() == chances["would_knock"]]
+    game, expected = Game._at(Setup(rules, match=True), 5, 2**31, 0), []
+    eager = rummy_agents.make("champion:knock=9").bind(rules)
+    players = [agents[1].bind(rules, seat) for seat in range(2)]
+    while not game.is_over:
+        view = game.view()
+        action = players[view.seat].act(view)
+        if view.seat == 0 and (knock := eager.act(view)).kind == "knock":
+            left = rummy_env.arrange(rules, set(view.hand) - {knock.card}).deadwood
+            expected += [[view.own_turn, left, view.gin_outs, action.kind == "knock"]] * (left > 0)
+            action = knock if action.kind == "knock" else action
+        game.play(action)
+    assert reached[["turn", "deadwood", "gin_outs", "would_knock"]].to_numpy().tolist() == expected != []
 
 
 @pytest.mark.parametrize(
@@ -261,7 +289,7 @@ def test_by_default_the_champion_plays_judges_and_is_summed_up_in_a_rule(tmp_pat
     found = knock_study("knock-standard", hands=60, chart_hands=0, thumb_games=600, workers=1, out=tmp_path)
     assert list(found.matrix.columns[[0, -3, -2, -1]]) == ["champion", "rule of thumb", "simple", "expert"]
     assert found.matrix.shape == (8, 10) and found.matrix.loc["its own", "champion"] == 0
-    assert found.notes[0].startswith("Knock if ") and "deadwood" in found.notes[0]
+    assert found.notes[0].startswith("Knock if you")
     assert found.thumb_scores["agreement_rate"][0] > 0.7
     duel = load(tmp_path / "rule_of_thumb" / "0000").summary["mean_score"][0]
     assert [found.thumb_scores["mean_score"][0], found.matrix.loc["rule of thumb", "champion"]] == pytest.approx(

@@ -4,7 +4,7 @@ import pandas as pd
 
 from rummy_experiments._games.knocking.stopping import read_cell
 from rummy_experiments._studies.knock.rule_of_thumb import RuleOfThumb, fit
-from rummy_experiments._studies.stopping import MOST_OUTS, means_of, solve_backward
+from rummy_experiments._studies.stopping import END, MOST_OUTS, means_of, solve_backward
 
 
 def solve(rows: pd.DataFrame, players: int, band: int | None) -> tuple[pd.DataFrame, dict[str, float]]:
@@ -27,9 +27,15 @@ def solve(rows: pd.DataFrame, players: int, band: int | None) -> tuple[pd.DataFr
 
 def cell_facts(chart: pd.DataFrame) -> pd.DataFrame:
     """What each cell says of a position, under the names that a rule of thumb uses."""
-    return chart.rename(columns={"most_deadwood": "deadwood"}).filter(["turn", "deadwood", "gin_outs"])
+    if "gin_outs" in chart:
+        return chart[["turn", "gin_outs"]]
+    return chart[["turn"]].assign(deadwood=(chart["least_deadwood"] + chart["most_deadwood"]) / 2)
 
 
-def in_short(chart: pd.DataFrame) -> RuleOfThumb:
-    """The straight line that best parts a chart's knocks from its waits."""
-    return fit(cell_facts(chart), (chart["gain"] * chart["positions"]).to_numpy(float))
+def in_short(rows: pd.DataFrame, by_outs: bool) -> RuleOfThumb:
+    """The best straight line through the chart of the same `rows`."""
+    waiting, stops = rows[rows["turn"] == END].set_index("deal")["points"], rows[rows["turn"] != END]
+    outs, deadwood = read_cell(stops["cell"])
+    gains, firsts = stops["points"] - stops["deal"].map(waiting), ~stops["deal"].duplicated()
+    chances = stops.assign(gain=gains, first=firsts)
+    return fit(chances.assign(gin_outs=outs), "turn") if by_outs else fit(chances.assign(deadwood=deadwood), "deadwood")

@@ -1,6 +1,5 @@
 """A knock rule that a person can remember: add up a few counts, and knock if the sum is within a limit."""
 
-import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -8,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rummy_agents._core.knock_rules import KnockRule
-from rummy_experiments._studies.knock.judgements import CONDITIONS, COUNTS, FACTS, facts_of
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_experiments._studies.knock.chances import CIRCUMSTANCES, COUNTS, FACTS, facts_of
 
-MOST_TERMS = 4
-_PRICE = 0.002  # a term must earn this share of all that hangs on the choices
+MOST_TERMS = 5
+_PRICE = 0.25  # what a term must earn, in standard errors of the total gain from knocking at once
 _WEIGHTS = sorted(range(-10, 11), key=abs)
-_PASSES = 3
 
 
 class RuleOfThumb(NamedTuple):
@@ -33,13 +32,12 @@ class RuleOfThumb(NamedTuple):
         sign = 1 if max(counts.values()) > 0 else -1
         terms = sorted(((noun, sign * weight) for noun, weight in counts.items()), key=lambda term: term[1] < 0)
         added = " ".join(f"{'plus' if weight > 0 else 'minus'} {_times(abs(weight))}{noun}" for noun, weight in terms)
-        changes = [
-            f"{'raise' if sign * weight < 0 else 'lower'} that limit by {abs(weight)} if {CONDITIONS[name]}"
-            for name, weight in self.weights.items()
-            if name in CONDITIONS
-        ]
-        limit = f"{sign * self.limit} or {'less' if sign > 0 else 'more'}"
-        return "; ".join([f"{added.removeprefix('plus ')} is {limit}", *changes])
+        said = [f"{added.removeprefix('plus ')} is {sign * self.limit} or {'less' if sign > 0 else 'more'}"]
+        for verb, way in (("raise", -sign), ("lower", sign)):
+            by = {words: way * self.weights.get(name, 0) for name, words in CIRCUMSTANCES.items()}
+            if changes := [f"by {amount} {words}" for words, amount in by.items() if amount > 0]:
+                said.append(f"{verb} that limit {', and '.join(changes)}")
+        return "; ".join(said)
 
     def compiled(self) -> KnockRule:
         weights, limit = np.array([self.weights.get(name, 0) for name in FACTS]), self.limit
@@ -57,31 +55,47 @@ def _times(weight: int) -> str:
     return {1: "", 2: "twice "}.get(weight, f"{weight} times ")
 
 
-def fit(facts: pd.DataFrame, gains: np.ndarray) -> RuleOfThumb:
-    """The rule that collects most of the `gains` from knocking, so that a close call counts for little.
+@kernel
+def _best_limit(totals: np.ndarray, gains: np.ndarray, firsts: np.ndarray) -> tuple[float, int]:
+    """What the best limit gains in all, and that limit. A hand is knocked at its first total within the limit."""
+    least, most = totals.min(), totals.max()
+    steps, lowest = np.zeros(most - least + 2), most + 1
+    for row in range(len(totals)):
+        lowest = most + 1 if firsts[row] else lowest
+        if totals[row] < lowest:  # the limits from this total up to the hand's lowest so far knock here
+            steps[totals[row] - least] += gains[row]
+            steps[lowest - least] -= gains[row]
+            lowest = totals[row]
+    earned = steps.cumsum()[:-1]
+    return earned.max(), least + earned.argmax()
 
-    Starting from each count alone, one weight at a time is replaced by the best for it.
+
+def fit(chances: pd.DataFrame, unit: str) -> RuleOfThumb:
+    """The rule that would have gained most. It starts from one count alone, and changes the other weights one by one.
+
+    Args:
+        chances: the chances to knock in some hands, in order. Each has some of the `FACTS`, the `gain` of knocking over
+            waiting to the end, and whether it is its hand's `first`.
+        unit: that count. Its weight stays 1 or -1, which keeps the others small.
     """
-    kinds = facts.astype(int).assign(gain=gains).groupby(list(facts), as_index=False)["gain"].sum()
-    columns, sums = {str(name): kinds[name].to_numpy() for name in facts}, kinds["gain"].to_numpy()
-    price = _PRICE * np.abs(gains).sum()
+    facts = {name: chances[name].to_numpy(np.int64) for name in FACTS if name in chances}
+    gains, firsts = chances["gain"].to_numpy(float, copy=True), chances["first"].to_numpy(bool, copy=True)
+    price = _PRICE * float(np.linalg.norm(gains[firsts]))
 
     def with_best_limit(weights: dict[str, int]) -> tuple[float, RuleOfThumb]:
-        unit = math.gcd(*weights.values())
-        weights = {name: weights[name] // unit for name in columns if weights.get(name)}
-        if len(weights) > MOST_TERMS or not weights.keys() & COUNTS:
-            return max(sums.sum(), 0), RuleOfThumb({}, 0 if sums.sum() > 0 else -1)
-        totals = np.sum([weight * columns[name] for name, weight in weights.items()], axis=0)
-        earned = np.bincount(totals - totals.min(), sums).cumsum()
-        return earned.max() - price * len(weights), RuleOfThumb(weights, int(earned.argmax() + totals.min()))
+        weights = {name: weights[name] for name in facts if weights.get(name)}
+        earned, limit = _best_limit(sum(weight * facts[name] for name, weight in weights.items()), gains, firsts)
+        return earned - price * len(weights) if len(weights) <= MOST_TERMS else -np.inf, RuleOfThumb(weights, limit)
 
     def climbs() -> Iterator[tuple[float, RuleOfThumb]]:
-        yield with_best_limit({})
-        for start in ({name: sign} for name in columns if name in COUNTS and len(sums) for sign in (1, -1)):
-            best = with_best_limit(start)
-            for name in [*columns] * _PASSES:
-                changed = (with_best_limit(best[1].weights | {name: weight}) for weight in _WEIGHTS)
-                best = max(best, *changed, key=lambda found: found[0])
+        yield from ((0, RuleOfThumb({}, -1)), (gains[firsts].sum(), RuleOfThumb({}, 0)))
+        for sign in (1, -1) if len(gains) else ():
+            before, best = None, with_best_limit({unit: sign})
+            while best != before:
+                before = best
+                for name in (name for name in facts if name != unit):
+                    changed = (with_best_limit(best[1].weights | {name: weight}) for weight in _WEIGHTS)
+                    best = max(best, *changed, key=lambda found: found[0])
             yield best
 
     return max(climbs(), key=lambda found: found[0])[1]

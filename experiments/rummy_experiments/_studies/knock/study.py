@@ -20,9 +20,9 @@ from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.reading.tally import COMPARABLE
 from rummy_experiments._simulation.run import blaming
 from rummy_experiments._simulation.runner import Runner
+from rummy_experiments._studies.knock.chances import FACTS, ChancesJob, judges
 from rummy_experiments._studies.knock.chart import cell_facts, in_short, solve
 from rummy_experiments._studies.knock.findings import KnockFindings
-from rummy_experiments._studies.knock.judgements import JudgementsJob, judges
 from rummy_experiments._studies.knock.matchups import Matchups
 from rummy_experiments._studies.knock.rule_of_thumb import RuleOfThumb, fit
 from rummy_experiments._studies.knock.rules import (
@@ -44,27 +44,28 @@ MAX_PANEL = 20
 USUAL_MATCHES = 1_000
 _MOST_SINGLE_ROWS = 20  # a chart with more counts of deadwood than this has them in bands
 _BAND = 5
-_MOST_HANDS_FITTED = 20_000
+_MOST_HANDS_FITTED = 150_000
 _GAMES = {"gin": "Gin", "knock": "Knock Rummy"}
 
 
 class Fitted(NamedTuple):
-    """A rule of thumb, the judgements that it was fitted to, its agent, and that agent's table with the base."""
+    """A rule of thumb, the chances to knock that it was fitted to, its agent, and that agent's table with the base."""
 
     rule: RuleOfThumb
-    judged: pd.DataFrame
+    chances: pd.DataFrame
     agent: Agent
     duel: Result
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        agreement = pd.Series(self.rule.knocks(self.judged) == (self.judged["gain"] > 0)).mean()
+        agreement = pd.Series(self.rule.knocks(self.chances) == self.chances["would_knock"]).mean()
         scores = self.duel.summary[:1].filter(regex=f"^({'|'.join(COMPARABLE)}|hands|matches)")
         words = pd.DataFrame({"knock_if": [self.rule.in_words()]})
         return {"rule_of_thumb": words, "thumb_scores": scores.assign(agreement_rate=agreement)}
 
     def knocks_in(self, chart: pd.DataFrame) -> np.ndarray:
-        """Whether the rule knocks in each cell, with the facts that the chart lacks at their usual values."""
-        usual = self.judged.groupby("turn").median().reindex(range(1, self.duel.rules.turn_limit + 1)).bfill().ffill()
+        """Whether the rule knocks in each cell, with the facts that the chart lacks at their mean for the turn."""
+        usual = self.chances[list(FACTS)].groupby("turn").mean()
+        usual = usual.reindex(range(1, self.duel.rules.turn_limit + 1)).bfill().ffill()
         return self.rule.knocks(usual.reindex(chart["turn"]).set_index(chart.index).assign(**cell_facts(chart)))
 
 
@@ -182,17 +183,16 @@ class KnockStudy(KnockStudyOptions, Study):
         return plan(self.played, agents, matches=games or self.matches or USUAL_MATCHES, seed=self.seed)
 
     def _fit(self, runner: Runner) -> Fitted:
-        """Fit a rule to the base's own knocks, and then play it against the base on other deals."""
+        """Fit a rule to the base's games with itself, and then play it against the base on other deals."""
         own = self._plan([self.base, self.base], self.thumb_games).schedule
-        games = min(own.games, _MOST_HANDS_FITTED // (10 if own.match else 1))
-        with closing(
-            runner.frames(JudgementsJob.covering(own.setup, self.base, self.seed, games), "judgements")
-        ) as each:
-            judged = pd.concat(each, ignore_index=True)
-        rule = fit(judged.drop(columns="gain"), judged["gain"].to_numpy())
+        games = min(2 * own.games, _MOST_HANDS_FITTED // (10 if own.match else 1))
+        jobs = ChancesJob.covering(own.setup, (self.waiter, self.base), self.seed, games)
+        with closing(runner.frames(jobs, "chances")) as frames:
+            chances = pd.concat(frames, ignore_index=True)
+        rule = fit(chances, "turn" if self.played.game == "gin" else "deadwood")
         agent = make(self.base, knock_rule=rule.compiled())._labelled(THUMB)
         [duel] = runner.tables([self._plan([agent, self.base], self.thumb_games)], "rule_of_thumb")
-        return Fitted(rule, judged, agent, duel)
+        return Fitted(rule, chances, agent, duel)
 
     def _cross(self, runner: Runner, fitted: Fitted | None) -> Matchups:
         """Each rule sits against copies of each opponent. With two seats, one table serves both ways round.
@@ -227,10 +227,11 @@ class KnockStudy(KnockStudyOptions, Study):
         charts, scores = {}, []
         with closing(runner.frames([job for own in jobs for job in own], "positions")) as frames:
             for agent, own in zip(opponents, jobs, strict=True):
-                chart, worth = solve(pd.concat(islice(frames, len(own))), rules.players, band)
+                rows = pd.concat(islice(frames, len(own)), ignore_index=True)
+                chart, worth = solve(rows, rules.players, band)
                 if self.charts_wins:  # in per cent
                     worth = {name: np.clip(figure, -100 * ("lead" in name), 100) for name, figure in worth.items()}
-                line = in_short(chart)
+                line = in_short(rows, by_outs)
                 charts[agent.name] = chart.assign(knocks=line.knocks(cell_facts(chart)))
                 if fitted and not self.totals:
                     charts[agent.name]["thumb_knocks"] = fitted.knocks_in(chart)
