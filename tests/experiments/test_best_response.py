@@ -193,16 +193,15 @@ def test_what_is_refused(game, options, cause):
         exploit(game, "greedy", **{"exact": True} | options)
 
 
-def test_the_command(rummy):
+def test_the_command_hears_the_probabilities_of_a_bot_in_a_file(rummy, tmp_path):
+    (bot := tmp_path / "bot.py").write_text("class Bot:\n def act_batch(self, seen, masks):\n  return 1.0 * masks")
     flags = [word for name, value in EIGHT_CARDS.items() for word in ("--rule", f"{name}={value}")]
-    found = rummy.json("exploit", "gin-tiny", "greedy", "--exact", "--workers", 1, *flags)
-    assert (
-        found["exploitability"]
-        == exploit("gin-tiny", "greedy", exact=True, rules=EIGHT_CARDS, workers=1).exploitability
-    )
+    found = rummy.json("exploit", "gin-tiny", bot, "--exact", "--workers", 1, *flags)
+    true = exploit("gin-tiny", "random", exact=True, rules=EIGHT_CARDS, workers=1).exploitability
+    assert found["is_exact"] and found["exploitability"] == pytest.approx(true)
     assert [row["response_plays"] for row in found["best_response"]] == ["first", "second", "either"]
 
 
 if __name__ == "__main__":
-    for agent, policy in (("champion", shipped("champion", NINE_CARDS)), (Whimsical, whimsical), (Leaning, leaning)):
+    for agent, policy in (("champion", shipped("champion", NINE_CARDS)), (Whimsical, whimsical)):
         print(agent, compare_whole_games(NINE_CARDS, agent, policy), flush=True)

@@ -13,7 +13,7 @@ import numpy as np
 
 from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.batch_agent import BatchAgent, Needs
-from rummy_agents._core.faults import Fault, ServerFault
+from rummy_agents._core.faults import AgentError, Fault, ServerFault
 from rummy_agents._core.process import START_SECONDS, Processes
 from rummy_agents._core.worker import Worker
 from rummy_env._game.game import ActionLike
@@ -66,6 +66,13 @@ class HostedAgent(Agent):
 
     def _hosting(self, rules: Rules) -> _Host:
         return self._host or self._spare.for_deal((self._time_limit, rules), object(), partial(_Host, self, rules))
+
+    def _in_worker(self, rules: Rules, function: Callable[[Agent], Any]) -> Any:
+        """What a function makes of the agent itself, in one of its workers and with no time limit."""
+        found = self._hosting(rules).call(_given_the_agent, function, self.name)
+        if isinstance(found, AgentError):
+            raise found
+        return found
 
     def _batched(self, rules: Rules) -> BatchAgent | None:
         return self._hosting(rules).batched
@@ -164,6 +171,13 @@ def _unpickled(pickled: bytes) -> Agent:
         return pickle.loads(pickled)
     except ImportError as error:  # it loaded where the run began, so this is no fault of its own
         raise ServerFault(f"needs a library that a cluster's worker lacks ({error}): install that there") from None
+
+
+def _given_the_agent(function: Callable[[Agent], Any], name: str) -> Any:
+    try:
+        return function(_agent._labelled(name))
+    except AgentError as error:  # it names the agent already, which a Fault does not
+        return error
 
 
 def _needs() -> Needs:

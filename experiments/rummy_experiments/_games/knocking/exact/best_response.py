@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import pandas as pd
 
 from rummy_agents._core.agent import Agent, agents_key
+from rummy_agents._core.hosted import HostedAgent
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import RummyError
 from rummy_env._game.setup import Setup
@@ -37,7 +38,7 @@ class Response(Job[Points]):
     """What a best response wins in the hands with one up-card, from the agent in one seat."""
 
     rules: Rules
-    seated: tuple[Agent]
+    seated: tuple[Agent, ...]  # just one
     seat: int
     upcard: str
     samples: int
@@ -48,8 +49,16 @@ class Response(Job[Points]):
         return self.seated
 
     def __call__(self) -> Points:
+        [agent] = self.seated
+        if not isinstance(agent, HostedAgent):
+            return self._against(agent)
+        # A bot that was named by its file is walked where it lives, so that its probabilities can be heard.
+        hosted = agent._for_deal(self.rules, (self.seat, self.upcard), bot_processes(self.seated))
+        return hosted._in_worker(self.rules, replace(self, seated=())._against)
+
+    def _against(self, agent: Agent) -> Points:
         setup, processes = Setup(self.rules), bot_processes(self.seated)
-        with closing(Questioner(setup, self.seated[0], self.seat, agents_key(self.seed), processes)) as questioner:
+        with closing(Questioner(setup, agent, self.seat, agents_key(self.seed), processes)) as questioner:
             if not questioner.may_use_its_stream:
                 points = Walk(setup, questioner, self.seat, CODES[self.upcard], 1).points()
                 if not questioner.may_use_its_stream:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rummy_agents._core.agent import Agent
 from rummy_agents._core.batch_agent import BatchAgent
-from rummy_agents._core.driver import Driver, plays_side_by_side
+from rummy_agents._core.driver import Driver
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.play_loop import CALLER
 from rummy_agents._core.policy import NO_MEMORY
@@ -68,8 +68,7 @@ class Questioner:
         self._states_chances, self._games, compiled = False, 0, agent._compiled(setup.rules)
         self._keeps_state = not isinstance(agent, ValueAgent) and not (compiled and compiled.memory == NO_MEMORY)
         self._is_shown_draws = False
-        side_by_side = plays_side_by_side([agent], setup.rules)
-        self.may_use_its_stream = not side_by_side
+        self.may_use_its_stream = agent._moves_singly or not (compiled or isinstance(agent, BatchAgent))
         if isinstance(agent, PythonAgent):
             self.may_use_its_stream = hasattr(agent._source, "reset")
         if isinstance(agent, BatchAgent):
@@ -77,7 +76,7 @@ class Questioner:
             self._keeps_state, self._is_shown_draws = bool({"games", "new"} & keywords), "history" in keywords
             agent = copy.copy(agent)
             vars(agent)["_bot"] = _Overheard(agent._bot, self._heard)
-        at_once = 1024 if agent._is_batched else 128 if side_by_side or isinstance(agent, PythonAgent) else 1
+        at_once = 1024 if agent._is_batched else 128 if compiled or isinstance(agent, PythonAgent) else 1
         self._driver = Driver(setup, setup.states(at_once, 0), [agent], key, processes)
         self.close = self._driver.close
 
