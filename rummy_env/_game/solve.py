@@ -62,8 +62,8 @@ def showdown(
 
     Args:
         knocker: the seat that knocked, went out or declared; None if the stock ran out.
-        table: in games with a table, the cards that each seat put on it. Kentucky scores them.
-        one_turn: whether the player went out in one turn, in Traditional Rummy and Kalooki.
+        table: in games with a table, the cards that each seat put on it. They score where `scoring` is `tabled`.
+        one_turn: whether the player went out in one turn, in a game that rewards it.
         cut: in Indian Rummy, the cut card. Every seat is taken to have drawn, and none to have dropped.
     """
     if isinstance(hands, str):

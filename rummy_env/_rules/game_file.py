@@ -1,7 +1,7 @@
 """Reading a game's TOML file: its name, the preset that is its `base`, and its options."""
 
 import os
-import re
+import unicodedata
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -10,6 +10,14 @@ from rummy_env._base.files import read_toml
 
 FORMAT = 1  # also that of a file that names none
 UNSET = "none"  # TOML has no null
+MAX_NAME = 60
+_MARKS = "_ '\N{RIGHT SINGLE QUOTATION MARK}&+"
+
+
+def as_name(text: str) -> str:
+    """Text with only what may be in a game's name, which goes into headings and file names."""
+    kept = (each if unicodedata.category(each)[0] in "LMN" or each in _MARKS else "-" for each in text)
+    return "".join(kept).lstrip(" '&+-")[:MAX_NAME].rstrip()
 
 
 def is_game_file(game: object) -> TypeGuard[str | os.PathLike[str]]:
@@ -42,4 +50,4 @@ def read_game_file(file: str | os.PathLike[str]) -> tuple[object, dict[str, Any]
         raise RulesError(f"format_version: it is {quoted(found)}, and this release reads format {FORMAT}")
     if "base" not in options:
         raise RulesError('a game\'s file needs the preset that it starts from, as in base = "traditional"')
-    return options.pop("name", re.sub(r"[^\w -]+", "-", path.stem).strip(" -")[:60]), options
+    return options.pop("name", as_name(path.stem)), options

@@ -1,7 +1,7 @@
 """A game's rules: a preset with some options changed, validated and frozen."""
 
 import os
-import re
+import unicodedata
 from dataclasses import field
 from functools import cache, cached_property
 from typing import Any, TypeAlias
@@ -11,11 +11,9 @@ from pydantic.dataclasses import dataclass
 
 from rummy_env._base.errors import RulesError, first_problem, quoted, unknown
 from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS, SUIT_LETTERS
-from rummy_env._rules.game_file import is_game_file, read_game_file
+from rummy_env._rules.game_file import MAX_NAME, as_name, is_game_file, read_game_file
 from rummy_env._rules.presets import PRESETS, SPECS, AllOptions
 from rummy_env._rules.spec import STRICT_KEYS, GameSpec
-
-_NAME = re.compile(r"\w[\w '\N{RIGHT SINGLE QUOTATION MARK}&+-]{0,59}")  # it goes into headings and file names
 
 
 @dataclass(frozen=True, repr=False, config=STRICT_KEYS)
@@ -151,8 +149,8 @@ def named_rules(name: object, options: dict[str, Any]) -> Rules:
         preset = _preset_named(name, "game")
         return _make(preset, preset, options) if options else _preset(preset)
     base = _preset_named(options["base"], "base")
-    if not isinstance(name, str) or not _NAME.fullmatch(name := name.strip()):
-        raise RulesError(f"a game's name is up to 60 letters, digits, spaces and hyphens, not {quoted(name)}")
+    if not isinstance(name, str) or not (name := unicodedata.normalize("NFC", name).strip()) or name != as_name(name):
+        raise RulesError(f"a game's name is 1 to {MAX_NAME} letters, digits, spaces and hyphens, not {quoted(name)}")
     if _plainly(name) in PRESETS.keys() - {base}:
         raise RulesError(f"{name} is a preset, so a game that is based on {base} needs another name")
     changes = {option: value for option, value in options.items() if option != "base"}
@@ -160,7 +158,7 @@ def named_rules(name: object, options: dict[str, Any]) -> Rules:
 
 
 def _plainly(word: str) -> str:
-    return word.strip().lower().replace("_", "-").replace(" ", "-").replace("é", "e")
+    return unicodedata.normalize("NFKC", word).strip().lower().replace("_", "-").replace(" ", "-").replace("é", "e")
 
 
 def _preset_named(name: object, what: str) -> str:

@@ -34,7 +34,8 @@ def _explained(rules: Rules, name: str, follows: bool) -> str:
     if name == "players":
         sentences.append("From {} to {}.".format(*rules.spec.players))
     if follows:
-        sentences.append(f"Unless set, it follows from {'the agents seated' if name == 'players' else 'the others'}.")
+        source = "the agents seated" if name == "players" else "the other options"
+        sentences.append(f"Unless set, it follows from {source}.")
     return " ".join(sentences)
 
 

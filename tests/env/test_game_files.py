@@ -38,8 +38,11 @@ def test_a_file_is_its_base_with_its_options_changed(saved):
     assert rules(saved(OURS), players=3, target=None).options == ours.options | {"players": 3, "target": None}
 
 
-def test_a_game_is_by_default_named_for_its_file(saved):
-    assert rules(saved('base = "gin"\nwall = 4', "Friday night.toml")).name == "Friday night"
+@pytest.mark.parametrize(
+    ("stem", "name"), [("Friday night", "Friday night"), ("v1.2", "v1-2"), ("Zoe\u0308", "Zoë"), ("रम्मी", "रम्मी")]
+)
+def test_a_game_is_by_default_named_for_its_file(saved, stem, name):
+    assert rules(saved('base = "Romme\u0301"', f"{stem}.toml")) == rules(name, base="romme")
 
 
 @pytest.mark.parametrize(
@@ -88,7 +91,7 @@ def test_what_was_chosen_is_printed_as_set(saved):
         ("jokers = 2", "needs the preset that it starts from"),
         ('base = "ours.toml"', "unknown base 'ours.toml'"),
         ('base = "basic"\nname = "gin"', "gin is a preset"),
-        ('base = "basic"\nname = "../<b>"', "a game's name is up to 60 letters"),
+        ('base = "basic"\nname = "../<b>"', "a game's name is 1 to 60 letters"),
         ('base = "basic"\ncontracts = [{ set = [3] }]', r"contracts\.0\.set"),
         ('base = "basic"\ncontracts = [{ sets = [5] }]', "contract 1 has a set of 5, and without repeat_suits"),
         ('base = "contract-rummy"\nmin_run = 5', "contract 2 has a run of 4, and min_run=5"),

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,16 @@ def test_arrangements_are_legal_and_best(variant):
         assert Counter(word[:2] for meld in best.melds for word in meld) + Counter(best.unmelded) == Counter(hand)
         if not rules.contracts:
             assert rummy_env.max_meld_value(rules, hand) == reference.max_meld_value(hand, plain), hand
+
+
+@pytest.mark.parametrize("options", [{}, {"min_run": 4, "repeat_suits": True}, {"wild_deuces": True, "jokers": 0}])
+def test_the_search_for_large_hands_finds_what_the_usual_one_does(options):
+    """With deep takes, a hand of over 11 cards counts as large, and otherwise only one of over 24."""
+    deep, rng = rummy_env.rules("rummy-500", players=5, **options), random.Random(0)
+    usual = rummy_env.rules(deep, take_discard="free")
+    for _ in range(60):
+        hand = rng.sample(deep.pack, rng.randint(12, 20))
+        assert rummy_env.arrange(deep, hand).deadwood == rummy_env.arrange(usual, hand).deadwood, hand
 
 
 def check_lay_down(position):
@@ -104,6 +115,21 @@ def test_awkward_turns(position, left):
 def test_a_freed_joker_does_not_count_toward_the_opening():
     position = Position("kalooki-40", "TH JH QH 5C 2D 4S", ("4C JK=5C 6C",), opened=False)
     assert "lay-down" not in position.game().legal_actions()
+
+
+@pytest.mark.parametrize("swaps", ["keep", "replay"])
+def test_a_large_hand_opens_before_it_swaps(swaps):
+    hand = "4H 5H 6H 2C 2D 2S 5C 6D 8S 9S TS JK KH KS 3D QD"
+    options = {"opening": 60, "take_discard": "deep", "swaps": swaps}
+    position = Position("kalooki-51", hand, ("4C JK=5C 6C",), opened=False, options=options)
+    game, turn = position.game(), position.turn()
+    game.play("lay-down")
+    for event in game.view().history[1:]:
+        turn = turn.after(event.action)
+    assert turn.hand == plus(game.view().hand) and not turn.owed
+    as_if_opened = replace(position, opened=True).game()
+    as_if_opened.play("lay-down")
+    assert game.view().hand == as_if_opened.view().hand
 
 
 def test_too_many_cards_are_refused():

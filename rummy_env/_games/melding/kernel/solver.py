@@ -5,7 +5,7 @@ import numpy as np
 from rummy_env._games.melding.kernel.actions import ADD, END_MELD, LAYOFF_ON, NO_STEP, add_action
 from rummy_env._games.melding.kernel.bounds import opening_material
 from rummy_env._games.melding.kernel.melds import HIGH, LOW, is_wild, meld_material, room_in, wanted_by
-from rummy_env._games.melding.kernel.plans import MAX_STEPS, meld_uncontested, read_step
+from rummy_env._games.melding.kernel.plans import MAX_STEPS, meld_uncontested, open_first, read_step
 from rummy_env._games.melding.kernel.requirements import (
     REQUIREMENT,
     has_opened,
@@ -50,6 +50,7 @@ ANY_PLAN = IMPOSSIBLE - 1
 
 # A hand with more cards is searched as a large one. Where several plans are best, the two ways may choose differently.
 _MOST_IN_ORDER, _MOST_IN_ORDER_IF_DEEP = 24, 11
+_MOST_WITH_NO_CALLS = 16  # a larger hand opens, if it can, with the melds that it would lay had it opened already
 
 
 @linked_kernel
@@ -127,6 +128,10 @@ def _search_with_melds(
         _as_if_opened(requirement, opened)
         if not _search(rules, table, opened, hand, search, IMPOSSIBLE, enough):
             return False
+        wilds = wilds_as_jokers(rules, hand).jokers
+        may_reorder = search.is_large or size_of(hand) > _MOST_WITH_NO_CALLS
+        if may_reorder and open_first(rules, table, requirement.points, wilds, search.plan):
+            return True
         enough = max(enough, search.best)
         if enough != ANY_PLAN and _search(rules, table, requirement, hand, search, enough + 1, enough):
             return True
