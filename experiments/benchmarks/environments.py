@@ -88,9 +88,9 @@ def speed() -> Iterator[Row]:
     """Steps a second.
 
     `BatchEnv` holds 1,024 games, and stands beside a loop over OpenSpiel's states. The PettingZoo environment stands
-    beside OpenSpiel's `rl_environment`. The rows in bytes have `compact=True`, `out=` and 4,096 games.
+    beside OpenSpiel's `rl_environment`. The rows in bytes have `compact=True` and `out=`.
     """
-    in_bytes = partial(batch_steps, reuse=True, compact=True, num_envs=4096)
+    in_bytes = partial(batch_steps, reuse=True, compact=True)
     yield beside("`BatchEnv`, `gin`, into your own arrays", partial(batch_steps, reuse=True), open_spiel_steps, 3)
     yield beside("`BatchEnv`, `gin`, in bytes", in_bytes, open_spiel_steps, 3)
     with_features = partial(in_bytes, steps=600_000, features=True)

@@ -24,22 +24,17 @@ from rummy_env._kernel.cards import (
     count,
     each,
     has,
-    highest,
     highest_ranked,
-    in_runs,
-    in_sets,
     including,
     index_of,
     meldable,
     of_rank,
     only,
     rank_of,
-    ranks_in,
     without,
 )
-from rummy_env._kernel.compiler.jit import kernel, linked_kernel
-from rummy_env._kernel.compiler.structs import scratch, struct
-from rummy_env._kernel.layout import ViewStruct, integers, left_of, top_of_pile
+from rummy_env._kernel.compiler.jit import kernel
+from rummy_env._kernel.layout import ViewStruct, left_of, top_of_pile
 from rummy_env._kernel.observing import PLANE, PLANES, STANDING, Slices, alone, put, put_cards, put_standing, seat_at
 
 _PHASES = len(PHASES)
@@ -56,13 +51,6 @@ SLICES = Slices(
     optional=lambda rules: {"doubled": "1"} if rules.spades_double else {},
 )
 _AT = SLICES.feature_starts()
-
-# The runs of three through a card, by which of the five cards round it are held; and the pairs among so many cards.
-_RUNS = np.array([(near & 3 == 3) + (near & 10 == 10) + (near & 24 == 24) for near in range(32)])
-_PAIRS = np.array([0, 0, 1, 3])
-
-# For each card, the hand as it would be without it.
-_DISCARDS = struct(by_card=(np.dtype(integers("outs deadwood outs_lost promise_lost gins"), align=True), 64))
 
 
 @kernel
@@ -99,22 +87,21 @@ def potential(view: ViewStruct) -> float:
 @kernel
 def _melds_with(cards: Cards, card: Card) -> int:
     """How many three-card melds `card` makes with two of these."""
-    return _RUNS[cards << 2 >> card & 31] + _PAIRS[count(of_rank(without(cards, card), rank_of(card)))]
-
-
-@linked_kernel
-def _solved_after(kept: Cards, card: Card) -> tuple[int, bool]:
-    return best_discards(including(kept, card), kept)[1], not has(unmelded(including(kept, card)), card)
+    near = cards << 2 >> card
+    same_rank = count(of_rank(without(cards, card), rank_of(card)))
+    return (near & 3 == 3) + (near & 10 == 10) + (near & 24 == 24) + same_rank * (same_rank - 1) // 2
 
 
 @kernel
-def _after_drawing(kept: Cards, card: Card) -> tuple[int, bool]:
-    """For one of `outs_of(kept)`: the deadwood after the best discard, and whether the best arrangement melds it."""
-    runs, sets = in_runs(including(kept, card)), in_sets(including(kept, card))
-    loose = kept & ~(runs | sets)
-    if runs & sets or not loose:
-        return _solved_after(kept, card)
-    return value(loose) - value_of(highest(ranks_in(loose))), True
+def _melded_by(kept: Cards, card: Card) -> bool:
+    """Whether the best arrangement would meld a card that is added. It must be one of `outs_of(kept)`."""
+    return not has(unmelded(including(kept, card)), card)
+
+
+@kernel
+def _left_after(kept: Cards, card: Card) -> int:
+    """The deadwood after drawing a card and making the best discard."""
+    return best_discards(including(kept, card), kept)[1]
 
 
 @kernel
@@ -122,8 +109,7 @@ def _outs(kept: Cards, unseen: Cards) -> int:
     """How many unseen cards would meld, and lower the deadwood."""
     now, outs = deadwood(kept), 0
     for card in each(outs_of(kept) & unseen):
-        left, melds = _after_drawing(kept, card)
-        outs += (left < now) & melds
+        outs += (_left_after(kept, card) < now) & _melded_by(kept, card)
     return outs
 
 
@@ -134,33 +120,25 @@ def _write_prospects_lost(hand: Cards, spare: Cards, unseen: Cards, out: np.ndar
     An out gains as much after most discards as it would for the whole hand. So only the exceptions are solved: a card
     that could be melded once the out came, the one card that would then be thrown, and any that might leave gin.
     """
-    now, discards = deadwood(hand), scratch(_DISCARDS).by_card
-    for thrown in each(spare):
-        after = discards[np.uint64(thrown)]
-        after.outs, after.deadwood = outs_of(without(hand, thrown)), deadwood(without(hand, thrown))
-        after.outs_lost = after.promise_lost = after.gins = 0
+    now = deadwood(hand)
     for card in each(outs_of(hand) & unseen):
-        drawn = including(hand, card)
-        best, left = best_discards(drawn, hand)
-        usual = max(now - left, 0) * (not has(unmelded(drawn), card))
-        exceptions = meldable(drawn) | (best if count(best) == 1 else NO_CARDS)
+        best, left = best_discards(including(hand, card), hand)
+        usual = max(now - left, 0) * _melded_by(hand, card)
+        exceptions = meldable(including(hand, card)) | (best if count(best) == 1 else NO_CARDS)
         for thrown in each(spare if left <= MAX_VALUE else spare & exceptions):
-            after, gain = discards[np.uint64(thrown)], 0
-            if has(after.outs, card):
-                left, melds = _after_drawing(without(hand, thrown), card)
-                gain = max(after.deadwood - left, 0) * melds
-                after.gins += (left == 0) & melds
-            after.outs_lost += (usual > 0) - (gain > 0)
-            after.promise_lost += usual - gain
-    fewest = least = WORST
-    for thrown in each(spare):
-        after = discards[np.uint64(thrown)]
-        fewest, least = min(fewest, after.outs_lost), min(least, after.promise_lost)
-    for thrown in each(spare):
-        after, column = discards[np.uint64(thrown)], at + index_of(thrown)
-        put(out, column + _AT.gin_outs_left, after.gins / 4)
-        put(out, column + _AT.outs_lost, (after.outs_lost - fewest) / 2)
-        put(out, column + _AT.promise_lost, (after.promise_lost - least) / 40)
+            kept, column, gain = without(hand, thrown), at + index_of(thrown), 0
+            if has(outs_of(kept), card) and _melded_by(kept, card):
+                left = _left_after(kept, card)
+                gain = max(deadwood(kept) - left, 0)
+                out[column + _AT.gin_outs_left] += (left == 0) / 4
+            out[column + _AT.outs_lost] += (usual > 0) - (gain > 0)
+            out[column + _AT.promise_lost] += usual - gain
+    for plane, unit in ((_AT.outs_lost, 2), (_AT.promise_lost, 40)):
+        least = float(WORST)
+        for card in each(spare):
+            least = min(least, out[at + plane + index_of(card)])
+        for card in each(spare):
+            put(out, at + plane + index_of(card), (out[at + plane + index_of(card)] - least) / unit)
 
 
 @kernel
@@ -205,7 +183,7 @@ def _write_draws(kept: Cards, cards: Cards, out: np.ndarray, at: int) -> tuple[i
         out[at + index_of(card)] = (shed - value_of(card)) / 10
         total += shed - value_of(card)
     for card in each(cards & melding):
-        left, melds = _after_drawing(kept, card)
+        left, melds = _left_after(kept, card), _melded_by(kept, card)
         gain = max(now - left, 0)
         out[at + index_of(card)] = gain / 10
         total += gain
