@@ -25,7 +25,7 @@ def rating(run: TrainingFindings, game: str, seed: int, rival: str, **size: int)
     result = simulate(game, [run.agent, rival], seed=FRESH_SEED, **size)
     row = {"game": game, "seed": seed, "steps": run.steps, "CPU_minutes": round(run.minutes, 1), "against": rival}
     row |= {name: figure for name, figure in measured(result.summary.iloc[0]).items() if "kitty" not in name}
-    return row | dict(zip(("lead", "lead_low", "lead_high"), result.difference(), strict=True))
+    return row | dict(zip(("lead_over_it", "lead_over_it_low", "lead_over_it_high"), result.difference(), strict=True))
 
 
 def ppo_page() -> Page:
@@ -54,7 +54,7 @@ def ppo_page() -> Page:
         "PPO from scratch",
         "How far does `rummy train --algo ppo` get in each game, with its defaults and no imitation?",
         [
-            f"The median of three seeds wins {median:.1%} of `{GIN}` matches against `simple`, which it never met.",
+            f"The median of three seeds wins {median:.0%} of `{GIN}` matches against `simple`, which it never met.",
             "Each run learns against `greedy`, and is rated on fresh deals: 4,000 matches of Gin, or 4,000 hands.",
             "The lead is the network's points a hand less its opponent's. Intervals are 95%.",
         ],

@@ -209,7 +209,10 @@ def test_the_chart_says_what_it_is_of(tmp_path):
     assert all(part in title for part in ("Knock Rummy", "knock_bonus=5", "40 to -40", "900 hands"))
     assert "matches" not in title and "chance of winning the match" in figure.get_supxlabel()
     assert "with gin" not in " ".join(found.notes)
-    assert 50 < found.chart_scores["by_the_chart"][0] < 100
+    assert 50 < (chance := found.chart_scores["by_the_chart"][0]) < 100
+    assert float(found._for_papers()["chart_scores"]["by_the_chart"][0].partition("% ± ")[0]) == pytest.approx(
+        chance, abs=0.5
+    )
 
 
 @pytest.mark.parametrize(

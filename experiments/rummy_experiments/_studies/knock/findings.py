@@ -52,15 +52,20 @@ class KnockFindings(Findings):
         return self.tables | {
             "matrix": matrix.reindex_like(self.matrix),
             "best_replies": replies,
-            "chart": self._with_per_cents(self.chart, "knock_score", "wait_score", "gain"),
-            "chart_scores": self._with_per_cents(scores, *scores.filter(regex="(?<!_low)(?<!_high)$")),
+            "chart": self._with_per_cents(self.chart),
+            "chart_scores": self._with_per_cents(scores),
         }
 
-    def _with_per_cents(self, frame: pd.DataFrame, *columns: str) -> pd.DataFrame:
-        """A chart of wins holds its chances in per cent, which these columns then say."""
-        numbers = [name for name in columns if self._by_wins and name in frame.select_dtypes("number")]
-        ends = ("", "_low", "_high")
-        return frame.rename(columns={f"{name}{end}": f"{name} (%){end}" for name in numbers for end in ends})
+    def _with_per_cents(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """A chart of wins holds its chances in per cent, which each of them then says."""
+        if not self._by_wins:
+            return frame
+        frame = frame.assign(**frame.filter(like="_score").map("{:.1f}%".format))
+        for low in frame.filter(regex="_low$"):
+            name = str(low).removesuffix("_low")
+            shares = frame[[name, f"{name}_low", f"{name}_high"]] / 100
+            frame = in_units_of("match_win_rate", frame.assign(**shares), name)
+        return frame
 
     def _shown(self) -> dict[str, pd.DataFrame]:
         measure, tables = HEADINGS[self.measure], self._for_papers()
