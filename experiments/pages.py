@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from rummy_experiments._display.plots import saved
 from rummy_experiments._display.tables import readable
-from rummy_experiments._studies.report import csv_bytes
+from rummy_experiments._report.report import csv_bytes
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
 ANSWERS = RESULTS / "answers.json"  # by folder, what the index says of each page

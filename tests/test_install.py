@@ -78,7 +78,7 @@ def test_an_install_is_whole_and_runs(source, clone, tmp_path):
         if source == "wheel":
             options["env"].pop("PYTHONVERBOSE")
             assert "champion" in run(site / "bin" / "rummy", *CHAMPION, **options)
-            assert "the champion's review" in run(sys.executable, "-c", WEB_TABLE, **options).lower()
+            assert "the judge's review" in run(sys.executable, "-c", WEB_TABLE, **options).lower()
         assert run(site / "bin" / "rummy", "--version", **options).startswith("rummy-lab 0.")
         assert files_in(site) == installed, "it wrote beside its code"
     finally:

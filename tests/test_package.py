@@ -50,7 +50,7 @@ FOLDERS = {
     "rummy_env": "_base* | _rules* | _kernel* | _family* | _games* render* | _game* | compiled* envs* | open_spiel",
     "rummy_agents": "_core* | _registry* | _heuristics _beliefs _envs* | _td* _ppo* _llm* | _search* | _games*",
     "rummy_experiments": "_options _family _stats _display _workers _luck | _simulation | _studies _play"
-    " | _review _games | _benchmark _training _web | _cli",
+    " | _review _games | _benchmark _report _training _web | _cli",
 }
 LAYER_OF = {
     (package, folder.rstrip("*")): layer

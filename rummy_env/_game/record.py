@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MAX_LINE = 2_000_000
+HIDDEN = "??"  # in place of a card that whoever made the record never saw
 
 # A file is taken for a record, whole or damaged, if its first line begins as a hand does or has a key of one.
 _LIKE_A_HAND = re.compile(r'\s*\{\s*"format"\s*:\s*\d+\s*(,\s*"g|,?\s*$)|.*"(deal|actions)"\s*:')
@@ -40,7 +41,10 @@ class MatchPosition(BaseModel):
 
 
 class HandRecord(BaseModel):
-    """All that is needed to play one hand again. An unfinished hand has no ending and no scores."""
+    """All that is needed to play one hand again. An unfinished hand has no ending and no scores.
+
+    In a hand with hidden cards, `shown` has the cards that each seat showed at the end, or nothing for it.
+    """
 
     model_config = _CLOSED
 
@@ -54,6 +58,7 @@ class HandRecord(BaseModel):
     deal: WholeDeal
     reshuffled: tuple[str, ...] = ()
     actions: tuple[str, ...]
+    shown: tuple[str, ...] | None = Field(default=None, exclude_if=operator.not_)
     ending: str | None = None
     scores: tuple[float, ...] | None
 
@@ -63,6 +68,16 @@ class HandRecord(BaseModel):
         if version != FORMAT:
             raise ValueError(f"this release reads version {FORMAT}, not {version}")
         return version
+
+    @property
+    def has_hidden_cards(self) -> bool:
+        return any(HIDDEN in cards for cards in (*self.deal.hands, self.deal.stock, *self.reshuffled))
+
+    @property
+    def known_seats(self) -> list[int]:
+        """The seats whose cards are all known. With hidden cards, a seat that sits the hand out is not one."""
+        hands = enumerate(self.deal.hands)
+        return [seat for seat, hand in hands if not self.has_hidden_cards or (hand and HIDDEN not in hand)]
 
 
 @dataclass(frozen=True)
@@ -100,7 +115,8 @@ class Record:
     def replay(self, hand: int = -1, moves: int | None = None) -> "Game":
         """The game at the end of one of the hands, or after its first `moves` actions.
 
-        A hand of a match is reached through the recorded hands that lead up to it.
+        A hand of a match is reached through the recorded hands that lead up to it. Hidden cards get stand-ins, so
+        only the views of the `known_seats` are true, and play stops short of a last move that would show one.
 
         Raises:
             RecordError: if an action is illegal, or the score is not the recorded one.

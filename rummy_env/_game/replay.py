@@ -4,14 +4,16 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
 import numpy as np
 
 from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RecordError, RummyError
 from rummy_env._game.game import Game
-from rummy_env._game.record import HandRecord, Record
+from rummy_env._game.hidden import Play, Reconstruction, cards_or_hidden
+from rummy_env._game.record import HandRecord, MatchPosition, Record
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 from rummy_env._rules.cards import CODES, parse_cards
@@ -59,6 +61,8 @@ def replayed(record: Record, start: int = 0, stop: int | None = None) -> Iterato
 
 def _same_match(earlier: HandRecord, later: HandRecord) -> bool:
     """Whether the hands on two neighbouring lines seem to be of one match, by their numbers or by their table."""
+    if earlier.has_hidden_cards or later.has_hidden_cards:  # real players deal and score in their own ways
+        return False
     if not (earlier.match and later.match and later.match.hand):
         return False
     same_table = (earlier.game, earlier.rules, earlier.agents) == (later.game, later.rules, later.agents)
@@ -78,31 +82,80 @@ def _continues(game: Game, earlier: HandRecord, later: HandRecord) -> bool:
     raise RecordError(f"{fault}: match.hand goes from {before} to {after}")
 
 
+def _setup_of(hand: HandRecord) -> Setup:
+    played = named_rules(hand.game, hand.rules)
+    return Setup(played, bool(hand.match), hand.melding, None if hand.match else hand.contract)
+
+
+def blank_game(setup: Setup, match: MatchPosition | None) -> Game:
+    """A game at that point of its match, whose cards are yet to be chosen."""
+    game = Game._at(setup, 0, 0, 0)
+    game._hands.clear()
+    if match:
+        if not len(match.totals) == len(match.hands_won) == setup.rules.players:
+            raise RecordError(f"the match's totals and hands won are not for {setup.rules.players} players")
+        if not match.hand and (any(match.hands_won) or any(match.totals) != match.head_start):
+            raise RecordError(
+                "it is the first hand of its match, so its totals and hands won must be 0, but for a head_start"
+            )
+        if setup.rules.pool and sum(total > -setup.rules.pool for total in match.totals) < 2:
+            raise RecordError(f"the match is over, as its totals leave nobody to play in a pool of {setup.rules.pool}")
+        game._live["hand_number"] = game._state[0]["deal_number"] = match.hand
+        game._live["contract"] = match.hand % (len(setup.rules.contracts) or 1)
+        game._live["totals"][: setup.rules.players] = match.totals
+        game._live["hands_won"][: setup.rules.players] = match.hands_won
+    entry.deal_pack(game._state)
+    return game
+
+
+def _with_stand_ins(hand: HandRecord) -> HandRecord:
+    return _reconstructed(hand.model_dump_json()) if hand.has_hidden_cards else hand
+
+
+@lru_cache(maxsize=64)
+def _reconstructed(text: str) -> HandRecord:
+    """A hand with hidden cards as a whole deal that fits it, and as many of its moves as show no stand-in."""
+    hand = HandRecord.model_validate_json(text)
+    blank, deal = blank_game(_setup_of(hand), hand.match), hand.deal
+    hands = [cards_or_hidden(cards) for cards in deal.hands]
+    if tuple(map(len, hands)) != blank._sizes or not hand.known_seats:
+        raise RecordError("each hand needs all its cards, hidden or not, and one of them must have none hidden")
+    rest = [*parse_cards([deal.upcard or "", deal.cut or ""]), *cards_or_hidden(deal.stock)]
+    dealer = whole_number("dealer", deal.dealer, 0, len(hands) - 1)
+    table, plays = Reconstruction(blank, dealer, [*chain(*hands), *rest]), []
+    for number, action in enumerate(hand.actions):
+        with blaming(f"action {number}"):
+            plays.append(Play.of(action))
+    for number, action in enumerate(hand.actions):
+        with blaming(f"action {number}"):
+            table.foresee(plays[number:])
+            for seat, cards in enumerate((hand.shown or ())[: len(hands)] if number + 1 == len(plays) else ()):
+                if cards:
+                    table.show(seat, parse_cards(cards), plays[-1])
+            reshuffles = table.reshuffles
+            table.play(action)
+            if table.reshuffles > reshuffles:
+                table.stack(cards_or_hidden("".join(hand.reshuffled[reshuffles : reshuffles + 1])))
+    if table.has_true_score or not table.is_over:
+        _check_result(table.game, hand)
+    elif hand.scores and len(hand.scores) != len(hands):
+        raise RecordError(f"it gives {len(hand.scores)} scores for {len(hands)} players")
+    whole, reshuffled = table.deal(with_stand_ins=True)
+    result = {} if table.true_actions == hand.actions else {"ending": None, "scores": None}
+    return hand.model_copy(update={"deal": whole, "reshuffled": reshuffled, "actions": table.true_actions, **result})
+
+
 def begin(hand: HandRecord, after: Game | None = None) -> Game:
     """The game as the hand was dealt: a new one, or the one that has just played the match's previous hand."""
-    played = named_rules(hand.game, hand.rules)
-    setup = Setup(played, bool(hand.match), hand.melding, None if hand.match else hand.contract)
+    hand, setup = _with_stand_ins(hand), _setup_of(hand)
+    played = setup.rules
     if hand.agents is not None and len(hand.agents) != played.players:
         raise RecordError(f"it names {len(hand.agents)} agents for {played.players} players")
     deal = hand.deal
     if len(parse_cards([*deal.hands, deal.upcard or "", deal.cut or "", deal.stock])) < len(played.pack):
         raise RecordError("the deal is incomplete")
     if after is None:
-        game = Game._at(setup, 0, 0, 0)
-        game._hands.clear()
-        if hand.match:
-            if not len(hand.match.totals) == len(hand.match.hands_won) == played.players:
-                raise RecordError(f"the match's totals and hands won are not for {played.players} players")
-            if not hand.match.hand and (any(hand.match.hands_won) or any(hand.match.totals) != hand.match.head_start):
-                raise RecordError(
-                    "it is the first hand of its match, so its totals and hands won must be 0, but for a head_start"
-                )
-            if played.pool and sum(total > -played.pool for total in hand.match.totals) < 2:
-                raise RecordError(f"the match is over, as its totals leave nobody to play in a pool of {played.pool}")
-            game._live["hand_number"] = game._state[0]["deal_number"] = hand.match.hand
-            game._live["contract"] = hand.match.hand % (len(played.contracts) or 1)
-            game._live["totals"][: played.players] = hand.match.totals
-            game._live["hands_won"][: played.players] = hand.match.hands_won
+        game = blank_game(setup, hand.match)
     else:
         game = after
         if game._setup != setup or not game.is_over or game._live["match_over"]:
@@ -118,6 +171,7 @@ def begin(hand: HandRecord, after: Game | None = None) -> Game:
 
 def steps(game: Game, hand: HandRecord) -> Iterator[Game]:
     """Play a hand that has just begun, yielding the game before each action and after the last."""
+    hand = _with_stand_ins(hand)
     for number, action in enumerate(hand.actions):
         yield game
         reshuffles = len(game._hands[-1].reshuffled)
@@ -125,7 +179,9 @@ def steps(game: Game, hand: HandRecord) -> Iterator[Game]:
             game.play(action)
         if len(game._hands[-1].reshuffled) > reshuffles:
             _restock(game, hand.reshuffled[: reshuffles + 1], reshuffles)
-    _check_end(game, hand)
+    if len(hand.reshuffled) != len(game._hands[-1].reshuffled):
+        raise RecordError("it has a reshuffled stock that play never reaches")
+    _check_result(game, hand)
     yield game
 
 
@@ -137,10 +193,8 @@ def _restock(game: Game, stocks: tuple[str, ...], number: int) -> None:
     game._hands[-1] = replace(game._hands[-1], reshuffled=stocks)
 
 
-def _check_end(game: Game, hand: HandRecord) -> None:
+def _check_result(game: Game, hand: HandRecord) -> None:
     outcome = game._hands[-1].outcome
-    if len(hand.reshuffled) != len(game._hands[-1].reshuffled):
-        raise RecordError("it has a reshuffled stock that play never reaches")
     if outcome is None:
         if hand.scores is not None or hand.ending is not None:
             raise RecordError("it has a result, but its actions stop before the hand ends")

@@ -61,10 +61,6 @@ class Player(ABC):
     def _refused(self, reason: str) -> None:  # noqa: B027
         """Learn why its last answer was illegal, before it is asked again."""
 
-    def _utilities(self, view: View) -> dict[Action, float]:
-        """What each legal move is worth, in points, towards what it plays for: in a match, that may be the win."""
-        return self.values(view)
-
     def close(self) -> None:  # noqa: B027
         """Release whatever the player holds, such as a process."""
 

@@ -49,6 +49,11 @@ def work_struct(state: np.dtype) -> np.dtype:
         ("replies", MOVES),  # as it follows `sampling`, it is the memory of the champion in every seat too
         ("moves", MOVES),
         ("rivals", _RIVAL, (MOST_RIVALS,)),
+        (
+            "behind",
+            np.float64,
+            MOVES["values"].shape,
+        ),  # by how much each rival's move trailed as it dropped out
         ("scene", state["live_view"]),
     ]
     return np.dtype(fields, align=True)
@@ -98,6 +103,7 @@ def _keep_close(work: Any, rivals: int, margin: float) -> int:
     for rival in work.rivals[:rivals]:
         most = max(most, rival.value)
     for at in range(rivals):
+        work.behind[work.rivals[at].move] = most - work.rivals[at].value
         if work.rivals[at].value >= most - margin:
             work.rivals[kept] = work.rivals[at]
             kept += 1

@@ -34,17 +34,19 @@ class ValuePlayer(CompiledPlayer):
             raise AgentError("this network gives no chance of winning the match: version 1 networks do not")
         return {action: move.win_chance for action, move in self._appraisals(view).items()}
 
-    def _utilities(self, view: View) -> dict[Action, float]:
-        return {action: move.utility for action, move in self._appraisals(view).items()}
-
     @property
     def _gives_every_result(self) -> bool:
         return bool(self._handles.policies[0].params["gives_every_result"][0])
 
+    @property
+    def _moves(self) -> np.ndarray:
+        """Its list of moves, as a one-element array."""
+        return self._handles.memories[0]
+
     def _appraisals(self, view: View) -> dict[Action, Appraisal]:
         """All that it thinks of each legal move. That depends on the view alone."""
         self._ready(view)
-        memory, params = self._handles.memories[0], self._handles.policies[0].params
+        memory, params = self._moves, self._handles.policies[0].params
         moves, rows = memory[0], np.empty((len(memory[0]["values"]), len(Appraisal._fields)))
         appraise(view._records, params, memory, rows)
         best_last = np.argsort(moves["values"][: moves["count"]], kind="stable")

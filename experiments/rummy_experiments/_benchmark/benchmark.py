@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from pydantic import field_validator
 
-from rummy_agents._core.agent import Agent
 from rummy_agents._registry.make import make
 from rummy_env._base.errors import RummyError, unknown
 from rummy_env._rules.options import Rules, rules
 from rummy_experiments._benchmark.suites import SUITES
 from rummy_experiments._options.models import BenchmarkOptions
 from rummy_experiments._options.option import spelled_plainly
-from rummy_experiments._review.judging import judge_for, judged
+from rummy_experiments._play.judge import Judge
+from rummy_experiments._review.judging import judged
 from rummy_experiments._simulation.planning.schedule import Table, plan
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.runner import Runner, progress_bar
@@ -96,7 +96,7 @@ class Benchmark(BenchmarkOptions, Study):
 
     def play(self, runner: Runner) -> Card:
         suite = SUITES[self.suite]
-        judge = judge_for(self.played, make(suite.judge))
+        judge = Judge(suite.judge)
         stores = runner.stores(self.tables) if runner.folder else [scratch_store(it.schedule) for it in self.tables]
         results, hands = runner.results(self.tables, stores), suite.hands[self.size]
         scores = [result._measured(0, "mean_score") for result in results]
@@ -123,7 +123,7 @@ class Benchmark(BenchmarkOptions, Study):
         facts = {"suite": self.suite, "size": self.size, "hands": hands * len(results), "judge": suite.judge}
         return Card(title, tables, notes, facts)
 
-    def _error_rate(self, results: list[Result], judge: Agent, hands: int) -> Estimate:
+    def _error_rate(self, results: list[Result], judge: Judge, hands: int) -> Estimate:
         """The agent's loss a move in the first hands of each table. A deal is one sample, from whichever seat."""
         losses, moves = np.zeros((2, len(results), hands // self.played.players))
         with progress_bar(len(results) * hands, "hands judged", self.progress) as advance:

@@ -85,7 +85,7 @@ Totals = Annotated[
 ]
 Workers = Annotated[int | None, typer.Option("--workers", help="How many cores to use; by default, all.")]
 AsJson = Annotated[bool, typer.Option("--json", callback=divert, help="Print JSON.")]
-AdviserName = Annotated[str | None, typer.Option("--adviser", help="Who gives hints; by default, champion.")]
-HintSamples = Annotated[int, typer.Option("--samples", min=2, max=100_000, help="How many worlds a hint plays out.")]
+AdviserName = Annotated[str | None, typer.Option("--adviser", help="A second opinion, in place of the usual judge.")]
+HintSamples = Annotated[int, typer.Option("--samples", min=2, max=100_000, help="Worlds, if the adviser plays out.")]
 
 HINT_SAMPLES = 200

@@ -67,7 +67,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, nu
     rows = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, heading in enumerate(headings):
-        is_figures = numbers and place and all(len(str(row[place])) <= _LONGEST_FIGURE for row in rows)
+        cells = (str(row[place]) for row in rows)
+        is_figures = numbers and place and all(len(cell) <= _LONGEST_FIGURE and cell[-1:] != "." for cell in cells)
         table.add_column(Text(heading), justify="right" if is_figures else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))

@@ -18,7 +18,7 @@ def _typed(help: str, metavar: str) -> Any:
 
 @app.command(rich_help_panel=LOOK_UP)
 def advise(
-    source: Annotated[str, typer.Argument(metavar="GAME|FILE", help="A preset, a record, or a result folder.")],
+    source: Annotated[str, typer.Argument(metavar="GAME|FILE", help="A preset, a record, a typed game or a run.")],
     cards: Annotated[
         list[str] | None, typer.Argument(metavar="[CARDS]", help="After a preset: your hand, any card just drawn last.")
     ] = None,
@@ -51,18 +51,18 @@ def advise(
     move: Annotated[
         int | None, typer.Option(help="After how many of its actions; by default, all.", rich_help_panel=_RECORDED)
     ] = None,
-    agent: Annotated[str | None, typer.Option(help="Who plays on in every seat; by default, champion.")] = None,
-    samples: Annotated[int | None, typer.Option(help="In how many sampled worlds each move is tried.")] = None,
+    agent: Annotated[str | None, typer.Option(help="A second opinion, in place of the usual judge.")] = None,
+    samples: Annotated[int | None, typer.Option(help="Worlds in which an --agent plays each move out.")] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate the points from each legal move of a position."""
+    """Rank the legal moves of a position, by points or by the chance of winning the match."""
     from rummy_env import Position, RummyError
     from rummy_env._base.checks import whole_number
     from rummy_env._game.totals import at_score
     from rummy_env._rules.game_file import is_game_file
     from rummy_env._rules.presets import PRESETS
-    from rummy_experiments._play.advice import SAMPLES, Adviser
+    from rummy_experiments._play.judge import SAMPLES, Judge
     from rummy_experiments._play.sources import named_hands
 
     told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
@@ -85,18 +85,29 @@ def advise(
             raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {last}")
         move = last if move is None else whole_number("--move", move, 0, last)
         view, played = record.replay(moves=move).view(), next(iter(recorded.actions[move:]), None)
+        if view.seat not in recorded.known_seats:
+            raise RummyError(f"move {move} is seat {view.seat}'s, whose cards are hidden: choose another with --move N")
     view = view if totals is None else at_score(view, totals)
-    adviser = Adviser(agent, SAMPLES if samples is None else samples)
-    name, samples, advice = adviser.agent.name, adviser.samples, adviser.advice(view, seed)
+    judge = Judge(agent, SAMPLES if samples is None else samples, seed)
+    name, advice = judge.agent.name, judge.rows(view)
     if as_json:
-        print_json({"seat": view.seat, "agent": name, "samples": samples, "played": played, "moves": advice})
+        print_json({"seat": view.seat, "agent": name, "samples": judge.samples, "played": played, "moves": advice})
         return
     print(view, end="\n\n")
-    rows = [(row["action"], f"{row['points']:+.1f} ± {row['points_high'] - row['points']:.1f}") for row in advice]
-    print_table(["move", "points"], rows, numbers=True)
-    print(f"\nEach move was tried in {samples:,} sampled worlds, with {name} playing on in every seat.")
+    in_match = judge.values(view)[0].in_match if advice else False
+    rows = [
+        (row["action"], *([f"{row['win_chance']:.1%}"] if in_match else []), _with_margin(row), row["reason"])
+        for row in advice
+    ]
+    print_table(["move", *["wins the match"] * in_match, "points", "why"], rows, numbers=True)
+    print(f"\n{judge.method(view)}")
     if played:
         print(f"The record goes on: {played}")
+
+
+def _with_margin(row: dict[str, Any]) -> str:
+    margin = (row["points_high"] - row["points_low"]) / 2
+    return f"{row['points']:+.1f} ± {margin:.1f}"
 
 
 def _by_seat(option: str, typed: list[str] | None, between: str = " ") -> dict[int, Any]:

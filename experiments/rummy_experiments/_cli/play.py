@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -20,6 +20,10 @@ from rummy_experiments._cli._app import (
 )
 from rummy_experiments._cli._output import print_findings, print_json, print_table
 from rummy_experiments._simulation.planning.rule_flags import chosen_rules
+
+if TYPE_CHECKING:
+    from rummy_env._game.game import Game
+    from rummy_env._game.record import HandRecord
 
 
 @app.command(rich_help_panel=PLAY)
@@ -43,7 +47,7 @@ def play(
 
     from rummy_agents._registry.make import make
     from rummy_env import Game, RummyError
-    from rummy_experiments._play.advice import Adviser
+    from rummy_experiments._play.judge import Judge
     from rummy_experiments._play.session import Session
     from rummy_experiments._play.terminal import Terminal
 
@@ -52,7 +56,7 @@ def play(
     played = chosen_rules(game, players, rule)
     if agents and len(agents) > 1 and "players" not in played.chosen:
         played = chosen_rules(game, len(agents) + 1, rule)
-    hints = Adviser(adviser, samples)
+    hints = Judge(adviser, samples)
     opponents = [make(agent) for agent in agents or ["champion"]]
     dealt = Game(played, seed=seed, match=match, contract=contract)
     with closing(Session(dealt, opponents)) as session, suppress(EOFError):
@@ -61,7 +65,7 @@ def play(
 
 @app.command(rich_help_panel=PLAY)
 def replay(
-    file: Annotated[Path, typer.Argument(help="A record, or a result folder.")],
+    file: Annotated[Path, typer.Argument(help="A record, a typed game, or a result folder.")],
     hand: Annotated[int | None, typer.Option(help="Only this hand, from 0. A folder needs it.")] = None,
     agent: Annotated[
         list[str] | None, typer.Option(help="Your bots, if an earlier release did not store the hand.")
@@ -73,7 +77,7 @@ def replay(
     from rummy_env import RummyError
     from rummy_env._game.replay import begin, replayed
     from rummy_env.render._text import seat_names
-    from rummy_experiments._family.narration import Names
+    from rummy_experiments._family.narration import Names, by_name
     from rummy_experiments._family.presenter import presenter_of
     from rummy_experiments._play.sources import named_hands
 
@@ -87,23 +91,40 @@ def replay(
         return
     for number, (recorded, game) in enumerate(replayed(record), hand or 0):
         names = Names(seat_names(game.rules.players, recorded.agents))
-        print(f"Hand {number}: {', '.join(names)}. Seat {recorded.deal.dealer} dealt.", begin(recorded), sep="\n")
+        print(
+            f"Hand {number}: {', '.join(names)}. Seat {recorded.deal.dealer} dealt.",
+            _seen(begin(recorded), recorded),
+            sep="\n",
+        )
         for moves, sentence in presenter_of(game.rules).story(game.view(0), names):
             print(f"{moves:>7}  {sentence}")
-        print("The record stops here.\n" * (not game.is_over) + f"{game}\n")
+        if not game.is_over and len(game.view().history) < len(recorded.actions):
+            scores = f" The scores: {by_name(names, recorded.scores)}." if recorded.scores else ""
+            print(f"The last move is {recorded.actions[-1]}, and some of the cards stay hidden.{scores}")
+        elif not game.is_over:
+            print("The record stops here.")
+        print(_seen(game, recorded), end="\n\n")
+
+
+def _seen(game: "Game", hand: "HandRecord") -> object:
+    """The game with all cards up or, while some are hidden, as the first seat that knows its own cards sees it."""
+    return game.view(hand.known_seats[0]) if len(hand.known_seats) < game.rules.players and not game.is_over else game
 
 
 @app.command(rich_help_panel=PLAY)
 def review(
-    file: Annotated[Path, typer.Argument(help="A record, or a result folder.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE|DIR...", help="Records, typed games, folders of them, or a run.")
+    ],
+    player: Annotated[str | None, typer.Option(help="Only the moves of the player of this name, or `me`.")] = None,
     hand: Annotated[int | None, typer.Option(help="Only this hand, from 0, with every move listed.")] = None,
     hands: Annotated[
         int | None,
-        typer.Option(metavar="N", parser=large_count, help="Only the first N hands; by default, 500 of a folder."),
+        typer.Option(metavar="N", parser=large_count, help="Only N hands, from the start; by default, 500 of a run."),
     ] = None,
     seat: Annotated[list[int] | None, typer.Option(help="Only this seat's moves. Repeat it.")] = None,
     judge: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who values the moves; by default, champion.")
+        str | None, typer.Option(metavar="AGENT", help="A second opinion, in place of the usual judge.")
     ] = None,
     agent: Annotated[
         list[str] | None, typer.Option(help="Your bots, if an earlier release did not store the hands.")
@@ -111,13 +132,13 @@ def review(
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a graph, as PNG, PDF or SVG.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find the best move at each turn of a record, what the played one lost, and each player's luck."""
+    """Find the best move at each turn, what the played one lost and why, and each player's luck."""
     from rummy_experiments._display.tables import readable
     from rummy_experiments._review.review import review
 
     if plot and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise typer.BadParameter(f"name a .png, .pdf or .svg file, not {plot.name!r}", param_hint="--plot")
-    found = review(file, hand=hand, hands=hands, seats=seat or None, judge=judge, agents=agent or None)
+    found = review(files, hand=hand, hands=hands, seats=seat or None, player=player, judge=judge, agents=agent or None)
     if plot:
         found.plot(plot)
     if as_json:
@@ -134,9 +155,10 @@ def review(
     print("", *found.notes, sep="\n")
     if len(found.worst):
         worst = found.worst.loc[found.worst["loss"].idxmax()]
-        where = f"{shlex.quote(str(file))} --hand {worst['hand']} --move {worst['move']}"
-        print(f"To see the position of the worst move: rummy advise {where}")
-    if found.hands["hand"].nunique() > 1:
+        where = f"{shlex.quote(worst['file'])} --hand {worst['hand']} --move {worst['move']}"
+        asked = f" --agent {shlex.quote(judge)}" if judge else ""
+        print(f"To see the position of the worst move: rummy advise {where}{asked}")
+    if found.hands["hand"].nunique() > 1 == found.hands["file"].nunique():
         print("Add --hand N to list every move of one hand.")
     print(f"The graph is {plot}." if plot else "Add --plot FILE to save a graph.")
 
@@ -165,10 +187,10 @@ def serve(
 
     import uvicorn
 
-    from rummy_experiments._play.advice import Adviser
+    from rummy_experiments._play.judge import Judge
     from rummy_experiments._web.app import table_app
 
-    table = table_app(agent or (), paths or (), Adviser(adviser, samples), host)
+    table = table_app(agent or (), paths or (), Judge(adviser, samples), host)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -60,12 +60,15 @@ def report(
     ] = None,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
     show_seed: Annotated[bool, typer.Option("--show-seed", help="Give the seed, which gives away the deals.")] = False,
+    feedback: Annotated[
+        int, typer.Option(metavar="N", help="Hands to review for each entrant's page; 0 for none.")
+    ] = 100,
     as_json: AsJson = False,
 ) -> None:
     """Make one HTML page of a run's tables and plots, and a CSV file of each table."""
-    from rummy_experiments._studies.report import chosen_formats, report
+    from rummy_experiments._report.report import chosen_formats, report
 
-    page = report(folder, out, formats or (), title=title, show_seed=show_seed)
+    page = report(folder, out, formats or (), title=title, show_seed=show_seed, feedback=feedback)
     folders = [page.parent / form for form in chosen_formats(formats or ())]
     if as_json:
         print_json({"page": page, **{each.name: sorted(each.glob(f"*.{each.name}")) for each in folders}})

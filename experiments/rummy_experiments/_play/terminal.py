@@ -12,7 +12,8 @@ from rummy_env.render._rules_text import rules_text
 from rummy_env.render._text import arrangement_text, cards_text
 from rummy_experiments._family.narration import YOU
 from rummy_experiments._family.presenter import match_stage, presenter_of
-from rummy_experiments._play.advice import Adviser
+from rummy_experiments._play.judge import Judge
+from rummy_experiments._play.reasons import effect_of
 from rummy_experiments._play.score_explanation import explain_score
 from rummy_experiments._play.session import Session
 
@@ -28,8 +29,8 @@ _DISCARDS_SHOWN = 12
 
 
 class Terminal:
-    def __init__(self, session: Session, adviser: Adviser) -> None:
-        self._session, self._adviser, self._names = session, adviser, session.names
+    def __init__(self, session: Session, judge: Judge) -> None:
+        self._session, self._judge, self._names = session, judge, session.names
         self._presenter = presenter_of(session.game.rules)
         self._console = Console(highlight=False, soft_wrap=True)
 
@@ -117,8 +118,8 @@ class Terminal:
         elif text == "rules":
             self._say(rules_text(view.rules))
         elif text in ("h", "hint"):
-            for row in self._adviser.advice(view)[:_HINTS_SHOWN]:
-                self._say("  {action:16}{points:+7.1f}  ({points_low:+.1f} to {points_high:+.1f})".format(**row))
+            for value in self._judge.values(view)[:_HINTS_SHOWN]:
+                self._say(f"  {value.action:14}{value!s:>20}  {effect_of(value, view)}")
         else:
             return False
         return True

@@ -1,90 +1,49 @@
-"""Judging the moves of one recorded hand: how bad each was, and what kind of error.
-
-The judge is shown the mover's view and nothing else.
-"""
+"""Verdicts on the moves of one recorded hand: how bad each was, what kind of error, and why."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from rummy_agents._core.agent import Agent
-from rummy_agents._core.seating import blaming
-from rummy_agents._registry.make import make
-from rummy_agents._search.agent import Search
 from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord
 from rummy_env._game.replay import begin, steps
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
-from rummy_env._rules.cards import JOKER_NAME, RANK_LETTERS
 from rummy_env._rules.options import Rules
-from rummy_experiments._family.presenter import presenter_of
+from rummy_experiments._play.judge import ERRORS_IN_A_MARGIN, Judge, MoveValue
+from rummy_experiments._play.reasons import explained, labelled_effect, left_by_lay_down
 
 LABELS = ("good", "inaccuracy", "mistake", "blunder")
-_LEAST_LOSSES = (0.04, 0.08, 0.16)  # of each label after the first, as shares of the game's usual score
-
 NO_ERROR = "best move"
+POINTS, PER_CENT = "points", "per cent"  # the units of a loss: in a lone hand, and of the chance of winning a match
+
+# What a move must lose for each label after the first: as shares of the game's usual score, and in a match.
+_LEAST_SHARES = (0.04, 0.08, 0.16)
+_LEAST_PER_CENTS = (0.5, 1.0, 2.0)
 
 _LAY_DOWN = Action("lay-down")
 
 
-def least_losses(rules: Rules) -> list[float]:
-    """The points that a move must lose to be an inaccuracy, a mistake and a blunder."""
-    return [share * rules.spec.usual_score for share in _LEAST_LOSSES]
+def least_losses(rules: Rules, unit: str) -> Sequence[float]:
+    """What a move must lose to be an inaccuracy, a mistake and a blunder."""
+    return _LEAST_PER_CENTS if unit == PER_CENT else [share * rules.spec.usual_score for share in _LEAST_SHARES]
 
 
-def scale_text(rules: Rules) -> str:
-    inaccuracy, mistake, blunder = (f"{least:g}" for least in least_losses(rules))
-    losses = f"an inaccuracy loses {inaccuracy} or more points, a mistake {mistake} and a blunder {blunder}"
-    return f"In {rules.name}, {losses}."
-
-
-def label_of(loss: float, rules: Rules) -> str:
-    return LABELS[bisect_right(least_losses(rules), loss)]
-
-
-def kind_of_error(view: View, played: Action, best: Action) -> str:
-    """What was wrong with `played`. Any melding counts as `lay-down`."""
-    presenter = presenter_of(view.rules)
-    made, missed = presenter.kind_of(played, view), presenter.kind_of(best, view)
-    if played.kind == best.kind == "discard":
-        return _kind_of_discard(view, played, best)
-    for kind in reversed(list(presenter.kinds.values())):
-        if kind.error and (kind is made) != (kind is missed):
-            return kind.error if kind is made else f"missed {kind.error.partition(' ')[2]}"
-    return f"wrong {played.kind}"
-
-
-def _kind_of_discard(view: View, played: Action, best: Action) -> str:
-    """The first fault that the played card has and the best one lacks."""
-    loose = view._arranged().unmelded
-    theirs = [card for seat, known in enumerate(view.known) if seat != view.seat for card in known]
-
-    def faults(card: str) -> dict[str, bool]:
-        return {
-            "discard from a meld": card not in loose,
-            "discard from a near-meld": _has_partner(card, set(loose) - {card}),
-            "discard that suits an opponent": _has_partner(card, theirs),
-        }
-
-    found, excused = faults(str(played.card)), faults(str(best.card))
-    return next((fault for fault in found if found[fault] and not excused[fault]), "other discard")
-
-
-def _has_partner(card: str, others: Iterable[str]) -> bool:
-    """Whether one of the other cards has its rank, or is within two ranks of it in its suit."""
-    return card != JOKER_NAME and any(
-        other[0] == card[0]
-        or (other[1] == card[1] and abs(RANK_LETTERS.index(other[0]) - RANK_LETTERS.index(card[0])) <= 2)
-        for other in others
-        if other != JOKER_NAME
-    )
+def scale_text(rules: Rules, unit: str) -> str:
+    inaccuracy, mistake, blunder = (f"{least:g}{'%' * (unit == PER_CENT)}" for least in least_losses(rules, unit))
+    where, what = ("a match", "of the chance of winning it") if unit == PER_CENT else (rules.name, "or more points")
+    losses = f"an inaccuracy loses {inaccuracy} {what}, a mistake {mistake} and a blunder {blunder}"
+    return f"In {where}, {losses}. A loss within the judge's own error counts as good."
 
 
 class Verdict(NamedTuple):
-    """`move` is the action's place in the hand's record. `value` is the points that the mover can expect after it."""
+    """One move, beside the best.
+
+    Attributes:
+        move: its place in the hand's record.
+        value, win_chance: the points that the mover can expect after it, and in a match the chance of winning.
+        loss: in a match, the per cent of that chance that it gave up, and otherwise the points.
+    """
 
     move: int
     seat: int
@@ -92,9 +51,12 @@ class Verdict(NamedTuple):
     best: str
     value: float
     best_value: float
+    win_chance: float
+    best_win_chance: float
     loss: float
     label: str
     kind: str
+    reason: str
 
 
 class Decision(NamedTuple):
@@ -103,64 +65,61 @@ class Decision(NamedTuple):
     action: Action
 
 
-def judge_for(rules: Rules, chosen: Agent | None) -> Agent:
-    """The chosen agent, or the champion. If it has no values of its own, it gets them by playing hands out."""
-    agent = chosen or make("champion")
-    with closing(agent.bind(rules, seed=0)) as player:
-        return agent if player.has_values else Search(agent)._labelled(f"search over {agent.name}")
+def verdict_on(decision: Decision, played: MoveValue, best: MoveValue) -> Verdict:
+    move, view, action = decision
+    loss, label = round(best.worth - played.worth, 1), LABELS[0]
+    if loss <= 0:
+        loss, best, kind, reason = 0.0, played._replace(action=action), NO_ERROR, "No move is better."
+    else:
+        kind, reason = explained(view, played, best)
+        if best.utility - played.utility > ERRORS_IN_A_MARGIN * max(best.error, played.error):
+            label = LABELS[bisect_right(least_losses(view.rules, PER_CENT if best.in_match else POINTS), loss + 1e-9)]
+    figures = played.points, best.points, played.win_chance, best.win_chance
+    return Verdict(move, view.seat, str(action), str(best.action), *figures, loss, label, kind, reason)
 
 
-def judged(hand: HandRecord, judge: Agent, seats: Collection[int]) -> tuple[list[Verdict], Game]:
+def judged(hand: HandRecord, judge: Judge, seats: Collection[int]) -> tuple[list[Verdict], Game]:
     """A verdict on each move of these seats that had an alternative, and the game as the record leaves it."""
-    game, verdicts = begin(hand), list[Verdict]()
-    with ExitStack() as stack:
-        players = {seat: stack.enter_context(closing(judge.bind(game.rules, seat, seed=0))) for seat in seats}
-        for decisions in _grouped(game, hand, seats):
-            seat = decisions[0].view.seat
-            verdicts += _verdicts(decisions, partial(blaming, judge, seat, players[seat]._utilities))
-    return verdicts, game
-
-
-def _grouped(game: Game, hand: HandRecord, seats: Collection[int]) -> Iterator[list[Decision]]:
-    """Each move alone, but for a turn's melding, whose first move comes with the discard that ends the turn."""
-    melding: list[Decision] = []
+    game, verdicts, melding = begin(hand), list[Verdict](), list[Decision]()
     for move, _ in enumerate(steps(game, hand)):
         if move == len(hand.actions) or game.seat not in seats:
             continue
-        action, view = Action(hand.actions[move]), game.view()
-        if not (view.rules.spec.has_table and view.phase == "discard" and action.kind != "discard"):
-            yield [*melding, Decision(move, view, action)]
+        melding.append(decision := Decision(move, game.view(), Action(hand.actions[move])))
+        is_melding = (
+            game.rules.spec.has_table and decision.view.phase == "discard" and decision.action.kind != "discard"
+        )
+        if not is_melding:
+            verdicts += _verdicts(melding, judge)
             melding = []
-        elif not melding:
-            melding = [Decision(move, view, action)]
+    return verdicts, game
 
 
-def _verdicts(decisions: list[Decision], values_in: Callable[[View], dict[Action, float]]) -> Iterator[Verdict]:
-    *melding, last = decisions
-    if not melding and len(last.view.legal_actions()) == 1:
-        return
-    values = values_in(last.view)
-    for first in melding:
-        values = {action: value for action, value in values.items() if action.kind == "discard"}
-        before = values_in(first.view)
-        if _LAY_DOWN in before and _left_by_lay_down(first.view) == last.view.hand:
-            yield _verdict(first, _LAY_DOWN, before[_LAY_DOWN], before)
-        elif values and before:  # melding of the player's own is worth the best discard after it
-            yield _verdict(first, _LAY_DOWN, max(values.values()), before)
-    if len(values) > 1 and last.action in values:
-        yield _verdict(last, last.action, values[last.action], values)
+def _verdicts(decisions: list[Decision], judge: Judge) -> Iterator[Verdict]:
+    """On a move, and on any melding that led up to it.
+
+    Melding that leaves the hand as `lay-down` would is that move. Any other is worth the best discard after it.
+    """
+    last, at = decisions[-1], 0
+    values = judge.values(last.view) if len(decisions) > 1 or len(last.view.legal_actions()) > 1 else []
+    while (first := decisions[at]) is not last:
+        before = judge.values(first.view)
+        laying = next((value for value in before if value.action == _LAY_DOWN), None)
+        left = left_by_lay_down(first.view) if laying else None
+        at = next((later for later in range(at + 1, len(decisions)) if decisions[later].view.hand == left), 0)
+        if laying and at:
+            yield from [verdict_on(first, laying, before[0])] * (len(before) > 1)
+            continue
+        if (values := [value for value in values if value.action.kind == "discard"]) and before:
+            yield _on_own_melds(first, last.view, values[0], before[0])
+        break
+    for value in values if len(values) > 1 else ():
+        if value.action == last.action:
+            yield verdict_on(last, value, values[0])
 
 
-def _left_by_lay_down(view: View) -> tuple[str, ...]:
-    (game := view.sample(0)).play(_LAY_DOWN)
-    return game.view(view.seat).hand
-
-
-def _verdict(decision: Decision, played: Action, value: float, values: Mapping[Action, float]) -> Verdict:
-    move, view, action = decision
-    best = max(values, key=values.__getitem__)
-    loss = round(values[best] - value, 6)
-    if loss <= 0:
-        return Verdict(move, view.seat, str(action), str(action), value, value, 0.0, label_of(0, view.rules), NO_ERROR)
-    label, kind = label_of(loss, view.rules), kind_of_error(view, played, best)
-    return Verdict(move, view.seat, str(action), str(best), value, values[best], loss, label, kind)
+def _on_own_melds(first: Decision, after: View, discard: MoveValue, best: MoveValue) -> Verdict:
+    verdict = verdict_on(first, discard._replace(action=best.action), best)
+    if verdict.kind == NO_ERROR:
+        return verdict
+    reason = f"The melding leaves {' '.join(after.hand)} in the hand. {labelled_effect(best, first.view)}"
+    return verdict._replace(kind="wrong melds" if best.action == _LAY_DOWN else "early lay-down", reason=reason)

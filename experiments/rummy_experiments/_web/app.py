@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from rummy_env._base.errors import RummyError, first_problem
 from rummy_env._rules.game_file import is_game_file
 from rummy_env._rules.options import may_be_unset, option_schemas
-from rummy_experiments._play.advice import Adviser
+from rummy_experiments._play.judge import Judge
 from rummy_experiments._web import games, replays
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.games import OpenGames
@@ -26,7 +26,7 @@ from rummy_experiments._web.replay_store import ReplayStore
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, and a browser then refuses the modules
 
 
-def table_app(agents: Iterable[str], paths: Collection[Path], adviser: Adviser, host: str) -> FastAPI:
+def table_app(agents: Iterable[str], paths: Collection[Path], judge: Judge, host: str) -> FastAPI:
     allowed_agents, open_games = AllowedAgents(agents), OpenGames()
     game_files = [path for path in paths if is_game_file(str(path))]
     offered_games = OfferedGames(game_files)
@@ -59,7 +59,7 @@ def table_app(agents: Iterable[str], paths: Collection[Path], adviser: Adviser, 
             "contracts": [str(contract) for contract in played.contracts],
         }
 
-    app.include_router(games.routes(open_games, offered_games, allowed_agents, adviser))
-    app.include_router(replays.routes(replay_store, open_games, allowed_agents, adviser.samples))
+    app.include_router(games.routes(open_games, offered_games, allowed_agents, judge))
+    app.include_router(replays.routes(replay_store, open_games, allowed_agents, judge))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

@@ -22,7 +22,7 @@ from rummy_env._rules.options import Rules
 from rummy_env.render._rules_text import rules_text
 from rummy_experiments._family.narration import by_name
 from rummy_experiments._family.presenter import needs_card, presenter_of
-from rummy_experiments._play.advice import Adviser
+from rummy_experiments._play.judge import Judge
 from rummy_experiments._play.score_explanation import score_sheet
 from rummy_experiments._play.session import Session
 from rummy_experiments._simulation.planning.rule_flags import typed_rules
@@ -133,7 +133,7 @@ def _shown(session: Session) -> Json:
     }
 
 
-def routes(games: OpenGames, offered_games: OfferedGames, allowed_agents: AllowedAgents, adviser: Adviser) -> APIRouter:
+def routes(games: OpenGames, offered_games: OfferedGames, allowed_agents: AllowedAgents, judge: Judge) -> APIRouter:
     router = APIRouter(prefix="/api/games")
     router.delete("/{id}")(games.close)
 
@@ -183,7 +183,7 @@ def routes(games: OpenGames, offered_games: OfferedGames, allowed_agents: Allowe
     def hint(id: str) -> list[Json]:
         with games.held(id) as session:
             view = session.view
-        return [row | payloads.move(row["action"], view) for row in adviser.advice(view)]
+        return payloads.values(judge, view)
 
     @router.get("/{id}/rules")
     def rules(id: str) -> str:

@@ -1,5 +1,7 @@
 """What the page draws, as plain data."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +10,7 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._family.narration import Names
 from rummy_experiments._family.presenter import left_by, match_stage, presenter_of
+from rummy_experiments._play.judge import Judge
 from rummy_experiments._play.score_explanation import explain_score
 
 Json = dict[str, Any]
@@ -62,3 +65,13 @@ def move(action: Action, view: View) -> Json:
     leaves = left_by(view, action) if action.card and not view.rules.spec.has_table else None
     parts = {"action": action, "kind": action.kind, "card": action.card, "place": action.place, "leaves": leaves}
     return asdict(presenter.kind_of(action, view)) | parts | {"label": presenter.label(action, view)}
+
+
+def values(judge: Judge, view: View) -> list[Json]:
+    """Each move with the judge's figures, best first."""
+    return [finite(row) | move(row["action"], view) for row in judge.rows(view)]
+
+
+def finite(row: Mapping[Any, Any]) -> Json:
+    """JSON has no NaN."""
+    return {name: None if isinstance(value, float) and math.isnan(value) else value for name, value in row.items()}

@@ -25,7 +25,7 @@ from rummy_env._game.replay import blaming, replayed
 from rummy_env._rules.options import Rules
 from rummy_experiments._family.narration import called, listed
 from rummy_experiments._family.presenter import Ending, presenter_of
-from rummy_experiments._play.sources import checked_hands, chosen_numbers, opened
+from rummy_experiments._play.sources import checked_hands, chosen_numbers, loaded, opened
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import FAILED_HAND, FORFEITED_HAND, read_manifest, tables_in
 from rummy_experiments._simulation.storing.store import FolderStore
@@ -69,7 +69,7 @@ def record_seats(record: Record) -> pd.DataFrame:
             met = (outcome.ending, outcome.knocker == seat) if outcome else ("unfinished", False)
             if presenter.leaving and presenter.is_out(game.view(0), seat):
                 met = presenter.leaving, True
-            rows.append((number, seat, agent, *_met(game.rules, *met), outcome.scores[seat] if outcome else np.nan))
+            rows.append((number, seat, agent, *_met(game.rules, *met), hand.scores[seat] if hand.scores else np.nan))
     return pd.DataFrame(rows, columns=["hand", "seat", "agent", "ending", "label", "score"])
 
 
@@ -141,7 +141,7 @@ class Hands:
         """The rows that the finder searches."""
         return record_seats(self.source) if isinstance(self.source, Record) else result_seats(self.source)
 
-    @lru_cache(maxsize=8)  # noqa: B019
+    @lru_cache(maxsize=256)  # noqa: B019
     def __getitem__(self, number: int) -> Record:
         return Record((*checked_hands(self.source, chosen_numbers(self.source, number), self.agents),))
 
@@ -152,7 +152,7 @@ def _content_id(content: object) -> str:
 
 
 def _in_file(file: Path, title: str) -> tuple[str, Hands]:
-    return _content_id(record := Record.load(file)), Hands.checked(title, record)
+    return _content_id(record := loaded(file)), Hands.checked(title, record)
 
 
 def _in_folder(folder: Path, agents: Sequence[Agent]) -> Iterator[tuple[str, Hands]]:

@@ -1,8 +1,7 @@
-"""The requests that step through a recorded hand, and that ask an agent about a moment in it."""
+"""The requests that step through a recorded hand, and that ask the judge or an agent about a moment in it."""
 
 import io
-import json
-import math
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Annotated
 
@@ -12,21 +11,19 @@ import rummy_agents
 from rummy_agents._core.agent import Agent, Player
 from rummy_agents._core.referee import timed
 from rummy_agents._core.seating import blaming
-from rummy_env._base.errors import RummyError
-from rummy_env._game.record import Record
-from rummy_env._game.replay import begin, steps
+from rummy_env._base.errors import RummyError, unknown
+from rummy_env._game.record import HIDDEN
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._family.narration import Names
-from rummy_experiments._family.presenter import presenter_of
-from rummy_experiments._play.advice import Adviser
-from rummy_experiments._play.sources import size_of
-from rummy_experiments._review.judging import LABELS, scale_text
-from rummy_experiments._review.review import review
+from rummy_experiments._play.judge import Judge
+from rummy_experiments._play.sources import read_hands, size_of
+from rummy_experiments._review.judging import Decision, verdict_on
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
 from rummy_experiments._web.games import OpenGames, download
 from rummy_experiments._web.guards import UPLOADS
+from rummy_experiments._web.match_review import match_review, with_labels
 from rummy_experiments._web.payloads import Json
 from rummy_experiments._web.replay_store import HandFilter, Hands, ReplayStore, agent_names, find_hands
 
@@ -38,24 +35,24 @@ def _asked(player: Player, view: View) -> Action:
     return Action(answer) if isinstance(answer, str) else view._setup.family.action(view, int(answer))
 
 
-def _opinion(agent: Agent, view: View, samples: int) -> Json:
-    """The agent's move, and its own values if it has any. A compiled agent without them plays each move out."""
+def _coming(action: str, view: View, known_seats: Sequence[int]) -> Json:
+    """A hidden seat's move is told as it was recorded, as more words would rest on the stand-ins."""
+    if view.seat in known_seats:
+        return payloads.move(Action(action), view)
+    text = action.removesuffix(HIDDEN).strip()
+    return {"action": action, "label": text[0].upper() + text[1:]}
+
+
+def _opinion(agent: Agent, view: View, judge: Judge) -> Json:
+    """The agent's move among the judge's values. A user's agent that has values of its own gives those."""
     with closing(timed(agent, None).bind(view.rules, view.seat, seed=0)) as player:
-        values = blaming(agent, view.seat, player.values, view) if player.has_values else {}
+        is_own = player.has_values and agent.version is None
+        values = payloads.values(Judge(timed(agent, None)) if is_own else judge, view)
         chosen = blaming(agent, view.seat, _asked, player, view)
-    finite = sorted((move for move in values if math.isfinite(values[move])), key=lambda move: -values[move])
-    rows: list[Json] = [{"action": move, "points": values[move]} for move in finite]
-    played_out = not rows and agent._compiled(view.rules) is not None
-    if played_out:
-        rows = Adviser(agent, samples).advice(view)
-    return {
-        "choice": payloads.move(chosen, view),
-        "played_out": played_out,
-        "values": [row | payloads.move(row["action"], view) for row in rows],
-    }
+    return {"choice": payloads.move(chosen, view), "is_own": is_own, "values": values}
 
 
-def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedAgents, samples: int) -> APIRouter:
+def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedAgents, judge: Judge) -> APIRouter:
     router = APIRouter(prefix=UPLOADS)
 
     def source(id: str) -> Hands:
@@ -65,10 +62,19 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
             record = session.record()
             return Hands(session.title, lambda: record)
 
+    def view_at(id: str, number: int, step: int, seat: int | None = None) -> View:
+        """A seat's view, by default the mover's. One whose cards are hidden has none."""
+        record = source(id)[number]
+        if (game := record.replay(moves=step)).is_over and seat is None:
+            raise RummyError("the hand is over")
+        if (view := game.view(seat)).seat not in record.hands[0].known_seats:
+            raise RummyError("that player's cards are hidden")
+        return view
+
     @router.post("")
     def upload(content: Annotated[bytes, Body()] = b"", name: str = "upload") -> Json:
         title = name[:_MAX_TITLE]
-        return {"id": replay_store.upload(title, Record._from_file(io.BytesIO(content), title))}
+        return {"id": replay_store.upload(title, read_hands(io.BytesIO(content), title))}
 
     @router.get("/{id}/hands")
     def find(id: str, wanted: Annotated[HandFilter, Query()]) -> Json:
@@ -78,16 +84,18 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
     def look(id: str, number: int, step: int = 0, seat: int = 0, face_up: bool = False) -> Json:
         hands = source(id)
         [hand], game = hands[number].hands, hands[number].replay(moves=step)
+        seat = hand.known_seats[0] if seat in {*range(game.rules.players)} - {*hand.known_seats} else seat
         shown = payloads.scene(game, seat, Names(agent_names(hand)), in_replay=True)
-        for other, place in enumerate(shown["seats"] if face_up else ()):
-            place["hand"] = payloads.sorted_hand(game.view(other))
-        coming = Action(hand.actions[step]) if step < len(hand.actions) else None
+        for other in hand.known_seats if face_up else ():
+            shown["seats"][other]["hand"] = payloads.sorted_hand(game.view(other))
+        coming = hand.actions[step] if step < len(hand.actions) else None
         return shown | {
             "agents": agent_names(hand),
+            "known_seats": hand.known_seats,
             "title": hands.title,
             "hands": size_of(hands.source),
             "steps": len(hand.actions),
-            "coming": coming and payloads.move(coming, game.view()),
+            "coming": coming and _coming(coming, game.view(), hand.known_seats),
         }
 
     @router.get("/{id}/{number}/agents")
@@ -95,28 +103,27 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
         return allowed_agents.offered(source(id)[number].replay().rules)
 
     @router.get("/{id}/{number}/values")
-    def values(id: str, number: int, step: int, agent: str) -> Json:
-        game = source(id)[number].replay(moves=step)
-        if game.is_over:
-            raise RummyError("the hand is over")
-        return _opinion(allowed_agents[agent], game.view(), samples)
+    def values(id: str, number: int, step: int, agent: str | None = None) -> Json:
+        view = view_at(id, number, step)
+        return _opinion(allowed_agents[agent], view, judge) if agent else {"values": payloads.values(judge, view)}
+
+    @router.get("/{id}/{number}/verdict")
+    def verdict(id: str, number: int, step: int, action: str) -> Json:
+        """On a move that could have been made."""
+        ranked = judge.values(view := view_at(id, number, step))
+        if action not in (by_action := {str(value.action): value for value in ranked}):
+            raise RummyError(unknown("move", action, by_action))
+        return with_labels(
+            verdict_on(Decision(step, view, Action(action)), by_action[action], ranked[0])._asdict(), view
+        )
 
     @router.get("/{id}/{number}/beliefs")
     def beliefs(id: str, number: int, step: int = 0, seat: int = 0) -> list[dict[str, float]]:
-        return list(rummy_agents.beliefs(source(id)[number].replay(moves=step).view(seat)))
+        return list(rummy_agents.beliefs(view_at(id, number, step, seat)))
 
     @router.get("/{id}/{number}/review")
     def reviewed(id: str, number: int) -> Json:
-        record = source(id)[number]
-        [hand], found = record.hands, review(record, progress=False)
-        views = [game.view(game.seat or 0) for game in steps(begin(hand), hand)]
-        label = presenter_of(views[0].rules).label
-        errors = [
-            row | {name: label(Action(row[name]), views[row["move"]]) for name in ("action", "best")}
-            for row in found.moves[found.moves["label"] != LABELS[0]].to_dict("records")
-        ]
-        players, scale = json.loads(found.players.to_json(orient="records")), scale_text(views[0].rules)
-        return {"players": players, "errors": errors, "names": Names(agent_names(hand)), "scale": scale}
+        return match_review(source(id), number, judge)
 
     @router.get("/{id}/{number}/record")
     def record(id: str, number: int) -> Response:

@@ -14,7 +14,7 @@ QUICK = ("--agent", "greedy", "--samples", "20")
 def test_every_move_is_listed_best_first():
     view = Position("gin", HAND, pile="4S 9D").view()
     advice = advise(view, "greedy", samples=200, seed=1)
-    assert list(advice) == ["action", "points", "points_low", "points_high"]
+    assert list(advice) == ["action", "points", "points_low", "points_high", "reason"]
     assert sorted(action.id for action in advice.action) == [action.id for action in view.legal_actions()]
     assert advice.points.is_monotonic_decreasing
     assert {"knock QD", "discard QD"} == set(advice.action[:2])
@@ -25,7 +25,7 @@ def test_every_move_is_listed_best_first():
 def test_a_knock_against_known_cards_is_worth_its_score():
     advice = advise(Position("gin", HAND, pile="4S", known={1: THEIRS}).view(), "greedy", samples=10)
     score = showdown("gin", [HAND[:-3], THEIRS], knocker=0).scores[0]
-    assert advice.set_index("action").loc["knock QD"].tolist() == [score] * 3
+    assert advice.set_index("action").loc["knock QD"].tolist()[:3] == [score] * 3
 
 
 def test_intervals_cover_the_truth():
@@ -35,9 +35,27 @@ def test_intervals_cover_the_truth():
     assert 180 <= sum(row.points_low < truth < row.points_high for row in rows) <= 198
 
 
-def test_the_default_agent_can_play_any_rules():
+def test_the_judge_takes_any_rules_and_no_seed_changes_its_figures():
     view = Position(rules("gin", knock_limit=8), HAND, pile="4S").view()
-    assert advise(view, samples=20).equals(advise(view, "champion", samples=20))
+    assert advise(view).equals(advise(view, "master", samples=20, seed=7))
+
+
+@pytest.mark.parametrize("agent", [None, "greedy"])
+def test_in_a_match_moves_are_ranked_by_the_chance_of_winning_it(rummy, agent):
+    words = ("advise", "gin", "7H 8H 9H 4S 5S 6S 7C 8C 9C 3D QD", "--pile", "JD KC", "--stock", 24, "--totals", "95,90")
+    moves = rummy.json(*words, *(("--agent", agent) if agent else ()))["moves"]
+    chances = [move["win_chance"] for move in moves]
+    assert chances == sorted(chances, reverse=True) and 0.95 < chances[0] < 1
+    assert "knock QD" in [move["action"] for move in moves[: 2 if agent else 1]]
+
+
+def test_a_reason_can_be_checked_on_the_cards():
+    reasons = advise(Position("gin", HAND, pile="4C 9D").view()).set_index("action")["reason"]
+    assert reasons["knock QD"] == "It ends the hand with 8 deadwood."
+    assert reasons["discard QD"] == "It plays on with 8 deadwood and 6 outs (AC 2D 2H 6H TH KH)."
+    reasons = advise(Position("gin", HAND[:-3], pile="4C TH").view()).set_index("action")["reason"]
+    assert reasons["take"] == "TH makes 7H 8H 9H TH, and the hand can then have 5 deadwood."
+    assert reasons["draw"] == "The hand has 8 deadwood, and 5 outs (AC 2D 2H 6H KH) among 40 unseen cards."
 
 
 def test_only_the_mover_is_advised():

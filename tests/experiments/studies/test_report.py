@@ -2,6 +2,7 @@ import base64
 import csv
 import shutil
 from html.parser import HTMLParser
+from urllib.parse import unquote
 
 import pytest
 
@@ -39,9 +40,13 @@ def cells(path):
 @pytest.mark.parametrize("table", RUNS)
 def test_the_page_is_whole_and_names_stay_text(table, tmp_path):
     RUNS[table](tmp_path)
-    page = Page(report(tmp_path))
+    page = Page(report(tmp_path, feedback=1))
     assert set(NAMES) <= set(page.texts)
     assert "script" not in page.tags
+    feedback = [link for link in page.links if link.startswith("feedback/")]
+    assert len(set(feedback)) == len(NAMES) * (table == "cross_table")
+    assert not any("script" in Page(tmp_path / unquote(link)).tags for link in feedback)
+    page.links = [link for link in page.links if link not in feedback]
     assert len(page.links) == len(list(tmp_path.glob("*.png")))
     assert all(base64.b64decode(link.removeprefix("data:image/png;base64,"))[1:4] == b"PNG" for link in page.links)
     assert {row[0] for row in cells(tmp_path / "csv" / f"{table}.csv")[1:]} == {*NAMES, f"'{NAMES[1]}"} - {NAMES[1]}
@@ -67,11 +72,11 @@ def test_numbers_stay_numbers_and_no_agent_is_built(tmp_path, rummy):
 def test_the_page_takes_a_title_and_gives_the_seed_only_on_request(tmp_path, rummy, monkeypatch):
     monkeypatch.setattr("sys.argv", ["rummy", "tournament", "--seed", "918273645"])
     tournament("gin", ["greedy", "simple"], hands=2, seed=918273645, out=tmp_path)
-    rummy("report", tmp_path, "--title", "<CS 101> cup")
+    rummy("report", tmp_path, "--title", "<CS 101> cup", "--feedback", 1)
     assert Page(tmp_path / "report.html").texts.count("<CS 101> cup") == 2
-    published = [tmp_path / "report.html", *tmp_path.glob("csv/*")]
+    published = [tmp_path / "report.html", *tmp_path.glob("csv/*"), *tmp_path.glob("feedback/*")]
     assert not any(b"918273645" in path.read_bytes() for path in published)
-    rummy("report", tmp_path, "--show-seed")
+    rummy("report", tmp_path, "--show-seed", "--feedback", 0)
     assert published[0].read_text(encoding="utf-8").count("918273645") == 2
 
 
@@ -90,7 +95,18 @@ def test_a_report_elsewhere_overwrites_nothing(tmp_path, rummy):
 def test_tables_and_panels_for_a_paper(tmp_path, rummy):
     rules = rummy_env.rules("gin", knock_limit=5)
     found = tournament(rules, {"[a]_&": "greedy", "b%": "random"}, hands=20, out=tmp_path / "run")
-    words = ("report", tmp_path / "run", "--out", tmp_path, "--format", "LaTeX, pdf", "--format", "svg")
+    words = (
+        "report",
+        tmp_path / "run",
+        "--out",
+        tmp_path,
+        "--format",
+        "LaTeX, pdf",
+        "--format",
+        "svg",
+        "--feedback",
+        0,
+    )
     assert rummy.json(*words) == rummy.json(*words)  # the same bytes, or the second would be refused
     drawn = ["cross_table", "standings", "standings-1", "standings-2", "standings-3"]
     assert sorted(path.stem for path in tmp_path.glob("pdf/*.pdf")) == drawn

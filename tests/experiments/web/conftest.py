@@ -10,7 +10,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from rummy_experiments._play.advice import Adviser
+from rummy_experiments._play.judge import Judge
 from rummy_experiments._web.app import table_app
 from tests.experiments.play.conftest import BOTS, stack  # noqa: F401 (a fixture)
 from tests.experiments.web.visitor import COMPILING_MS, DESKTOP, Visitor
@@ -23,7 +23,7 @@ MARKUP = "<img src onerror>&amp;<b>"
 def make_app():
     def make(*paths, agents=(), host="127.0.0.1"):
         named = [f"{name.lower()}={BOTS}::{name}" for name in ("Idle", "Eager", "Opinionated", "Broken", "Unsure")]
-        return table_app([*named, f"{MARKUP}={BOTS}::Idle", *agents], paths, Adviser("greedy", 20), host)
+        return table_app([*named, f"{MARKUP}={BOTS}::Idle", *agents], paths, Judge(), host)
 
     return make
 

@@ -35,7 +35,7 @@ def test_a_replay(visitor):
     page.wait_for_selector("[data-moment='3']")
     waiting = (then.seat + 1) % then.rules.players
     page.get_by_label("Seat").select_option(str(waiting))
-    page.get_by_label("Ask an agent").select_option("greedy")
+    page.get_by_label("Ask").select_option("greedy")
     page.get_by_text("Another seat is to move").wait_for()
     assert sorted(visitor.cards(".own")) == sorted(then.view(waiting).hand)
     assert sorted(visitor.cards(f"[data-zone='seat {then.seat}']")) == sorted(then.view(0).known[then.seat])
@@ -65,7 +65,7 @@ def test_values_that_fail_replace_those_of_the_move_before(visitor, run):
     page = visitor.page
     visitor.upload(run[1])
     page.get_by_label("All cards up").check()
-    page.get_by_label("Ask an agent").select_option("unsure")
+    page.get_by_label("Ask").select_option("unsure")
     expect(page.locator(".values li")).to_have_count(2)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".problem")).to_contain_text("raised ValueError: too hard")
@@ -78,7 +78,7 @@ def test_the_move_that_was_played_is_in_sight_however_low_it_ranks(visitor):
     game.play(game.legal_actions()[0])  # which the opinionated agent ranks last of 11
     visitor.upload(game.record())
     page.get_by_label("All cards up").check()
-    page.get_by_label("Ask an agent").select_option("opinionated")
+    page.get_by_label("Ask").select_option("opinionated")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".values li")).to_have_count(11)
     expect(page.locator(".values li:last-child.played")).to_be_in_viewport(ratio=0.9)
@@ -88,7 +88,7 @@ def test_the_keys_work_after_a_click_on_any_control(visitor, run):
     page = visitor.page
     visitor.upload(run[1])
     at_move(page, 0)
-    for moves, label in enumerate(["Ask an agent", "Seat", "Move", "Hand, 0 to 39", "All cards up"], start=1):
+    for moves, label in enumerate(["Ask", "Seat", "Move", "Hand, 0 to 39", "All cards up"], start=1):
         page.get_by_label(label, exact=label == "Move").focus()
         page.keyboard.press("ArrowRight")
         at_move(page, moves)
@@ -97,7 +97,7 @@ def test_the_keys_work_after_a_click_on_any_control(visitor, run):
         page.keyboard.press("p")
         page.get_by_label("Move", exact=True).fill(str(moves))  # in case it played on meanwhile
         at_move(page, moves)
-    expect(page.get_by_label("Ask an agent")).to_have_value("")
+    expect(page.get_by_label("Ask")).to_have_value("")
 
 
 def test_the_same_agent_is_watched_in_the_next_hand(visitor, run):
@@ -146,7 +146,7 @@ def test_a_tall_showdown_leaves_the_step_buttons_in_sight_and_a_phone_can_read_i
     page = visitor.page
     visitor.upload((PLAYTHROUGHS / "kentucky.jsonl").read_text())
     page.get_by_label("All cards up").check()
-    page.get_by_label("Ask an agent").select_option("idle")
+    page.get_by_label("Ask").select_option("idle")
     page.keyboard.press("End")
     page.wait_for_selector(".showdown")
     expect(page.get_by_role("button", name="Back")).to_be_in_viewport(ratio=1)

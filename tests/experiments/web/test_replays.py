@@ -10,6 +10,7 @@ import pytest
 import rummy_agents
 import rummy_env
 import rummy_experiments
+from tests.experiments.play.test_transcript import GAME
 from tests.experiments.web.conftest import BOTS, PLAYTHROUGHS
 
 GIN = PLAYTHROUGHS / "gin.jsonl"
@@ -58,17 +59,26 @@ def test_a_damaged_upload_is_refused(client):
     assert client.get("/api/lobby").json()["replays"] == []
 
 
-def test_values_are_an_agents_own_or_else_played_out(serve):
+def test_values_are_an_agents_own_or_else_the_judges(serve):
     client, view = serve(GIN), rummy_env.Record.load(GIN).replay(moves=1).view()
 
     def ask(agent):
         return client.replay("0/0/values", params={"step": 1, "agent": agent}).json()
 
     assert [row["action"] for row in ask("opinionated")["values"]] == view.legal_actions()[::-1]
-    played_out = rummy_experiments.advise(view, "greedy", samples=20)
-    assert [row["points"] for row in ask("greedy")["values"]] == played_out["points"].tolist()
-    assert (ask("idle")["values"], ask("idle")["choice"]["action"]) == ([], f"discard {view.drawn}")
+    advice = rummy_experiments.advise(view)["points"].tolist()
+    assert all([row["points"] for row in ask(agent)["values"]] == advice for agent in ("", "champion", "idle"))
+    assert ask("idle")["choice"]["action"] == f"discard {view.drawn}"
     assert ask("broken")["detail"].startswith("agent 'broken' in seat 2 raised KeyError: 'no idea' (bots.py, line ")
+
+
+def test_a_typed_game_gives_away_no_stand_in(client):
+    path = f"/api/replays/{client.post('/api/replays', content=GAME.encode()).json()['id']}/0"
+    scene = client.get(path, params={"step": 2, "seat": 1, "face_up": True}).json()
+    assert (scene["seat"], scene["seats"][1]["hand"], scene["coming"]["label"]) == (0, None, "Discard 9C")
+    assert client.get(path, params={"step": scene["steps"]}).json()["showdown"] is None
+    for request in ("values?step=2", "beliefs?seat=1", "verdict?step=1&action=take"):
+        assert client.get(f"{path}/{request}").json()["detail"] == "that player's cards are hidden"
 
 
 def test_beliefs_are_those_of_the_seat(serve):

@@ -4,6 +4,7 @@ import { confirmFirst } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { newGame } from "./new_game.js";
 import { panel } from "./panels.js";
+import { transcriptButton } from "./transcript.js";
 
 export async function lobby({ main, api }) {
   const { games, options, open, replays, empty } = await api.get("lobby");
@@ -58,6 +59,7 @@ function replayPanel(api, replays, empty) {
     h("ul.shelf", {}, items),
     empty.map((name) => h("p.quiet", {}, `${name} holds no hands.`)),
     h("label.button.plain.upload", {}, "Open a record…", h("input.unseen", { type: "file", onchange })),
+    transcriptButton(api),
     status,
     h("p.quiet", {}, "For any hand of a result folder, name the folder: ", h("code", {}, "rummy serve DIR")),
   );

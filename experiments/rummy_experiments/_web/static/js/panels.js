@@ -41,36 +41,39 @@ export function scorePanel(scene) {
   return panel("Match", h("div.sheet", {}, table));
 }
 
-/** Moves with their points, best first: a dot for the estimate, on a line for its interval. `tags` name some moves. */
+export const tenths = (points) => (points > 0 ? "+" : "") + points.toFixed(1).replace(/^-(0\.0)$/, "$1").replace("-", "−");
+export const perCent = (chance) => `${(100 * chance).toFixed(1)}%`;
+
+/**
+ * The judge's moves, best first. In a match a dot marks the chance of winning it. Otherwise it marks the points, on a
+ * line for the judge's margin of error. `tags` name some moves.
+ */
 export function valueList(rows, tags = () => []) {
-  const low = (move) => move.points_low ?? move.points;
-  const high = (move) => move.points_high ?? move.points;
-  const [least, most] = [Math.min(...rows.map(low)), Math.max(...rows.map(high))];
-  const along = (points) => `${(100 * (points - least)) / (most - least || 1)}%`;
-  const items = rows.map((move) => {
-    const range = { "--low": along(low(move)), "--mean": along(move.points), "--high": along(high(move)) };
-    return h(
+  const inMatch = rows[0].win_chance != null;
+  const [low, mean, high] = ["points_low", "points", "points_high"].map((name) => (inMatch ? "win_chance" : name));
+  const [least, most] = [Math.min(...rows.map((move) => move[low])), Math.max(...rows.map((move) => move[high]))];
+  const along = (figure) => `${(100 * (figure - least)) / (most - least || 1)}%`;
+  const items = rows.map((move) =>
+    h(
       "li",
-      {
-        class: tags(move).includes("played") && "played",
-        title: "points_low" in move && `95% interval: ${signed(low(move))} to ${signed(high(move))}`,
-      },
+      { class: tags(move).includes("played") && "played", title: move.reason },
       h(
         "span",
         {},
         prose(move.label),
         tags(move).map((tag) => h("em.tag", {}, tag)),
       ),
-      h("span.range", range),
-      h("span.points", {}, (move.points > 0 ? "+" : "") + move.points.toFixed(1).replace("-", "−")),
-    );
-  });
+      h("span.range", { "--low": along(move[low]), "--mean": along(move[mean]), "--high": along(move[high]) }),
+      inMatch && h("b.points.chance", {}, perCent(move.win_chance)),
+      h("span.points", { class: inMatch && "quiet" }, tenths(move.points)),
+    ),
+  );
   const legend = h(
     "p.legend.quiet",
     {},
-    h("span", {}, h("i.dot"), "expected points"),
-    "points_low" in rows[0] && h("span", {}, h("i.line"), "95% interval"),
-    h("span", {}, "right is better"),
+    h("span", {}, h("i.dot"), inMatch ? "chance of winning the match, then points" : "points to expect"),
+    !inMatch && rows.some((move) => move[low] < move[high]) && h("span", {}, h("i.line"), "margin of error"),
   );
-  return [h("ol.values", { tabindex: 0, "aria-label": "Moves, best first" }, items), legend];
+  const list = h("ol.values", { class: inMatch && "in-match", tabindex: 0, "aria-label": "Moves, best first" }, items);
+  return [h("p.reason", {}, prose(`${rows[0].label}. ${rows[0].reason}`)), list, legend];
 }

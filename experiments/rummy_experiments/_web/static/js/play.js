@@ -40,7 +40,7 @@ const keyHelp = (scene) => [
   ...(scene.has_table ? [["1, 2, …", "Choose one of several ways to make a move"]] : []),
   ["H", "Ask for a hint"],
   ["R", "Sort by melds, rank or suit"],
-  ["V", "Review the hand that has just ended"],
+  ["V", "Review the hands that have ended"],
   ["N", "Deal the next hand"],
 ];
 
@@ -329,7 +329,7 @@ class Table {
 
   advicePanel() {
     if (!this.advice) return null;
-    if (!this.advice.length) return panel("Hint", h("p.quiet.thinking", {}, "Playing each move out"));
-    return panel("Hint: points to expect", valueList(this.advice));
+    if (!this.advice.length) return panel("Hint", h("p.quiet.thinking", {}, "Judging each move"));
+    return panel("Hint", valueList(this.advice));
   }
 }

@@ -1,4 +1,4 @@
-// Stepping through a recorded hand, with what an agent makes of each moment.
+// Stepping through a recorded hand, with what the judge or an agent makes of each moment.
 
 import { Refusal } from "./api.js";
 import { beliefGrids } from "./beliefs.js";
@@ -9,7 +9,7 @@ import { felt, spread } from "./felt.js";
 import { showFinder } from "./finder.js";
 import { withMotion } from "./motion.js";
 import { panel, pilePanel, storyPanel, valueList } from "./panels.js";
-import { reviewButton } from "./review.js";
+import { JUDGE, reviewButton, showReview } from "./review.js";
 
 const AUTOPLAY_MS = 700;
 const KEY_HELP = [
@@ -17,7 +17,7 @@ const KEY_HELP = [
   ["Home, End", "Go to the deal, or to the last move"],
   ["P", "Play or pause"],
   ["F", "Find hands"],
-  ["V", "Review this hand"],
+  ["V", "Review this hand, or its match"],
 ];
 
 /** Runs `job` one at a time. Calls that come meanwhile become a single run afterwards. */
@@ -69,11 +69,11 @@ export async function replay({ main, api, signal, id, hand, query }) {
   const counter = h("output");
   const seat = offer(
     h("select", { oninput }),
-    first.seats.map(({ name }, at) => [at, name]),
+    first.known_seats.map((at) => [at, first.seats[at].name]),
     watchedSeat(first.agents, query),
   );
   const faceUp = h("input", { type: "checkbox", checked: query.get("face_up") === "true", oninput });
-  const names = [["", "none"], ...agents.map(({ name }) => [name, name])];
+  const names = [["", "nobody"], [JUDGE, "the judge"], ...agents.map(({ name }) => [name, name])];
   const agent = offer(h("select", { oninput }), names, query.get("agent"));
   const settings = () => ({ step: slider.value, seat: seat.value, face_up: faceUp.checked, agent: agent.value });
   const address = (number, changes) => {
@@ -107,7 +107,7 @@ export async function replay({ main, api, signal, id, hand, query }) {
     const shown = scene;
     const { step, face_up, agent } = shown.asked;
     const wanted = agent && shown.mover !== null;
-    const subject = face_up ? shown.mover : shown.seat;
+    const subject = face_up && shown.known_seats.includes(shown.mover) ? shown.mover : shown.seat;
     const put = (part, content) => {
       if (shown !== scene) return;
       fill(part, content);
@@ -118,10 +118,11 @@ export async function replay({ main, api, signal, id, hand, query }) {
     const grids = await orRefusal(chances, (answer) => beliefGrids(shown, subject, answer));
     put(beliefs, panel(`Beliefs in %: ${shown.seats[subject].name}`, grids));
     if (shown !== scene) return;
-    const theirs = h("p.quiet", {}, "Another seat is to move. Turn all cards up to see its values.");
-    const opinion = subject === shown.mover && api.get(`${path}/values`, { step, agent });
-    const content = opinion ? await orRefusal(opinion, (answer) => opinionOf(answer, shown.coming)) : theirs;
-    put(values, panel(`${agent}'s values`, content));
+    const isKnown = shown.known_seats.includes(shown.mover);
+    const theirs = `Another seat is to move. ${isKnown ? "Turn all cards up to see its values." : "Its cards are hidden."}`;
+    if (subject !== shown.mover) return put(values, panel("Values", h("p.quiet", {}, theirs)));
+    const opinion = api.get(`${path}/values`, { step, ...(agent !== JUDGE && { agent }) });
+    put(values, panel("Values", await orRefusal(opinion, (answer) => opinionOf(answer, agent, shown.coming))));
   });
 
   const goTo = (step) => {
@@ -169,7 +170,7 @@ export async function replay({ main, api, signal, id, hand, query }) {
     {},
     field(`Hand, 0 to ${(first.hands - 1).toLocaleString("en")}`, chooser),
     field("Seat", seat),
-    field("Ask an agent", agent),
+    field("Ask", agent),
     h("label.check", {}, faceUp, "All cards up"),
   );
 
@@ -183,16 +184,18 @@ export async function replay({ main, api, signal, id, hand, query }) {
   const side = h("aside", {}, panel("Replay", h("p.quiet", {}, first.title), controls), values, beliefs, log);
   fill(main, h("div.room", {}, h("div.stage", {}, table, transport), side));
   await refresh();
+  if (query.has("review")) await showReview(api, id, hand);
 }
 
-function opinionOf({ choice, values, played_out }, coming) {
+function opinionOf({ choice, values, is_own }, agent, coming) {
   const tags = ({ action }) =>
-    [action === coming?.action && "played", action === choice.action && "its pick"].filter(Boolean);
-  const isListed = values.some(({ action }) => action === coming?.action);
-  const played = coming && !isListed && h("p", {}, "Played: ", prose(coming.label));
-  if (!values.length) return [h("p", {}, "It gives no values. Its pick: ", prose(choice.label)), played];
-  const source = played_out
-    ? "Points, from playing each move out with it in every seat."
-    : "Its own estimates, in points.";
-  return [valueList(values, tags), played, h("p.quiet", {}, source)];
+    [action === coming?.action && "played", action === choice?.action && `${agent}'s pick`].filter(Boolean);
+  const unlisted = (move, heading) =>
+    move && !values.some(({ action }) => action === move.action) && h("p", {}, heading, prose(move.label));
+  return [
+    values.length > 0 && valueList(values, tags),
+    unlisted(coming, "Played: "),
+    unlisted(choice, `${agent}'s pick: `),
+    is_own && h("p.quiet", {}, `These are ${agent}'s own estimates, and not the judge's.`),
+  ];
 }

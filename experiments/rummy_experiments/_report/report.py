@@ -4,7 +4,7 @@ import base64
 import io
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +12,21 @@ import jinja2
 import pandas as pd
 from matplotlib.figure import Figure
 
+from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, unknown
 from rummy_experiments._display.papers import latex, one_panel, vector_bytes
 from rummy_experiments._display.tables import readable
+from rummy_experiments._options.models import MAX_GAMES
+from rummy_experiments._report.feedback import FEEDBACK, HANDS, feedback_pages
 from rummy_experiments._simulation.reading.result import Result
 from rummy_experiments._simulation.storing.folder import MANIFEST, ResultError, read_manifest, write_bytes
+from rummy_experiments._studies.contests.standings import TournamentFindings
 from rummy_experiments._studies.findings import Findings
 from rummy_experiments._studies.load import load
 
 PAGE = "report.html"
 FORMATS = ("csv", "tex", "pdf", "svg")
+_OURS = b"<title>Feedback for "
 _MOST_ROWS = 300  # of a table on the page
 _FORMULA_MARKS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -59,7 +64,7 @@ def _embedded(figure: Figure) -> str:
     return base64.b64encode(picture.getvalue()).decode()
 
 
-def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) -> str:
+def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool, links: Mapping[str, str]) -> bytes:
     manifest, shown = read_manifest(folder), findings._for_readers(findings._shown())
     settings = {key: value for key, value in manifest.run.items() if show_seed or key != "seed"}
     template = jinja2.Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8"), autoescape=True)
@@ -68,10 +73,11 @@ def _page(findings: Findings, folder: Path, title: str | None, show_seed: bool) 
         figures={name.replace("_", " "): _embedded(figure) for name, figure in findings.figures().items()},
         tables=[(heading, *readable(frame[:_MOST_ROWS]), len(frame)) for heading, frame in shown.items()],
         title=title,
+        links=links,
         command=show_seed and manifest.command,  # even a command with no --seed tells what the seed was
         versions=manifest.versions,
         settings=json.dumps(settings, indent=2, ensure_ascii=False),
-    )
+    ).encode()
 
 
 def _exported(findings: Findings, form: str) -> Iterator[tuple[str, bytes]]:
@@ -110,8 +116,9 @@ def report(
     *,
     title: str | None = None,
     show_seed: bool = False,
+    feedback: int = HANDS,
 ) -> Path:
-    """Write `report.html`, and each table under `csv/`, and return the page's path. No agent is built or run.
+    """Write `report.html`, and each table under `csv/`, and return the page's path. No user's agent is built or run.
 
     Args:
         folder: a finished simulation or study.
@@ -120,6 +127,9 @@ def report(
             for every figure, both whole and a panel at a time.
         title: the page's heading; by default, what was played.
         show_seed: whether the page gives the seed and the command, from which anyone can work out the deals.
+            Only then does feedback show an entrant's worst moves, which name cards.
+        feedback: how many hands are reviewed for each entrant's page under `feedback/`, in a tournament. With 0 there
+            are no such pages.
     """
     source, forms = Path(folder).expanduser(), chosen_formats(formats)
     target, found = source if out is None else Path(out).expanduser(), load(source)
@@ -127,9 +137,17 @@ def report(
         raise ResultError(f"{source} holds a dataset, which has no report: open it with rummy_experiments.load")
     findings = _SimulationFindings(found) if isinstance(found, Result) else found._published()
     files = {target / form / f"{name}.{form}": content for form in forms for name, content in _exported(findings, form)}
-    files[target / PAGE] = _page(findings, source, title, show_seed).encode()
+    links: dict[str, str] = {}
+    if whole_number("feedback", feedback, 0, MAX_GAMES) and isinstance(findings, TournamentFindings):
+        for name, file, page in feedback_pages(source, findings, feedback, show_seed):
+            links[name], files[target / file] = file, _page(page, source, None, show_seed, {})
+    files[target / PAGE] = _page(findings, source, title, show_seed, links)
     if target.resolve() != source.resolve():
         _check_free(target, files)
+    else:  # an earlier report's may be of an entrant who has left, or may show cards
+        for path in {*(target / FEEDBACK).glob("*.html")} - files.keys():
+            if _OURS in path.read_bytes():
+                path.unlink()
     for path, content in files.items():
         write_bytes(path, content)
     return target / PAGE
