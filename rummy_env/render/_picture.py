@@ -49,7 +49,8 @@ def _draw_piles(felt: _Felt, view: BaseView) -> None:
     felt.caption(0, f"Stock: {view.stock_size}")
     felt.lay(0, [[BACK] * min(view.stock_size, 3)], 3)
     felt.caption(0, "Discards, top last", left=130)
-    felt.lay(0, [view.discard_pile[-32 if view.rules.spec.has_cut else -36 :]], _MELD_STEP, left=130)
+    shown = view.rules.spec.max_held if view.rules.take_discard == "deep" else 32 if view.rules.spec.has_cut else 36
+    felt.lay(0, [view.discard_pile[-shown:]], _MELD_STEP, left=130)
     if view.rules.spec.has_cut:
         felt.caption(0, "Cut", left=_WIDE - _MARGIN - WIDTH)
         felt.lay(0, [[view.details["cut"]]], 0, left=_WIDE - _MARGIN - WIDTH)
@@ -77,6 +78,7 @@ def _hand(view: BaseView, outcome: Outcome | None, seat: int) -> tuple[Groups, s
     """A seat's cards as they may be seen, and a few words on them."""
     if outcome:
         groups, words = _open_hand(outcome.hands[seat])
+        words = words if view.hand_sizes[seat] or not view.rules.pool else "out"
         return groups, f"{words}, scores {outcome.scores[seat]:+g}"
     if seat == view.seat:
         groups, words = _open_hand(view._arranged())
