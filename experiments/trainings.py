@@ -119,36 +119,38 @@ def exploit_page() -> Page:
 
 
 def exact_page() -> Page:
-    rows = []
-    for name in ("greedy", "expert", "champion"):
+    rows, lengths = [], (200_000, 1_000_000)
+    for name in ("greedy", "expert", "champion:version=2"):
         true = exploit("gin-tiny", name, exact=True).exploitability
-        learned = exploit("gin-tiny", name, hands=400_000, seed=1, out=f"runs/exploit-tiny-{name}").bound.iloc[0]
-        row = {"against": name, "exploitability": true}
-        for end in ("", "_low", "_high"):
-            row |= {
-                f"learned{end}": learned[f"mean_score{end}"],
-                f"found_rate{end}": learned[f"mean_score{end}"] / true,
-            }
-        rows.append(row)
+        for steps in lengths:
+            folder = f"runs/exploit-tiny-{name.partition(':')[0]}-{steps}"
+            bound = exploit("gin-tiny", name, steps=steps, hands=400_000, seed=1, out=folder).bound.iloc[0]
+            points = {end: bound[f"mean_score{end}"] for end in ("", "_low", "_high")}
+            row = {"against": name, "exploitability": true, "training_hands": steps}
+            row |= {f"learned{end}": figure for end, figure in points.items()}
+            rows.append(row | {f"found_rate{end}": figure / true for end, figure in points.items()})
     table = pd.DataFrame(rows)
-    figure = Figure(figsize=(6.5, 3), layout="constrained")
+    short, long = (table[table["training_hands"] == steps].reset_index() for steps in lengths)
+    figure = Figure(figsize=(7, 3.8), layout="constrained")
     axes = figure.subplots()
-    axes.barh(table.index - 0.2, table["exploitability"], 0.4, color=GREY, label="the best response")
-    errors = table["learned_high"] - table["learned"]
-    axes.barh(table.index + 0.2, table["learned"], 0.4, xerr=errors, color=COLOURS[0], label="the learned response")
-    axes.set_yticks(table.index, [f"against {name}" for name in table["against"]])
+    axes.barh(long.index - 0.27, long["exploitability"], 0.27, color=GREY, label="the best response")
+    for shift, runs, steps, colour in zip((0, 0.27), (long, short), lengths[::-1], COLOURS, strict=False):
+        errors, label = runs["learned_high"] - runs["learned"], f"learned in {steps:,} hands"
+        axes.barh(runs.index + shift, runs["learned"], 0.27, xerr=errors, color=colour, label=label)
+    axes.set_yticks(long.index, [f"against {name}" for name in long["against"]])
     axes.invert_yaxis()
-    plain(axes, "Points a hand in gin-tiny", grid="x")
-    axes.legend(frameon=False)
-    shares = (f"{row.found_rate:.0%} of `{row.against}`'s {row.exploitability:.2f}" for row in table.itertuples())
+    plain(axes, "Points a hand in gin-tiny, with 95% intervals")
+    figure.legend(frameon=False, loc="outside lower center", ncols=3)
+    shares = (f"{row.found_rate:z.0%} against `{row.against}`" for row in long.itertuples())
     return Page(
         "Learned and best responses in gin-tiny",
         "How much of an agent's true exploitability does a learned response find?",
         [
-            f"In points a hand, it finds {', '.join(shares)}.",
-            "So an agent from which a learned response wins little may still be far from unbeatable.",
-            "The true figures are from `rummy exploit gin-tiny AGENT --exact`. Each learned response starts from the "
-            "champion, trains for the default 200,000 hands, and is measured on 400,000 more.",
+            f"In `gin-tiny`, after {lengths[1]:,} hands of training, it finds {', '.join(shares)}.",
+            f"After the default {lengths[0]:,} it finds at most {short['found_rate'].max():.0%}, so an agent from "
+            "which it wins little may still be far from unbeatable.",
+            "The true figures, in points a hand, are from `rummy exploit gin-tiny AGENT --exact`. Each learned "
+            "response is one run, which starts from the champion and is measured on 400,000 fresh hands.",
             "None of these agents was made for so small a game, and the shares in full Gin may differ.",
         ],
         {"Responses": table},
