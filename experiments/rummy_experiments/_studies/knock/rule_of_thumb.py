@@ -84,7 +84,8 @@ def fit(chances: pd.DataFrame, unit: str) -> RuleOfThumb:
 
     def with_best_limit(weights: dict[str, int]) -> tuple[float, RuleOfThumb]:
         weights = {name: weights[name] for name in facts if weights.get(name)}
-        earned, limit = _best_limit(sum(weight * facts[name] for name, weight in weights.items()), gains, firsts)
+        totals = np.asarray(sum(weight * facts[name] for name, weight in weights.items()))
+        earned, limit = _best_limit(totals, gains, firsts)
         return earned - price * len(weights) if len(weights) <= MOST_TERMS else -np.inf, RuleOfThumb(weights, limit)
 
     def climbs() -> Iterator[tuple[float, RuleOfThumb]]:
