@@ -32,6 +32,7 @@ VARIANTS = {
     "low-opening": ("kalooki-51", {"opening": 25, "take_discard": "to-meld"}),
     "cheap-jokers": ("kalooki-51", {"opening": 20, "joker_penalty": 4}),
     "ace-high": ("kalooki-40-standard", {"opening": 30}),
+    "romme": ("romme", {"opening": 25}),
     "kentucky": ("kentucky", {}),
     "wild-deuces": ("kentucky", {"wild_deuces": True, "players": 6}),
 }

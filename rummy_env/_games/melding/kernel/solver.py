@@ -50,6 +50,7 @@ ANY_PLAN = IMPOSSIBLE - 1
 
 # A hand with more cards is searched as a large one. Where several plans are best, the two ways may choose differently.
 _MOST_IN_ORDER, _MOST_IN_ORDER_IF_DEEP = 24, 11
+_KALOOKIS_JOKERS = 2  # where there are more, a hand with several counts as large too
 _MOST_WITH_NO_CALLS = 16  # a larger hand opens, if it can, with the melds that it would lay had it opened already
 
 
@@ -64,7 +65,8 @@ def _search(
     if requirement.card != NO_CARD and is_wild(rules, requirement.card):
         node.requirement.card = JOKER
     most_in_order = _MOST_IN_ORDER_IF_DEEP if rules.take_discard == TAKE_ANY_DEPTH else _MOST_IN_ORDER
-    search.is_large = size_of(hand) > most_in_order
+    has_many_wilds = node.hand.jokers > 1 and rules.jokers > _KALOOKIS_JOKERS and not rules.by_contract
+    search.is_large = has_many_wilds or size_of(hand) > most_in_order
     node.cost = node.room = node.depth = node.spot = node.ends_wild = node.meld.length = 0
     node.meld_count, node.end, node.eligible, node.choices = table.meld_count, HIGH, ALL_CARDS, ALL_CARDS
     for at in range(table.meld_count):
