@@ -88,7 +88,8 @@ def speed() -> Iterator[Row]:
     """Steps a second.
 
     `BatchEnv` holds 1,024 games, and stands beside a loop over OpenSpiel's states. The PettingZoo environment stands
-    beside OpenSpiel's `rl_environment`. The rows in bytes have `compact=True` and `out=`.
+    beside OpenSpiel's `rl_environment`. The rows in bytes have `compact=True` and `out=`. A third of
+    such a step is Python's, and with features nearly all of it goes to solving hands.
     """
     in_bytes = partial(batch_steps, reuse=True, compact=True)
     yield beside("`BatchEnv`, `gin`, into your own arrays", partial(batch_steps, reuse=True), open_spiel_steps, 3)

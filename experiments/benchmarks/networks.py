@@ -73,7 +73,8 @@ def speed() -> Iterator[Row]:
     """Hands a second.
 
     The network has two hidden layers of 256 in torch, and plays through `act_batch`. It is untrained, so `greedy` ends
-    the hands. The dataset's time includes compressing and writing it.
+    the hands. The dataset's time includes compressing and writing it. The Python bot spends most of its time in its
+    own code, `arrange` and reading its view.
     """
     for what, work in (
         ("a network against `greedy`", partial(hands_of, [Network, "greedy"], 4_000)),
