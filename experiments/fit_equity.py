@@ -74,7 +74,7 @@ def fitted(rules: rummy_env.Rules) -> dict[str, float]:
     progress = (-scores if rules.scoring == "penalty" else scores).max(axis=1)
     gin_win = np.average(np.arange(len(gin_gains())) + 1, weights=gin_gains())
     found = {"race_unit": progress[progress > 0].mean() / gin_win}
-    found["spread"] = np.sqrt(2 * scores.var(axis=1, ddof=1).mean()) / min(scales)
+    found["spread"] = np.sqrt(2 * scores.var(axis=1, ddof=1).mean()) / max(scales)
     if is_race:
         found["sharpness"] = sharpness(rules, found["race_unit"], list(zip(totals, wins, strict=True)))
     return {name: round(float(number), 2) for name, number in found.items()}

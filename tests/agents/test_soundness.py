@@ -214,3 +214,19 @@ def test_once_the_match_is_decided_it_plays_as_it_does_for_points(game, rounds, 
             assert player.act(decided.view()) == move
             lone.play(move)
             decided.play(move)
+
+
+def test_a_move_that_ends_the_hand_without_a_knock_has_its_score():
+    last = Position("gin", "7H 8H 9H KS KD KC 2C 3C AD 2S QD", stock=2).view()
+    assert make("champion").bind("gin").values(last)["discard QD"] == 0
+    hand = "7H 8H 9H KS KD KC 2C 3C AD 2S"
+    others = [card for card in rummy_env.rules("knock").pack if card not in hand]
+    view = Position("knock", hand, pile=others[10:]).view()  # the stock is empty, so the ten unseen cards are theirs
+    (world := view.sample(0)).play("pass")
+    assert make("champion").bind("knock").values(view)["pass"] == world.hand_scores[0][0]
+
+
+@pytest.mark.parametrize("name", ["champion", "planner:drop=0"])
+def test_nobody_tries_to_drop_out_of_a_pool(name):
+    view = Game("indian-pool", seed=1, totals=(-95, -95)).view()
+    assert make(name).bind("indian-pool").act(view) in view.legal_actions()

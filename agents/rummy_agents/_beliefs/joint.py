@@ -97,8 +97,11 @@ def deal_hands(view: ViewStruct, network: Any, beliefs: Any, dealer: Struct, rng
         deal_as_believed(view, beliefs, rng, order)
         for place in range(len(order)):
             kept[place] = order[place]
-    stock = kept[len(kept) - view.stock_size :]
-    for seat in range(view.rules.players if view.stock_size else 0):
+    in_hands = 0
+    for seat in range(view.rules.players):
+        in_hands += hidden_in(view, seat) * (seat != view.seat)
+    stock = kept[in_hands:]  # with any discards that a typed position forgets
+    for seat in range(view.rules.players if len(stock) else 0):
         hidden, hand = kept[first : first + (hidden_in(view, seat) if seat != view.seat else 0)], dealer.hands[seat]
         first += len(hidden)
         if len(hidden) and not dealer.has_begun:

@@ -44,12 +44,6 @@ def weigh_endings(view: ViewStruct, moves: Any) -> None:
     """Give `endings.add_outcome` the outcomes of each listed move that ends the hand, and set any `priority`."""
 
 
-@_in_endings
-def true_count(state: State, moves: Any, move: int) -> float:
-    """The count that a move of the head ENDING would find, or NaN if none is learned. It reads the state, to teach."""
-    raise NotImplementedError
-
-
 @_in_hidden
 def hidden_in(view: ViewStruct, seat: int) -> int:
     """How many of a seat's cards are not known to all."""

@@ -68,6 +68,20 @@ def add_outcome(view: ViewStruct, moves: Any, move: int, scene: ViewStruct, weig
 
 
 @kernel
+def is_last_turn(view: ViewStruct) -> bool:
+    """Whether the hand is cut off after the mover's discard."""
+    return view.turns + 1 >= view.rules.turn_limit * view.rules.players
+
+
+@kernel
+def add_void(view: ViewStruct, moves: Any, move: int, scene: ViewStruct) -> None:
+    """Note that a move ends the hand with no score."""
+    for seat in range(view.rules.players):
+        scene.scores[seat] = scene.wins[seat] = 0.0
+    add_outcome(view, moves, move, scene, 0.0)
+
+
+@kernel
 def value_alike(moves: Any, move: int, row: int) -> None:
     """Give a move of the head ENDING the network's estimates for another position, where the two must score alike."""
     for result in range(RESULTS):

@@ -23,7 +23,6 @@ ROOM = 2 * EXAMPLES
 EXAMPLE = struct(
     features=(np.float32, SITUATION + POSITION),  # the network's inputs come first
     targets=(np.float32, RESULTS),  # NaN teaches nothing
-    count=np.float32,  # for `counts`
     weight=np.float32,  # of a comparison
     chosen=(np.float32, RESULTS),  # what the network expected from the move made,
     best=(np.float32, RESULTS),  # and from its best move
@@ -40,6 +39,7 @@ SESSION = np.dtype(
         ("compare", np.float64),  # the share of its decisions at which two moves are compared
         *integers("games hands examples comparisons hand_start belief_examples in_play is_mirror"),
         *integers("is_driven"),  # whether an opponent that is not compiled sits in this game
+        *integers("is_late"),  # whether this hand is the first of a match taken up late
         *integers("explorer"),  # the seat that explores in this hand, or NOBODY
         *integers("forgets"),  # whether it sees each position as if it were typed, with no history
         ("blunders", np.float64),  # the share of its moves that are random
@@ -62,7 +62,7 @@ def write_example(params: Any, moves: Any, move: int, best: int, example: Struct
         example.features[feature] = moves.situation[feature]
     for feature in range(POSITION):
         example.features[params.situation + feature] = moves.features[moves.leads_to[move], feature]
-    example.head, example.count = moves.heads[move], math.nan
+    example.head = moves.heads[move]
     for result in range(RESULTS):
         example.chosen[result], example.best[result] = expected(moves, move, result), expected(moves, best, result)
 

@@ -6,14 +6,12 @@ import numpy as np
 
 from rummy_agents._core.nn.network import Network
 from rummy_agents._core.nn.optimiser import Optimiser
-from rummy_agents._td.counts import count_slopes
-from rummy_agents._td.moves import FIRST_COUNT_OUTPUT, HEADS, RESULTS
+from rummy_agents._td.moves import HEADS, RESULTS
 
 BATCH = 1_024
 _VISITS = 2  # how often an example is used, on average
 _REPLAY_ROOM = 100_000
 _RESULT_WEIGHTS = np.array([1, 0.5, 0.25], np.float32)  # play rests on the first result alone
-_COUNT_WEIGHT = 0.3
 _LEVEL_WEIGHT = 0.3  # of the error in each of two compared positions, beside that in their difference
 
 
@@ -23,7 +21,6 @@ class Examples(NamedTuple):
     inputs: np.ndarray
     heads: np.ndarray
     targets: np.ndarray
-    counts: np.ndarray
     weights: np.ndarray
 
 
@@ -37,8 +34,6 @@ def slopes(outputs: np.ndarray, batch: Examples, singles: int) -> np.ndarray:
     errors[singles::2] += gaps
     errors[singles + 1 :: 2] -= gaps
     found[taught] = errors * _RESULT_WEIGHTS
-    counted = rows[~np.isnan(batch.counts)], slice(FIRST_COUNT_OUTPUT, None)
-    found[counted] = _COUNT_WEIGHT * count_slopes(outputs[counted], batch.counts[counted[0]])
     return found / BATCH
 
 
@@ -46,7 +41,7 @@ class _Replay:
     """The latest rows."""
 
     def __init__(self, inputs: int) -> None:
-        shapes = ((inputs,), np.float32), ((), np.int64), ((RESULTS,), np.float32), *[((), np.float32)] * 2
+        shapes = ((inputs,), np.float32), ((), np.int64), ((RESULTS,), np.float32), ((), np.float32)
         self.rows, self.received = Examples(*(np.empty((_REPLAY_ROOM, *shape), kind) for shape, kind in shapes)), 0
 
     def add(self, examples: Examples) -> None:

@@ -32,7 +32,7 @@ PAST_SELVES, EXPLOITERS = 4, 2
 ROUNDS_BETWEEN_SELVES = 25
 BELIEF_RATE = 0.01
 _EXPLOITERS_RATE = 3e-4
-_ROUNDS_TO_READ_HANDS = 30  # before which the outputs for counts and melds are too little trained to be used
+_ROUNDS_TO_READ_HANDS = 10  # before which the beliefs about melds are too little trained to be used
 
 
 class TdLearner:
@@ -50,7 +50,7 @@ class TdLearner:
         self._rules, self._tuning, self._opponents, self._seed = rules, tuning, opponents, seed
         inputs, rng = agent_family(rules.family).inputs, np.random.default_rng(seed)
         start = start or ValueNetwork.random(inputs, tuning.widths or WIDTHS, rng)
-        self._learned = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng).having(is_sound=True)
+        self._network = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng).having(is_sound=True)
         self._rounds = np.zeros(1, np.int64)
         self._fitter, self._belief_fitter = Fitter(self._network.value), Optimiser(self._network.beliefs)
         self._selves = [deepcopy(self._network) for _ in range(PAST_SELVES)]
@@ -58,10 +58,6 @@ class TdLearner:
         self._exploiter_is_due = False
         self._workers = ThreadPoolExecutor(workers)
         self._processes: dict[int, Processes] = defaultdict(Processes)  # each thread's, for users' bots
-
-    @property
-    def _network(self) -> ValueNetwork:
-        return self._learned.having(reads_hands=True) if self._rounds[0] >= _ROUNDS_TO_READ_HANDS else self._learned
 
     def state(self) -> dict[str, np.ndarray]:
         networks = enumerate([self._network, *self._selves, *self._exploiters])
@@ -74,7 +70,8 @@ class TdLearner:
 
     def weights(self, recipe: dict[str, Any]) -> Weights:
         ranges = {"rule_ranges": ranges_of(self._rules.family)} if self._tuning.other_rules else {}
-        return deepcopy(self._network).weights(self._rules, recipe | ranges)
+        learned = self._network.having(reads_hands=True) if self._rounds[0] >= _ROUNDS_TO_READ_HANDS else self._network
+        return deepcopy(learned).weights(self._rules, recipe | ranges)
 
     def close(self) -> None:
         self._workers.shutdown(cancel_futures=True)
@@ -107,9 +104,7 @@ class TdLearner:
         return any_rules(self._rules.family, rng) if rng.random() < self._tuning.other_rules else self._rules
 
     def _league(self) -> League:
-        """Past selves value their knocks directly, since some are from before the counts were learned."""
-        own, total = self._tuning.self_play, sum(self._opponents.values())
-        networks = [each.having(reads_hands=False) for each in self._selves + self._exploiters]
+        own, total, networks = self._tuning.self_play, sum(self._opponents.values()), self._selves + self._exploiters
         given = [(agent, weight / total * (1 - own)) for agent, weight in self._opponents.items()]
         return [*given, *((network, own / len(networks)) for network in networks)]
 

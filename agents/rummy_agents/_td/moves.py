@@ -20,8 +20,7 @@ CERTAIN = HEADS  # in place of a head, for the one move, such as a drop, whose s
 # Each head predicts the three results of `match_equity.hand_results`. A network may have only the first.
 RESULTS = 3
 UTILITY, POINTS, EQUITY_GAIN = range(RESULTS)
-FIRST_COUNT_OUTPUT, COUNT_OUTPUTS = HEADS * RESULTS, 4  # the last outputs are for `counts`
-OUTPUTS = FIRST_COUNT_OUTPUT + COUNT_OUTPUTS  # the number of any other is `HEADS * result + head`
+OUTPUTS = 16  # an output's number is `HEADS * result + head`, and the spare ones fill a vector
 
 # What `endings` has found of a move. Beside the results it measures the chance of winning the match, and the hand.
 CHANCE, HAND_WON, MEASURES = range(RESULTS, RESULTS + 3)
@@ -35,7 +34,7 @@ _MOST_ENDINGS = 32
 MOVES = np.dtype(
     [
         *integers("count positions ending_count"),
-        *integers("numbers_contracts is_sound reads_hands"),  # as in the network's `Architecture`
+        *integers("numbers_contracts is_sound"),  # as in the network's `Architecture`
         ("scale", np.float64),  # the points that one unit of output stands for
         ("match", MATCH),
         ("certain_score", np.float64),

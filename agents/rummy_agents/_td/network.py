@@ -33,7 +33,7 @@ class Architecture(BaseModel):
         weighs_variations: whether it learned to value the moves of `list_variations`.
         numbers_contracts: whether it knows a contract by its place in the match.
         is_sound: whether the rules overrule it where they settle a move, and its match equity is fitted to the game.
-        reads_hands: whether it has learned an opponent's count, and which of their cards are in melds.
+        reads_hands: whether its beliefs have learned which of an opponent's cards are in melds.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)

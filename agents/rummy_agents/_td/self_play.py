@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._beliefs.learning import MOST_EXAMPLES_A_VIEW, write_examples
-from rummy_agents._core.family_kernels import obvious_move, true_count
+from rummy_agents._core.family_kernels import obvious_move
 from rummy_agents._core.function_pointers import refresh
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED, make_move, play_hand
 from rummy_agents._td.comparisons import compare
@@ -36,6 +36,9 @@ _RANDOM_MOVES, _SKIPPED_ENDINGS = 0.04, 0.3
 # The shares of those hands in which it is dealt melds, sees no history, and plays like a beginner.
 _MELDED_DEALS, _TYPED_VIEWS, _BEGINNERS = 0.2, 0.25, 0.06
 _BEGINNERS_RANDOM_MOVES = 0.35
+_RARE_LATE_DEALS = (
+    0.6  # the share of late starts that explore with melds: an early knock for the match is hard to judge
+)
 
 
 @kernel
@@ -44,8 +47,6 @@ def _add_example(state: State, params: Any, session: Any, move: int, best: int) 
     example = session.singles[session.examples]
     write_example(params, session.moves, move, best, example)
     example.seat = state.live_view.seat
-    if example.head == ENDING:
-        example.count = true_count(state, session.moves, move)
     session.examples += session.examples < ROOM - 1
     return example
 
@@ -133,7 +134,7 @@ def _finish_hand(state: State, session: Any) -> None:
 @kernel
 def _new_game(state: State, params: Any, session: Any, handles: np.ndarray, shares: np.ndarray) -> None:
     rng, players = session.rng, state.live_view.rules.players
-    start_any_game(state, params, session.games, rng)
+    session.is_late = start_any_game(state, params, session.games, rng)
     session.games, session.is_driven = session.games + 1, False
     session.is_mirror, own_seat = uniform(rng) < session.mirror, below(rng, players)
     for seat in range(players):
@@ -147,13 +148,14 @@ def _new_game(state: State, params: Any, session: Any, handles: np.ndarray, shar
 @kernel
 def _begin_hand(state: State, params: Any, session: Any, handles: np.ndarray) -> None:
     view, rng = state.live_view, session.rng
-    session.explorer, session.in_play = NOBODY, True
-    if uniform(rng) < _EXPLORING_HANDS:
+    is_rare = session.is_late and uniform(rng) < _RARE_LATE_DEALS
+    session.explorer, session.in_play, session.is_late = NOBODY, True, False
+    if is_rare or uniform(rng) < _EXPLORING_HANDS:
         while session.explorer == NOBODY or session.seating[session.explorer] != CALLER:
             session.explorer = below(rng, view.rules.players)
         session.forgets = uniform(rng) < _TYPED_VIEWS
         session.blunders = _BEGINNERS_RANDOM_MOVES if uniform(rng) < _BEGINNERS else _RANDOM_MOVES
-        if uniform(rng) < _MELDED_DEALS and not session.is_driven:
+        if (is_rare or uniform(rng) < _MELDED_DEALS) and not session.is_driven:
             deal_melds(state, session.explorer, rng)
     session.moves.scale = score_scale(view, params)
     for seat in range(view.rules.players):

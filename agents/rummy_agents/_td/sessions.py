@@ -29,7 +29,7 @@ League: TypeAlias = Sequence[tuple[Agent | ValueNetwork, float]]  # each opponen
 
 _NOT_COMPILED = CompiledPolicy(0, np.zeros(1), np.dtype(np.int8))
 _ROW = np.zeros(1, np.int64)  # the driver's only game
-_COLUMNS = ("head", "targets", "count", "weight")
+_COLUMNS = ("head", "targets", "weight")
 _BELIEF_ROOM = 16_384
 
 

@@ -14,13 +14,14 @@ from rummy_env._kernel.play import deal_pack, start
 from rummy_env._kernel.rng import Rng, any_of, below, uniform
 
 # The shares of games that are whole matches, and matches taken up late. The rest are lone hands.
-_RACES, _LATE_RACES = 0.25, 0.35
+_RACES, _LATE_RACES = 0.15, 0.65
 _OTHER_MATCHES, _LAST_HANDS = 0.02, 0.3
 _LEAD = 1.7  # makes the leads before a last hand about as wide as one hand's spread
 
 
 @kernel
-def start_any_game(state: State, params: Any, number: int, rng: Rng) -> None:
+def start_any_game(state: State, params: Any, number: int, rng: Rng) -> bool:
+    """Say whether it is taken up late."""
     view, rules, goal, luck = state.live_view, state.live_view.rules, goal_of(state.live_view), uniform(rng)
     whole, late = (_OTHER_MATCHES, _LAST_HANDS) if goal == OFF else (_RACES, _LATE_RACES)
     rules.is_match, is_late = luck < whole + late, luck < late
@@ -33,8 +34,9 @@ def start_any_game(state: State, params: Any, number: int, rng: Rng) -> None:
                 spread = _LEAD * params.pace.spread * score_scale(view, params)
                 view.totals[seat] = round(spread * (uniform(rng) - uniform(rng)))
             else:
-                view.totals[seat] = (goal - 1 - int(goal * uniform(rng) ** 1.6)) * (1 - 2 * (rules.scoring == PENALTY))
+                view.totals[seat] = (goal - 1 - int(goal * uniform(rng) ** 2)) * (1 - 2 * (rules.scoring == PENALTY))
         deal_pack(state)
+    return is_late
 
 
 @kernel

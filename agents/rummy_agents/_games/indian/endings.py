@@ -1,15 +1,14 @@
 """What the rules settle in Indian Rummy: the cost of a drop, and the least and the most that a declaration wins."""
 
-import math
 from typing import Any
 
-from rummy_agents._td.endings import FORCED, add_outcome, value_alike
-from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE
+from rummy_agents._td.endings import FORCED, add_outcome, add_void, is_last_turn, value_alike
+from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE, PLAYING_ON
 from rummy_env._games.indian.kernel.scoring import LEAST_PAID, capped_count, drop_cost
 from rummy_env._games.indian.kernel.state import VIEW
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
-from rummy_env._kernel.layout import PAY_WINNER, State, ViewStruct
+from rummy_env._kernel.layout import PAY_WINNER, ViewStruct
 from rummy_env._kernel.multisets import load, size_of
 from rummy_env._kernel.play import copy_view
 
@@ -60,10 +59,13 @@ def _weigh_extremes(view: ViewStruct, moves: Any, move: int, scene: ViewStruct, 
 def weigh_endings(view: ViewStruct, moves: Any) -> None:
     """A hand that can be declared is declared, since the others' counts only fall."""
     scene, first = scratch(VIEW), NO_MOVE
+    is_void = is_last_turn(view) or (view.stock_size == 0 and view.reshuffles == view.rules.reshuffles)
     copy_view(view, scene)
     for move in range(moves.count):
         if moves.heads[move] == CERTAIN:
             _weigh_drop(view, moves, move, scene)
+        elif is_void and moves.heads[move] == PLAYING_ON:
+            add_void(view, moves, move, scene)
         elif moves.heads[move] == ENDING:
             first = move if first == NO_MOVE else first
             value_alike(moves, move, moves.leads_to[first])
@@ -71,8 +73,3 @@ def weigh_endings(view: ViewStruct, moves: Any) -> None:
             for count in (0, view.rules.max_count):
                 _score(scene, view.seat, count, True)
                 add_outcome(view, moves, move, scene, 0.0)
-
-
-@kernel
-def true_count(state: State, moves: Any, move: int) -> float:
-    return math.nan

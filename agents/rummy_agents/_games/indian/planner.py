@@ -14,7 +14,7 @@ from rummy_env._kernel.cards import NO_CARD, Card, each, lowest
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import unseen_cards
-from rummy_env._kernel.layout import DRAW, TAKE, ViewStruct, discard, top_of_pile
+from rummy_env._kernel.layout import DRAW, TAKE, ViewStruct, allows, discard, top_of_pile
 from rummy_env._kernel.multisets import Multiset, load, minus, plus
 from rummy_env._kernel.rng import Rng
 from rummy_env._rules.limits import MAX_HELD_INDIAN
@@ -41,7 +41,8 @@ def _pick_up(view: ViewStruct, params: Any) -> int:
     to_replace = distance(view.wild_cards, hand, view.rules.hand_size)
     takes = helps(view, to_replace)
     taken = plus(hand, top) if may_take(view) else hand
-    if not view.has_drawn[view.seat] and to_replace - takes + (not has_pure_run(taken)) >= params.drop:
+    may_drop = allows(view, DROP) and not view.has_drawn[view.seat]
+    if may_drop and to_replace - takes + (not has_pure_run(taken)) >= params.drop:
         return DROP
     if takes:
         return TAKE

@@ -84,7 +84,7 @@ def obvious_move(view: ViewStruct, is_sound: bool) -> int:
 def _list_pick_ups(view: ViewStruct, moves: Any, everything: bool) -> None:
     encode(view, moves, view.hand, NO_CARD, view.known[view.seat])
     add_move(moves, leave_it(view), DRAWING, False)
-    if moves.is_sound and allows(view, DRAW) and is_safe_to_knock(view):
+    if moves.is_sound and allows(view, DRAW) and is_safe_to_knock(view, moves):
         encode(view, moves, view.hand, top_of_pile(view), view.known[view.seat])  # the top card stands for any drawn
         add_move(moves, DRAW, ENDING, True)
     if may_take(view) and (everything or _is_promising(view, moves.is_sound)):

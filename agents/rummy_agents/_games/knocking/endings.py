@@ -1,33 +1,36 @@
-"""What a knock is worth in Gin and Knock Rummy: its showdown, over the hands that the others may hold."""
+"""What a knock is worth in Gin and Knock Rummy: its showdown, over the hands that the others may hold.
 
-import math
+Where those are few, each is tried. Otherwise the network, which learned from true showdowns, gives the mean, and the
+rules keep that between the worst and the best.
+"""
+
 from typing import Any
 
 import numpy as np
 
-from rummy_agents._td.counts import COUNTS, count_chances
-from rummy_agents._td.endings import FORCED, add_outcome, value_alike
-from rummy_agents._td.moves import ENDING
+from rummy_agents._td.endings import FORCED, add_outcome, add_void, is_last_turn, value_alike
+from rummy_agents._td.moves import ENDING, PLAYING_ON
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, WORST, deadwood, value
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._games.knocking.kernel.layoff import defend, fourth_cards
 from rummy_env._games.knocking.kernel.showdown import open_to_layoffs, pay
-from rummy_env._games.knocking.kernel.state import VIEW
+from rummy_env._games.knocking.kernel.state import STOCK_EMPTY, VIEW
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, Cards, count, each, including, meldable, only, without
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
-from rummy_env._kernel.layout import MAX_PLAYERS, TAKE, State, ViewStruct, left_of, top_of_pile
+from rummy_env._kernel.layout import MAX_PLAYERS, NOBODY, PASS, TAKE, ViewStruct, left_of, top_of_pile
 from rummy_env._kernel.play import copy_view
+from rummy_env._rules.limits import MAX_HELD_KNOCKING
 
 _FEW = 2  # where a hand lacks so few of the unseen cards, or holds so few, every hand that it may be is tried
-_LEAST_WEIGHT = 0.004  # unlikelier counts are pooled with the next
 
 _SHOWDOWN = struct(
+    knocker=np.int64,
     deadwood=np.int64,
     is_big_gin=np.int64,
     least=(np.int64, MAX_PLAYERS),  # each opponent's count
     most=(np.int64, MAX_PLAYERS),
-    chances=(np.float64, len(COUNTS)),
+    odds=(np.float64, MAX_VALUE * MAX_HELD_KNOCKING + 1),  # of each count, where a hand hides few cards
 )
 
 
@@ -47,32 +50,40 @@ def _open_melds(view: ViewStruct, hand: Cards) -> tuple[Cards, Cards]:
 
 
 @linked_kernel
-def _count_range(view: ViewStruct, seat: int, sets: Cards, runs: Cards) -> tuple[int, int]:
-    """Bounds on a seat's count. At the least it has the known cards that no hidden ones could meld."""
-    known, unseen = view.known[seat], unseen_cards(view)
+def _count_range(
+    view: ViewStruct, moves: Any, seat: int, melds: tuple[Cards, Cards], odds: np.ndarray
+) -> tuple[int, int]:
+    """Bounds on a seat's count after lay-offs. At the least it has the known cards that no hidden ones could meld.
+
+    If it hides few cards, `odds` gets the weight that the beliefs give to each count.
+    """
+    known, unseen, (sets, runs) = view.known[seat], unseen_cards(view), melds
     hidden = view.sizes[seat] - count(known)
     few = min(hidden, count(unseen) - hidden)
     if few > _FEW:
         hopeless = known & ~meldable(known | unseen | runs) & ~fourth_cards(sets)
         return value(hopeless), value(defend(known, sets, runs)[1]) + MAX_VALUE * hidden
-    least, most = WORST, 0
+    least, most, odds[:] = WORST, 0, 0.0
     for first in each(unseen if few else 1):
         for second in each(unseen & only(first) - 1 if few == _FEW else only(first)):
-            chosen = only(first) | only(second) if few else NO_CARDS
+            chosen, weight = only(first) | only(second) if few else NO_CARDS, 1.0
+            for card in each(chosen):
+                weight *= moves.beliefs.holds[seat, card] / (1.01 - moves.beliefs.holds[seat, card])
             left = value(defend(known | (chosen if few == hidden else unseen & ~chosen), sets, runs)[1])
             least, most = min(least, left), max(most, left)
+            odds[left] += weight
     return least, most
 
 
 @linked_kernel
-def is_safe_to_knock(view: ViewStruct) -> bool:
+def is_safe_to_knock(view: ViewStruct, moves: Any) -> bool:
     """Whether the seat's hand, before it draws, is gin or is a knock that nobody could undercut."""
     left = deadwood(view.hand)
     if left > view.knock_limit:
         return False
-    sets, runs = _open_melds(view, view.hand)
+    melds, showdown = _open_melds(view, view.hand), scratch(_SHOWDOWN)
     for seat in range(view.rules.players if left else 0):
-        if seat != view.seat and _count_range(view, seat, sets, runs)[0] <= left:
+        if seat != view.seat and _count_range(view, moves, seat, melds, showdown.odds[:])[0] <= left:
             return False
     return True
 
@@ -81,34 +92,30 @@ def is_safe_to_knock(view: ViewStruct) -> bool:
 def _show_down(view: ViewStruct, showdown: Struct, counts: np.ndarray, scene: ViewStruct) -> None:
     for seat in range(view.rules.players):
         scene.scores[seat], scene.wins[seat] = showdown.deadwood if seat == view.seat else counts[seat], 0.0
-    pay(scene, view.seat, showdown.is_big_gin != 0)
+    pay(scene, showdown.knocker, showdown.is_big_gin != 0)
 
 
-@kernel
-def _weigh_knock(view: ViewStruct, moves: Any, move: int, row: int, hand: Cards, scene: ViewStruct) -> None:
+@linked_kernel
+def _weigh_knock(view: ViewStruct, moves: Any, move: int, hand: Cards, scene: ViewStruct) -> None:
     """Among several opponents, a knock that may be undercut has no simple worst case, and is left to the network."""
-    showdown, (sets, runs), rival = scratch(_SHOWDOWN), _open_melds(view, hand), left_of(view, view.seat)
+    showdown, melds, rival = scratch(_SHOWDOWN), _open_melds(view, hand), left_of(view, view.seat)
+    showdown.knocker = NOBODY if moves.actions[move] == PASS else view.seat
     showdown.deadwood, showdown.is_big_gin = deadwood(hand), count(hand) > view.rules.hand_size
     for seat in range(view.rules.players):
         if seat != view.seat:
-            showdown.least[seat], showdown.most[seat] = _count_range(view, seat, sets, runs)
+            showdown.least[seat], showdown.most[seat] = _count_range(view, moves, seat, melds, showdown.odds[:])
             if view.rules.players > 2 and showdown.least[seat] <= showdown.deadwood != 0:
                 return
     for counts in (showdown.least[:], showdown.most[:]):
         _show_down(view, showdown, counts, scene)
         add_outcome(view, moves, move, scene, 0.0)
-    if view.rules.players > 2 or not moves.reads_hands:
-        return
-    count_chances(moves.outputs[row], showdown.chances[:])
-    least, most, weight, total = showdown.least[rival], showdown.most[rival], 0.0, 0.0
-    for at in range(len(COUNTS)):
-        chance = showdown.chances[at] * (1.0 if least <= COUNTS[at] <= most else 1e-6)
-        weight, total = weight + chance, total + chance * COUNTS[at]
-        if weight >= _LEAST_WEIGHT or (at == len(COUNTS) - 1 and weight):
-            showdown.least[rival] = min(max(round(total / weight), least), most)
+    if view.rules.players == 2 and view.sizes[rival] - count(view.known[rival]) <= _FEW:
+        for left in range(len(showdown.odds)):
+            if not showdown.odds[left]:
+                continue
+            showdown.least[rival] = left
             _show_down(view, showdown, showdown.least[:], scene)
-            add_outcome(view, moves, move, scene, weight)
-            weight = total = 0.0
+            add_outcome(view, moves, move, scene, showdown.odds[left])
 
 
 @kernel
@@ -127,21 +134,22 @@ def _best_alike(view: ViewStruct, moves: Any, hand: Cards) -> tuple[int, int]:
 def weigh_endings(view: ViewStruct, moves: Any) -> None:
     """Gin is always made, unless there is a bigger one to hope for. Knocks that must score alike are valued alike."""
     scene, rules, is_first = scratch(VIEW), view.rules, True
+    is_void = is_last_turn(view) or view.stock_size <= rules.wall
     for move in range(moves.count):
-        if moves.heads[move] == ENDING:
-            if is_first:
-                copy_view(view, scene)
-            hand, is_first = _kept(view, moves, move), False
+        voids = is_void and moves.heads[move] == PLAYING_ON
+        is_last_pass = moves.actions[move] == PASS and view.phase == STOCK_EMPTY and rules.players == 2
+        if is_first and (voids or is_last_pass or moves.heads[move] == ENDING):
+            copy_view(view, scene)
+            is_first = False
+        if voids:
+            add_void(view, moves, move, scene)
+        elif is_last_pass:
+            _weigh_knock(view, moves, move, view.hand, scene)
+        elif moves.heads[move] == ENDING:
+            hand = _kept(view, moves, move)
             (row, least), left = _best_alike(view, moves, hand), deadwood(hand)
-            _weigh_knock(view, moves, move, row, hand, scene)
+            _weigh_knock(view, moves, move, hand, scene)
             is_biggest = (count(hand) > rules.hand_size) == (rules.big_gin_bonus > rules.gin_bonus)
             moves.priority[move] = FORCED if left == 0 and is_biggest else 0
             if left == least:
                 value_alike(moves, move, row)
-
-
-@kernel
-def true_count(state: State, moves: Any, move: int) -> float:
-    view = state.live_view
-    sets, runs = _open_melds(view, _kept(view, moves, move))
-    return value(defend(state.hands[left_of(view, view.seat)], sets, runs)[1]) if view.rules.players == 2 else math.nan

@@ -1,6 +1,5 @@
 """What the rules settle about going out, in the games with a table."""
 
-import math
 from typing import Any
 
 from rummy_agents._games.melding.deep_takes import taken_down_to
@@ -15,7 +14,7 @@ from rummy_env._kernel.cards import NO_CARD, Card, card_of, each
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import scratch
 from rummy_env._kernel.concealed import unknown_in, unseen_cards
-from rummy_env._kernel.layout import DRAW, NOBODY, PASS, STOCK, TABLED, TAKE, State, ViewStruct, top_of_pile
+from rummy_env._kernel.layout import DRAW, NOBODY, PASS, STOCK, TABLED, TAKE, ViewStruct, top_of_pile
 from rummy_env._kernel.multisets import Multiset, distinct, load, minus, plus, size_of, value_of
 from rummy_env._kernel.play import copy_view
 
@@ -112,8 +111,3 @@ def weigh_endings(view: ViewStruct, moves: Any) -> None:
                 _add_bounds(view, moves, move, laid, view.seat)
                 loses = view.rules.is_match and is_settled(moves, move, CHANCE) and expected(moves, move, CHANCE) == 0
                 moves.priority[move] = FORCED if view.rules.scoring != TABLED and not loses else 0
-
-
-@kernel
-def true_count(state: State, moves: Any, move: int) -> float:
-    return math.nan
