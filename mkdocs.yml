@@ -30,8 +30,10 @@ plugins:
             docstring_options: { warnings: false }
 nav:
   - Home: README.md
-  - Guides:
-      - docs/guides/review-my-play.md
+  - Main jobs:
+      - docs/training.md
+      - docs/knocking.md
+      - docs/tournaments.md
   - Games:
       - docs/games/README.md
       - docs/games/gin.md
@@ -61,13 +63,10 @@ nav:
       - docs/environments.md
       - docs/observations.md
       - docs/networks.md
-      - docs/training.md
       - docs/migrating.md
   - Measuring:
       - docs/suites.md
       - docs/simulating.md
-      - docs/knocking.md
-      - docs/tournaments.md
       - docs/studies.md
   - Findings:
       - results/README.md
