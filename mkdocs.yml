@@ -50,6 +50,7 @@ nav:
       - docs/games/your-own.md
   - Playing:
       - docs/playing.md
+      - docs/review.md
       - docs/api.md
       - docs/records.md
   - Agents:

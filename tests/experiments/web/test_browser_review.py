@@ -66,7 +66,7 @@ def test_a_real_game_is_typed_in_and_an_impossible_line_is_pointed_out(visitor):
     page.goto(visitor.address)
     page.get_by_role("button", name="Type in a real game").click()
     example = page.input_value("textarea")
-    assert example in (Path(__file__).parents[3] / "docs/guides/review-my-play.md").read_text(encoding="utf-8")
+    assert example in (Path(__file__).parents[3] / "docs/review.md").read_text(encoding="utf-8")
     page.fill("textarea", example.replace("discard 4H", "discard 7H"))
     page.get_by_role("button", name="Review").click()
     expect(page.locator("dialog .problem")).to_contain_text("line 9")
