@@ -1,6 +1,6 @@
 """Publish the shipped agents' benchmark cards in the package: `python experiments/cards.py [AGENT...]`.
 
-It plays the named agents' cards again, or else all, and any that are missing.
+It plays the named agents' cards again, or else all, and any that are missing or lack an error rate.
 """
 
 import sys
@@ -40,7 +40,8 @@ if __name__ == "__main__":
     named = sys.argv[1:]
     if unknown := [name for name in named if name not in BUILT_IN]:
         sys.exit(f"there is no agent {unknown[0]!r}; the choices are {', '.join(BUILT_IN)}")
-    stored = {(row["suite"], row["size"], row["agent"]): row for row in pd.read_csv(PUBLISHED).to_dict("records")}
+    whole = pd.read_csv(PUBLISHED).dropna(subset="error_rate").to_dict("records")
+    stored = {(row["suite"], row["size"], row["agent"]): row for row in whole}
     cards = []
     for suite, size, agent, version in wanted():
         key = suite, size, f"{agent}:version={version}"
