@@ -54,7 +54,7 @@ def replayed(record: Record, start: int = 0, stop: int | None = None) -> Iterato
     for number in range(len(record))[start:stop]:
         hand, line = record.hands[number], f"line {record._lines[number]}, " if record._lines else ""
         with blaming(f"{line}hand {number} of the record"):
-            game = begin(hand, game if game and _continues(game, record.hands[number - 1], hand) else None)
+            game = begin(hand, game if game and continues(game, record.hands[number - 1], hand) else None)
             deque(steps(game, hand), maxlen=0)
         yield hand, game
 
@@ -69,7 +69,7 @@ def _same_match(earlier: HandRecord, later: HandRecord) -> bool:
     return same_table or earlier.match.hand + 1 == later.match.hand
 
 
-def _continues(game: Game, earlier: HandRecord, later: HandRecord) -> bool:
+def continues(game: Game, earlier: HandRecord, later: HandRecord) -> bool:
     """Whether `later` is the next hand of the game that has just played `earlier`. Refuses a gap between them."""
     if not (earlier.match and later.match and _same_match(earlier, later)):
         return False

@@ -62,11 +62,13 @@ def test_whoever_follows_the_hints_gets_a_clean_review_with_the_same_figures(nam
     assert figures == hinted[: len(figures)] and len(hinted) - len(figures) <= 1  # going out needs no verdict
 
 
-def test_in_a_match_a_loss_is_the_gap_in_chances_that_its_position_shows():
-    result = simulate("gin", ["random", "expert"], matches=2, seed=1)
-    worst = review(result, player="random", hands=2).worst.iloc[0]
-    chances = advise(result.record(worst["hand"]).replay(moves=worst["move"]).view()).set_index("action")["win_chance"]
-    assert worst["loss"] == pytest.approx(100 * (chances.max() - chances[worst["action"]]))
+def test_in_a_match_a_loss_is_the_gap_in_chances_that_its_position_shows(rummy, tmp_path):
+    result = simulate(rummy_env.rules("gin", target=200), ["random", "expert"], matches=2, seed=1)
+    worst = review(result, player="random", hand=1).worst.iloc[0]
+    rummy_env.Record(tuple(result.record(hand).hands[0] for hand in (0, 1))).save(path := tmp_path / "match.jsonl")
+    advice = rummy.json("advise", path, "--hand", 1, "--move", worst["move"])["moves"]
+    chances = {move["action"]: move["win_chance"] for move in advice}
+    assert worst["loss"] == pytest.approx(100 * (max(chances.values()) - chances[worst["action"]]))
 
 
 def test_a_best_move_is_never_called_an_error():

@@ -21,6 +21,7 @@ from rummy_env._rules.options import Rules
 
 _LIMITS = {"samples": (1, KINDS_OF_CARD), "worlds": (0, 100_000), "moves": (1, MOST_RIVALS), "margin": (0, 10)}
 _COST, _COST_A_WORLD = 40, 2  # in moves of the champion
+_NOISE = 2.5  # how much less sure the gap between two searched moves is for resting on sampled worlds
 _STEP = 0.1  # points, the least gap that is shown
 
 
@@ -42,6 +43,8 @@ class MasterPlayer(ValuePlayer):
         endings = moves["actions"][: moves["count"]][moves["ending_of"][: moves["count"]] != NO_MOVE].tolist()
         for action, move in found.items():
             found[action] = _changed(move, changes.get(action.id, usual * (action.id not in endings)), moves["match"])
+        if self._handles.policies[0].params["worlds"][0]:
+            found |= {it: move._replace(error=_NOISE * move.error) for it, move in found.items() if it.id in changes}
         best = max((move.utility for action, move in found.items() if action.id in weighed), default=np.inf)
         return {
             action: move

@@ -63,7 +63,7 @@ def advise(
     from rummy_env._rules.game_file import is_game_file
     from rummy_env._rules.presets import PRESETS
     from rummy_experiments._play.judge import SAMPLES, Judge
-    from rummy_experiments._play.sources import named_hands
+    from rummy_experiments._play.sources import led_up_to, named_hands, opened
 
     told: dict[str, Any] = {"pile": pile, "taken": taken, "contract": contract, "phase": phase and phase.lower()}
     told |= {"discarder": discarder, "caller": caller, "turns": turns, "dealer": dealer, "upcard": upcard}
@@ -80,6 +80,7 @@ def advise(
         raise RummyError("a typed position needs the cards of your hand after the game's name")
     else:
         recorded = (record := named_hands(Path(source), hand)).hands[-1]
+        record = record if hand is None else led_up_to(opened(Path(source)), hand)
         last = len(recorded.actions) - (recorded.scores is not None)
         if move is None and recorded.scores:
             raise RummyError(f"the hand is over: choose a moment with --move N, from 0 to {last}")

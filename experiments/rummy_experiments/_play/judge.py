@@ -80,7 +80,7 @@ class Judge:
         """Every move that the judge values, best first."""
         if view.mover != view.seat:
             raise RummyError("the hand is over" if view.mover is None else f"seat {view.seat} is not to move")
-        return self._values(*_without_habits(view).__reduce__()[1])
+        return self._values(*view.__reduce__()[1])
 
     def rows(self, view: View) -> list[dict[str, Any]]:
         """`values` as `advise` gives them."""
@@ -107,23 +107,15 @@ class Judge:
         return sorted(rounded, key=lambda value: (-value.worth, -value.utility))
 
 
-def _without_habits(view: View) -> View:
-    """Forget how the others played earlier hands, which a stored hand or a typed game does not tell."""
-    if "habits" not in (view._records.dtype.names or ()):
-        return view
-    records = view._records.view(np.uint8).copy().view(view._records.dtype)
-    records["habits"] = 0
-    return View(view._setup, records)
-
-
 def _estimates(player: Player, view: View) -> list[MoveValue]:
     if isinstance(player, SearchPlayer):
         return _played_out(player, view)
     if not isinstance(player, ValuePlayer):
         return [MoveValue(move, it, it, it, utility=it) for move, it in player.values(view).items()]
-    values = []
-    for move, it in player._appraisals(view).items():
-        margin = ERRORS_IN_A_MARGIN * it.error * (not it.exact)
+    values, appraisals = [], player._appraisals(view)
+    error = min((it.error for it in appraisals.values() if it.error), default=0.0)
+    for move, it in appraisals.items():
+        margin = ERRORS_IN_A_MARGIN * error * (not it.exact)
         span = it.points - margin, it.points + margin
         chance = it.win_chance if player._gives_every_result else math.nan
         values.append(MoveValue(move, it.points, *span, chance, it.exact, it.utility, it.error))

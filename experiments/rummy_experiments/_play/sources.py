@@ -4,6 +4,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -85,6 +86,16 @@ def match_around(number: int, count: int, hand_at: Callable[[int], HandRecord]) 
     while last + 1 < count and goes_on(last):
         last += 1
     return range(first, last + 1)
+
+
+def led_up_to(source: "Record | Result", number: int, agents: "AgentsLike | None" = None) -> Record:
+    """A hand, after those of its match that lead up to it. The judge reads from them how the opponents play."""
+
+    @cache
+    def hand_at(at: int) -> HandRecord:
+        return source.hands[at] if isinstance(source, Record) else source.record(at, agents).hands[0]
+
+    return Record(tuple(map(hand_at, match_around(number, number + 1, hand_at))))
 
 
 def size_of(source: "Record | Result") -> int:

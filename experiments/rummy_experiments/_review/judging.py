@@ -72,15 +72,21 @@ def verdict_on(decision: Decision, played: MoveValue, best: MoveValue) -> Verdic
         loss, best, kind, reason = 0.0, played._replace(action=action), NO_ERROR, "No move is better."
     else:
         kind, reason = explained(view, played, best)
-        if best.utility - played.utility > ERRORS_IN_A_MARGIN * max(best.error, played.error):
+        if best.utility - played.utility > ERRORS_IN_A_MARGIN * (played.error or best.error):
             label = LABELS[bisect_right(least_losses(view.rules, PER_CENT if best.in_match else POINTS), loss + 1e-9)]
     figures = played.points, best.points, played.win_chance, best.win_chance
     return Verdict(move, view.seat, str(action), str(best.action), *figures, loss, label, kind, reason)
 
 
-def judged(hand: HandRecord, judge: Judge, seats: Collection[int]) -> tuple[list[Verdict], Game]:
-    """A verdict on each move of these seats that had an alternative, and the game as the record leaves it."""
-    game, verdicts, melding = begin(hand), list[Verdict](), list[Decision]()
+def judged(
+    hand: HandRecord, judge: Judge, seats: Collection[int], after: Game | None = None
+) -> tuple[list[Verdict], Game]:
+    """A verdict on each move of these seats that had an alternative, and the game as the record leaves it.
+
+    Args:
+        after: the game that has just played the hand before, in the same match.
+    """
+    game, verdicts, melding = begin(hand, after), list[Verdict](), list[Decision]()
     for move, _ in enumerate(steps(game, hand)):
         if move == len(hand.actions) or game.seat not in seats:
             continue

@@ -15,11 +15,12 @@ from rummy_env._base.checks import whole_number
 from rummy_env._base.errors import RummyError, quoted, unknown
 from rummy_env._game.game import Game
 from rummy_env._game.record import HandRecord, Record
+from rummy_env._game.replay import continues
 from rummy_env._rules.options import Rules
 from rummy_experiments._luck.meter import make_meter, recorded_luck
 from rummy_experiments._options.models import MAX_GAMES
 from rummy_experiments._play.judge import Judge
-from rummy_experiments._play.sources import checked_hands, chosen_numbers, opened_all, size_of
+from rummy_experiments._play.sources import checked_hands, chosen_numbers, led_up_to, opened_all, size_of
 from rummy_experiments._play.transcript_lines import ME
 from rummy_experiments._review.findings import Review, review_of
 from rummy_experiments._review.judging import PER_CENT, POINTS, Verdict, judged
@@ -141,12 +142,15 @@ def reviewed(
     count, meter_for = sum(len(part.numbers) for part in parts), cache(make_meter)
     with progress_bar(count, "hands", count > 1 and progress) as advance:
         for file, source, numbers in parts:
+            earlier = led_up_to(source, numbers.start, agents).hands[:-1]
+            before, game = (earlier[-1], Record(earlier).replay()) if earlier else (None, None)
             for number, hand in zip(numbers, checked_hands(source, numbers, agents), strict=True):
                 names = _seat_names(hand)
                 wanted = [seat for seat in _checked_seats(seats, hand) if player in (None, names[seat])]
                 if isinstance(source, Record):  # in a run, copies of an agent change seats, and count as one
                     names = [name + f" (seat {seat})" * (names.count(name) > 1) for seat, name in enumerate(names)]
-                verdicts, game = judged(hand, judge, wanted)
+                goes_on = before and game and continues(game, before, hand)
+                before, (verdicts, game) = hand, judged(hand, judge, wanted, game if goes_on else None)
                 moves += [(file, number, *verdict) for verdict in verdicts]
                 unit = PER_CENT if hand.match and not any(math.isnan(it.win_chance) for it in verdicts) else POINTS
                 scores = luck = [math.nan] * len(names)

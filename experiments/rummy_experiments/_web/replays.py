@@ -17,7 +17,7 @@ from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_experiments._family.narration import Names
 from rummy_experiments._play.judge import Judge
-from rummy_experiments._play.sources import read_hands, size_of
+from rummy_experiments._play.sources import led_up_to, read_hands, size_of
 from rummy_experiments._review.judging import Decision, verdict_on
 from rummy_experiments._web import payloads
 from rummy_experiments._web.allowed_agents import AllowedAgents
@@ -64,8 +64,8 @@ def routes(replay_store: ReplayStore, games: OpenGames, allowed_agents: AllowedA
 
     def view_at(id: str, number: int, step: int, seat: int | None = None) -> View:
         """A seat's view, by default the mover's. One whose cards are hidden has none."""
-        record = source(id)[number]
-        if (game := record.replay(moves=step)).is_over and seat is None:
+        record = (hands := source(id))[number]
+        if (game := led_up_to(hands.source, number, hands.agents).replay(moves=step)).is_over and seat is None:
             raise RummyError("the hand is over")
         if (view := game.view(seat)).seat not in record.hands[0].known_seats:
             raise RummyError("that player's cards are hidden")
