@@ -52,7 +52,7 @@ def feedback_pages(folder: Path, cup: Findings, hands: int, show_cards: bool) ->
         if page.review:
             page.notes += [f"{page.review.title}.", *page.review.notes]
             found = {heading: frame.drop(columns="player") for heading, frame in page.review._shown().items()}
-            page.tables["Its moves"] = found.pop("Players").loc[:, :"blunders"]  # type: ignore[misc]
+            page.tables["Its moves"] = found.pop("Players").loc[:, :"blunders"]
             for heading, frame in found.items():
                 if len(frame) and (show_cards or heading == "Errors by kind"):
                     page.tables[heading] = frame
