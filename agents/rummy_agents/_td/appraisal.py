@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummy_agents._td.endings import is_settled
+from rummy_agents._td.endings import is_settled, plays_on
 from rummy_agents._td.match_equity import chance_from, chance_in_hand
 from rummy_agents._td.moves import CHANCE, EQUITY_GAIN, POINTS, UTILITY, expected, has_mean, within_bounds
 from rummy_agents._td.policy import evaluate
@@ -46,7 +46,7 @@ def _guessed_chance(view: ViewStruct, moves: Any, move: int, leader: int) -> flo
     if view.rules.is_match:
         behind -= (1 - match.care) * (expected(moves, leader, POINTS) - expected(moves, move, POINTS))
         gain = expected(moves, leader, EQUITY_GAIN) - behind
-    return chance_from(match, gain)
+    return chance_from(match, gain, plays_on(moves, move))
 
 
 @kernel

@@ -89,6 +89,11 @@ def value_alike(moves: Any, move: int, row: int) -> None:
 
 
 @kernel
+def plays_on(moves: Any, move: int) -> bool:
+    return moves.ending_of[move] == NO_MOVE and moves.heads[move] != ENDING
+
+
+@kernel
 def is_settled(moves: Any, move: int, measure: int) -> bool:
     """Whether a move's bounds meet, in one of the results or in its CHANCE."""
     if moves.ending_of[move] == NO_MOVE:
@@ -117,7 +122,12 @@ def _value_in_match(view: ViewStruct, moves: Any, move: int) -> float:
     if match.is_lone or has_mean(moves, move):
         return utility
     gain = utility - (1 - match.care) * points
-    return within_bounds(moves, move, UTILITY, utility - gain + (chance_from(match, gain) - match.chance) / match.slope)
+    return within_bounds(
+        moves,
+        move,
+        UTILITY,
+        utility - gain + (chance_from(match, gain, plays_on(moves, move)) - match.chance) / match.slope,
+    )
 
 
 @linked_kernel

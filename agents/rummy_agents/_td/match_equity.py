@@ -39,6 +39,7 @@ PROBIT = 1.7  # makes the logistic curve nearly the normal one
 _SAFE_LOG_ODDS = 7.0  # added for a safe lead, which only a win at the first turn can break
 _BAD_HAND = 1.2  # in spreads: a lead is safe during a hand if it can stand such a loss
 _TAIL = 0.03  # an estimated chance that comes nearer than this to 0 or 1 is bent away from it
+_RISK_LEFT = 0.08  # the least share of the risk at the deal that is left while the others still have a turn to come
 _UNPLAYED = 0.8  # the share of a hand's variance that is still to come at an average move
 
 
@@ -191,10 +192,11 @@ def _bent(chance: float, tail: float) -> float:
 
 
 @kernel
-def chance_from(match: Struct, gain: float) -> float:
+def chance_from(match: Struct, gain: float, plays_on: bool) -> float:
     """The chance that an estimated gain in match equity stands for. However great the gain, it is not 0 or 1."""
     chance = _bent(match.chance + match.slope * gain, min(_TAIL, match.chance / 2 + 1e-9))
-    return 1 - _bent(1 - chance, min(_TAIL, (1 - match.chance) / 2 + 1e-9))
+    ceiling = 1 - plays_on * _RISK_LEFT * (1 - match.chance)
+    return ceiling - _bent(ceiling - chance, min(_TAIL, (1 - match.chance) / 2 + 1e-9))
 
 
 @kernel
