@@ -128,8 +128,8 @@ class ContestOptions(TableOptions):
     seed: Annotated[
         int,
         Option(
-            "Fixes every deal. `auto` is the seed that the folder holds, or else a secret one if a bot of your own "
-            "plays, or else 0.",
+            "Fixes every deal. `auto` is the seed that the folder holds, or else a secret one with `bots` or a bot "
+            "of your own, or else 0.",
             takes="int | Literal['auto'] | None",
         ),
     ] = AUTO

@@ -117,10 +117,17 @@ class Contest(ContestOptions, Study):
 
     def _own_seed(self) -> int:
         """A user's bot could work out every deal from a seed that it can guess."""
-        if self.out and (self.out.expanduser() / MANIFEST).exists():
-            return checked_seed(read_manifest(self.out.expanduser()).run.get("seed"))
-        entries = self.entries
-        return checked_seed(None) if entries.withdrawn or any(map(is_a_users, entries.agents)) else 0
+        if not (self.out and (self.out.expanduser() / MANIFEST).exists()):
+            return checked_seed(None) if self.entries.is_open_to_users else 0
+        held = read_manifest(self.out.expanduser()).run
+        entered = [agent["name"] for agent in held.get("agents", ())]
+        is_joining = any(is_a_users(agent) and agent.name not in entered for agent in self.entries.agents)
+        if held.get("seed") == 0 and is_joining:
+            raise RummyError(
+                f"the run in {self.out} has the seed 0, from which a new entrant could work out every deal: "
+                "choose a new folder, or give that seed if you trust the bots"
+            )
+        return checked_seed(held.get("seed"))
 
     def seed_for(self, *part: int) -> int:
         """The seed of one part of the contest. The first part has the contest's own, and so the deals of `simulate`."""

@@ -37,6 +37,7 @@ class Entries:
         entered: everyone's name, in order. Each has a name of its own.
         agents: those who can play.
         withdrawn: the error of each of the others, by name.
+        is_open_to_users: whether a user's bot has entered, or may yet be put in the folder.
     """
 
     def __init__(self, rules: Rules, named: object, folder: Path | None) -> None:
@@ -54,6 +55,7 @@ class Entries:
         for number, (label, source) in enumerate(sources):
             with blaming(f"agents.{number}"):
                 self._enter(label, source)
+        self.is_open_to_users = bool(folder or self.withdrawn) or any(map(is_a_users, self.agents))
 
     def _bots_in(self, folder: Path) -> dict[str, str]:
         """Each bot is named by its file, or by its sub-folder. Whatever else shares a file's name is its data."""

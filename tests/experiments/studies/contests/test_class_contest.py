@@ -176,6 +176,19 @@ def test_a_users_bot_gets_a_secret_seed_which_the_folder_keeps(play, tmp_path):
     assert seed_of(tmp_path / "shipped") == 0
 
 
+def test_a_late_entry_is_not_dealt_from_a_seed_that_it_can_guess(tmp_path):
+    play, field = CONTESTS["tournament"], ["simple", "greedy"]
+    (tmp_path / "bots").mkdir()
+    play(field, bots="bots", out="open")
+    assert seed_of(tmp_path / "open") > 2**24
+    play(field, out="trial")
+    (tmp_path / "bots/ada.py").write_text(BOT.format(0))
+    with pytest.raises(RummyError, match="has the seed 0"):
+        play(field, bots="bots", out="trial")
+    assert len(play(field, bots="bots", out="trial", seed=0).standings) == 3
+    assert len(play(field, bots="bots", out="trial").standings) == 3
+
+
 def test_what_is_handed_out_shows_no_card_and_no_seed(tmp_path):
     (tmp_path / "ada.py").write_text(BOT.format("{}[' '.join(view.hand)]"))
     (tmp_path / "ben.sh").write_text("echo discard 7H; cat")
