@@ -198,6 +198,9 @@ class _Reader:
                     shown[self._seat_of(show.name)] = " ".join(show.play.cards)
             with self._blaming(move.line):
                 table.play(self._spelled(move, table))
+                can_check = move.is_gin and table.game.is_over  # which it is only if the knocker's cards are known
+                if can_check and (left := table.game.outcomes[-1].hands[self._seat_of(move.name)].deadwood):
+                    raise IllegalAction(f"that is not gin: it leaves {left} deadwood")
         if shows and not table.is_over:
             with self._blaming(shows[0].line):
                 raise RummyError("cards are shown, but no move has ended the hand")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from rummy_env._base.errors import CardError, RummyError, quoted
@@ -33,7 +33,8 @@ _VERBS = {
     "take": "takes?|took|t",
     "pass": "pass(?:es|ed)?|p",
     "big-gin": "big[- ]gin",
-    "knock": "knock(?:s|ed)?|gin|k",
+    "gin": "gin",
+    "knock": "knock(?:s|ed)?|k",
     "meld": "meld(?:s|ed)?|(?:lays?|laid)[- ]down|m",
     "layoff": "(?:lays?|laid)[- ]?off|l",
     "swap": "swap(?:s|ped)?",
@@ -65,6 +66,7 @@ class Move:
     Attributes:
         groups: its cards, parted where a comma or a slash was.
         on: the meld that it is aimed at, by its number or by a card in it.
+        is_gin: whether a knock was called gin.
     """
 
     line: int
@@ -72,6 +74,7 @@ class Move:
     kind: str
     groups: list[list[str]] = field(default_factory=lambda: [[]])
     on: str = ""
+    is_gin: bool = False
 
     @property
     def cards(self) -> list[str]:
@@ -82,7 +85,7 @@ class Move:
         return Play(self.kind, [word[:2] for word in self.cards])
 
     def but(self, kind: str, *groups: Sequence[str]) -> "Move":
-        return Move(self.line, self.name, kind, [list(group) for group in groups], self.on)
+        return replace(self, kind=kind, groups=[list(group) for group in groups])
 
 
 def plain(line: str) -> str:
@@ -111,8 +114,10 @@ def moves_in(text: str, line: int, name: str) -> list[Move]:
     moves: list[Move] = []
     for token in _TOKEN.finditer(re.sub(r" ?= ?", "=", with_slashes(text)).translate(str.maketrans("[]?", "   "))):
         what, last = (token.lastgroup or "").replace("_", "-"), moves[-1] if moves else None
-        if what in _VERBS:
-            moves.append(Move(line, name, what))
+        if what == "gin" and last and last.kind == "knock":  # as in `knocks with gin`
+            last.is_gin = True
+        elif what in _VERBS:
+            moves.append(Move(line, name, "knock" if what == "gin" else what, is_gin=what == "gin"))
         elif what == "word" and last and token[0].isdecimal():
             last.on = token[0]
         elif what == "word":

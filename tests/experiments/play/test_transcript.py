@@ -87,6 +87,12 @@ def test_a_knock_face_down_is_scored_from_the_cards_shown_and_the_match_goes_on(
     assert (second.match.hand, second.match.totals, second.actions) == (1, (85, 64), ("pass", "pass", "draw"))
 
 
+@pytest.mark.parametrize("said", ["gin", "knocks with gin", "knock"])
+def test_gin_is_a_knock_by_another_name(said):
+    [hand] = read(GAME.replace("TS 4D", "TS JS").replace("knock", said)).hands
+    assert hand.scores == (-33, 33)
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -123,6 +129,8 @@ def test_it_is_read_as_people_type_it(text):
         ("Ann: draw, discard 4H", "Anne: draw, discard 4H", 8, "did you mean 'Ann'"),
         ("Ann: draw, discard 4H", "Ann: meld 4H 4S 4C", 8, "has no move meld"),
         ("TS 4D", "JS 4D", 10, "it leaves 31 deadwood"),
+        ("draw, knock", "draw, knocks with gin", 10, "not gin: it leaves 4 deadwood"),
+        ("discard QD", "gin QD", 9, "not gin: it leaves 8 deadwood"),
         ("TS 4D", "TS", 11, "9 cards are shown, and that hand has 10"),
         ("TS 4D", "TS 4H", 11, "4H cannot be in that hand"),
         ("Ann: shows", "me: draw AS\n#", 11, "the hand is over"),
