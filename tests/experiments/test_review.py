@@ -93,6 +93,26 @@ def test_a_loss_within_the_judges_error_has_no_label():
     assert (label(1), label(3)) == ("blunder", "good")
 
 
+@pytest.mark.parametrize("totals", [(99, 95), (99, 0)])
+def test_passing_up_a_certain_win_is_never_called_good(totals):
+    game = Game(
+        "gin-standard",
+        deal=Deal(dealer=1, hands=["4D 4C 4H 3H 3C 3S 9H TH JH QH", None], stock="9S"),
+        totals=totals,
+        seed=0,
+    )
+    for move in ("pass", "pass", "draw", "discard 9S"):
+        game.play(move)
+    move = review(game, seats=[0]).moves.iloc[-1]
+    assert (move["best"], move["kind"]) == ("knock 9S", "missed gin") and move["label"] != "good"
+
+
+def test_the_tables_of_a_tournament_are_reviewed_on_different_deals(tmp_path):
+    tournament("gin", ["greedy", "simple", "a=greedy:knock=0", "b=greedy:knock=5"], hands=6, out=tmp_path)
+    for hands, numbers in {6: [0, 1, 2, 3, 4, 5], 12: [0, 1, 2, 3, 2, 3, 4, 5, 2, 3, 4, 5]}.items():
+        assert review(tmp_path, player="greedy", hands=hands, judge="champion").hands["hand"].tolist() == numbers
+
+
 def test_many_files_give_the_error_rate_over_time(rummy, tmp_path):
     for number, agent in {9: "random", 10: "expert"}.items():
         result = simulate("gin", [f"person={agent}", "greedy"], hands=2, seed=number)

@@ -120,7 +120,7 @@ def review(
     hand: Annotated[int | None, typer.Option(help="Only this hand, from 0, with every move listed.")] = None,
     hands: Annotated[
         int | None,
-        typer.Option(metavar="N", parser=large_count, help="Only N hands, from the start; by default, 500 of a run."),
+        typer.Option(metavar="N", parser=large_count, help="Only N hands; by default, 500 of a run."),
     ] = None,
     seat: Annotated[list[int] | None, typer.Option(help="Only this seat's moves. Repeat it.")] = None,
     judge: Annotated[

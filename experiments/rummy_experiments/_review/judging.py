@@ -69,11 +69,15 @@ def verdict_on(decision: Decision, played: MoveValue, best: MoveValue) -> Verdic
     move, view, action = decision
     loss, label = round(best.worth - played.worth, 1), LABELS[0]
     if loss <= 0:
-        loss, best, kind, reason = 0.0, played._replace(action=action), NO_ERROR, "No move is better."
+        reason = "No move is more likely to win the match." if best.in_match else "No move is better."
+        loss, best, kind = 0.0, played._replace(action=action), NO_ERROR
     else:
         kind, reason = explained(view, played, best)
-        if best.utility - played.utility > ERRORS_IN_A_MARGIN * (played.error or best.error):
-            label = LABELS[bisect_right(least_losses(view.rules, PER_CENT if best.in_match else POINTS), loss + 1e-9)]
+        grade = bisect_right(least_losses(view.rules, PER_CENT if best.in_match else POINTS), loss + 1e-9)
+        if best.win_chance == 1:  # the rules say that a certain win is better, however well the other move is guessed
+            label = LABELS[max(grade, 1)]
+        elif best.utility - played.utility > ERRORS_IN_A_MARGIN * (played.error or best.error):
+            label = LABELS[grade]
     figures = played.points, best.points, played.win_chance, best.win_chance
     return Verdict(move, view.seat, str(action), str(best.action), *figures, loss, label, kind, reason)
 

@@ -59,8 +59,8 @@ def review(
             or any run's folder; or a list of any of them, oldest first. A folder's files go by name.
         player: only the moves of the player of this name. A person is `me`.
         hand: only this hand, from 0.
-        hands: only so many hands, an equal share from the start of each file or table; by default, all of a record and
-            500 of a run.
+        hands: only so many hands, an equal share of each file or table; by default, all of a record and 500 of a run.
+            They are the first hands, but a run's tables each give other deals.
         seats: only the moves of these seats.
         judge: a second opinion, as the `agent` of `advise`.
         agents: a run's own bots, needed only for a folder of a release that did not store every hand's moves.
@@ -122,10 +122,14 @@ def parts_of(
         most = {Record: MAX_GAMES, Result: math.ceil(HANDS_OF_A_RUN / max(runs, 1))}
     else:
         most = dict.fromkeys((Record, Result), math.ceil(whole_number("hands", hands, 1, MAX_GAMES) / len(sources)))
-    return [
-        Part(file, source, chosen_numbers(source, hand)[: most[Record if isinstance(source, Record) else Result]])
-        for file, source in sources.items()
-    ]
+    parts, skipped = [], 0
+    for file, source in sources.items():
+        numbers, first = chosen_numbers(source, hand), 0
+        share = min(most[Record if isinstance(source, Record) else Result], len(numbers))
+        if isinstance(source, Result):  # a run's tables have the same deals, so each goes on where the last stopped
+            first, skipped = min(skipped % len(numbers), len(numbers) - share), skipped + share
+        parts.append(Part(file, source, numbers[first : first + share]))
+    return parts
 
 
 def reviewed(
