@@ -113,6 +113,10 @@ class Agent(ABC):
         """A fixed estimate of its time a hand. It sets the size of chunks, which must be the same on every machine."""
         return 2_000 if rules.spec.has_table else 500
 
+    def _for_run(self) -> "Agent":
+        """The agent for a run of many games, between which its owner cannot change it."""
+        return self
+
     def _for_deal(self, rules: Rules, deal: Hashable, processes: Any) -> "Agent":
         """The agent to seat at a deal. If it plays in a child process, it takes one of `processes` for that."""
         return self

@@ -2,25 +2,20 @@
 
 import copy
 import inspect
-import math
-from collections.abc import Callable, Mapping
-from functools import cached_property, wraps
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 
 from rummy_agents._core.agent import Agent, Player
-from rummy_agents._core.faults import AgentError, Fault
+from rummy_agents._core.bot_copies import BotCopies
+from rummy_agents._core.faults import AgentError
 from rummy_env._base.errors import unknown
 from rummy_env._game.game import ActionLike
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
 from rummy_env._rules.outcomes import Outcome
-
-SHARED_SIZE = 100_000  # the fewest numbers that count as weights, which all of a bot's games share
-_METHODS = ("reset", "act", "values", "end", "refused")
 
 
 def check_params(kind: type, params: Mapping[str, Any], *first: Any) -> None:
@@ -35,73 +30,32 @@ def check_params(kind: type, params: Mapping[str, Any], *first: Any) -> None:
         raise AgentError(f"{kind.__name__} is {error}") from None
 
 
-def _weights(bot: Any) -> list[Any]:
-    """A large torch model's parameters, and any large arrays that are not all zeros, as a blank table is."""
-    copied: dict[int, Any] = {}
-    try:
-        copy.deepcopy(bot, copied)
-        sized = [(it, math.prod(it.shape)) for it in copied.get(id(copied), ()) if hasattr(type(it), "__dlpack__")]
-    except Exception:  # a class's instances need never be copied
-        return []
-    is_model = sum(size for array, size in sized if type(array).__name__ == "Parameter") >= SHARED_SIZE
-    return [
-        array
-        for array, size in sized
-        if (is_model and type(array).__name__ == "Parameter") or (size >= SHARED_SIZE and array.any())
-    ]
-
-
-def _read_only(array: Any) -> Any:
-    if isinstance(array, np.ndarray):
-        array = array.view()
-        array.flags.writeable = False
-    return array
-
-
-def _leaving_alone(tensors: list[Any], method: Callable[..., Any]) -> Callable[..., Any]:
-    """A method that is refused if it writes to these tensors. torch cannot forbid that, but counts each time."""
-
-    @wraps(method)
-    def checked(*args: Any, **keywords: Any) -> Any:
-        before, result = [tensor._version for tensor in tensors], method(*args, **keywords)
-        if before != [tensor._version for tensor in tensors]:
-            raise Fault("wrote to its weights, which all its games share: copy them in `reset` to change them")
-        return result
-
-    return checked
-
-
 class PythonAgent(Agent):
-    """A class with `act(view)`, or an instance of one.
+    """A class with `act(view)`, or an instance of one. Each game gets a bot of its own."""
 
-    Each game gets a new instance, or a deep copy. But weights are never copied or made again: a class that has them is
-    made once in a process, and each game gets a copy of all but those.
-    """
+    _is_settled = False  # whether its instance stays as it is from game to game
 
     def __init__(self, source: Any, params: Mapping[str, Any]) -> None:
-        self._source, self._params = source, dict(params)
+        self._source, self._copies = source, BotCopies(source, dict(params))
         check_params(source if isinstance(source, type) else object, params)
 
     def __reduce__(self) -> Any:
-        """Each process finds the weights for itself."""
-        twin = self.__copy__()
-        vars(twin).pop("_model", None)
-        return Agent.__reduce__(twin)
+        """Nobody can train an instance that has been pickled."""
+        return Agent.__reduce__(self._settled())
 
-    @cached_property
-    def _model(self) -> tuple[Any, list[Any]]:
-        """An instance that never plays, and its weights."""
-        bot = self._source(**self._params) if isinstance(self._source, type) else self._source
-        weights = _weights(bot)
-        return bot if weights or bot is self._source else None, weights
+    def _settled(self) -> Self:
+        twin = copy.copy(self)
+        twin._is_settled = True
+        return twin
+
+    def _for_run(self) -> Self:
+        self._copies.refresh()
+        return self if isinstance(self._source, type) else self._settled()
 
     def _seat(self, rules: Rules, seat: int, key: int) -> Player:
-        model, weights = self._model
-        shared = {id(array): _read_only(array) for array in weights}  # which `deepcopy` takes as copied already
-        bot = self._source(**self._params) if model is None else copy.deepcopy(model, shared)
-        if tensors := [array for array in weights if hasattr(array, "is_inference") and not array.is_inference()]:
-            methods = (name for name in _METHODS if callable(getattr(bot, name, None)))
-            bot = SimpleNamespace(**{name: _leaving_alone(tensors, getattr(bot, name)) for name in methods})
+        if not self._is_settled:
+            self._copies.refresh()
+        bot = self._copies.fresh()
         if hasattr(bot, "reset"):
             bot.reset(rules, seat, np.random.default_rng(key))
         return _PythonPlayer(bot)

@@ -245,4 +245,4 @@ def plan(
         luck=luck,
         totals=() if totals is None else checked_totals(totals, played),
     )
-    return Table(schedule, tuple(made))
+    return Table(schedule, tuple(agent._for_run() for agent in made))

@@ -92,7 +92,7 @@ def best_response(
     agent._check(rules)
     if agent._is_slow:
         raise RummyError(f"exact: {agent.name} would be asked for millions of moves, and is too slow for that")
-    seated = (make(Evenly) if agent.spec == "random" else agent,)
+    seated = (make(Evenly) if agent.spec == "random" else agent._for_run(),)
     jobs = [Response(rules, seated, seat, upcard, samples, seed) for seat in (1, 0) for upcard in rules.pack]
     found = []
     with Workers(worker_count(workers)) as pool, progress_bar(len(jobs), "parts", progress) as advance:
