@@ -1,5 +1,7 @@
 """Writing a file whole or not at all, and reading one that a person wrote."""
 
+import codecs
+import io
 import os
 import secrets
 import tomllib
@@ -15,10 +17,12 @@ MAX_TOML_CHARACTERS = 2**20
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """The keys of a TOML file, with or without a byte-order mark, and with any line ends."""
+    """The keys of a TOML file, with any line ends. It is in UTF-8, or in UTF-16 as Windows PowerShell's `>` writes."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_TOML_CHARACTERS + 1)
+        with path.open("rb") as file:
+            is_wide = file.peek()[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            with io.TextIOWrapper(file, "utf-16" if is_wide else "utf-8-sig") as decoded:
+                text = decoded.read(MAX_TOML_CHARACTERS + 1)
     except OSError as error:
         raise RummyError(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:

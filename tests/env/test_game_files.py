@@ -50,6 +50,7 @@ def test_a_game_is_by_default_named_for_its_file(saved, stem, name):
     [
         "\ufeff" + OURS.replace("\n", "\r\n"),
         OURS.replace("\n", "\r"),
+        *(("\ufeff" + OURS.replace("\n", "\r\n")).encode(wide) for wide in ("utf-16-le", "utf-16-be")),
         "\n\n# Ours\n" + OURS.replace(" = ", "\t=\t").replace('"', "'").rstrip(),
         OURS.replace("joker_penalty", "Joker-Penalty")
         .replace('"penalty"', '" Penalty "')
@@ -86,7 +87,7 @@ def test_what_was_chosen_is_printed_as_set(saved):
         (OURS + "contracts = [{ sets = [3] }]", "an opening or contracts, and this has both"),
         (OURS + "packs = 1\nplayers = 5", "need 67 cards, and the pack has 56"),
         (OURS + "ace = high", r"not valid TOML: .*line 7"),
-        (OURS.encode("utf-16"), "save it again as UTF-8"),
+        ((OURS + "# Rommé").encode("cp1252"), "save it again as UTF-8"),
         ("#" * 2**21, "limited to 1 MB"),
         ("jokers = 2", "needs the preset that it starts from"),
         ('base = "ours.toml"', "unknown base 'ours.toml'"),

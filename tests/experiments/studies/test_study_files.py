@@ -103,7 +103,7 @@ def test_a_mistake_is_named_with_its_key_before_any_hand(saved, rummy, tmp_path,
 
 
 def test_a_file_that_cannot_be_read(saved, rummy, tmp_path):
-    assert "not UTF-8" in rummy.refusal("run", saved(STUDY.encode("utf-16")))
+    assert "not UTF-8" in rummy.refusal("run", saved((STUDY + "# Rommé").encode("cp1252")))
     assert "No such file" in rummy.refusal("run", tmp_path / "nowhere" / "study.toml")
 
 
