@@ -43,7 +43,7 @@ class TextEnv:
     """Many games in which a language model has one seat. It is asked, and understood, as the `llm` agent is.
 
     A forced move is made without asking. A game that is over waits for `reset`, so each batch is of whole episodes.
-    `opponents` and the keywords are those of `gym_env`.
+    `opponents` and the keywords mean what they do in `gym_env`.
 
     Args:
         instructions: text added to the rules in each prompt.

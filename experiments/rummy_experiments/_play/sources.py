@@ -19,15 +19,15 @@ if TYPE_CHECKING:
     from rummy_experiments._simulation.reading.result import Result
 
 
-def read_hands(stream: Any, name: str) -> Record:
-    """The hands of a record or of a typed game, from a stream of bytes."""
+def read_hands(stream: Any, name: str, folder: Path | None = None) -> Record:
+    """The hands of a record or of a typed game, from a stream of bytes. `folder` is as for `read_transcript`."""
     file = io.BufferedReader(stream, MAX_BYTES)
     if not is_transcript(file.peek().decode(errors="replace")):
         return Record._from_file(file, name)
     if len(start := file.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise RecordError(f"{name} is too long: a typed game is limited to {MAX_BYTES >> 20} MB")
     try:
-        return read_transcript(start.decode("utf-8-sig"), name)
+        return read_transcript(start.decode("utf-8-sig"), name, folder)
     except UnicodeDecodeError:
         raise RecordError(f"{name} is not UTF-8 text: save it as that") from None
 
@@ -35,7 +35,7 @@ def read_hands(stream: Any, name: str) -> Record:
 def loaded(path: Path) -> Record:
     try:
         with path.open("rb") as file:
-            return read_hands(file, str(path))
+            return read_hands(file, str(path), path.parent)
     except OSError as error:
         raise RecordError(f"cannot read {path}: {error.strerror}") from None
 

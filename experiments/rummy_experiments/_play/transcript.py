@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from itertools import takewhile
+from pathlib import Path
 
 from rummy_agents._core.seating import PERSON
 from rummy_env._base.checks import whole_number
@@ -17,7 +18,8 @@ from rummy_env._game.totals import checked_totals
 from rummy_env._game.view import View
 from rummy_env._rules.actions import FORMS
 from rummy_env._rules.cards import check_supply, parse_cards
-from rummy_env._rules.options import Rules, named_rules
+from rummy_env._rules.game_file import is_game_file
+from rummy_env._rules.options import Rules, named_rules, rules
 from rummy_experiments._family.narration import listed
 from rummy_experiments._family.presenter import presenter_of
 from rummy_experiments._play.session import parse_move
@@ -41,13 +43,17 @@ class _Hand:
     moves: list[Move] = field(default_factory=list)
 
 
-def read_transcript(text: str, source: str) -> Record:
-    """Raises RecordError, which names the first line that cannot be read or cannot have happened."""
-    return _Reader(text, source).record()
+def read_transcript(text: str, source: str, folder: Path | None = None) -> Record:
+    """Raises RecordError, which names the first line that cannot be read or cannot have happened.
+
+    Args:
+        folder: where to find a game's file that it names. An upload has none, and so opens no file.
+    """
+    return _Reader(text, source, folder).record()
 
 
 class _Reader:
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, text: str, source: str, folder: Path | None) -> None:
         self._source, self._lines = source, [plain(line) for line in re.split(r"\r\n?|\n", text)]
         self._about, self._hands = _Hand(), [_Hand()]
         self._names: list[str] = []
@@ -56,7 +62,7 @@ class _Reader:
                 self._read(number, line)
         self._names = self._names or [ME[0], self._only_opponent()]
         self._me = next(seat for seat, name in enumerate(self._names) if name.lower() in ME)
-        self._rules = self._typed_rules()
+        self._rules = self._typed_rules(folder)
 
     def _blaming(self, line: int) -> AbstractContextManager[None]:
         return blaming(f"{self._source}, line {line}, {quoted(self._lines[line - 1])}")
@@ -83,19 +89,24 @@ class _Reader:
         moves = (move for hand in self._hands for move in hand.moves)
         return next((move.name for move in moves if move.name.lower() not in ME), "opponent")
 
-    def _typed_rules(self) -> Rules:
+    def _typed_rules(self, folder: Path | None) -> Rules:
         facts = self._about.facts
         if "game" not in facts:
             raise RecordError(f"{self._source} names no game: begin it with a line such as `game: gin-standard`")
         line, name = facts["game"]
         with self._blaming(line):
-            usual = named_rules(name, {})
+            if not is_game_file(name):
+                usual = named_rules(name, {})
+            elif folder:
+                usual = rules(folder / name)
+            else:
+                raise RummyError("an upload cannot use a game's file: give this file to `rummy review`")
             if "players" not in facts and usual.spec.players[0] > 2:
                 raise RummyError("add a line with the players in clockwise order, such as `players: me, Ann, Ben`")
         line, changes = facts.get("rules", (facts.get("players", facts["game"])[0], ""))
         with self._blaming(line):
             settings = re.sub(r" ?= ?", "=", changes).replace(",", " ").replace(";", " ").split()
-            return named_rules(name, typed_rules(settings, len(self._names)))
+            return rules(usual, **typed_rules(settings, len(self._names)))
 
     def _seat_of(self, name: str) -> int:
         seats = dict.fromkeys(ME, self._me) | {each.lower(): seat for seat, each in enumerate(self._names)}

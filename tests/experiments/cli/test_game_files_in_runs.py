@@ -1,11 +1,14 @@
 """A game's file on the command line and in study files."""
 
+import io
 from pathlib import Path
 
 import pytest
 
-from rummy_env import Record, rules
+from rummy_env import Record, RecordError, rules
 from rummy_experiments import load, run, simulate
+from rummy_experiments._play.sources import loaded, read_hands
+from tests.experiments.play.test_transcript import GAME
 
 BOT = "class Last:\n    def act(self, view):\n        return view.legal_actions()[-1]\n"
 
@@ -32,6 +35,15 @@ def test_a_study_finds_its_game_from_its_own_folder(ours):
     Path("ours.toml").rename("study/ours.toml")
     Path("study/a.toml").write_text('kind = "simulate"\ngame = "ours.toml"\nagents = ["greedy", "greedy"]\nhands = 4')
     assert run("study/a.toml").hands.equals(simulate(ours, ["greedy", "greedy"], hands=4).hands)
+
+
+def test_a_typed_game_finds_its_game_from_its_own_folder_and_an_upload_opens_no_file(tmp_path):
+    (tmp_path / "Ours.toml").write_text('base = "gin-standard"\ngin_bonus = 30')
+    (file := tmp_path / "game.txt").write_text(GAME.replace("gin-standard", "Ours.toml\nrules: knock_limit=9"))
+    assert loaded(file).replay().rules == rules("Ours", base="gin-standard", gin_bonus=30, knock_limit=9)
+    upload = io.BytesIO(GAME.replace("gin-standard", str(tmp_path / "Ours.toml")).encode())
+    with pytest.raises(RecordError, match="an upload cannot use a game's file"):
+        read_hands(upload, "game.txt")
 
 
 def test_looking_up_a_file(rummy, ours):
