@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -6,9 +7,10 @@ import rummy_agents
 import rummy_env
 from rummy_env import Deal, Game, RummyError
 from rummy_experiments import advise, review, simulate, tournament
-from rummy_experiments._play.judge import MoveValue
+from rummy_experiments._play.judge import Judge, MoveValue
 from rummy_experiments._play.reasons import explained
 from rummy_experiments._review.judging import Decision, verdict_on
+from tests.agents.test_soundness import melded
 from tests.experiments.play.test_transcript import GAME
 
 MINE, THEIRS = "AS 2S 3S 7C 7D 7H JD QD 4C 9H", "4S 5S AH 2H 3H TC JC QC KC 8H"
@@ -105,6 +107,23 @@ def test_passing_up_a_certain_win_is_never_called_good(totals):
         game.play(move)
     move = review(game, seats=[0]).moves.iloc[-1]
     assert (move["best"], move["kind"]) == ("knock 9S", "missed gin") and move["label"] != "good"
+
+
+@pytest.mark.parametrize("name", ["gin-standard", "gin", "indian-pool", "traditional"])
+def test_the_hint_with_a_melded_hand_is_to_go_out(name):
+    rules, judge = rummy_env.rules(name), Judge()
+    for seed in range(30):
+        rng = random.Random(seed)
+        hand = melded(rng, rules.hand_size)
+        drawn = rng.choice([card for card in rules.pack if card not in hand])
+        totals = [
+            rng.randrange(rules.target or rules.pool or 100) * (-1 if rules.pool else 1) for _ in range(rules.players)
+        ]
+        deal = Deal(dealer=rules.players - 1, hands=[hand, *[None] * (rules.players - 1)], stock=drawn)
+        game = Game(rules, seed=seed, deal=deal, totals=totals if seed % 3 else None)
+        while game.view().phase != "discard":
+            game.play("draw" if "draw" in game.legal_actions() else "pass")
+        assert judge.values(game.view())[0].action.kind in ("knock", "declare", "lay-down"), game.view()
 
 
 def test_the_tables_of_a_tournament_are_reviewed_on_different_deals(tmp_path):

@@ -12,6 +12,7 @@ from rummy_agents._core.faults import AgentError
 from rummy_agents._core.policy import Policy
 from rummy_agents._core.weights import Weights
 from rummy_agents._td.appraisal import Appraisal, appraise
+from rummy_agents._td.endings import FORCED
 from rummy_agents._td.moves import MOVES
 from rummy_agents._td.network import ValueNetwork
 from rummy_agents._td.policy import play
@@ -19,6 +20,8 @@ from rummy_agents._td.rule_ranges import warn_if_beyond
 from rummy_env._game.view import View
 from rummy_env._rules.actions import Action
 from rummy_env._rules.options import Rules
+
+_SHARE_BEHIND, _POINTS_BEHIND = 0.999, 0.1  # how near a guess may come to a forced move's chance, and to its points
 
 
 class ValuePlayer(CompiledPlayer):
@@ -56,7 +59,24 @@ class ValuePlayer(CompiledPlayer):
                 moves["actions"][best_last].tolist(), rows[best_last].tolist(), strict=True
             )
         }
+        if forced := {*moves["actions"][best_last][moves["priority"][best_last] == FORCED].tolist()}:
+            found |= _lowered(found, forced, view._is_match)
         return {action: found[action.id] for action in view.legal_actions() if action.id in found}
+
+
+def _lowered(found: Mapping[int, Appraisal], forced: set[int], in_match: bool) -> dict[int, Appraisal]:
+    """The rivals of a forced move, such as gin, with their chances or, in a lone hand, their points put under its own.
+
+    The network never plays on from such a hand, so it has not learned what that is worth.
+    """
+    lead = max((found[action] for action in forced), key=lambda move: move.utility)
+    rivals = {action: move for action, move in found.items() if action not in forced and not move.exact}
+    if not in_match:
+        excess = max([0.0, *(move.points + _POINTS_BEHIND - lead.points for move in rivals.values())])
+        return {action: move._replace(points=move.points - excess) for action, move in rivals.items()}
+    rivals = {action: move for action, move in rivals.items() if not (move.certain or lead.certain)}
+    share = min([1.0, *(_SHARE_BEHIND * lead.win_chance / move.win_chance for move in rivals.values())])
+    return {action: move._replace(win_chance=share * move.win_chance) for action, move in rivals.items()}
 
 
 def value_policy(params_for: Callable[[Rules], dict[str, Any]], family: str, play: Any = play, **more: Any) -> Policy:
