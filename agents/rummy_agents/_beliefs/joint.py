@@ -92,7 +92,7 @@ def _correct(hand: Struct, melded: Cards) -> None:
 @linked_kernel
 def deal_hands(view: ViewStruct, network: Any, beliefs: Any, dealer: Struct, rng: Rng, order: np.ndarray) -> None:
     """Arrange the unseen cards for `arrange_world`. Each call for one view and `dealer` gives another world."""
-    kept, first = dealer.order[: len(order)], 0
+    kept = dealer.order[: len(order)]
     if not dealer.has_begun:
         deal_as_believed(view, beliefs, rng, order)
         for place in range(len(order)):
@@ -101,16 +101,18 @@ def deal_hands(view: ViewStruct, network: Any, beliefs: Any, dealer: Struct, rng
     for seat in range(view.rules.players):
         in_hands += hidden_in(view, seat) * (seat != view.seat)
     stock = kept[in_hands:]  # with any discards that a typed position forgets
-    for seat in range(view.rules.players if len(stock) else 0):
-        hidden, hand = kept[first : first + (hidden_in(view, seat) if seat != view.seat else 0)], dealer.hands[seat]
-        first += len(hidden)
-        if len(hidden) and not dealer.has_begun:
-            judge_melds(view, network, seat, beliefs)
-            _begin_hand(view, beliefs, seat, hidden, hand)
-        for _ in range((_ROUNDS if dealer.has_begun else _FIRST_ROUNDS) if len(hidden) else 0):
-            _swap_for_a_round(known(view, seat), view.sizes[seat], hidden, stock, hand, rng)
-    dealer.has_begun = True
-    shuffle(rng, kept[first:])
+    for _ in range((_ROUNDS if dealer.has_begun else _FIRST_ROUNDS) if len(stock) else 0):
+        first = 0
+        for seat in range(view.rules.players):
+            hidden, hand = kept[first : first + hidden_in(view, seat) * (seat != view.seat)], dealer.hands[seat]
+            first += len(hidden)
+            if len(hidden) and not dealer.has_begun:
+                judge_melds(view, network, seat, beliefs)
+                _begin_hand(view, beliefs, seat, hidden, hand)
+            if len(hidden):
+                _swap_for_a_round(known(view, seat), view.sizes[seat], hidden, stock, hand, rng)
+        dealer.has_begun = True
+    shuffle(rng, stock)
     for place in range(len(order)):
         order[place] = kept[place]
 

@@ -20,7 +20,7 @@ from rummy_agents._search.worlds import draw_world
 from rummy_agents._td import policy
 from rummy_agents._td.endings import is_settled
 from rummy_agents._td.match_equity import final_results
-from rummy_agents._td.moves import DRAWING, ENDING, MOVES, NO_MOVE, PLAYING_ON, UTILITY, WAITING
+from rummy_agents._td.moves import DRAWING, ENDING, MOVES, NO_MOVE, PLAYING_ON, UTILITY, WAITING, has_mean
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import NOBODY, ViewStruct
 from rummy_env._kernel.play import copy_state
@@ -143,6 +143,7 @@ def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
     moves, best = work.moves, policy.evaluate(view, params, work.moves, False)
     rivals = _list_rivals(params, work, moves.values[best] - params.margin * moves.scale, moves.priority[best])
     is_open = rivals > 1 and moves.priority[best] <= 0  # a move that the rules call for needs no search
+    is_open &= not (moves.heads[best] == ENDING and has_mean(moves, best))  # nor does a knock that they have valued
     if is_open and moves.heads[best] != WAITING and view.stock_size > view.rules.players + 2:
         offset = uniform(rng)
         for rival in work.rivals[:rivals]:

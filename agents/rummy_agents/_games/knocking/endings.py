@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from rummy_agents._td.endings import FORCED, add_outcome, add_void, is_last_turn, value_alike
-from rummy_agents._td.moves import ENDING, PLAYING_ON
+from rummy_agents._td.match_equity import is_race
+from rummy_agents._td.moves import ENDING, NO_MOVE, PLAYING_ON, POINTS, UTILITY, expected
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, WORST, deadwood, value
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
 from rummy_env._games.knocking.kernel.layoff import defend, fourth_cards
@@ -23,6 +24,11 @@ from rummy_env._kernel.play import copy_view
 from rummy_env._rules.limits import MAX_HELD_KNOCKING
 
 _FEW = 2  # where a hand lacks so few of the unseen cards, or holds so few, every hand that it may be is tried
+
+_TO_SPARE = 12  # points beyond the target, from which a knock is likely to win the match
+# A count as a share of its mean, and the odds of each share: a gamma curve, somewhat wider than played hands have.
+_SHARES = np.linspace(0.05, 1.7, 16) ** 2
+_SHARE_ODDS = _SHARES**2 * np.exp(-3 * _SHARES) * np.gradient(_SHARES)
 
 _SHOWDOWN = struct(
     knocker=np.int64,
@@ -95,6 +101,21 @@ def _show_down(view: ViewStruct, showdown: Struct, counts: np.ndarray, scene: Vi
     pay(scene, showdown.knocker, showdown.is_big_gin != 0)
 
 
+@kernel
+def _weigh_likely_win(view: ViewStruct, moves: Any, move: int, showdown: Struct, scene: ViewStruct) -> None:
+    """The network knows a knock's points better than how surely they reach the target. So the points set a floor."""
+    points, guess, rival = expected(moves, move, POINTS), expected(moves, move, UTILITY), left_of(view, view.seat)
+    if view.totals[view.seat] + points < view.rules.target + _TO_SPARE or moves.ending_of[move] == NO_MOVE:
+        return
+    mean, least, most = points / (1 + view.doubled) + showdown.deadwood, showdown.least[rival], showdown.most[rival]
+    for at in range(len(_SHARES)):
+        showdown.least[rival] = min(max(round(mean * _SHARES[at]), least), most)
+        _show_down(view, showdown, showdown.least[:], scene)
+        add_outcome(view, moves, move, scene, _SHARE_ODDS[at])
+    if expected(moves, move, UTILITY) < guess:
+        moves.endings[moves.ending_of[move]].weight = 0
+
+
 @linked_kernel
 def _weigh_knock(view: ViewStruct, moves: Any, move: int, hand: Cards, scene: ViewStruct) -> None:
     """Among several opponents, a knock that may be undercut has no simple worst case, and is left to the network."""
@@ -116,6 +137,8 @@ def _weigh_knock(view: ViewStruct, moves: Any, move: int, hand: Cards, scene: Vi
             showdown.least[rival] = left
             _show_down(view, showdown, showdown.least[:], scene)
             add_outcome(view, moves, move, scene, showdown.odds[left])
+    elif view.rules.players == 2 and is_race(view) and showdown.deadwood:
+        _weigh_likely_win(view, moves, move, showdown, scene)
 
 
 @kernel
@@ -148,8 +171,8 @@ def weigh_endings(view: ViewStruct, moves: Any) -> None:
         elif moves.heads[move] == ENDING:
             hand = _kept(view, moves, move)
             (row, least), left = _best_alike(view, moves, hand), deadwood(hand)
-            _weigh_knock(view, moves, move, hand, scene)
             is_biggest = (count(hand) > rules.hand_size) == (rules.big_gin_bonus > rules.gin_bonus)
             moves.priority[move] = FORCED if left == 0 and is_biggest else 0
             if left == least:
                 value_alike(moves, move, row)
+            _weigh_knock(view, moves, move, hand, scene)
