@@ -12,18 +12,19 @@ from yardstick import beside, simple_bot_hands
 import rummy_agents
 import rummy_env
 from rummy_agents._core.function_pointers import PolicyHandles, decide
+from rummy_agents._td.rule_ranges import any_rules
 from rummy_env._game.setup import Setup
 from rummy_env._games.melding.kernel.state import NEVER
 from rummy_env._kernel import play
 from rummy_env._kernel.layout import NOBODY, ONE_TURN, OUT, TRUNCATED
 from rummy_experiments import Estimate, simulate
 
-GAMES = ("traditional", "kalooki-51", "kalooki-40", "kalooki-40-standard", "kentucky")
-SEED = 2_000  # the planner was tuned on other seeds
+GAMES = [game for game in rummy_env.games() if rummy_env.rules(game).spec.has_table]
+SEED = 2_000  # no agent was tuned or trained on it
 
 
 def table_sizes(game: str) -> tuple[int, ...]:
-    return {"kentucky": (3, 4, 6), "indian": (2, 6)}.get(game, (2, 4))
+    return {"kentucky": (3, 4, 6), "contract-rummy": (3, 4), "indian": (2, 6)}.get(game, (2, 4))
 
 
 def greedy_hands(game: str, seed: int) -> int:
@@ -59,8 +60,8 @@ def speed() -> Iterator[Row]:
         yield beside(f"`{game}`, hands", partial(greedy_hands, game), simple_bot_hands, rounds=3)
 
 
-def lead(game: str, players: int, first: str, second: str) -> Estimate:
-    return simulate(game, [first, second], players=players, hands=6_000, seed=SEED, workers=1).difference(0, 1)
+def lead(game: str | rummy_env.Rules, players: int, first: str, second: str, hands: int = 6_000) -> Estimate:
+    return simulate(game, [first, second], players=players, hands=hands, seed=SEED, workers=1).difference(0, 1)
 
 
 def strength() -> Iterator[Row]:
@@ -71,10 +72,60 @@ def strength() -> Iterator[Row]:
     """
     for game in (*GAMES, "indian"):
         pairs = [("greedy", "random"), ("planner", "greedy")]
-        pairs += [] if game in ("kentucky", "indian") else [("planner:hold=0", "greedy")]
+        pairs += [] if game in ("kentucky", "contract-rummy", "rummy-500", "indian") else [("planner:hold=0", "greedy")]
         for players in table_sizes(game):
             leads = {f"`{first}` over `{second}`": lead(game, players, first, second) for first, second in pairs}
             yield {"game": f"`{game}`", "players": players, **leads}
+
+
+def champion() -> Iterator[Row]:
+    """The champion against the planner.
+
+    Each figure is its lead in points a hand, from lone hands against copies of `planner`.
+    """
+    for game in GAMES:
+        for players in table_sizes(game)[:2]:
+            hands = {"traditional": 12_000 * (players - 1), "basic": 12_000, "contract-rummy": 8_400}.get(game, 4_000)
+            found = lead(game, players, "champion", "planner", hands)
+            yield {"game": f"`{game}`", "players": players, "hands": hands, "lead": found}
+
+
+def mixes() -> Iterator[Row]:
+    """The champion against the planner, under random house rules.
+
+    These are the first ten mixes with five or more changed options that a fresh seed draws from the ranges of its
+    training. Each lead is from 2,400 lone hands.
+    """
+    rng, found = np.random.default_rng(SEED), 0
+    while found < 10:
+        mix = any_rules("melding", rng)
+        usual = rummy_env.rules(mix.base, players=mix.players).options
+        changed = [name for name, value in mix.options.items() if value != usual[name]]
+        if len(changed) >= 5:
+            found += 1
+            row = {"base": f"`{mix.base}`", "players": mix.players, "scoring": mix.scoring, "changes": len(changed)}
+            yield row | {"lead": lead(mix, mix.players, "champion", "planner", 2_400)}
+
+
+def versions() -> Iterator[Row]:
+    """The champion against its earlier versions.
+
+    A match is ten hands. Par is half of the matches or, in Kentucky with its four players, a quarter. The lead is in
+    points a hand, within those matches.
+    """
+    for game in ("traditional", "kalooki-51", "kalooki-40", "kentucky"):
+        players, matches = rummy_env.rules(game).players, 1_600 if game == "kentucky" else 3_000
+        for version in (2,) if game == "kentucky" else (1, 2):
+            agents = ["champion", f"champion:version={version}"]
+            result = simulate(game, agents, players=players, matches=matches, seed=SEED, workers=1)
+            won = [100 * result.summary.iloc[0][f"match_win_rate{end}"] for end in ("", "_low", "_high")]
+            yield {
+                "game": f"`{game}`",
+                "version": version,
+                "matches": matches,
+                "% won": won,
+                "lead": result.difference(),
+            }
 
 
 def endings() -> Iterator[Row]:
@@ -110,4 +161,4 @@ def contracts() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    run_parts(speed, strength, endings, contracts)
+    run_parts(speed, strength, champion, mixes, versions, endings, contracts)

@@ -54,6 +54,23 @@ def test_a_specialist_plays_only_the_rules_that_it_learned(name, options, file):
     assert champion_for(rummy_env.rules(name, **options)).weights.source.endswith(f"-{file}.safetensors")
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "version"),
+    [
+        ("traditional", {"players": 4}, 2),
+        ("kentucky", {"players": 6, "wild_deuces": True}, 2),
+        ("kalooki-51", {"opening": 0}, 2),
+        ("kalooki-51", {"scoring": "penalty"}, 3),
+        ("kalooki-51", {"take_discard": "deep"}, 3),
+        ("rummy-500", {}, 3),
+    ],
+)
+def test_at_a_table_version_2s_network_keeps_the_games_that_it_learned(name, options, version):
+    found = champion_for(rummy_env.rules(name, **options))
+    assert found.weights.source.endswith(f"-{version}-melding.safetensors")
+    assert found.network.architecture.is_sound
+
+
 def names_in(family):
     """Of the situation's features, and of the position's."""
     module = import_module(f"rummy_agents._games.{family}.feature_names")

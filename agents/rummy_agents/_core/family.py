@@ -32,6 +32,7 @@ class AgentFamily:
         other_options: draws any house rules for a preset that a range cannot describe.
         measures: numbers that describe those, named as in `option_ranges`.
         stakes: the `safe_lead` and `greatest_swing` of `match_equity.PACE`, where some rules give them.
+        suits_version_2: whether, under some rules, version 2's network for the family is the stronger one.
         ruled_player: seats an agent whose `knock_rule` is plain Python, if the family has a knock.
     """
 
@@ -47,6 +48,7 @@ class AgentFamily:
     other_options: Callable[[Rules, np.random.Generator], dict[str, Any]] = lambda preset, rng: {}
     measures: Callable[[Rules], list[tuple[str, int]]] = lambda rules: []
     stakes: Callable[[Rules], dict[str, float]] = lambda rules: {}
+    suits_version_2: Callable[[Rules], bool] = lambda rules: False
     ruled_player: Callable[..., Player] | None = None
 
 

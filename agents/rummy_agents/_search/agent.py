@@ -16,7 +16,7 @@ from rummy_agents._core.spec import parse
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
 from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
-from rummy_agents._td.champion import champion_for, oldest_network
+from rummy_agents._td.champion import oldest_network, reader_for
 from rummy_agents._td.network import ValueNetwork
 from rummy_env._base.errors import quoted
 from rummy_env._family.interface import family_of
@@ -50,7 +50,7 @@ class Search(Agent):
 
     def _reader(self, rules: Rules) -> ValueNetwork:
         """The network whose beliefs deal the worlds, and whose match equity values their ends."""
-        return champion_for(rules, 3).network
+        return reader_for(rules)
 
     def _compiled_base(self, rules: Rules) -> CompiledPolicy:
         compiled = self._base._compiled(rules)

@@ -53,8 +53,10 @@ def sample_world(view: View, seed: int | None = None, weights: Source = None) ->
     from rummy_agents._beliefs.joint import DEALER, sample_first
     from rummy_agents._beliefs.model import BELIEFS
     from rummy_agents._core.policy import as_record
+    from rummy_agents._td.champion import reader_for
 
     network, rng = _network(view, weights), np.array([(checked_seed(seed),)], RNG)
+    network = network if weights else reader_for(view.rules)
     params, state = as_record(network.params(view.rules)), view._setup.states(1, seed=0)
     sample_first(view._records, params, np.zeros(1, BELIEFS), np.zeros(1, DEALER), rng, state)
     return Game._around(view._setup, state)

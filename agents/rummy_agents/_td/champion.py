@@ -4,6 +4,7 @@ import os
 from functools import cache, lru_cache, partial
 from typing import Any
 
+from rummy_agents._core.family import agent_family
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.weights import SHIPPED, read_weights
 from rummy_agents._td.agent import Trained, ValueAgent
@@ -23,9 +24,14 @@ def _shipped(version: int, name: str) -> Trained | None:
     path = SHIPPED / _FILES[version].format(name)
     if path.exists():
         return Trained(weights := read_weights(path), ValueNetwork.of(weights))
-    if version == 3 and (older := _shipped(2, name)):  # where training found no better, it is version 2's, made sound
-        return Trained(older.weights, older.network.having(is_sound=True))
-    return None
+    return _made_sound(name) if version == 3 else None
+
+
+@cache
+def _made_sound(name: str) -> Trained | None:
+    """Version 2's network, which version 3 keeps where training found no better."""
+    older = _shipped(2, name)
+    return older and Trained(older.weights, older.network.having(is_sound=True))
 
 
 @lru_cache
@@ -35,10 +41,17 @@ def champion_for(played: Rules, version: int = LATEST) -> Trained:
         learned = found.weights.rules.options.items()
         if all(name in _NO_MATTER or played.options[name] == value for name, value in learned):
             return found
-    if found := _shipped(version, played.family):
+    keeps_older = version == 3 and agent_family(played.family).suits_version_2(played)
+    if found := _made_sound(played.family) if keeps_older else _shipped(version, played.family):
         return found
     advice = "the latest version plays any rules" if version < LATEST else f"they are missing from {SHIPPED}"
     raise AgentError(f"version {version} of champion has no weights for {played!r}; {advice}")
+
+
+def reader_for(played: Rules) -> ValueNetwork:
+    """The network that deals sampled worlds: the champion's, or else its family's if only that reads melds."""
+    own, family = champion_for(played).network, _shipped(LATEST, played.family)
+    return family.network if family and not own.architecture.reads_hands else own
 
 
 def champion(version: int, /, **params: Any) -> ValueAgent:

@@ -34,7 +34,7 @@ _MOST_ENDINGS = 32
 MOVES = np.dtype(
     [
         *integers("count positions ending_count"),
-        *integers("numbers_contracts is_sound"),  # as in the network's `Architecture`
+        *integers("numbers_contracts is_sound situation_inputs"),  # as in the network's `Architecture`
         ("scale", np.float64),  # the points that one unit of output stands for
         ("match", MATCH),
         ("certain_score", np.float64),

@@ -38,7 +38,7 @@ def score_scale(view: ViewStruct, params: Any) -> float:
 def evaluate(view: ViewStruct, params: Any, moves: Any, everything: bool) -> int:
     """List and value the moves, and return the place of the best. `params` has those of a `ValueNetwork`."""
     moves.numbers_contracts, moves.scale = params.numbers_contracts, score_scale(view, params)
-    moves.is_sound = params.is_sound
+    moves.is_sound, moves.situation_inputs = params.is_sound, params.situation
     read_match(view, view.seat, params, moves.scale, moves.match)
     believe(view, params.beliefs, moves.beliefs)
     begin_moves(moves)

@@ -12,7 +12,7 @@ from rummy_agents._games.melding.feature_layout import LAYOUT, lay_out, look_ahe
 from rummy_agents._games.melding.features import encode
 from rummy_agents._games.melding.greedy import leave_it
 from rummy_agents._games.melding.planner_contracts import best_call
-from rummy_agents._games.melding.situation import encode_situation
+from rummy_agents._games.melding.situation import encode_situation, is_grown
 from rummy_agents._games.melding.ways import FAR, WHOLE
 from rummy_agents._td.match_equity import is_race
 from rummy_agents._td.moves import DRAWING, NO_MOVE, PLAYING_ON, WAITING, add_move, best_move
@@ -47,7 +47,7 @@ def typical_score(view: ViewStruct) -> float:
 
 @kernel
 def _look_ahead(view: ViewStruct, moves: Any, layout: Struct, laying: bool) -> None:
-    if moves.is_sound:
+    if is_grown(moves):
         look_ahead(view, layout, laying)
 
 
@@ -125,7 +125,7 @@ def _list_turns(view: ViewStruct, moves: Any, hand: Multiset, taken: Card, allow
     others = NO_CARDS
     if everything or not (moves.count or throws) or not (throws or layout.can_lay_down):
         others = allowed & ~throws
-    elif moves.is_sound and not layout.weighed:
+    elif is_grown(moves) and not layout.weighed:
         others = _worth_breaking(layout, allowed & hand.once & ~throws, throws)
     for card in each(throws):
         encode(view, moves, layout, card, False, False)
@@ -158,7 +158,7 @@ def _is_promising(view: ViewStruct, moves: Any, layout: Struct, card: Card) -> b
     """Whether a discard could be of any use to the hand as it is laid out."""
     if has(layout.fitting | view.rules.wild_cards, card):
         return True
-    if moves.is_sound and not layout.weighed and layout.ways.least < FAR and has(layout.ways.without[WHOLE].outs, card):
+    if is_grown(moves) and layout.ways.least < FAR and has(layout.ways.without[WHOLE].outs, card):
         return True
     return layout.prospects.wants[card] > _WORTH_A_LOOK if layout.weighed else has(layout.company, card)
 

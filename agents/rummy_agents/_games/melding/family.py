@@ -12,10 +12,16 @@ from rummy_agents._games.melding.greedy import GREEDY
 from rummy_agents._games.melding.planner import PLANNER
 from rummy_agents._td.features.table import length_of
 from rummy_env._games.melding.kernel.state import STATE
-from rummy_env._rules.options import Rules
+from rummy_env._rules.options import Rules, named_rules
 from rummy_env._rules.spec import ANY_WILDS
 
 _MOST_MELDS, _MOST_CARDS, _MOST_WILDS = 4, 15, 4  # in a contract that training draws
+_ALWAYS_MET = {"hand_size", "turn_limit", "rediscard", "rounds", "max_hands", "stake", "kitty_cutoff", "ace"}
+_MET_BY_VERSION_2 = {
+    "traditional": _ALWAYS_MET | {"reshuffles", "one_turn_bonus"},
+    "kalooki": _ALWAYS_MET | {"reshuffles", "one_turn_bonus", "opening", "lay_off", "joker_penalty", "take_discard"},
+    "kentucky": _ALWAYS_MET | {"contracts", "wild_deuces", "may_i_limit"},
+}
 _SELDOM: list[tuple[str, float, list[Any]]] = [  # each with the chance that it is set, and its values
     ("min_run", 0.12, [3, 4, 4, 5]),
     ("low_value", 0.15, [None, 5]),
@@ -52,6 +58,14 @@ def _measures(rules: Rules) -> list[tuple[str, int]]:
     return found
 
 
+def _suits_version_2(played: Rules) -> bool:
+    """Whether this is one of the games that it learned, with no change but to the options that it met."""
+    usual = named_rules(played.base, {"players": played.players}).options
+    changed = {name for name, value in played.options.items() if value != usual[name]}
+    is_newer = played.take_discard == "deep" or played.lay_off == "next-turn" or played.game not in _MET_BY_VERSION_2
+    return not is_newer and changed <= _MET_BY_VERSION_2[played.game]
+
+
 FAMILY = AgentFamily(
     heuristics={"greedy": GREEDY, "planner": PLANNER},
     policy=partial(Policy, games=("melding",)),
@@ -86,7 +100,8 @@ FAMILY = AgentFamily(
         "contract_cards": [3, _MOST_CARDS],
         "contract_wilds": [0, _MOST_WILDS],
     },
-    preset_weights={"kalooki-40-standard": 0.3, "traditional": 1.5, "kentucky": 1.2, "basic": 0.7, "romme": 0.7},
+    preset_weights={"kalooki-40-standard": 0.5, "basic": 2, "rummy-500": 3, "contract-rummy": 6, "romme": 2},
     other_options=_other_options,
     measures=_measures,
+    suits_version_2=_suits_version_2,
 )

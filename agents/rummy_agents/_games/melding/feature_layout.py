@@ -10,7 +10,16 @@ from rummy_env._games.melding.kernel.melds import SHORTEST_MELD, beyond, has_low
 from rummy_env._games.melding.kernel.requirements import REQUIREMENT, has_opened
 from rummy_env._games.melding.kernel.solver import STEPS, arrange, best_turn
 from rummy_env._games.melding.kernel.state import DISCARDING
-from rummy_env._games.melding.kernel.table import DRAFTING, TABLE, card_in, layoffs, make_step, swaps, target
+from rummy_env._games.melding.kernel.table import (
+    DRAFTING,
+    TABLE,
+    card_in,
+    copy_table,
+    layoffs,
+    make_step,
+    swaps,
+    target,
+)
 from rummy_env._games.melding.measures import outs, partners
 from rummy_env._kernel.cards import NO_CARD, NO_CARDS, PACK, Card, each, only
 from rummy_env._kernel.compiler.jit import kernel
@@ -115,7 +124,7 @@ def lay_out(view: ViewStruct, hand: Multiset, layout: Struct, drew: bool, owed: 
         loose = best_turn(rules, view.table, requirement, hand, steps)
     layout.can_lay_down = steps.length > 0
     if layout.can_lay_down:
-        copy(view.table, table)
+        copy_table(view.table, table)
         rest = hand
         for at in range(steps.length):
             _note_step(table, view.table.meld_count, steps.steps[at], layout)

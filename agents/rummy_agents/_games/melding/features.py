@@ -7,6 +7,7 @@ import numpy as np
 
 from rummy_agents._games.melding.feature_names import POSITION_BLOCKS
 from rummy_agents._games.melding.prospect_features import encode_prospects
+from rummy_agents._games.melding.situation import is_grown
 from rummy_agents._td.features.match import encode_suit_lengths
 from rummy_agents._td.features.table import block_starts, end_block, sum_over, write_features
 from rummy_agents._td.moves import begin_position
@@ -274,5 +275,5 @@ def encode(view: ViewStruct, moves: Any, layout: Struct, thrown: Card, laying: b
     at = _encode_hand_detail(view, hand, loose, laying, fitting, row)
     _encode_discard_detail(view, moves, layout, hand, thrown, row, at)
     _encode_outlook(view, moves, layout, loose, fitting, row, at + _DISCARD_DETAILS)
-    if moves.is_sound:
+    if is_grown(moves):
         encode_prospects(view, moves, layout, hand, thrown, fitting | freeing, (concealed, buying), row)

@@ -55,6 +55,12 @@ _RECENT = 3  # of an opponent's turns
 
 
 @kernel
+def is_grown(moves: Any) -> bool:
+    """Whether the network reads the features that came after version 2's. They take most of the time."""
+    return moves.situation_inputs > _OPTIONS
+
+
+@kernel
 def _encode_progress(view: ViewStruct, moves: Any) -> None:
     rules, beliefs, row = view.rules, moves.beliefs, moves.situation
     rival, others, unseen = left_of(view, view.seat), rules.players - 1, unseen_cards(view)
@@ -202,7 +208,7 @@ def encode_situation(view: ViewStruct, moves: Any) -> None:
     if rules.by_contract:
         _encode_contract(rules.requirements[view.contract], row)
     _encode_opponents(view, row)
-    if moves.is_sound:
+    if is_grown(moves):
         _encode_options(view, row)
         _encode_signs(view, row)
     if view.phase == MAY_I_ASKED or view.phase == ANSWERING:
