@@ -122,7 +122,7 @@ def intervals(axes: Axes, frame: pd.DataFrame, column: str, title: str, par: flo
     is_rate, estimates = column.endswith("_rate"), frame[[column, f"{column}_low", f"{column}_high"]].to_numpy(float)
     for row, ((mean, low, high), side) in enumerate(zip(estimates, _off_scale(estimates), strict=True)):
         colour = COLOURS[row % len(COLOURS)]
-        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column)
+        text = interval_text({column: mean, f"{column}_low": low, f"{column}_high": high}, column, brief=True)
         if side:
             place: dict[str, Any] = {"x": float(side > 0), "y": row, "transform": axes.get_yaxis_transform()}
             text, edge = (f"{text} ►", "right") if side > 0 else (f"◄ {text}", "left")
