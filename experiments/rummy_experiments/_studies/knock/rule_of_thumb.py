@@ -71,7 +71,7 @@ def _best_limit(totals: np.ndarray, gains: np.ndarray, firsts: np.ndarray) -> tu
 
 
 def fit(chances: pd.DataFrame, unit: str) -> RuleOfThumb:
-    """The rule that would have gained most. It starts from one count alone, and changes the other weights one by one.
+    """The rule that would have gained most. It starts from one count, and each step changes the weight that helps most.
 
     Args:
         chances: the chances to knock in some hands, in order. Each has some of the `FACTS`, the `gain` of knocking over
@@ -94,9 +94,9 @@ def fit(chances: pd.DataFrame, unit: str) -> RuleOfThumb:
             before, best = None, with_best_limit({unit: sign})
             while best != before:
                 before = best
-                for name in (name for name in facts if name != unit):
-                    changed = (with_best_limit(best[1].weights | {name: weight}) for weight in _WEIGHTS)
-                    best = max(best, *changed, key=lambda found: found[0])
+                changes = ({name: weight} for name in facts if name != unit for weight in _WEIGHTS)
+                changed = [with_best_limit(before[1].weights | change) for change in changes]
+                best = max([best, *changed], key=lambda found: found[0])
             yield best
 
     return max(climbs(), key=lambda found: found[0])[1]
