@@ -82,7 +82,7 @@ def write_index(answers: Mapping[str, Mapping[str, str]]) -> None:
     parts = [
         "# Results",
         "Each question is answered from simulated play, and links to its method and tables. `champion` is the "
-        "strongest fast player that ships with Rummy Lab. A figure after ± is half the width of a 95% interval. "
+        "latest value network that ships with Rummy Lab. A figure after ± is half the width of a 95% interval. "
         "Each question names the [preset](../docs/games/README.md) whose rules it is for. `make results` plays it all "
         "again.",
     ]

@@ -1,6 +1,7 @@
 """The dropping study: which hands should a player of Indian Rummy drop?"""
 
 import itertools
+from collections.abc import Iterator
 from contextlib import closing
 
 import pandas as pd
@@ -20,6 +21,14 @@ _WILDS = ("no wild card", "1 wild card", "2 wild cards", "3 or more wild cards")
 _FEW_WILDS = ("no wild card", "at most 1 wild card", "at most 2 wild cards")
 
 _HANDS_TO_REPLAY = 200
+
+
+def _kinds_of_hand(cells: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Each kind, which takes in all worse hands, in words and as the cells that it covers. The narrowest come first."""
+    for pure, wilds, distance in itertools.product((False, True), range(len(_WILDS)), range(9, -1, -1)):
+        lacks = ", ".join(["no pure run"] * (not pure) + [*_FEW_WILDS[wilds : wilds + 1]])
+        covered = (cells["pure_run"] <= pure) & (cells["wilds"] <= wilds) & (cells["to_replace"] >= distance)
+        yield f"{lacks}{' and ' * bool(lacks)}{distance} or more cards to replace", covered
 
 
 class DropFindings(Findings):
@@ -51,20 +60,16 @@ class DropFindings(Findings):
         return {heading: frame for heading, frame in shown.items() if len(frame)}
 
     def _first_turn(self) -> str:
-        """The one kind of hand, with all that are worse, whose drops would gain most."""
+        """The one or two kinds of hand whose drops gain most, of those with no cell that is clearly better played."""
         cells = self.chart[self.chart["turn"] == 1]
-        kinds = {
-            (pure, wilds, distance): (cells["pure_run"] <= pure)
-            & (cells["wilds"] <= wilds)
-            & (cells["to_replace"] >= distance)
-            for pure, wilds, distance in itertools.product((False, True), range(len(_WILDS)), range(9, -1, -1))
-        }
-        gains = cells["gain"] * cells["positions"]
-        pure, wilds, distance = kind = max(kinds, key=lambda kind: gains[kinds[kind]].sum())
-        far = f"{distance} or more cards to replace"
-        lacks = ["no pure run"] * (not pure) + [*_FEW_WILDS[wilds : wilds + 1]] + [far]
-        held = " and ".join(filter(None, (", ".join(lacks[:-1]), lacks[-1])))
-        share = cells["positions"][kinds[kind]].sum() / cells["positions"].sum()
+        playable = (cells["gain_high"] < 0) & (cells["positions"] >= FEWEST_POSITIONS)
+        kinds = {words: kind for words, kind in _kinds_of_hand(cells) if not (kind & playable).any()}
+        gains, said, dropped = cells["gain"] * cells["positions"], [], pd.Series(False, cells.index)
+        for _ in range(2):
+            words = max(kinds, key=lambda words: gains[kinds[words] & ~dropped].sum())
+            if not said or (kinds[words] & ~dropped & (cells["gain_low"] > 0)).any():
+                said, dropped = [*said, words], dropped | kinds[words]
+        share, held = cells["positions"][dropped].sum() / cells["positions"].sum(), ", or with ".join(said)
         return f"On the first turn, pay {self.first_drop} to drop a hand with {held}. That is {share:.0%} of hands."
 
     def _sentences(self) -> list[str]:

@@ -292,7 +292,7 @@ def test_by_default_the_champion_plays_judges_and_is_summed_up_in_a_rule(tmp_pat
     found = knock_study("knock-standard", hands=60, chart_hands=0, thumb_games=600, workers=1, out=tmp_path)
     assert list(found.matrix.columns[[0, -3, -2, -1]]) == ["champion", "rule of thumb", "simple", "expert"]
     assert found.matrix.shape == (8, 10) and found.matrix.loc["its own", "champion"] == 0
-    assert found.notes[0].startswith("Knock if you")
+    assert found.notes[0].startswith("Against strong play, knock if you")
     assert found.thumb_scores["agreement_rate"][0] > 0.7
     duel = load(tmp_path / "rule_of_thumb" / "0000").summary["mean_score"][0]
     assert [found.thumb_scores["mean_score"][0], found.matrix.loc["rule of thumb", "champion"]] == pytest.approx(

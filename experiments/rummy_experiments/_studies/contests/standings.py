@@ -199,7 +199,7 @@ def _at_the_top(terms: Terms, tables: dict[str, pd.DataFrame]) -> list[str]:
     elif lead.high < par:
         verdict = f"{first} heads the table on {terms.measured}, but {second} beat it where they met."
     else:
-        verdict = f"{first} and {second} head the table on {terms.measured}, and the figures cannot tell them apart."
+        verdict = f"{first} and {second} head the table, and the figures cannot tell them apart on {terms.measured}."
     return [
         verdict,
         f"Where they met, {first} finished ahead in {rounded(ahead, is_rate=True)} of {terms.unit}, with a "

@@ -61,7 +61,7 @@ class Sentences:
     def _thumb(self) -> Iterator[str]:
         if THUMB not in self.matchups.knocks:
             return
-        yield f"Knock if {self.found.rule_of_thumb['knock_if'][0]}."
+        yield f"Against strong play, knock if {self.found.rule_of_thumb['knock_if'][0]}."
         [row] = self.found.thumb_scores.to_dict("records")
         wins = f"{rounded(estimate_in(row, 'mean_score'))} points a hand"
         if row["matches"]:
@@ -72,7 +72,7 @@ class Sentences:
             f" Over all the opponents, it {self._compared(THUMB, rival)}, which led the other fixed rules."
             for rival in rivals[:1]
         )
-        yield f"Against {self.found.base}'s own judgement, that wins {wins}.{''.join(beside)}"
+        yield f"That wins {wins} against {self.found.base}'s own judgement.{''.join(beside)}"
 
     def _best(self) -> str:
         best, *others = self.matchups.ranked()
