@@ -49,9 +49,9 @@ def champion_for(played: Rules, version: int = LATEST) -> Trained:
 
 
 def reader_for(played: Rules) -> ValueNetwork:
-    """The network that deals sampled worlds: the champion's, or else its family's if only that reads melds."""
-    own, family = champion_for(played).network, _shipped(LATEST, played.family)
-    return family.network if family and not own.architecture.reads_hands else own
+    """The network that deals sampled worlds: the champion's or, where version 2's plays, the one that reads melds."""
+    newer = agent_family(played.family).suits_version_2(played) and _shipped(LATEST, played.family)
+    return (newer or champion_for(played)).network
 
 
 def champion(version: int, /, **params: Any) -> ValueAgent:

@@ -31,6 +31,14 @@ def test_the_planner_beats_greedy_at_the_smallest_and_the_usual_table(game, play
     assert result.endings["truncated"] == 0
 
 
+@pytest.mark.parametrize(
+    ("game", "hands"), [("basic", 600), ("rummy-500", 300), ("contract-rummy", 1400), ("romme", 600)]
+)
+def test_the_champion_beats_the_planner(game, hands):
+    result = simulate(game, ["champion", "planner"], players=rules(game).players, hands=hands, seed=7, workers=1)
+    assert result.difference(0, 1).low > 0
+
+
 @pytest.mark.parametrize("agent", ["greedy", "planner", "champion"])
 def test_a_deep_take_that_melds_much_is_made(agent):
     view = rummy_env.Position(rules("rummy-500", players=3), "KS KD QH 2C 5D 7S 9C", pile="3H KC QS QD").view()
