@@ -1,13 +1,15 @@
 """Fit match equity to the champion's own play: `python experiments/fit_equity.py [PRESET...]`, by default all.
 
 For each table size it measures how far a hand moves a lead and a race. Where a match is a race, it then finds the
-sharpness under which the winners of matches, played out from random scores, were likeliest. This changes how the latest
-champion plays, so it belongs to the making of a new version.
+sharpness under which the winners of matches, played out from random scores, were likeliest. Where a leader can sit out
+a hand, and so shed risk, it finds the spread in that way too. This changes how the latest champion plays, so it belongs
+to the making of a new version.
 """
 
 import json
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -16,13 +18,14 @@ import rummy_agents
 import rummy_env
 from rummy_agents._core.function_pointers import PolicyHandles
 from rummy_agents._core.play_loop import play_hand
-from rummy_agents._td.match_equity import MATCH, gin_gains, match_chance
+from rummy_agents._td.match_equity import MATCH, chance_after_hand, gin_gains
 from rummy_agents._td.pace import FITTED, pace_of
 from rummy_env._game.setup import Setup
 from rummy_env._kernel import entry
 
 SEED = 8_000_000
 HANDS = 300  # at each table size
+SHORT_MATCH, SHORT_MATCH_HANDS = 4, 12_000
 RACE_HANDS = {"knocking": 4_000, "melding": 900, "indian": 1_500}  # in its place; four times as many for two
 
 
@@ -47,16 +50,17 @@ def matches(rules: rummy_env.Rules, hands: int) -> Iterator[tuple[np.ndarray, np
         yield np.array(totals), np.array(scores), view["match_wins"][seats], float(seated.memories[0]["scale"][0])
 
 
-def sharpness(rules: rummy_env.Rules, race_unit: float, played: list[tuple[np.ndarray, np.ndarray]]) -> float:
+def likeliest(rules: rummy_env.Rules, name: str, found: dict[str, float], played: list[tuple[Any, ...]]) -> float:
+    """The value of one of the pace's fields that best foretells the winners of these matches."""
     view, match = Setup(rules, match=True).states(1, SEED)[0]["live_view"], np.zeros(1, MATCH)[0]
-    match["pace"] = pace_of(rules)
-    match["pace"]["race_unit"] = race_unit
+    match["pace"], match["scale"] = pace_of(rules), max(scale for *_, scale in played)
+    match["pace"]["race_unit"] = found["race_unit"]
 
     def log_loss(tried: float) -> float:
-        match["pace"]["sharpness"], loss = tried, 0.0
-        for totals, wins in played:
-            for view["totals"][: rules.players] in totals:
-                loss -= np.log(match_chance(view, match, int(wins.argmax()), 0.0, 0.0) + 1e-6)
+        match["pace"][name], loss = tried, 0.0
+        for totals, _, wins, _ in played:
+            for view["hand_number"], view["totals"][: rules.players] in enumerate(totals, -1):
+                loss -= np.log(chance_after_hand(view, match, int(wins.argmax())) + 1e-6)
         return loss
 
     return float(minimize_scalar(log_loss, bounds=(0.3, 6), options={"xatol": 0.01}).x)
@@ -69,14 +73,18 @@ def fitted(rules: rummy_env.Rules) -> dict[str, float]:
         if is_race
         else HANDS * (4 if rules.players == 2 else 1)
     )
-    totals, by_match, wins, scales = zip(*matches(rules, hands), strict=True)
+    played = list(matches(rules, hands))
+    _, by_match, _, scales = zip(*played, strict=True)
     scores = np.concatenate(by_match)
     progress = (-scores if rules.scoring == "penalty" else scores).max(axis=1)
     gin_win = np.average(np.arange(len(gin_gains())) + 1, weights=gin_gains())
     found = {"race_unit": progress[progress > 0].mean() / gin_win}
     found["spread"] = np.sqrt(2 * scores.var(axis=1, ddof=1).mean()) / max(scales)
     if is_race:
-        found["sharpness"] = sharpness(rules, found["race_unit"], list(zip(totals, wins, strict=True)))
+        found["sharpness"] = likeliest(rules, "sharpness", found, played)
+    elif np.isfinite(pace_of(rules)["safe_lead"]):
+        short = rummy_env.rules(rules, rounds=SHORT_MATCH)
+        found["spread"] = likeliest(short, "spread", found, list(matches(short, SHORT_MATCH_HANDS)))
     return {name: round(float(number), 2) for name, number in found.items()}
 
 

@@ -8,7 +8,7 @@ import study_pages
 import trainings
 
 PAGES = {study.stem: partial(study_pages.page, study) for study in sorted(study_pages.STUDIES.glob("*.toml"))}
-PAGES |= {"ppo": trainings.ppo_page, "champion": trainings.champion_page, "exploit": trainings.exploit_page}
+PAGES |= {"ppo": trainings.ppo_page, "exploit": trainings.exploit_page}
 PAGES["exploit-exact"] = trainings.exact_page
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-import champions
 from pages import Page
 from rummy_experiments import exploit, simulate, train
 from rummy_experiments._display.plots import COLOURS, GREY, plain
@@ -12,7 +11,7 @@ from rummy_experiments._training.findings import TrainingFindings, draw_curves, 
 GIN, SEEDS = "gin-standard", (1, 2, 3)
 OTHERS = ("knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
 FRESH_SEED = 2026  # no run learns from its deals, or is watched on them
-HANDS_AGAINST = {"simple": 200_000, "expert": 200_000, "champion": 2_000_000}
+HANDS_AGAINST = {"simple": 20_000, "expert": 20_000, "champion": 150_000}
 
 
 def remaking(name: str) -> str:
@@ -65,36 +64,9 @@ def ppo_page() -> Page:
     )
 
 
-def champion_page() -> Page:
-    curves = {name: champions.trained(name).curve for name in champions.RECIPES}
-    figure = Figure(figsize=(13, 7), layout="constrained")
-    for place, (name, curve) in enumerate(curves.items(), 1):
-        axes, score, recipe = figure.add_subplot(2, 4, place), curve["mean_score"], champions.RECIPES[name]
-        axes.errorbar(curve["minutes"], score, curve["mean_score_high"] - score, color=COLOURS[0], marker="o")
-        axes.axhline(0, color=GREY, linewidth=0.8)
-        plain(axes, f"{recipe['game']}: points a hand\nagainst {recipe['against']}")
-        axes.set(xlabel=f"CPU minutes of the {name} run", xlim=(0, None))
-    rows = pd.concat(curves, names=["run"]).reset_index("run")
-    rows = rows.filter(regex="^run$|steps|minutes|against|score")
-    ends = (
-        f"The {row.run} run ends at {row.mean_score:+.1f} points a hand"
-        f" against `{row.against}` in `{champions.RECIPES[row.run]['game']}`."
-        for row in rows.groupby("run", sort=False).tail(1).itertuples()
-    )
-    return Page(
-        "Training the champion",
-        "How does the champion's strength grow with training? Each network is rated on the same deals at each point.",
-        [*ends, "The knocking-final run, and each specialist, goes on from an earlier run of its family."],
-        {"Checkpoints": rows},
-        {"curves": rows},
-        {"curves": figure},
-        remaking("champion"),
-    )
-
-
 def exploit_page() -> Page:
     runs = {
-        name: exploit(GIN, name, steps=steps, matches=10_000, seed=1, out=f"runs/exploit-{name}")
+        name: exploit(GIN, name, steps=steps, matches=6_000, seed=1, out=f"runs/exploit-{name}")
         for name, steps in HANDS_AGAINST.items()
     }
     bounds = pd.concat([run.bound for run in runs.values()], ignore_index=True).filter(regex="^(?!mean_kitty)")
@@ -107,9 +79,10 @@ def exploit_page() -> Page:
         f"Responses to the {GIN} agents",
         "How much can be won from `simple`, `expert` and `champion` by training against that agent alone?",
         [
-            f"Of 10,000 matches on fresh deals, the responses win {', '.join(shares)}.",
+            f"Of 6,000 matches on fresh deals, the responses win {', '.join(shares)}.",
             "These are lower bounds on exploitability: another kind of learner may find more.",
-            "Each starts from the champion. It learns for 2,000,000 hands against `champion`, or else for 200,000.",
+            f"Each starts from the champion. It learns for {HANDS_AGAINST['champion']:,} hands against `champion`,"
+            f" or else for {HANDS_AGAINST['simple']:,}.",
         ],
         {"Bounds": bounds},
         {"bounds": bounds},

@@ -10,6 +10,9 @@ from figures import Row, run_parts
 
 import rummy_agents
 import rummy_env
+from rummy_env._kernel.cards import PACK, count, meldable
+from rummy_env._rules.cards import mask_of
+from rummy_experiments._stats.intervals import Measured
 
 GAMES = ("gin", "knock", "traditional", "kalooki-51", "kalooki-40", "kentucky", "indian")
 VIEWS = 2_000  # for each game
@@ -72,5 +75,41 @@ def calibration() -> Iterator[Row]:
         }
 
 
+def _hands_of_the_next_player(name: str, views: int) -> Iterator[tuple[int, ...]]:
+    """For some views: the cards that it has in melds, in truth, as `sample_world` deals and as `view.sample` does."""
+    rules, rng = rummy_env.rules(name), np.random.default_rng(SEED)
+    names = "champion", rules.spec.heuristic
+    for deal in range(SEED, 2 * SEED):
+        game = rummy_env.Game(rules, seed=deal)
+        players = [rummy_agents.make(names[seat % 2]).bind(rules, seat, deal) for seat in range(rules.players)]
+        while not game.is_over:
+            view = game.view()
+            if rng.random() < SHARE_OF_VIEWS / 2:
+                worlds = game, rummy_agents.sample_world(view, SEED + views), view.sample(SEED + views)
+                hands = (world.view((view.seat + 1) % rules.players).hand for world in worlds)
+                yield deal, *(count(meldable(mask_of(hand) & PACK)) for hand in hands)
+                views -= 1
+            game.play(players[view.seat].act(view))
+        if views <= 0:
+            return
+
+
+def melds() -> Iterator[Row]:
+    """Melds in sampled hands.
+
+    The same agents play. In about 1,000 views of each game, it counts the next player's cards that are in a set or a
+    run with no wild card: in the real hand, and then how many more a sampled hand has.
+    """
+    for name in ("gin-standard", "gin", "traditional", "kalooki-51", "indian"):
+        rows = pd.DataFrame(
+            _hands_of_the_next_player(name, 1_000), columns=["deal", "real", "`sample_world`", "`view.sample`"]
+        )
+        by_deal, row = rows.groupby("deal"), {"game": f"`{name}`", "real": rows["real"].mean()}
+        sums, sizes = by_deal.sum(), by_deal.size().to_numpy(float)
+        yield row | {
+            way: Measured.ratio((sums[way] - sums["real"]).to_numpy(float), sizes).estimate for way in rows.columns[2:]
+        }
+
+
 if __name__ == "__main__":
-    run_parts(calibration)
+    run_parts(calibration, melds)

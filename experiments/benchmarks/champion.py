@@ -1,11 +1,13 @@
 """The champion and the master.
 
-The seed was used in neither training nor tuning. A lead is an agent's points a hand less those of the agent that it
-plays against, whose copies have the other seats.
+These are Gin, Knock Rummy and Indian Rummy; the games with a table have their own section. The seed was used in neither
+training nor tuning. A lead is an agent's points a hand less those of the agent that it plays against, whose copies have
+the other seats.
 """
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -19,23 +21,23 @@ from rummy_experiments import Estimate, simulate
 from rummy_experiments._stats.intervals import Measured
 
 SEED = 6_000_000
-GIN, FIRST = "gin-standard", "champion:version=1"
-MELDING = ("traditional", "kalooki-51", "kalooki-40", "kentucky")
+GIN, SECOND = "gin-standard", "champion:version=2"
 
 
-def lead(rules: rummy_env.Rules, first: str, second: str, hands: int, luck: bool = False) -> Estimate:
-    result = simulate(rules, [first, second], players=rules.players, hands=hands, seed=SEED, luck=luck)
-    return result.difference(adjusted=luck)
+def lead(rules: rummy_env.Rules, hands: int) -> Estimate:
+    return simulate(
+        rules, ["champion", rules.spec.heuristic], players=rules.players, hands=hands, seed=SEED
+    ).difference()
 
 
-def matches(rules: rummy_env.Rules, first: str, second: str, count: int, seed: int = SEED) -> Row:
-    row = simulate(rules, [first, second], players=rules.players, matches=count, seed=seed).summary.iloc[0]
+def matches(rules: rummy_env.Rules, first: str, second: str, count: int) -> Row:
+    row = simulate(rules, [first, second], players=rules.players, matches=count, seed=SEED).summary.iloc[0]
     won, points = ([row[f"{name}{end}"] for end in ("", "_low", "_high")] for name in ("match_win_rate", "mean_score"))
     return {"matches": count, "% won": [100 * share for share in won], "points a hand": points}
 
 
-def gin_matches(first: str, second: str, count: int, seed: int = SEED) -> Row:
-    return {"agent": f"`{first}`", "against": f"`{second}`"} | matches(rummy_env.rules(GIN), first, second, count, seed)
+def gin_matches(first: str, second: str, count: int) -> Row:
+    return {"agent": f"`{first}`", "against": f"`{second}`"} | matches(rummy_env.rules(GIN), first, second, count)
 
 
 def gin() -> Iterator[Row]:
@@ -44,73 +46,58 @@ def gin() -> Iterator[Row]:
     These are `gin-standard` matches to 100. For comparison, the public version of the EAAI-21 challenge's winner takes
     76.8% ± 0.8 from `simple`, under that challenge's referee, which lays off differently.
     """
-    for rival in ("simple", "expert", FIRST):
+    for rival in ("simple", "expert", SECOND):
         yield gin_matches("champion", rival, 10_000)
 
 
 def master_at_gin() -> Iterator[Row]:
     """The master at Gin.
 
-    Each row is another seed. The time is the CPU's for both players, over the master's moves.
+    The time is the CPU's for both players, over the master's moves.
     """
-    moves = simulate(GIN, ["master", FIRST], hands=200, seed=SEED).hands["decisions"].sum() / 2
+    moves = simulate(GIN, ["master", SECOND], hands=60, seed=SEED).hands["decisions"].sum() / 2
     start = time.process_time()
-    simulate(GIN, ["master", FIRST], hands=200, seed=SEED)
+    simulate(GIN, ["master", SECOND], hands=60, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", FIRST, 10_000) | {"ms a move": milliseconds}
-    yield gin_matches("master", FIRST, 10_000, SEED + 1_000_000)
+    yield gin_matches("master", SECOND, 500) | {"ms a move": milliseconds}
 
 
-def version_1() -> Iterator[Row]:
-    """Against version 1 in the other games.
+def version_2() -> Iterator[Row]:
+    """Against version 2 in other games for two.
 
-    The lead is from lone hands, which it plays for points. In a match it plays to win, at a cost in points. Par is half
-    of the matches, or in Kentucky, with its four players, a quarter.
+    In Indian Rummy it gives up points by dropping to keep a safe lead. In a pool every score is a penalty.
     """
-    for game, hands in ({"knock": 96_000} | dict.fromkeys(MELDING, 72_000) | {"kentucky": 24_000}).items():
-        rules = rummy_env.rules(game)
-        lone = {"game": f"`{game}`", "hands": hands, "lead": lead(rules, "champion", FIRST, hands)}
-        yield lone | matches(rules, "champion", FIRST, hands // 12)
-
-
-def master() -> Iterator[Row]:
-    """The master against the champion.
-
-    The leads are adjusted for luck.
-    """
-    for game, hands in ({GIN: 30_000, "knock": 30_000} | dict.fromkeys((*MELDING, "indian"), 8_000)).items():
-        found = lead(rummy_env.rules(game), "master", "champion", hands, luck=True)
-        yield {"game": f"`{game}`", "hands": hands, "lead": found}
-
-
-def _hands(rules: rummy_env.Rules) -> int:
-    return {"gin": 24_000, "knock": 96_000, "traditional": 120_000, "kalooki": 60_000}.get(rules.game, 12_000)
+    for game, count in {"gin": 6_000, "knock": 6_000, "indian": 4_000, "indian-pool": 2_000}.items():
+        yield {"game": f"`{game}`"} | matches(rummy_env.rules(game), "champion", SECOND, count)
 
 
 def table_sizes() -> Iterator[Row]:
     """Against the best heuristic, by table size.
 
-    The heuristic is `expert` in Gin and Knock Rummy, and `planner` elsewhere.
+    The heuristic is `expert` in Gin and Knock Rummy, and `planner` in Indian Rummy. A lead is from 3,600 hands.
     """
-    for game in rummy_env.games():
+    for game in ("gin", "gin-standard", "gin-oklahoma", "knock", "knock-standard", "indian"):
         fewest, most = rummy_env.rules(game).spec.players
         tables = [rummy_env.rules(game, players=players) for players in range(fewest, most + 1)]
-        leads = {f"{each.players} seats": lead(each, "champion", each.spec.heuristic, _hands(each)) for each in tables}
-        yield {"game": f"`{game}`", **leads}
+        yield {"game": f"`{game}`"} | {f"{each.players} seats": lead(each, 3_600) for each in tables}
 
 
 def house_rules() -> Iterator[Row]:
     """Against the best heuristic, under random house rules.
 
-    Each family has four tables with changed options, drawn as in training but from a fresh seed.
+    Each family has four tables with changed options, drawn as in training but from a fresh seed, for 2,400 hands.
     """
     rng = np.random.default_rng(SEED)
-    for family in ("knocking", "melding", "indian"):
+    for family in ("knocking", "indian"):
         drawn = (any_rules(family, rng) for _ in range(1_000))
         changed = [rules for rules in drawn if rules != rummy_env.rules(rules.name, players=rules.players)]
         for rules in changed[:4]:
-            found = lead(rules, "champion", rules.spec.heuristic, _hands(rules))
-            yield {"game": f"`{rules.name}`", "players": rules.players, "lead": found}
+            yield {"game": f"`{rules.name}`", "players": rules.players, "lead": lead(rules, 2_400)}
+
+
+def _mean_error(moves: pd.DataFrame, said: str, came: str) -> Estimate:
+    by_deal = (moves[came] - moves[said]).groupby(moves["deal"])
+    return Measured.ratio(by_deal.sum().to_numpy(), by_deal.size().to_numpy(float)).estimate
 
 
 def _predictions(hands: int) -> Iterator[tuple[int, str, float, float]]:
@@ -128,25 +115,56 @@ def _predictions(hands: int) -> Iterator[tuple[int, str, float, float]]:
 def calibration() -> Iterator[Row]:
     """Calibration of its values.
 
-    Two champions play 12,000 hands of `gin-standard`. The error is the hand's score less the value of the move made.
+    Two champions play 4,000 hands of `gin-standard`. The error is the hand's score less the value of the move made.
     """
-    moves = pd.DataFrame(_predictions(12_000), columns=["deal", "kind", "value", "score"])
+    moves = pd.DataFrame(_predictions(4_000), columns=["deal", "kind", "value", "score"])
     edges, names = [-np.inf, -10, -3, 3, 10, np.inf], ["under -10", "-10 to -3", "-3 to 3", "3 to 10", "over 10"]
     for groups in (moves["kind"], "value " + pd.cut(moves["value"], edges, labels=names).astype(str)):
         for name, group in sorted(moves.groupby(groups), key=lambda each: each[1]["value"].mean()):
-            by_deal = (group["score"] - group["value"]).groupby(group["deal"])
-            error = Measured.ratio(by_deal.sum().to_numpy(), by_deal.size().to_numpy(float)).estimate
+            error = _mean_error(group, "value", "score")
             yield {"moves": name, "count": len(group), "mean value": group["value"].mean(), "mean error": error}
+
+
+def _chances(rules: rummy_env.Rules, count: int) -> Iterator[tuple[int, float, float]]:
+    """For a third of the moves in each match's first hand: the per cent that it gave itself, and that it then won."""
+    player, rng = rummy_agents.make("champion").bind(rules), np.random.default_rng(SEED)
+    for deal in range(SEED, SEED + count):
+        totals = rng.integers(rules.target, size=2) if rules.target else (rng.integers(-80, 81), 0)
+        game, said = rummy_env.Game(rules, seed=deal, totals=list(map(int, totals))), []
+        while not game.is_over:
+            move = player.act(view := game.view())
+            if not view.hand_number and rng.random() < 1 / 3:
+                said.append((view.seat, player.win_chances(view)[move]))
+            game.play(move)
+        yield from ((deal, 100 * chance, 100 * (seat in game.winners) / len(game.winners)) for seat, chance in said)
+
+
+def win_chances() -> Iterator[Row]:
+    """Calibration of its win chances.
+
+    Two champions play from a random score: any short of the target in Gin, and a lead of up to 80 before the last one
+    or three hands of Indian Rummy. The error is the per cent of matches won less the chance given, for the moves in
+    each tenth. Each column has 4,000 matches, but the last 2,000.
+    """
+    tables = {f"`{GIN}`": rummy_env.rules(GIN), "`gin`": rummy_env.rules("gin")}
+    tables |= {f"`indian`, {hands} to play": rummy_env.rules("indian", rounds=hands) for hands in (1, 3)}
+    rows: list[Row] = [{"chance": f"{10 * tenth} to {10 * tenth + 10}%"} for tenth in range(10)]
+    for (name, rules), count in zip(tables.items(), (4_000, 4_000, 4_000, 2_000), strict=True):
+        moves = pd.DataFrame(_chances(rules, count), columns=["deal", "said", "won"])
+        for tenth, group in moves.groupby((moves["said"] // 10).clip(upper=9).astype(int)):
+            rows[tenth][name] = _mean_error(group, "said", "won")
+    yield from rows
 
 
 def speed() -> Iterator[Row]:
     """Speed of the champion."""
 
-    def hands(seed: int) -> int:
-        return len(simulate(GIN, ["champion", "champion"], hands=2_000, seed=seed, workers=1).hands)
+    def hands(agent: str, seed: int) -> int:
+        return len(simulate(GIN, [agent, agent], hands=2_000, seed=seed, workers=1).hands)
 
-    yield beside("two of `champion`, hands of Gin", hands, simple_bot_hands)
+    for agent in ("champion", SECOND):
+        yield beside(f"two of `{agent}`, hands of Gin", partial(hands, agent), simple_bot_hands)
 
 
 if __name__ == "__main__":
-    run_parts(gin, master_at_gin, version_1, master, table_sizes, house_rules, calibration, speed)
+    run_parts(gin, master_at_gin, version_2, table_sizes, house_rules, calibration, win_chances, speed)

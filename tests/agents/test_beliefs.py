@@ -75,3 +75,17 @@ def test_bad_input_is_refused():
         rummy_agents.beliefs(game)
     with pytest.raises(rummy_agents.AgentError, match="no weights file"):
         rummy_agents.beliefs(game.view(), "missing.safetensors")
+
+
+def test_sampled_hands_hold_melds_as_often_as_real_ones():
+    player, loose = rummy_agents.make("champion").bind("gin-standard"), []
+    for seed in range(250):
+        game = rummy_env.Game("gin-standard", seed=seed)
+        while not game.is_over and game.view().turns < 6 + seed % 8:
+            game.play(player.act(game.view()))
+        if not game.is_over:
+            view = game.view()
+            worlds = game, rummy_agents.sample_world(view, seed), view.sample(seed)
+            loose.append([len(rummy_env.arrange("gin", world.view(1 - view.seat).hand).unmelded) for world in worlds])
+    real, sampled, even = np.mean(loose, axis=0)
+    assert abs(sampled - real) < 0.5 < 1.5 < even - real

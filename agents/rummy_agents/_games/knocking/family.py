@@ -36,5 +36,6 @@ FAMILY = AgentFamily(
         "wall": [0, 10],
     },
     preset_weights={"gin": 2.0, "gin-standard": 0.5, "gin-tiny": 0.0, "knock": 1.5, "knock-standard": 0.5},
+    suits_version_2=lambda rules: rules.game == "knock",
     ruled_player=RuledPlayer,
 )
