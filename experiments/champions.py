@@ -60,7 +60,45 @@ RECIPES |= {
     "knocking": then("knocking-first", minutes=2.5, mirror=0.6, other_rules=0.5, compare=0.1, learning_rate=1.5e-4),
     "indian": then("indian-first", minutes=1.5, mirror=0.9, other_rules=0.25, compare=0),
 }
-NETWORKS = [name for name in RECIPES if not name.endswith("-first")]
+# The shipped runs drew the older presets more often in the first two of these stages than `preset_weights` now does.
+RECIPES["melding-first"] = first(
+    "melding",
+    game="traditional",
+    players=4,
+    minutes=6.5,
+    opponents={"greedy": 0.5, "planner": 5, SECOND: 2},
+    self_play=0.1,
+    mirror=0.5,
+    compare=0.3,
+    other_rules=0.92,
+    widths=(224, 64),
+    temperature=0.6,
+    learning_rate=7e-4,
+)
+RECIPES["melding-second"] = then(
+    "melding-first",
+    minutes=12,
+    opponents={"greedy": 0.3, "planner": 5, SECOND: 1.5},
+    self_play=0.05,
+    mirror=0.6,
+    compare=0.15,
+    learning_rate=6e-4,
+)
+RECIPES["melding"] = then(
+    "melding-second",
+    game="contract-rummy",
+    players=3,
+    seed=3,
+    minutes=6,
+    opponents={"planner": 1},
+    self_play=0,
+    mirror=0.25,
+    compare=0,
+    other_rules=0.65,
+    temperature=0.3,
+    learning_rate=2.5e-4,
+)
+NETWORKS = [name for name in RECIPES if not name.endswith(("-first", "-second"))]
 
 
 def trained(name: str) -> TrainingFindings:
