@@ -64,7 +64,8 @@ class DropFindings(Findings):
         cells = self.chart[self.chart["turn"] == 1]
         playable = (cells["gain_high"] < 0) & (cells["positions"] >= FEWEST_POSITIONS)
         kinds = {words: kind for words, kind in _kinds_of_hand(cells) if not (kind & playable).any()}
-        gains, said, dropped = cells["gain"] * cells["positions"], [], pd.Series(False, cells.index)
+        gains, dropped = cells["gain"] * cells["positions"], pd.Series(False, cells.index)
+        said: list[str] = []
         for _ in range(2):
             words = max(kinds, key=lambda words: gains[kinds[words] & ~dropped].sum())
             if not said or (kinds[words] & ~dropped & (cells["gain_low"] > 0)).any():
