@@ -232,8 +232,8 @@ def test_nobody_tries_to_drop_out_of_a_pool(name):
     assert make(name).bind("indian-pool").act(view) in view.legal_actions()
 
 
-@pytest.mark.parametrize("name", PLAYERS)
+@pytest.mark.parametrize("name", ["champion", "master"])
 @pytest.mark.parametrize("game", ["gin", "gin-standard"])
 def test_it_knocks_with_3_when_almost_any_win_takes_the_match(name, game):
     view = Position(game, "7H 8H 9H 4S 5S 6S 7C 8C 9C 3D QD", pile="JD KC", stock=24, totals=(95, 90)).view()
-    assert make(name).bind(game).act(view) == "knock QD"
+    assert {make(name).bind(game, seed=seed).act(view) for seed in range(5)} == {"knock QD"}

@@ -27,6 +27,7 @@ from rummy_env._kernel.play import copy_state
 from rummy_env._kernel.rng import Rng, uniform
 
 MOST_RIVALS = 8
+_LIKELY_WIN = 0.95
 _WORTH_IN_WORLDS = 32  # the network's own value weighs as much as the rollouts in so many worlds
 # Before so many turns each, rollouts tell little unless the hand can be ended. They get a share of the work and trust.
 _EARLY_TURNS, _EARLY_SHARE = 6, 1 / 3
@@ -136,6 +137,14 @@ def _race(view: ViewStruct, params: Any, work: Any, rivals: int, rng: Rng) -> in
 
 
 @kernel
+def _is_safe_ending(moves: Any, move: int) -> bool:
+    """Whether the rules have valued an ending, or it all but wins the match. Both corrections would flatter waiting."""
+    match = moves.match
+    is_likely_win = not match.is_lone and match.chance + match.slope * moves.values[move] > _LIKELY_WIN
+    return moves.heads[move] == ENDING and (is_likely_win or has_mean(moves, move))
+
+
+@kernel
 def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
     action = view.legal[0] if view.legal_count == 1 else obvious_move(view, params.is_sound)
     if action != NO_MOVE:
@@ -143,7 +152,7 @@ def play(view: ViewStruct, params: Any, work: Any, rng: Rng) -> int:
     moves, best = work.moves, policy.evaluate(view, params, work.moves, False)
     rivals = _list_rivals(params, work, moves.values[best] - params.margin * moves.scale, moves.priority[best])
     is_open = rivals > 1 and moves.priority[best] <= 0  # a move that the rules call for needs no search
-    is_open &= not (moves.heads[best] == ENDING and has_mean(moves, best))  # nor does a knock that they have valued
+    is_open &= not (params.is_sound and _is_safe_ending(moves, best))
     if is_open and moves.heads[best] != WAITING and view.stock_size > view.rules.players + 2:
         offset = uniform(rng)
         for rival in work.rivals[:rivals]:
