@@ -248,3 +248,10 @@ def test_master_rolls_out_in_every_family_and_repeats(name, players):
 def test_race_chances_are_those_of_a_tossed_coin():
     chances = race_chances(np.array([1.0, 0, 0]))  # each hand is worth one point
     assert [chances[1, 1], chances[1, 2], chances[2, 3], chances[3, 1]] == pytest.approx([1 / 2, 3 / 4, 11 / 16, 1 / 8])
+
+
+@pytest.mark.parametrize("base", ["gin", "knock", "kalooki-51", "basic", "indian"])
+def test_a_game_with_a_name_of_its_own_is_played_as_its_base_is(base):
+    games = [rummy_env.Game(rules, seed=1) for rules in (base, rummy_env.rules("ours", base=base))]
+    usual, named = (rummy_agents.make("champion").bind(game.rules, game.seat).values(game.view()) for game in games)
+    assert usual == named

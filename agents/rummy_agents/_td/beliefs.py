@@ -20,11 +20,11 @@ Source = str | os.PathLike[str] | None
 
 
 def _network(view: View, weights: Source) -> "ValueNetwork":
-    from rummy_agents._td.champion import borrowed
+    from rummy_agents._td.champion import borrowed, reader_for
 
     if not isinstance(view, View):
         raise AgentError(f"beliefs are formed from a view, such as game.view(0), not from {quoted(view)}")
-    return borrowed(view.rules, weights).network
+    return reader_for(view.rules) if weights is None else borrowed(view.rules, weights).network
 
 
 def beliefs(view: View, weights: Source = None) -> tuple[dict[str, float], ...]:
@@ -53,10 +53,8 @@ def sample_world(view: View, seed: int | None = None, weights: Source = None) ->
     from rummy_agents._beliefs.joint import DEALER, sample_first
     from rummy_agents._beliefs.model import BELIEFS
     from rummy_agents._core.policy import as_record
-    from rummy_agents._td.champion import reader_for
 
     network, rng = _network(view, weights), np.array([(checked_seed(seed),)], RNG)
-    network = network if weights else reader_for(view.rules)
     params, state = as_record(network.params(view.rules)), view._setup.states(1, seed=0)
     sample_first(view._records, params, np.zeros(1, BELIEFS), np.zeros(1, DEALER), rng, state)
     return Game._around(view._setup, state)

@@ -49,7 +49,7 @@ def champion_for(played: Rules, version: int = LATEST) -> Trained:
 
 
 def reader_for(played: Rules) -> ValueNetwork:
-    """The network that deals sampled worlds: the champion's or, where version 2's plays, the one that reads melds."""
+    """The network behind `beliefs` and sampled worlds: the champion's or, where version 2's plays, a newer one."""
     newer = agent_family(played.family).suits_version_2(played) and _shipped(LATEST, played.family)
     return (newer or champion_for(played)).network
 

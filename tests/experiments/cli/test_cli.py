@@ -230,10 +230,10 @@ def test_the_size_must_be_given(rummy):
     assert rummy.refusal("simulate", "gin", "greedy", "greedy").endswith("as in --hands 1000")
 
 
-def test_a_training_folder_is_no_agent(rummy, tmp_path):
+def test_a_training_folder_stands_for_its_weights(rummy, tmp_path):
     (tmp_path / "td").mkdir()
     (tmp_path / "td" / "weights.safetensors").touch()
-    assert rummy.refusal("simulate", "gin", "td/", "greedy", "--hands", 2).endswith("as in td/weights.safetensors")
+    assert "td/weights.safetensors" in rummy.refusal("simulate", "gin", "td/", "greedy", "--hands", 2)
 
 
 def test_a_kentucky_score_shows_the_table(rummy):

@@ -315,7 +315,7 @@ def test_keys_have_help_and_say_why_they_do_nothing(visitor, stack):
     page.keyboard.press("k")
     expect(alert).to_have_text("Pick one card first. It can be made with 10♥.")
     page.keyboard.press("h")
-    expect(page.locator(".legend span")).to_have_text(["expected points", "95% interval", "right is better"])
+    expect(page.locator(".legend span")).to_have_text(["points to expect", "margin of error"])
 
 
 def test_the_chosen_sort_lasts_through_moves_reloads_and_games(visitor, stack):

@@ -12,7 +12,7 @@ from rummy_agents._games.melding.greedy import GREEDY
 from rummy_agents._games.melding.planner import PLANNER
 from rummy_agents._td.features.table import length_of
 from rummy_env._games.melding.kernel.state import STATE
-from rummy_env._rules.options import Rules, named_rules
+from rummy_env._rules.options import Rules
 from rummy_env._rules.spec import ANY_WILDS
 
 _MOST_MELDS, _MOST_CARDS, _MOST_WILDS = 4, 15, 4  # in a contract that training draws
@@ -60,10 +60,8 @@ def _measures(rules: Rules) -> list[tuple[str, int]]:
 
 def _suits_version_2(played: Rules) -> bool:
     """Whether this is one of the games that it learned, with no change but to the options that it met."""
-    usual = named_rules(played.base, {"players": played.players}).options
-    changed = {name for name, value in played.options.items() if value != usual[name]}
     is_newer = played.take_discard == "deep" or played.lay_off == "next-turn" or played.game not in _MET_BY_VERSION_2
-    return not is_newer and changed <= _MET_BY_VERSION_2[played.game]
+    return not is_newer and played._house_rules.keys() <= _MET_BY_VERSION_2[played.game]
 
 
 FAMILY = AgentFamily(
