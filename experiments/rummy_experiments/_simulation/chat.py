@@ -9,18 +9,16 @@ from typing import Literal
 
 import numpy as np
 
-from rummy_agents._core.agent import Agent
 from rummy_agents._llm.reply import chat_messages, reply_for
 from rummy_env._base.files import atomic
 from rummy_env._rules.actions import Action
-from rummy_experiments._simulation.decisions import DatasetPlan
+from rummy_experiments._simulation.decisions import DatasetPlan, PartJob
 from rummy_experiments._simulation.planning.schedule import Table
 from rummy_experiments._simulation.runner import Runner, progress_bar
 from rummy_experiments._simulation.storing.folder import ResultError, announce_reuse, write_bytes
 from rummy_experiments._simulation.storing.staleness import stale
 from rummy_experiments._simulation.storing.store import UNFINISHED
 from rummy_experiments._simulation.storing.stored import stored_schedule
-from rummy_experiments._workers.pool import Job
 
 _FILE = "chat.jsonl"
 _MOST_HANDS_IN_A_PART = 50
@@ -56,19 +54,8 @@ class ChatDataset:
         return f"<Dataset of conversations from {self.hands:,} hands of {self.rules.name}, in {self.files[0]}>"
 
 
-class _ChatPart(Job[bytes]):
+class _ChatPart(PartJob):
     """Plays one chunk of a plan, and makes a line of each move that the first agent chose itself."""
-
-    def __init__(self, plan: ChatPlan, agents: tuple[Agent, ...], number: int, folder: Path) -> None:
-        self._plan, self._agents, self._deals, self._folder = plan, agents, plan.chunk(number), folder
-        self._stopped = False
-
-    @property
-    def agents(self) -> tuple[Agent, ...]:
-        return self._agents
-
-    def stop(self) -> None:
-        self._stopped = True
 
     def __call__(self) -> bytes:
         return "".join(line for deal in self._deals for line in self._lines(deal)).encode()

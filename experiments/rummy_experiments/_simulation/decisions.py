@@ -130,8 +130,8 @@ def _table(plan: DatasetPlan, deals: np.ndarray, pieces: list[Columns], ends: np
     return pa.table(columns, pa.schema(pa.field(name, column.type, False) for name, column in columns.items()))
 
 
-class PartPlayer(Job[bytes]):
-    """Plays one chunk of a plan, and makes its Parquet file, with a row group for each `group` hands."""
+class PartJob(Job[bytes]):
+    """The job of making the file of one chunk of a plan, in any format."""
 
     def __init__(self, plan: DatasetPlan, agents: tuple[Agent, ...], number: int, folder: Path) -> None:
         self._plan, self._agents, self._deals, self._folder = plan, agents, plan.chunk(number), folder
@@ -143,6 +143,10 @@ class PartPlayer(Job[bytes]):
 
     def stop(self) -> None:
         self._stopped = True
+
+
+class PartPlayer(PartJob):
+    """Plays one chunk of a plan, and makes its Parquet file, with a row group for each `group` hands."""
 
     def warm_up(self) -> bool:
         if is_compiled := all(agent._compiled(self._plan.setup.rules) for agent in self._agents):
