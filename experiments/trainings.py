@@ -11,7 +11,7 @@ from rummy_experiments._training.findings import TrainingFindings, draw_curves, 
 GIN, SEEDS = "gin-standard", (1, 2, 3)
 OTHERS = ("knock", "traditional", "kalooki-51", "kalooki-40", "kentucky")
 FRESH_SEED = 2026  # no run learns from its deals, or is watched on them
-HANDS_AGAINST = {"simple": 20_000, "expert": 20_000, "champion": 150_000}
+HANDS_AGAINST = {"simple": 20_000, "expert": 20_000, "champion": 2_000_000}
 
 
 def remaking(name: str) -> str:
@@ -66,7 +66,7 @@ def ppo_page() -> Page:
 
 def exploit_page() -> Page:
     runs = {
-        name: exploit(GIN, name, steps=steps, matches=6_000, seed=1, out=f"runs/exploit-{name}")
+        name: exploit(GIN, name, steps=steps, matches=10_000, seed=1, out=f"runs/exploit-{name}")
         for name, steps in HANDS_AGAINST.items()
     }
     bounds = pd.concat([run.bound for run in runs.values()], ignore_index=True).filter(regex="^(?!mean_kitty)")
@@ -79,7 +79,7 @@ def exploit_page() -> Page:
         f"Responses to the {GIN} agents",
         "How much can be won from `simple`, `expert` and `champion` by training against that agent alone?",
         [
-            f"Of 6,000 matches on fresh deals, the responses win {', '.join(shares)}.",
+            f"Of 10,000 matches on fresh deals, the responses win {', '.join(shares)}.",
             "These are lower bounds on exploitability: another kind of learner may find more.",
             f"Each starts from the champion. It learns for {HANDS_AGAINST['champion']:,} hands against `champion`,"
             f" or else for {HANDS_AGAINST['simple']:,}.",

@@ -65,9 +65,9 @@ def master_at_gin() -> Iterator[Row]:
 def version_2() -> Iterator[Row]:
     """Against version 2 in other games for two.
 
-    In Indian Rummy it gives up points by dropping to keep a safe lead. In a pool every score is a penalty.
+    In a pool every score is a penalty.
     """
-    for game, count in {"gin": 6_000, "knock": 6_000, "indian": 4_000, "indian-pool": 2_000}.items():
+    for game, count in {"gin": 6_000, "knock": 6_000, "indian": 10_000, "indian-pool": 2_000}.items():
         yield {"game": f"`{game}`"} | matches(rummy_env.rules(game), "champion", SECOND, count)
 
 

@@ -81,7 +81,8 @@ def strength() -> Iterator[Row]:
 def champion() -> Iterator[Row]:
     """The champion against the planner.
 
-    Each figure is its lead in points a hand, from lone hands against copies of `planner`.
+    Each figure is its lead in points a hand, from lone hands against copies of `planner`. That is one of the opponents
+    that it trained against, and in Traditional for four the only one but itself.
     """
     for game in GAMES:
         for players in table_sizes(game)[:2]:
@@ -110,17 +111,18 @@ def mixes() -> Iterator[Row]:
 def versions() -> Iterator[Row]:
     """The champion against its earlier versions.
 
-    A match is ten hands. Par is half of the matches or, in Kentucky with its four players, a quarter. The lead is in
+    A match is ten hands. Par is half of the matches or, against three copies, a quarter. The lead is in
     points a hand, within those matches.
     """
-    for game in ("traditional", "kalooki-51", "kalooki-40", "kentucky"):
-        players, matches = rummy_env.rules(game).players, 1_600 if game == "kentucky" else 3_000
-        for version in (2,) if game == "kentucky" else (1, 2):
+    tables = [(game, 2, 5_000) for game in ("traditional", "kalooki-51", "kalooki-40")]
+    for game, players, matches in (*tables, ("kentucky", 4, 4_000), ("traditional", 4, 1_200)):
+        for version in (1, 2) if players == 2 else (2,):
             agents = ["champion", f"champion:version={version}"]
             result = simulate(game, agents, players=players, matches=matches, seed=SEED, workers=1)
             won = [100 * result.summary.iloc[0][f"match_win_rate{end}"] for end in ("", "_low", "_high")]
             yield {
                 "game": f"`{game}`",
+                "players": players,
                 "version": version,
                 "matches": matches,
                 "% won": won,

@@ -55,6 +55,16 @@ def test_a_card_that_was_taken_makes_its_partners_likelier():
     assert after["KD"] < before["KD"]
 
 
+def test_a_card_that_was_taken_and_can_make_no_set_is_believed_to_be_in_a_run():
+    def beside_it(hand):
+        view = rummy_env.Position("gin-standard", hand, known={1: "8H"}, pile="KC", stock=26).view()
+        chances = rummy_agents.beliefs(view)[1]
+        return chances["7H"] + chances["9H"]
+
+    rest = "AC 2C 3C AD 2D 3D KS QD"
+    assert beside_it(f"{rest} 8C 8S") > beside_it(f"{rest} 4C 4S") + 0.2
+
+
 @pytest.mark.parametrize(("name", "players"), [("gin", 2), ("gin", 3), ("kentucky", 4)])
 def test_sampled_worlds_fit_the_view_and_follow_the_beliefs(name, players):
     view, worlds = position(name, 5, 20, players).view(), 600

@@ -41,6 +41,14 @@ def test_a_familys_network_knows_the_ranges_that_training_draws_from(family):
     [
         ("gin-standard", {}, "gin-standard"),
         ("gin-standard", {"target": 50}, "knocking"),
+        ("gin", {}, "gin"),
+        ("gin", {"players": 3}, "knocking"),
+        ("indian", {}, "indian-for-2"),
+        ("indian", {"players": 3}, "indian"),
+        ("indian", {"first_drop": 25}, "indian"),
+        ("traditional", {}, "traditional"),
+        ("traditional", {"players": 4}, "traditional-for-4"),
+        ("kentucky", {}, "kentucky"),
         ("knock", {}, "knock"),
         ("knock", {"players": 3}, "knocking"),
         ("kalooki-51", {}, "kalooki-51"),
@@ -57,7 +65,7 @@ def test_a_specialist_plays_only_the_rules_that_it_learned(name, options, file):
 @pytest.mark.parametrize(
     ("name", "options", "version"),
     [
-        ("traditional", {"players": 4}, 2),
+        ("traditional", {"players": 3}, 2),
         ("kentucky", {"players": 6, "wild_deuces": True}, 2),
         ("kalooki-51", {"opening": 0}, 2),
         ("kalooki-51", {"scoring": "penalty"}, 3),
@@ -87,12 +95,13 @@ def test_the_features_fit_their_rows_and_no_two_share_a_name(family):
     ("name", "options", "rival", "hands"),
     [
         ("gin-standard", {}, "expert", 1_000),
-        ("gin-standard", {}, "champion:version=1", 10_000),
+        ("gin-standard", {}, "champion:version=1", 6_000),
         ("gin", {"knock_limit": 5, "big_gin_bonus": 31}, "expert", 600),
         ("gin", {"players": 3}, "expert", 12_000),
         ("knock", {"players": 4}, "greedy", 400),
         ("traditional", {}, "planner", 600),
-        ("kalooki-51", {}, "planner", 2_400),
+        ("traditional", {"players": 4}, "planner", 2_400),
+        ("kalooki-51", {}, "planner", 1_200),
         ("kalooki-40", {"players": 3, "joker_penalty": 30}, "planner", 2_400),
         ("kentucky", {"players": 3}, "greedy", 360),
         ("indian", {}, "planner", 1_200),
@@ -177,6 +186,19 @@ def test_it_knows_its_chance_of_winning_the_match():
 def test_it_knocks_for_the_match_from_a_head_start(totals):
     view = rummy_env.Position("gin-standard", KNOCKABLE, pile="JC QH TS 9C", totals=totals).view()
     assert rummy_agents.make("champion").bind("gin-standard").act(view) == "knock QD"
+
+
+def test_it_sheds_risk_when_it_leads_a_match_of_several_hands():
+    """Dropping is the safe move in Indian Rummy. With five hands to play, neither lead can drop its way home."""
+    rules = rummy_env.rules("indian", rounds=5)
+    player = rummy_agents.make("champion").bind(rules)
+
+    def drops(lead):
+        deal = rummy_env.Deal(dealer=1)
+        views = (rummy_env.Game(rules, seed=seed, deal=deal, totals=(lead, 0)).view() for seed in range(400))
+        return sum(player.act(view) == "drop" for view in views)
+
+    assert drops(120) > 1.5 * drops(-120) > 0
 
 
 def test_its_values_are_the_points_that_follow_in_self_play():

@@ -179,8 +179,17 @@ def test_a_start_that_cannot_be_trained_is_refused_with_the_step_to_take(tmp_pat
 def test_the_widths_are_in_the_weights_file_and_a_later_run_keeps_them(tmp_path):
     first = train(tmp_path / "first", steps=1, widths=[24, 10, 7])
     second = train(tmp_path / "second", steps=1, start=first.weights)
-    assert read_weights(second.weights).about.architecture["value"] == [224, 24, 10, 7, 16]
+    assert read_weights(second.weights).about.architecture["value"] == [241, 24, 10, 7, 16]
     rummy_agents.check_agent(second.agent, "gin", hands=2)
+
+
+def test_an_older_start_grows_new_inputs_and_thinks_as_it_did_until_it_learns(tmp_path):
+    older = SHIPPED / "champion-2-gin-standard.safetensors"
+    grown = train(tmp_path / "run", "gin-standard", steps=1, start=older, learning_rate=1e-12).weights
+    assert read_weights(grown).about.architecture["value"][0] > 224
+    view = rummy_env.Game("gin-standard", seed=4).view()
+    before, after = (rummy_agents.make(file).bind("gin-standard").values(view) for file in (older, grown))
+    assert after == pytest.approx(before, abs=0.3)  # its beliefs have learned for a moment
 
 
 def test_a_run_notices_that_its_start_was_replaced(tmp_path):

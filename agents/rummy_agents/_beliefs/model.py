@@ -1,8 +1,7 @@
 """A small network that judges one card for one opponent, from what became of the cards around it.
 
 It gives four chances: that the opponent holds an unseen copy, that the card would join a meld in their hand, that it
-would extend a meld that they have already, and that it is in a meld if they hold it. Each of a card's
-features sets one input, a *clue*, to 1.
+would extend a meld that they have already, and that it is in a meld if they hold it. Its inputs are the card's `clues`.
 """
 
 import math
@@ -10,28 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from rummy_agents._core.family_kernels import hidden_in
+from rummy_agents._beliefs.clues import CLUES, EVIDENCE, FEATURES, FIRST_FEATURES, gather_evidence, write_clues
 from rummy_agents._core.nn.forward import forward_from_ones
 from rummy_env._kernel import family
-from rummy_env._kernel.cards import JOKER, NO_CARDS, PACK, Card, Cards, count, each, has, meldable, only, rank_of
+from rummy_env._kernel.cards import NO_CARDS, PACK, Cards, count, each, has, meldable, only
 from rummy_env._kernel.compiler.jit import kernel
-from rummy_env._kernel.layout import DISCARD, FAMILY_ACTIONS, MAX_PLAYERS, ViewStruct, read_event, top_of_pile
+from rummy_env._kernel.layout import MAX_PLAYERS, ViewStruct, left_of, top_of_pile
 from rummy_env.compiled._shared import hand, known, unseen
 
 OUTPUTS = 4
 HOLDS, WANTS, EXTENDS, MELDED = range(OUTPUTS)
 
-# What became of a card, as it bears on one opponent.
-STATUSES = 8
-OFF_THE_EDGE, GONE, UNSEEN, MINE, DECLINED, THROWN, JUST_THROWN, THEIRS = range(STATUSES)
-_MARGIN = 3
 _MOST_JUDGED = 53  # at once: every kind of card
-
-_FEATURE_SIZES = (*[STATUSES**3] * 4, STATUSES * 14, 16 * 14, 16 * 8, 14 * 14, 14 * 14, 32)
-FEATURES, CLUES = len(_FEATURE_SIZES), sum(_FEATURE_SIZES)
-_BELOW, _ABOVE, _ASTRIDE, _SAME_RANK, _ITSELF, _TURN, _SHOWN, _LAST, _BEFORE_LAST, _SIZE = (
-    sum(_FEATURE_SIZES[:feature]) for feature in range(FEATURES)
-)
 
 BELIEFS = np.dtype(
     [
@@ -39,12 +28,13 @@ BELIEFS = np.dtype(
         ("in_stock", np.float32, (64,)),
         ("wants", np.float32, (64,)),  # these two are for the next player, and for the seat's cards and the top discard
         ("extends", np.float32, (64,)),
+        ("loose", np.float32, (64,)),  # that the next player holds an unseen copy, and in no meld
         ("melded", np.float32, (64,)),  # for the seat last given to `judge_melds`
         ("copies", np.int8, (64,)),  # unseen
         ("listed", np.int8, (168,)),
-        *[(name, np.int64) for name in ("unseen", "last", "before_last", "turn", "shown", "hidden")],
-        ("card_status", np.int8, (64 + 2 * _MARGIN,)),
-        ("clues", np.int32, (_MOST_JUDGED, FEATURES)),
+        ("unseen", np.int64),
+        *EVIDENCE,
+        ("clues", np.int32, (_MOST_JUDGED * FEATURES,)),
         ("logits", np.float32, (_MOST_JUDGED, OUTPUTS)),
     ],
     align=True,
@@ -66,62 +56,6 @@ def count_unseen(view: ViewStruct, beliefs: Any) -> None:
 
 
 @kernel
-def _mark(beliefs: Any, cards: Cards, status: int) -> None:
-    for card in each(cards & PACK):
-        beliefs.card_status[_MARGIN + card] = status
-
-
-@kernel
-def gather_features(view: ViewStruct, seat: int, beliefs: Any) -> None:
-    """Note what bears on one opponent. A rank of 13 stands for no card, or a joker."""
-    beliefs.last = beliefs.before_last = 13
-    recent, found = NO_CARDS, 0
-    for at in range(view.log_size - 1, -1, -1):
-        mover, action, card, _ = read_event(view.log[at])
-        if mover == seat and DISCARD <= action < FAMILY_ACTIONS:
-            recent |= only(card)
-            found += 1
-            if found == 2:
-                beliefs.before_last = rank_of(card)
-                break
-            beliefs.last = rank_of(card)
-    for place in range(len(beliefs.card_status)):
-        beliefs.card_status[place] = OFF_THE_EDGE
-    mine, missing = hand(view), unseen(view)
-    _mark(beliefs, ~mine & ~missing, GONE)
-    _mark(beliefs, missing, UNSEEN)
-    _mark(beliefs, mine, MINE)
-    _mark(beliefs, view.declined[seat], DECLINED)
-    _mark(beliefs, view.thrown[seat], THROWN)
-    _mark(beliefs, recent, JUST_THROWN)
-    _mark(beliefs, known(view, seat), THEIRS)
-    beliefs.turn = min(view.turns // view.rules.players, 15)
-    beliefs.hidden = hidden_in(view, seat)
-    beliefs.shown = view.sizes[seat] - beliefs.hidden
-
-
-@kernel
-def features_for(beliefs: Any, card: Card) -> tuple[int, ...]:
-    """One card's clues."""
-    card_status, at, rank = beliefs.card_status, _MARGIN + card, rank_of(card)
-    a, b, c = card_status[_MARGIN + (card ^ 16)], card_status[_MARGIN + (card ^ 32)], card_status[_MARGIN + (card ^ 48)]
-    low, high = min(a, b, c), max(a, b, c)
-    down, up = (0, 0) if card == JOKER else (card_status[at - 1], card_status[at + 1])
-    return (
-        _BELOW + (down * STATUSES + card_status[at - 2]) * STATUSES + card_status[at - 3] if down else _BELOW,
-        _ABOVE + (up * STATUSES + card_status[at + 2]) * STATUSES + card_status[at + 3] if up else _ABOVE,
-        _ASTRIDE + (min(down, up) * STATUSES + max(down, up)) * STATUSES + high,
-        _SAME_RANK + (low * STATUSES + a + b + c - low - high) * STATUSES + high,
-        _ITSELF + card_status[at] * 14 + rank,
-        _TURN + beliefs.turn * 14 + rank,
-        _SHOWN + beliefs.turn * 8 + min(beliefs.shown, 7),
-        _LAST + beliefs.last * 14 + rank,
-        _BEFORE_LAST + beliefs.before_last * 14 + rank,
-        _SIZE + min(beliefs.hidden, 31),
-    )
-
-
-@kernel
 def even_odds(beliefs: Any) -> float:
     """The log-odds that the opponent holds any one unseen card, knowing nothing. The network corrects it."""
     return math.log((beliefs.hidden + 1e-3) / (beliefs.unseen - beliefs.hidden + 1e-3))
@@ -130,10 +64,11 @@ def even_odds(beliefs: Any) -> float:
 @kernel
 def _judge(network: Any, cards: Cards, beliefs: Any) -> None:
     """Fill a row of `logits` for each card in turn."""
+    features = FEATURES if network.widths[0] == CLUES else FIRST_FEATURES
+    clues = beliefs.clues[: count(cards) * features].reshape(count(cards), features)
     for row, card in enumerate(each(cards)):
-        for feature, clue in enumerate(features_for(beliefs, card)):
-            beliefs.clues[row, feature] = clue
-    forward_from_ones(network, beliefs.clues[: count(cards)], beliefs.logits[:])
+        write_clues(beliefs, card, clues[row])
+    forward_from_ones(network, clues, beliefs.logits[:])
 
 
 @kernel
@@ -158,14 +93,14 @@ def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
 
 @kernel
 def believe(view: ViewStruct, network: Any, beliefs: Any) -> None:
-    """Fill `beliefs`. The features left in it are the next player's."""
+    """Fill `beliefs`. The evidence left in it are the next player's."""
     count_unseen(view, beliefs)
     missing, playable = unseen(view), hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)
     for card in range(64):
         beliefs.in_stock[card] = beliefs.copies[card] > 0
     for distance in range(view.rules.players - 1, 0, -1):
         seat = (view.seat + distance) % view.rules.players
-        gather_features(view, seat, beliefs)
+        gather_evidence(view, seat, beliefs)
         prior, judged = even_odds(beliefs), missing | playable if distance == 1 else missing
         _judge(network, judged, beliefs)
         for card in range(64):
@@ -173,16 +108,19 @@ def believe(view: ViewStruct, network: Any, beliefs: Any) -> None:
         for row, card in enumerate(each(judged)):
             if has(missing, card):
                 beliefs.holds[seat, card] = np.exp(np.float32(min(prior + beliefs.logits[row, HOLDS], 20.0)))
+                beliefs.loose[card] = logistic(-beliefs.logits[row, MELDED])
             if has(playable, card):
                 beliefs.wants[card] = logistic(beliefs.logits[row, WANTS])
                 beliefs.extends[card] = logistic(beliefs.logits[row, EXTENDS])
         _add_up(beliefs, seat, missing)
+    for card in range(64):
+        beliefs.loose[card] *= beliefs.holds[left_of(view, view.seat), card]
 
 
 @kernel
 def judge_melds(view: ViewStruct, network: Any, seat: int, beliefs: Any) -> None:
     """After `believe`, fill `melded` for one opponent. Only a network that `reads_hands` has learned it."""
-    gather_features(view, seat, beliefs)
+    gather_evidence(view, seat, beliefs)
     judged = (unseen(view) | known(view, seat)) & PACK
     _judge(network, judged, beliefs)
     for card in range(64):

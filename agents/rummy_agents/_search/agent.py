@@ -15,7 +15,7 @@ from rummy_agents._core.policy import compiled_address
 from rummy_agents._core.spec import parse
 from rummy_agents._registry.make import make
 from rummy_agents._search.policy import play
-from rummy_agents._search.rollouts import PARAMS, memory_record, try_every_move
+from rummy_agents._search.rollouts import PARAMS, READER, memory_record, try_every_move
 from rummy_agents._td.champion import oldest_network, reader_for
 from rummy_agents._td.network import ValueNetwork
 from rummy_env._base.errors import quoted
@@ -65,7 +65,7 @@ class Search(Agent):
     def _compiled(self, rules: Rules) -> CompiledPolicy:
         base, family = self._compiled_base(rules), family_of(rules)
         size = -(-base.memory.itemsize // 16) * 16  # so that each seat's is aligned
-        reader = itemgetter("is_sound", "reads_hands", "beliefs", "pace")(self._reader(rules).params(rules))
+        reader = itemgetter(*READER)(self._reader(rules).params(rules))
         params = np.array([(self._samples, base.code, base.params.ctypes.data, size, self._margin, *reader)], PARAMS)
         memory = memory_record(family.state_record, rules.players, size)
         records = (family.view_record, PARAMS, memory["work"], RNG)

@@ -28,15 +28,10 @@ from rummy_env._kernel.rng import RNG, branch, random_bits, reseed
 
 Work: TypeAlias = Any
 
+# The parameters that come from a value network.
+READER = {"is_sound": np.int64, "reads_hands": np.int64, "early_care": np.float64, "beliefs": NETWORK, "pace": PACE}
 PARAMS = np.dtype(
-    [
-        *integers("samples base_code base_params base_memory_size"),
-        ("margin", np.float64),
-        *integers("is_sound reads_hands"),  # these and the rest are as a value network has them
-        ("beliefs", NETWORK),
-        ("pace", PACE),
-    ],
-    align=True,
+    [*integers("samples base_code base_params base_memory_size"), ("margin", np.float64), *READER.items()], align=True
 )
 
 # A move that is set against the base's, with the sum of its gains so far and of their squares.

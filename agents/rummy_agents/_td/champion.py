@@ -20,7 +20,7 @@ _NO_MATTER = ("stake", "kitty_cutoff", "rounds", "max_hands", "turn_limit", "box
 
 @cache
 def _shipped(version: int, name: str) -> Trained | None:
-    """The champion's file for a preset or a family, if it has one. It is kept, as compiled code holds its address."""
+    """The champion's file of this name, if it has one. It is kept, as compiled code holds its address."""
     path = SHIPPED / _FILES[version].format(name)
     if path.exists():
         return Trained(weights := read_weights(path), ValueNetwork.of(weights))
@@ -34,12 +34,15 @@ def _made_sound(name: str) -> Trained | None:
     return older and Trained(older.weights, older.network.having(is_sound=True))
 
 
+def _has_learned(trained: Trained, played: Rules) -> bool:
+    return all(name in _NO_MATTER or played.options[name] == it for name, it in trained.weights.rules.options.items())
+
+
 @lru_cache
 def champion_for(played: Rules, version: int = LATEST) -> Trained:
     """The preset's own network, if these are the rules and the table size that it learned, or else the family's."""
-    if found := _shipped(version, played.base):
-        learned = found.weights.rules.options.items()
-        if all(name in _NO_MATTER or played.options[name] == value for name, value in learned):
+    for name in (f"{played.base}-for-{played.players}", played.base):
+        if (found := _shipped(version, name)) and _has_learned(found, played):
             return found
     keeps_older = version == 3 and agent_family(played.family).suits_version_2(played)
     if found := _made_sound(played.family) if keeps_older else _shipped(version, played.family):
@@ -50,8 +53,8 @@ def champion_for(played: Rules, version: int = LATEST) -> Trained:
 
 def reader_for(played: Rules) -> ValueNetwork:
     """The network behind `beliefs` and sampled worlds: the champion's or, where version 2's plays, a newer one."""
-    newer = agent_family(played.family).suits_version_2(played) and _shipped(LATEST, played.family)
-    return (newer or champion_for(played)).network
+    own = champion_for(played)
+    return (own if own.network.architecture.reads_hands else _shipped(LATEST, played.family) or own).network
 
 
 def champion(version: int, /, **params: Any) -> ValueAgent:

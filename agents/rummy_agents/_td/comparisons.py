@@ -29,13 +29,16 @@ _NOISE, _REACH = (
     0.25,
 )  # in typical scores: in the choice of a rival, and how much worse than the best a move may be
 _ALIKE = 1.0  # the most by which the two situations may differ, summed over the features
-# How many times less noisy than a lone example a comparison is, in Gin: of two moves, and of one move with two hands.
-_RIVALS_WEIGHT, _IN_STEP_WEIGHT = 1.5, 10.0
+# How many lone examples a comparison counts for: of two moves, and of one move with two hands. They are about two and
+# eight times less noisy, and count for more than that since play rests on them alone.
+_RIVALS_WEIGHT, _IN_STEP_WEIGHT = 20.0, 30.0
 
 
 @kernel
 def _is_learned(moves: Any, move: int) -> bool:
-    return moves.heads[move] != ENDING and moves.heads[move] != CERTAIN
+    """Whether the network alone values a move that is made as it stands: not a take for a knock, which comes later."""
+    is_planned = moves.heads[move] == ENDING and (moves.provisional[move] or moves.priority[move] != 0)
+    return moves.heads[move] != CERTAIN and not is_planned
 
 
 @kernel
@@ -114,8 +117,9 @@ def compare(state: State, spares: np.ndarray, params: Any, session: Any, handles
             )
             if not step:
                 copy_state(state, spares[side])
-            write_example(params, moves, chosen[side], chosen[side], example)
-            action, example.weight = moves.actions[chosen[side]], _IN_STEP_WEIGHT if step else _RIVALS_WEIGHT
+            write_example(params, session, moves, chosen[side], chosen[side], example)
+            action = moves.actions[chosen[side]]
+            example.weight *= _IN_STEP_WEIGHT if step else _RIVALS_WEIGHT
             if not _play_on(spares[side], params, session, handles, action, side, key):
                 return  # the game itself will blame an agent that moves illegally
         session.comparisons += not step or action != TAKE  # the position after a take is the next one too

@@ -23,7 +23,7 @@ ROOM = 2 * EXAMPLES
 EXAMPLE = struct(
     features=(np.float32, SITUATION + POSITION),  # the network's inputs come first
     targets=(np.float32, RESULTS),  # NaN teaches nothing
-    weight=np.float32,  # of a comparison
+    weight=np.float32,  # of its error or, in a comparison, of that in the difference
     chosen=(np.float32, RESULTS),  # what the network expected from the move made,
     best=(np.float32, RESULTS),  # and from its best move
     head=np.int32,
@@ -43,6 +43,7 @@ SESSION = np.dtype(
         *integers("explorer"),  # the seat that explores in this hand, or NOBODY
         *integers("forgets"),  # whether it sees each position as if it were typed, with no history
         ("blunders", np.float64),  # the share of its moves that are random
+        ("weight", np.float64),  # of this hand's examples
         ("seating", np.int64, (MAX_PLAYERS,)),  # each seat's index in the handles, or CALLER for the learner
         ("matches", MATCH, (MAX_PLAYERS,)),
         ("points", np.float64),
@@ -57,12 +58,12 @@ SESSION = np.dtype(
 
 
 @kernel
-def write_example(params: Any, moves: Any, move: int, best: int, example: Struct) -> None:
+def write_example(params: Any, session: Any, moves: Any, move: int, best: int, example: Struct) -> None:
     for feature in range(params.situation):
         example.features[feature] = moves.situation[feature]
     for feature in range(POSITION):
         example.features[params.situation + feature] = moves.features[moves.leads_to[move], feature]
-    example.head = moves.heads[move]
+    example.head, example.weight = moves.heads[move], session.weight
     for result in range(RESULTS):
         example.chosen[result], example.best[result] = expected(moves, move, result), expected(moves, best, result)
 

@@ -1,4 +1,4 @@
-"""Training in rounds: workers play with the network as the round found it, while it is fitted to their examples.
+"""Training in rounds: workers play with the network, and then it is fitted to their examples.
 
 A round's play is a fixed set of sessions, so what is learned depends on the seed and not on the number of workers.
 The learner's opponents are a league: the given agents, its past selves, and exploiters trained to beat it alone.
@@ -19,7 +19,7 @@ from rummy_agents._core.family import agent_family
 from rummy_agents._core.nn.optimiser import Optimiser
 from rummy_agents._core.process import Processes
 from rummy_agents._core.weights import Weights
-from rummy_agents._td.fitting import Fitter
+from rummy_agents._td.fitting import fit
 from rummy_agents._td.network import ValueNetwork
 from rummy_agents._td.rule_ranges import any_rules, ranges_of
 from rummy_agents._td.sessions import Experience, League, play_session
@@ -50,9 +50,10 @@ class TdLearner:
         self._rules, self._tuning, self._opponents, self._seed = rules, tuning, opponents, seed
         inputs, rng = agent_family(rules.family).inputs, np.random.default_rng(seed)
         start = start or ValueNetwork.random(inputs, tuning.widths or WIDTHS, rng)
-        self._network = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng).having(is_sound=True)
+        grown = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng)
+        self._network = grown.having(is_sound=True, early_care=tuning.early_care)
         self._rounds = np.zeros(1, np.int64)
-        self._fitter, self._belief_fitter = Fitter(self._network.value), Optimiser(self._network.beliefs)
+        self._fitter, self._belief_fitter = Optimiser(self._network.value), Optimiser(self._network.beliefs)
         self._selves = [deepcopy(self._network) for _ in range(PAST_SELVES)]
         self._exploiters = [deepcopy(self._network) for _ in range(EXPLOITERS if tuning.exploiter_rounds else 0)]
         self._exploiter_is_due = False
@@ -80,7 +81,6 @@ class TdLearner:
 
     def begin(self, seed: int) -> None:
         self._seed = seed
-        self._fitter.forget()
         self._exploiter_is_due = bool(self._tuning.exploiter_rounds and self._rounds[0])
 
     def learn(self, progress: float) -> tuple[int, dict[str, float]]:
@@ -89,16 +89,15 @@ class TdLearner:
         rng, charted = np.random.default_rng([self._seed, number]), {}
         if self._exploiter_is_due:
             self._exploiter_is_due, charted = False, {"td/exploiter's points a hand": self._train_an_exploiter(rng)}
-        tables, hands, points = [self._any_rules(rng) for _ in range(SESSIONS_A_ROUND)], 0, 0.0
-        for played in self._play(self._network, self._league(), tables, tuning, rng):
-            self._fitter.learn(played.singles, played.pairs, tuning.learning_rate * fading, rng)
-            belief_rate = BELIEF_RATE * fading / (1 + number / 5) ** 0.5
-            learn_beliefs(self._belief_fitter, played.belief_examples, belief_rate, rng)
-            hands, points = hands + played.hands, points + played.points
+        tables = [self._any_rules(rng) for _ in range(SESSIONS_A_ROUND)]
+        singles, pairs, beliefs, hands, points = self._play(self._network, self._league(), tables, tuning, rng)
+        fit(self._fitter, singles, pairs, tuning.learning_rate * fading, rng)
+        belief_rate = BELIEF_RATE * fading / (1 + number / 5) ** 0.5
+        learn_beliefs(self._belief_fitter, np.concatenate(beliefs), belief_rate, rng)
         self._rounds += 1
         if number % ROUNDS_BETWEEN_SELVES == 0 or number < PAST_SELVES:
             self._selves = [deepcopy(self._network), *self._selves[:-1]]
-        return hands, charted | {"td/points a hand": points / hands}
+        return sum(hands), charted | {"td/points a hand": sum(points) / sum(hands)}
 
     def _any_rules(self, rng: np.random.Generator) -> Rules:
         return any_rules(self._rules.family, rng) if rng.random() < self._tuning.other_rules else self._rules
@@ -110,26 +109,22 @@ class TdLearner:
 
     def _play(
         self, network: ValueNetwork, league: League, tables: Sequence[Rules], tuning: Tuning, rng: np.random.Generator
-    ) -> Iterator[Experience]:
-        """A session for each of the rules, in order, played by the network as it is now."""
-        frozen, key = deepcopy(network), int(rng.integers(2**62))
+    ) -> Iterator[tuple[Any, ...]]:
+        """Play a session for each of the rules. Give each field of an `Experience`, for the sessions in order."""
+        key = int(rng.integers(2**62))
 
         def play(rules: Rules, number: int) -> Experience:
             processes = self._processes[get_ident()] if rules == self._rules else None  # other rules seldom recur
-            return play_session(rules, frozen, league, tuning, branch(key, number), processes)
+            return play_session(rules, network, league, tuning, branch(key, number), processes)
 
-        return self._workers.map(play, tables, range(len(tables)))
+        return zip(*self._workers.map(play, tables, range(len(tables))), strict=True)
 
     def _train_an_exploiter(self, rng: np.random.Generator) -> float:
         """Train a copy of the learner against the learner alone, and enter it in the league. Return its last score."""
         exploiter, tuning = deepcopy(self._network), self._tuning.model_copy(update={"mirror": 0})
-        fitter, tables = Fitter(exploiter.value), [self._rules] * SESSIONS_A_ROUND
+        fitter, tables = Optimiser(exploiter.value), [self._rules] * SESSIONS_A_ROUND
         for number in range(tuning.exploiter_rounds):
-            hands, points = 0, 0.0
-            for played in self._play(exploiter, [(self._network, 1.0)], tables, tuning, rng):
-                fitter.learn(
-                    played.singles, played.pairs, _EXPLOITERS_RATE * (1 - number / tuning.exploiter_rounds), rng
-                )
-                hands, points = hands + played.hands, points + played.points
+            singles, pairs, _, hands, points = self._play(exploiter, [(self._network, 1.0)], tables, tuning, rng)
+            fit(fitter, singles, pairs, _EXPLOITERS_RATE * (1 - number / tuning.exploiter_rounds), rng)
         self._exploiters = [exploiter, *self._exploiters[:-1]]
-        return points / hands
+        return float(sum(points) / sum(hands))

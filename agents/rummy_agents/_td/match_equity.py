@@ -168,10 +168,10 @@ def usual_chance(view: ViewStruct, seat: int, scale: float) -> float:
 
 @kernel
 def read_match(view: ViewStruct, seat: int, params: Any, scale: float, match: Struct) -> None:
-    """Fill a MATCH. `params` has a `pace`, and `is_sound`.
+    """Fill a MATCH. `params` has a `pace`, `is_sound` and `early_care`.
 
-    A lone hand counts as a match that its winner wins, but is played for points alone. A sound network plays for points
-    in a match of so many hands too, until the last: before that, gambling gains less than misjudging it loses.
+    A lone hand counts as a match that its winner wins, but is played for points alone. In a match of so many hands, a
+    sound network has only its `early_care` until the last: the rest of that care would cost many points for few wins.
     """
     match.pace, match.scale = params.pace, scale
     if not view.rules.is_match:
@@ -181,8 +181,11 @@ def read_match(view: ViewStruct, seat: int, params: Any, scale: float, match: St
     slope = (match_chance(view, match, seat, hand, span) - match_chance(view, match, seat, hand, -span)) / (2 * span)
     match.chance = match_chance(view, match, seat, hand, 0.0)
     match.slope, match.care = max(slope, least), min(slope / least, 1.0)
-    is_decisive = hand + 1 >= view.rules.match_hands and match.care >= 0.5
-    match.is_lone = params.is_sound and not (is_race(view) or is_decisive)
+    is_early = params.is_sound and not is_race(view) and hand + 1 < view.rules.match_hands
+    match.is_lone = params.is_sound and not is_race(view) and (match.care < 0.5 or (is_early and not params.early_care))
+    if is_early and not match.is_lone:
+        match.slope = max(slope / params.early_care, least)
+        match.care = slope / match.slope
 
 
 @kernel

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from rummy_agents._beliefs import model
+from rummy_agents._beliefs.clues import CLUES, FIRST_CLUES
 from rummy_agents._core.faults import AgentError
 from rummy_agents._core.nn.forward import MAX_LAYERS
 from rummy_agents._core.nn.network import Network
@@ -33,6 +34,7 @@ class Architecture(BaseModel):
         weighs_variations: whether it learned to value the moves of `list_variations`.
         numbers_contracts: whether it knows a contract by its place in the match.
         is_sound: whether the rules overrule it where they settle a move, and its match equity is fitted to the game.
+        early_care: how far it plays for a match of so many hands, and not for points, before the last hand.
         reads_hands: whether its beliefs have learned which of an opponent's cards are in melds.
     """
 
@@ -45,6 +47,7 @@ class Architecture(BaseModel):
     weighs_variations: bool = True
     numbers_contracts: bool = False
     is_sound: bool = False
+    early_care: float = Field(default=0.0, ge=0, le=1)
     reads_hands: bool = False
 
 
@@ -59,7 +62,7 @@ class ValueNetwork:
     @classmethod
     def random(cls, inputs: tuple[int, int], widths: tuple[int, ...], rng: np.random.Generator) -> Self:
         """An untrained one, for a family's `inputs`, with hidden layers of these widths."""
-        value, beliefs = (sum(inputs), *widths, OUTPUTS), (model.CLUES, _BELIEF_WIDTH, model.OUTPUTS)
+        value, beliefs = (sum(inputs), *widths, OUTPUTS), (CLUES, _BELIEF_WIDTH, model.OUTPUTS)
         made = Architecture(value=value, beliefs=beliefs, situation=inputs[0])
         return cls(made, Network.random(value, rng), Network.random(beliefs, rng, first_spread=0.08))
 
@@ -73,7 +76,7 @@ class ValueNetwork:
             architecture, tensors = _checked(current), current.tensors
         return cls(architecture, Network.stored("value", tensors), Network.stored("beliefs", tensors))
 
-    def having(self, **ways: bool) -> Self:
+    def having(self, **ways: float) -> Self:
         """The same weights, with some of the architecture's flags changed."""
         return replace(self, architecture=self.architecture.model_copy(update=ways))
 
@@ -81,13 +84,14 @@ class ValueNetwork:
         """A copy with at least these inputs and with wider layers, none of which change its outputs until it learns."""
         old = self.architecture
         situation, position = max(inputs[0], old.situation), max(inputs[1], old.value[0] - old.situation)
-        made = old.model_copy(update={"value": (situation + position, *widths, OUTPUTS), "situation": situation})
+        shapes = {"value": (situation + position, *widths, OUTPUTS), "beliefs": (CLUES, *old.beliefs[1:])}
+        made, (clues, *later) = old.model_copy(update=shapes | {"situation": situation}), self.beliefs.layers
         value, rows = Network.random(made.value, rng), np.arange(old.value[0])
         rows[old.situation :] += situation - old.situation
         for layer, before in zip(value.layers, self.value.layers, strict=True):
             layer[:, : before.shape[1]] = 0
             layer[[*rows, -1], : before.shape[1]], rows = before, np.arange(before.shape[1])
-        return type(self)(made, value, Network(self.beliefs.layers))
+        return type(self)(made, value, Network([np.insert(clues, [-1] * (CLUES + 1 - len(clues)), 0, 0), *later]))
 
     @property
     def gives_every_result(self) -> bool:
@@ -120,7 +124,7 @@ def _checked(weights: Weights) -> Architecture:
     fits = 0 < value[0] - architecture.situation <= POSITION and value[-1] in (HEADS, OUTPUTS)
     if (
         not fits
-        or (beliefs[0], beliefs[-1]) != (model.CLUES, model.OUTPUTS)
+        or (beliefs[0], beliefs[-1]) not in ((CLUES, model.OUTPUTS), (FIRST_CLUES, model.OUTPUTS))
         or (architecture.is_sound and value[-1] == HEADS)
     ):
         raise AgentError("its networks do not have the inputs and outputs of a value network")

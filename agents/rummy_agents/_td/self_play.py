@@ -15,7 +15,7 @@ from rummy_agents._core.function_pointers import refresh
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED, make_move, play_hand
 from rummy_agents._td.comparisons import compare
 from rummy_agents._td.examples import EXAMPLES, ROOM, set_target, write_example
-from rummy_agents._td.match_equity import final_results, read_match
+from rummy_agents._td.match_equity import final_results, is_race, read_match
 from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE, RESULTS, WAITING
 from rummy_agents._td.policy import evaluate, score_scale
 from rummy_agents._td.starts import deal_melds, forget_history, start_any_game
@@ -27,7 +27,7 @@ from rummy_env._kernel.rng import below, random_bits, uniform
 NEW_GAME, ENOUGH = ILLEGAL_MOVE + 1, ILLEGAL_MOVE + 2  # reasons to stop, beside those of `play_hand`
 
 _STUDIED_OBVIOUS = 0.3  # the share of obvious moves that are valued all the same, to be examples
-_STUDIED_VIEWS = 0.04  # the share of views that teach beliefs
+_STUDIED_VIEWS = 0.04  # the share of views that teach beliefs. It is more where comparisons make views fewer.
 
 # In some hands one seat explores, to learn what poor moves, waiting and rare hands bring. The others then learn
 # nothing, since they would learn to expect its gifts.
@@ -36,16 +36,16 @@ _RANDOM_MOVES, _SKIPPED_ENDINGS = 0.04, 0.3
 # The shares of those hands in which it is dealt melds, sees no history, and plays like a beginner.
 _MELDED_DEALS, _TYPED_VIEWS, _BEGINNERS = 0.2, 0.25, 0.06
 _BEGINNERS_RANDOM_MOVES = 0.35
-_RARE_LATE_DEALS = (
-    0.6  # the share of late starts that explore with melds: an early knock for the match is hard to judge
-)
+# The share of late starts that explore with melds: an early knock for the match is hard to judge.
+_RARE_LATE_DEALS = 0.6
+_LAST_HANDS_WEIGHT = 0.3  # such a hand wins or loses the whole match, so its results are about eight times as noisy
 
 
 @kernel
 def _add_example(state: State, params: Any, session: Any, move: int, best: int) -> Any:
     """The last place is spare, and takes whatever there is no room for."""
     example = session.singles[session.examples]
-    write_example(params, session.moves, move, best, example)
+    write_example(params, session, session.moves, move, best, example)
     example.seat = state.live_view.seat
     session.examples += session.examples < ROOM - 1
     return example
@@ -107,7 +107,8 @@ def _learners_move(states: np.ndarray, params: Any, session: Any, handles: np.nd
     recurs = moves.provisional[choice] and (moves.actions[choice] == TAKE or moves.heads[choice] == ENDING)
     if (at_random or not recurs) and not is_known:
         _add_example(state, params, session, choice, best)
-    if uniform(rng) < _STUDIED_VIEWS and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(studied):
+    is_studied = uniform(rng) < _STUDIED_VIEWS * (1 + 4 * session.compare)
+    if is_studied and session.belief_examples + MOST_EXAMPLES_A_VIEW <= len(studied):
         seat = (view.seat + 1 + below(rng, view.rules.players - 1)) % view.rules.players
         session.belief_examples += write_examples(state, seat, moves.beliefs, studied[session.belief_examples :])
     return moves.actions[choice]
@@ -158,6 +159,8 @@ def _begin_hand(state: State, params: Any, session: Any, handles: np.ndarray) ->
         if (is_rare or uniform(rng) < _MELDED_DEALS) and not session.is_driven:
             deal_melds(state, session.explorer, rng)
     session.moves.scale = score_scale(view, params)
+    is_last = view.rules.is_match and not is_race(view) and view.hand_number + 1 >= view.rules.match_hands
+    session.weight = _LAST_HANDS_WEIGHT if is_last else 1.0
     for seat in range(view.rules.players):
         read_match(view, seat, params, session.moves.scale, session.matches[seat])
         if session.seating[seat] != CALLER:

@@ -11,6 +11,7 @@ class Tuning(BaseModel):
     self_play: Share = 0.1
     mirror: Share = 0
     compare: Share = 0
+    early_care: Share = 0.6
     other_rules: Share = 0
     exploiter_rounds: int = Field(0, ge=0, le=10_000)
     widths: Widths | None = None  # None: the start's, or WIDTHS

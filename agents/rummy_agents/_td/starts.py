@@ -14,8 +14,8 @@ from rummy_env._kernel.play import deal_pack, start
 from rummy_env._kernel.rng import Rng, any_of, below, uniform
 
 # The shares of games that are whole matches, and matches taken up late. The rest are lone hands.
-_RACES, _LATE_RACES = 0.15, 0.65
-_OTHER_MATCHES, _LAST_HANDS = 0.02, 0.3
+_RACES, _LATE_RACES = 0.35, 0.45
+_OTHER_MATCHES, _LAST_HANDS = 0.1, 0.3
 _LEAD = 1.7  # makes the leads before a last hand about as wide as one hand's spread
 
 

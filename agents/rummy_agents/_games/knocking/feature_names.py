@@ -18,6 +18,7 @@ SITUATION_BLOCKS = MATCH_AND_TABLE | {
         mean_thrown_value thrown_under_6 thrown_under_4 last_discard discard_before lower_of_last_two
         ranks_thrown thrown_after_taking knock_limit upcard_offered passes
     """,
+    "their_hand": "loose_cards loose_value loose_high_cards mean_wanted",
 }
 POSITION_BLOCKS = {
     "hand": f"""
@@ -43,5 +44,9 @@ POSITION_BLOCKS = {
         {numbered("suit_#_length", 4)} sets_of_four safest_discard gin_before_wall outs_shunned
         run_mates_held set_mates_held run_mates_live set_mates_live discard_beside_loose discard_beside_melds
         discard_melds_for_others discard_declined_beside
+    """,
+    "from_the_pile": """
+        outs_loose outs_loose_value late_outs_loose pair_outs_loose outs_hinted outs_betrayed
+        bait_for_sets bait_for_runs rank_piled rank_thrown run_mates_thrown discard_shown loose_mates
     """,
 }

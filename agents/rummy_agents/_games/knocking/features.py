@@ -36,7 +36,7 @@ from rummy_env._kernel.cards import (
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import ViewStruct, left_of
 
-_DISCARD, _RANKS, _DETAIL = block_starts(POSITION_BLOCKS, "discard ranks detail")
+_DISCARD, _RANKS, _DETAIL, _FROM_THE_PILE = block_starts(POSITION_BLOCKS, "discard ranks detail from_the_pile")
 _GIN_CHANCE = feature_names(POSITION_BLOCKS).index("draws.gin_chance")
 _LOOSE_CARDS = 5  # have features of their own, highest first
 _END = length_of(POSITION_BLOCKS)
@@ -168,8 +168,31 @@ def _encode_detail(view: ViewStruct, moves: Any, held: Cards, loose: Cards, thro
     at = write_features(row, at, (count(beside(bit) & loose) / 2, count(beside(bit) & held & ~loose) / 2))
     end_block(
         write_features(row, at, (1.0 * has(others_known, thrown), count(beside(bit) & view.declined[rival]) / 2)),
-        _END,
+        _FROM_THE_PILE,
     )
+
+
+@kernel
+def _encode_from_the_pile(
+    view: ViewStruct, moves: Any, held: Cards, loose: Cards, thrown: Card, row: np.ndarray
+) -> None:
+    """The outs that the next player might throw. They throw cards near the seat's discards, and none near its takes."""
+    theirs, wanted = moves.beliefs.loose, outs_of(held) & unseen_cards(view)
+    bit, worth = NO_CARDS if thrown == NO_CARD else only(thrown), 0.0
+    for card in each(wanted):
+        worth += theirs[card] * value_of(card)
+    coming, for_loose = sum_over(theirs, wanted), sum_over(theirs, wanted & outs_of(loose))
+    at = write_features(row, _FROM_THE_PILE, (2 * coming, worth / 3, 3 * coming * (count(loose) <= 2), 3 * for_loose))
+    hinted, betrayed = beside(view.thrown[view.seat] | bit), beside(view.known[view.seat] & held)
+    at = write_features(row, at, (count(wanted & hinted) / 3, count(wanted & betrayed) / 3))
+    if bit:
+        rank, run_mates, mine = of_rank(PACK, rank_of(thrown)), bit << 1 | bit >> 1, view.thrown[view.seat]
+        at = write_features(
+            row, at, (count(wanted & rank) / 1, count(wanted & run_mates) / 1, count(view.piled & rank) / 2)
+        )
+        at = write_features(row, at, (count(mine & rank) / 1, count(mine & run_mates) / 1))
+        mates = sum_over(theirs, beside(bit) & unseen_cards(view))
+        end_block(write_features(row, at, (1.0 * has(view.known[view.seat], thrown), 2 * mates)), _END)
 
 
 @kernel
@@ -207,4 +230,5 @@ def encode(view: ViewStruct, moves: Any, held: Cards, thrown: Card, shown: Cards
         )
     _encode_ranks(view, moves, held, loose, row)
     _encode_detail(view, moves, held, loose, thrown, row)
+    _encode_from_the_pile(view, moves, held, loose, thrown, row)
     return left

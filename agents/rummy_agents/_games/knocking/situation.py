@@ -6,7 +6,7 @@ import numpy as np
 
 from rummy_agents._games.knocking.feature_names import SITUATION_BLOCKS
 from rummy_agents._td.features.match import encode_match_and_table, encode_opponent
-from rummy_agents._td.features.table import block_starts, end_block, length_of, write_features
+from rummy_agents._td.features.table import block_starts, end_block, length_of, sum_over, write_features
 from rummy_env._games.knocking.kernel import habits
 from rummy_env._games.knocking.kernel.deadwood import MAX_VALUE, value, value_of, worth_at_least
 from rummy_env._games.knocking.kernel.hidden import unseen_cards
@@ -16,7 +16,7 @@ from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DISCARD, OFF, TAKE, ViewStruct, left_of, read_event
 
 _OPPONENTS, _LAST_MOVES = block_starts(SITUATION_BLOCKS, "opponents last_moves")
-_STOCK, _HABITS, _PROGRESS = block_starts(SITUATION_BLOCKS, "stock habits progress")
+_STOCK, _HABITS, _PROGRESS, _THEIR_HAND = block_starts(SITUATION_BLOCKS, "stock habits progress their_hand")
 _TURNS_RECALLED = 3
 _END = length_of(SITUATION_BLOCKS)
 
@@ -53,7 +53,20 @@ def _encode_progress(view: ViewStruct, moves: Any) -> None:
         row, at, (1 - last / 10, 1 - before / 10, 1 - min(last, before) / 10, count(ranks_in(thrown)) / 8)
     )
     at = write_features(row, at, (min(count(view.took[rival] & thrown), 3) / 2, min(view.knock_limit, 20) / 10))
-    end_block(write_features(row, at, (1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1)), _END)
+    end_block(write_features(row, at, (1.0 * (view.phase == OFFERING), min(view.passes, 2) / 1)), _THEIR_HAND)
+
+
+@kernel
+def _encode_their_hand(view: ViewStruct, moves: Any) -> None:
+    """What the next player is believed to hold outside melds, and how much of the seat's own hand they could use."""
+    beliefs, missing, worth = moves.beliefs, unseen_cards(view), 0.0
+    for card in each(missing):
+        worth += beliefs.loose[card] * value_of(card)
+    loose, high = sum_over(beliefs.loose, missing), sum_over(beliefs.loose, missing & worth_at_least(8))
+    wanted = sum_over(beliefs.wants, view.hand) / count(view.hand)
+    end_block(
+        write_features(moves.situation, _THEIR_HAND, (loose / 2 - 2.5, worth / 15 - 2, high - 2, 6 * wanted - 1)), _END
+    )
 
 
 @kernel
@@ -131,6 +144,7 @@ def _encode_habits(seen: np.ndarray, row: np.ndarray) -> None:
 def encode_situation(view: ViewStruct, moves: Any) -> None:
     row = moves.situation
     _encode_progress(view, moves)
+    _encode_their_hand(view, moves)
     _encode_rules(view, row, encode_match_and_table(view, moves, row))
     _encode_opponents(view, moves)
     _encode_last_moves(view, row)
