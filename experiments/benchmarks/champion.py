@@ -59,7 +59,7 @@ def master_at_gin() -> Iterator[Row]:
     start = time.process_time()
     simulate(GIN, ["master", SECOND], hands=60, seed=SEED)
     milliseconds = 1000 * (time.process_time() - start) / moves
-    yield gin_matches("master", SECOND, 500) | {"ms a move": milliseconds}
+    yield gin_matches("master", SECOND, 1_500) | {"ms a move": milliseconds}
 
 
 def version_2() -> Iterator[Row]:

@@ -4,7 +4,7 @@ Loops over arrays would add through memory. These keep a tile of sums in vector 
 order, whatever the tile, so both products give the same bits. A sum that is below `floor` is raised to it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -13,7 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 _LANES = 16  # LLVM keeps a vector in registers only if its length is a power of two
-_TILE_ROWS = 3
+# Columns by rows. A tile's sums and terms must fit in AVX2's sixteen registers.
+_TILES = {6: 16, 5: 16, 4: 16, 3: 16, 2: 32, 1: 64}
 _whole = cgutils.intp_t
 
 
@@ -36,14 +37,21 @@ def _spread(builder: Any, number: Any, lanes: int) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes)(None))
 
 
-def _column_tiles(builder: Any, width: Any, sizes: tuple[int, ...]) -> Iterator[tuple[list[Any], int]]:
-    """Cover a width with tiles, widest first. Inside each size's loop, give its vectors' columns and their lanes."""
-    left = _whole(0)
+def _spans(builder: Any, length: Any, sizes: Iterable[int]) -> Iterator[tuple[Any, int]]:
+    """Cover a length with spans, longest first. Inside each size's loop, give the span's start and its size."""
+    done = _whole(0)
     for size in sizes:
-        stop, lanes = builder.sub(width, builder.urem(builder.sub(width, left), _whole(size))), min(size, _LANES)
-        with cgutils.for_range_slice(builder, left, stop, _whole(size)) as (first, _):
-            yield [builder.add(first, _whole(column)) for column in range(0, size, lanes)], lanes
-        left = stop
+        stop = builder.sub(length, builder.urem(builder.sub(length, done), _whole(size)))
+        with cgutils.for_range_slice(builder, done, stop, _whole(size)) as (first, _):
+            yield first, size
+        done = stop
+
+
+def _column_tiles(builder: Any, width: Any, sizes: Iterable[int]) -> Iterator[tuple[list[Any], int]]:
+    """As `_spans`, but give the columns of each one's vectors, and their lanes."""
+    for first, size in _spans(builder, width, sizes):
+        lanes = min(size, _LANES)
+        yield [builder.add(first, _whole(column)) for column in range(0, size, lanes)], lanes
 
 
 def _tile(builder: Any, arrays: list[Any], floor: Any, rows: list[Any], columns: list[Any], lanes: int) -> None:
@@ -75,10 +83,9 @@ def rows_product(typing_context: Any, chosen: Any, inputs: Any, weights: Any, st
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         _, given, matrix, *_ = arrays = _arrays(context, builder, signature, args)
-        for columns, lanes in _column_tiles(builder, matrix.width, (32, 16, 4, 1)):
-            with cgutils.for_range_slice(builder, _whole(0), given.length, _whole(_TILE_ROWS)) as (top, _):
-                down = [builder.add(top, _whole(row)) for row in range(_TILE_ROWS)]
-                rows = [builder.select(builder.icmp_signed("<", row, given.length), row, top) for row in down]
+        for top, height in _spans(builder, given.length, _TILES):
+            rows = [builder.add(top, _whole(row)) for row in range(height)]
+            for columns, lanes in _column_tiles(builder, matrix.width, dict.fromkeys((_TILES[height], 16, 4, 1))):
                 _tile(builder, arrays, args[-1], rows, columns, lanes)
 
     return types.void(chosen, inputs, weights, start, out, types.float32), emit
