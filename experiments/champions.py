@@ -3,7 +3,7 @@
 A network is trained in stages, of which the first goes on from one of version 2, whose own recipe is in its weights
 file. Each stage is a run under runs/, and an interrupted one goes on from its last checkpoint. The shipped runs were
 stopped by the clock, and the early stages had a noisier learner, so a rebuilt network is like the shipped one, and not
-the same.
+the same. Afterwards, run `fit_last_hand.py`.
 """
 
 import shutil

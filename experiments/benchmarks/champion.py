@@ -133,7 +133,7 @@ def _chances(rules: rummy_env.Rules, count: int) -> Iterator[tuple[int, float, f
         game, said = rummy_env.Game(rules, seed=deal, totals=list(map(int, totals))), []
         while not game.is_over:
             move = player.act(view := game.view())
-            if not view.hand_number and rng.random() < 1 / 3:
+            if not view.hand_number and rng.random() < 1 / 3 and not move.kept:
                 said.append((view.seat, player.win_chances(view)[move]))
             game.play(move)
         yield from ((deal, 100 * chance, 100 * (seat in game.winners) / len(game.winners)) for seat, chance in said)
@@ -143,13 +143,14 @@ def win_chances() -> Iterator[Row]:
     """Calibration of its win chances.
 
     Two champions play from a random score: any short of the target in Gin, and a lead of up to 80 before the last one
-    or three hands of Indian Rummy. The error is the per cent of matches won less the chance given, for the moves in
-    each tenth. Each column has 4,000 matches, but the last 2,000.
+    or three hands of another game. The error is the per cent of matches won less the chance given, for the moves in
+    each tenth. Gin has 4,000 matches, the last hand of Indian Rummy 8,000, and the others 2,000.
     """
     tables = {f"`{GIN}`": rummy_env.rules(GIN), "`gin`": rummy_env.rules("gin")}
     tables |= {f"`indian`, {hands} to play": rummy_env.rules("indian", rounds=hands) for hands in (1, 3)}
+    tables |= {f"`{game}`, 1 to play": rummy_env.rules(game, rounds=1) for game in ("traditional", "kalooki-51")}
     rows: list[Row] = [{"chance": f"{10 * tenth} to {10 * tenth + 10}%"} for tenth in range(10)]
-    for (name, rules), count in zip(tables.items(), (4_000, 4_000, 4_000, 2_000), strict=True):
+    for (name, rules), count in zip(tables.items(), (4_000, 4_000, 8_000, 2_000, 2_000, 2_000), strict=True):
         moves = pd.DataFrame(_chances(rules, count), columns=["deal", "said", "won"])
         for tenth, group in moves.groupby((moves["said"] // 10).clip(upper=9).astype(int)):
             rows[tenth][name] = _mean_error(group, "said", "won")

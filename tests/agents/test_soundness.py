@@ -196,6 +196,14 @@ def test_in_the_last_hand_of_indian_it_drops_if_and_only_if_that_wins(name, lead
         assert (player.act(view) == "drop") == bool(chance)
 
 
+def test_whoever_moves_first_against_a_lead_that_can_drop_has_next_to_no_chance():
+    rules = rummy_env.rules("indian", rounds=1)
+    player = make("champion").bind(rules)
+    for seed in range(10):
+        lost, open_ = (Game(rules, seed=seed, deal=Deal(dealer=1), totals=(0, lead)).view() for lead in (41, 39))
+        assert player.win_chances(lost)["draw"] < 0.002 < 0.03 < player.win_chances(open_)["draw"]
+
+
 def test_a_lead_that_can_drop_every_hand_left_is_kept():
     rules = rummy_env.rules("indian", rounds=3)
     row = simulate(rules, ["champion", "planner"], matches=40, totals=(125, 0), seed=2).summary.iloc[0]

@@ -1,11 +1,12 @@
 """What a value network says of every legal move: its points, its chance of winning the match, and how sure that is."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rummy_agents._td.endings import is_settled, plays_on
-from rummy_agents._td.match_equity import chance_from, chance_in_hand
+from rummy_agents._td.match_equity import chance_from, chance_in_hand, chance_unless_sat_out, is_last_hand
 from rummy_agents._td.moves import CHANCE, EQUITY_GAIN, POINTS, UTILITY, expected, has_mean, within_bounds
 from rummy_agents._td.policy import evaluate
 from rummy_env._kernel.compiler.jit import kernel
@@ -35,7 +36,7 @@ class Appraisal(NamedTuple):
 
 
 @kernel
-def _guessed_chance(view: ViewStruct, moves: Any, move: int, leader: int) -> float:
+def _guessed_chance(view: ViewStruct, params: Any, moves: Any, move: int, leader: int) -> float:
     """In a match the best estimated move, `leader`, sets the level. The others follow it as their utilities do."""
     match, gain = moves.match, expected(moves, move, EQUITY_GAIN)
     if not moves.is_sound:
@@ -43,6 +44,10 @@ def _guessed_chance(view: ViewStruct, moves: Any, move: int, leader: int) -> flo
     behind = expected(moves, leader, UTILITY) - expected(moves, move, UTILITY)
     if view.rules.is_match and match.is_lone:
         return chance_in_hand(view, match, expected(moves, leader, POINTS) - behind)
+    if params.last_slope and is_last_hand(view):
+        gain = expected(moves, move, UTILITY) - (1 - match.care) * expected(moves, move, POINTS)
+        chance = chance_from(match, gain, plays_on(moves, move))
+        return 1 / (1 + math.exp(-params.last_offset) * (1 / chance - 1) ** params.last_slope)
     if view.rules.is_match:
         behind -= (1 - match.care) * (expected(moves, leader, POINTS) - expected(moves, move, POINTS))
         gain = expected(moves, leader, EQUITY_GAIN) - behind
@@ -59,7 +64,10 @@ def appraise(views: np.ndarray, params: np.ndarray, memories: np.ndarray, out: n
             leader = move
     is_decided = moves.is_sound and view.rules.is_match and moves.match.chance in (0.0, 1.0)
     for move in range(moves.count):
-        chance = expected(moves, move, CHANCE) if has_mean(moves, move) else _guessed_chance(view, moves, move, leader)
+        is_known = has_mean(moves, move)
+        chance = expected(moves, move, CHANCE) if is_known else _guessed_chance(view, params[0], moves, move, leader)
+        if view.rules.is_match and plays_on(moves, move):
+            chance = chance_unless_sat_out(view, moves.match, chance)
         if is_decided:
             chance = moves.match.chance
         elif moves.is_sound:

@@ -51,7 +51,7 @@ class TdLearner:
         inputs, rng = agent_family(rules.family).inputs, np.random.default_rng(seed)
         start = start or ValueNetwork.random(inputs, tuning.widths or WIDTHS, rng)
         grown = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng)
-        self._network = grown.having(is_sound=True, early_care=tuning.early_care)
+        self._network = grown.having(is_sound=True, early_care=tuning.early_care, last_slope=0.0, last_offset=0.0)
         self._rounds = np.zeros(1, np.int64)
         self._fitter, self._belief_fitter = Optimiser(self._network.value), Optimiser(self._network.beliefs)
         self._selves = [deepcopy(self._network) for _ in range(PAST_SELVES)]

@@ -82,6 +82,12 @@ def is_race(view: ViewStruct) -> bool:
 
 
 @kernel
+def is_last_hand(view: ViewStruct) -> bool:
+    """Of a match of so many hands."""
+    return view.rules.is_match and goal_of(view) == OFF and view.hand_number + 1 >= view.rules.match_hands
+
+
+@kernel
 def needs(view: ViewStruct, seat: int, other: int) -> tuple[float, float]:
     """The points that each of two seats needs to beat the other. Penalties must be put on the other's total."""
     if view.rules.scoring == PENALTY:
@@ -146,6 +152,17 @@ def chance_in_hand(view: ViewStruct, match: Struct, gain: float) -> float:
 
 
 @kernel
+def chance_unless_sat_out(view: ViewStruct, match: Struct, chance: float) -> float:
+    """The first mover's chance, which is next to none if the other player's lead lets them sit out every hand left."""
+    behind, left = (
+        view.totals[1 - min(view.seat, 1)] - view.totals[view.seat],
+        view.rules.match_hands - view.hand_number,
+    )
+    is_safe = view.turns == 0 and not is_race(view) and behind > match.pace.safe_lead * left
+    return chance * math.exp(-_SAFE_LOG_ODDS) if is_safe else chance
+
+
+@kernel
 def chance_after_hand(view: ViewStruct, match: Struct, seat: int) -> float:
     """A seat's chance, in a view whose hand the kernel has scored and settled."""
     return view.match_wins[seat] if view.match_over else match_chance(view, match, seat, view.hand_number + 1.0, 0.0)
@@ -181,7 +198,7 @@ def read_match(view: ViewStruct, seat: int, params: Any, scale: float, match: St
     slope = (match_chance(view, match, seat, hand, span) - match_chance(view, match, seat, hand, -span)) / (2 * span)
     match.chance = match_chance(view, match, seat, hand, 0.0)
     match.slope, match.care = max(slope, least), min(slope / least, 1.0)
-    is_early = params.is_sound and not is_race(view) and hand + 1 < view.rules.match_hands
+    is_early = params.is_sound and not is_race(view) and not is_last_hand(view)
     match.is_lone = params.is_sound and not is_race(view) and (match.care < 0.5 or (is_early and not params.early_care))
     if is_early and not match.is_lone:
         match.slope = max(slope / params.early_care, least)

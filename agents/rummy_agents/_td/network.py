@@ -35,6 +35,8 @@ class Architecture(BaseModel):
         numbers_contracts: whether it knows a contract by its place in the match.
         is_sound: whether the rules overrule it where they settle a move, and its match equity is fitted to the game.
         early_care: how far it plays for a match of so many hands, and not for points, before the last hand.
+        last_slope, last_offset: turn the log-odds that its utility gives, in the last hand of such a match, into those
+            that were seen in play. A slope of 0 means that they were not measured.
         reads_hands: whether its beliefs have learned which of an opponent's cards are in melds.
     """
 
@@ -48,6 +50,8 @@ class Architecture(BaseModel):
     numbers_contracts: bool = False
     is_sound: bool = False
     early_care: float = Field(default=0.0, ge=0, le=1)
+    last_slope: float = Field(default=0.0, ge=0)
+    last_offset: float = 0.0
     reads_hands: bool = False
 
 

@@ -15,7 +15,7 @@ from rummy_agents._core.function_pointers import refresh
 from rummy_agents._core.play_loop import CALLER, HAND_OVER, ILLEGAL_MOVE, PAUSED, make_move, play_hand
 from rummy_agents._td.comparisons import compare
 from rummy_agents._td.examples import EXAMPLES, ROOM, set_target, write_example
-from rummy_agents._td.match_equity import final_results, is_race, read_match
+from rummy_agents._td.match_equity import final_results, is_last_hand, read_match
 from rummy_agents._td.moves import CERTAIN, ENDING, NO_MOVE, RESULTS, WAITING
 from rummy_agents._td.policy import evaluate, score_scale
 from rummy_agents._td.starts import deal_melds, forget_history, start_any_game
@@ -159,8 +159,7 @@ def _begin_hand(state: State, params: Any, session: Any, handles: np.ndarray) ->
         if (is_rare or uniform(rng) < _MELDED_DEALS) and not session.is_driven:
             deal_melds(state, session.explorer, rng)
     session.moves.scale = score_scale(view, params)
-    is_last = view.rules.is_match and not is_race(view) and view.hand_number + 1 >= view.rules.match_hands
-    session.weight = _LAST_HANDS_WEIGHT if is_last else 1.0
+    session.weight = _LAST_HANDS_WEIGHT if is_last_hand(view) else 1.0
     for seat in range(view.rules.players):
         read_match(view, seat, params, session.moves.scale, session.matches[seat])
         if session.seating[seat] != CALLER:
