@@ -73,6 +73,7 @@ def exploit_page() -> Page:
     figure = Figure(figsize=(6.5, 4), layout="constrained")
     curves = {f"against {name}": run.curve for name, run in runs.items()}
     draw_curves(figure.subplots(), curves, "mean_score", "Each response's points a hand, as it learns")
+    figure.axes[0].set(xscale="log", xlim=(HANDS_AGAINST["simple"] / 5, 1.3 * HANDS_AGAINST["champion"]))
     figure.axes[0].legend(frameon=False)
     shares = (f"{row.match_win_rate:.1%} against `{row.against}`" for row in bounds.itertuples())
     return Page(

@@ -204,6 +204,18 @@ def test_whoever_moves_first_against_a_lead_that_can_drop_has_next_to_no_chance(
         assert player.win_chances(lost)["draw"] < 0.002 < 0.03 < player.win_chances(open_)["draw"]
 
 
+def test_a_small_lead_counts_for_little_in_the_last_hand_at_a_table():
+    """Whoever wins the hand then wins the match. It takes a lead of 200 to stand most losses."""
+    rules = rummy_env.rules("traditional", rounds=1)
+    player = make("champion").bind(rules)
+
+    def chance(lead):
+        views = (Game(rules, seed=seed, deal=Deal(dealer=1), totals=(lead, 0)).view() for seed in range(30))
+        return np.mean([player.win_chances(view)["draw"] for view in views])
+
+    assert -0.03 < chance(50) - chance(0) < 0.08 < 0.85 < chance(200)
+
+
 def test_a_lead_that_can_drop_every_hand_left_is_kept():
     rules = rummy_env.rules("indian", rounds=3)
     row = simulate(rules, ["champion", "planner"], matches=40, totals=(125, 0), seed=2).summary.iloc[0]

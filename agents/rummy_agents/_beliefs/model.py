@@ -93,7 +93,7 @@ def _add_up(beliefs: Any, seat: int, cards: Cards) -> None:
 
 @kernel
 def believe(view: ViewStruct, network: Any, beliefs: Any) -> None:
-    """Fill `beliefs`. The evidence left in it are the next player's."""
+    """Fill `beliefs`. The evidence left in it is the next player's."""
     count_unseen(view, beliefs)
     missing, playable = unseen(view), hand(view) | (only(top_of_pile(view)) if view.pile_size else NO_CARDS)
     for card in range(64):

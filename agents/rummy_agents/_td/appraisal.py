@@ -12,6 +12,7 @@ from rummy_agents._td.policy import evaluate
 from rummy_env._kernel.compiler.jit import kernel
 from rummy_env._kernel.layout import DRAW, ViewStruct
 
+_SMALL_LEAD = 0.6  # in log-odds
 _ERROR = 0.03  # in typical scores: about the standard deviation of `master`'s corrections to the gap between two moves
 
 
@@ -36,6 +37,16 @@ class Appraisal(NamedTuple):
 
 
 @kernel
+def last_hand_terms(guess: float, at_deal: float, players: int) -> tuple[float, float, float, float]:
+    """The log-odds of winning in a match's last hand are a weighted sum of these, by `experiments/fit_last_hand.py`.
+
+    A small lead has a term of its own, since it counts for little: whoever wins the hand then wins the match.
+    """
+    lead = math.log((players - 1) * at_deal / (1 - at_deal))
+    return math.log(guess / (1 - guess)), 1.0, lead, min(max(lead, -_SMALL_LEAD), _SMALL_LEAD)
+
+
+@kernel
 def _guessed_chance(view: ViewStruct, params: Any, moves: Any, move: int, leader: int) -> float:
     """In a match the best estimated move, `leader`, sets the level. The others follow it as their utilities do."""
     match, gain = moves.match, expected(moves, move, EQUITY_GAIN)
@@ -44,10 +55,10 @@ def _guessed_chance(view: ViewStruct, params: Any, moves: Any, move: int, leader
     behind = expected(moves, leader, UTILITY) - expected(moves, move, UTILITY)
     if view.rules.is_match and match.is_lone:
         return chance_in_hand(view, match, expected(moves, leader, POINTS) - behind)
-    if params.last_slope and is_last_hand(view):
+    if params.last_hand[0] and is_last_hand(view):
         gain = expected(moves, move, UTILITY) - (1 - match.care) * expected(moves, move, POINTS)
-        chance = chance_from(match, gain, plays_on(moves, move))
-        return 1 / (1 + math.exp(-params.last_offset) * (1 / chance - 1) ** params.last_slope)
+        terms = last_hand_terms(chance_from(match, gain, plays_on(moves, move)), match.chance, view.rules.players)
+        return 1 / (1 + math.exp(-(np.array(terms) * params.last_hand).sum()))
     if view.rules.is_match:
         behind -= (1 - match.care) * (expected(moves, leader, POINTS) - expected(moves, move, POINTS))
         gain = expected(moves, leader, EQUITY_GAIN) - behind

@@ -20,7 +20,7 @@ from rummy_agents._core.nn.optimiser import Optimiser
 from rummy_agents._core.process import Processes
 from rummy_agents._core.weights import Weights
 from rummy_agents._td.fitting import fit
-from rummy_agents._td.network import ValueNetwork
+from rummy_agents._td.network import NOT_FITTED, ValueNetwork
 from rummy_agents._td.rule_ranges import any_rules, ranges_of
 from rummy_agents._td.sessions import Experience, League, play_session
 from rummy_agents._td.settings import WIDTHS, Tuning
@@ -51,7 +51,7 @@ class TdLearner:
         inputs, rng = agent_family(rules.family).inputs, np.random.default_rng(seed)
         start = start or ValueNetwork.random(inputs, tuning.widths or WIDTHS, rng)
         grown = start.grown(inputs, tuning.widths or start.value.widths[1:-1], rng)
-        self._network = grown.having(is_sound=True, early_care=tuning.early_care, last_slope=0.0, last_offset=0.0)
+        self._network = grown.having(is_sound=True, early_care=tuning.early_care, last_hand=NOT_FITTED)
         self._rounds = np.zeros(1, np.int64)
         self._fitter, self._belief_fitter = Optimiser(self._network.value), Optimiser(self._network.beliefs)
         self._selves = [deepcopy(self._network) for _ in range(PAST_SELVES)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from rummy_env._kernel.compiler.jit import kernel, linked_kernel
 from rummy_env._kernel.compiler.structs import Struct, scratch, struct
-from rummy_env._kernel.layout import OFF, PAY_WINNER, PENALTY, ViewStruct
+from rummy_env._kernel.layout import OFF, PAY_WINNER, PENALTY, ViewStruct, left_of
 
 # How fast a game's matches move. A *race* is a match to a target, or a pool.
 PACE = struct(
@@ -154,11 +154,9 @@ def chance_in_hand(view: ViewStruct, match: Struct, gain: float) -> float:
 @kernel
 def chance_unless_sat_out(view: ViewStruct, match: Struct, chance: float) -> float:
     """The first mover's chance, which is next to none if the other player's lead lets them sit out every hand left."""
-    behind, left = (
-        view.totals[1 - min(view.seat, 1)] - view.totals[view.seat],
-        view.rules.match_hands - view.hand_number,
-    )
-    is_safe = view.turns == 0 and not is_race(view) and behind > match.pace.safe_lead * left
+    behind = view.totals[left_of(view, view.seat)] - view.totals[view.seat]
+    safe = match.pace.safe_lead * (view.rules.match_hands - view.hand_number)
+    is_safe = view.turns == 0 and not is_race(view) and behind > safe
     return chance * math.exp(-_SAFE_LOG_ODDS) if is_safe else chance
 
 

@@ -20,6 +20,7 @@ from rummy_agents._td.pace import pace_of
 from rummy_env._rules.options import Rules
 
 OBSERVATION_VERSION = 2  # of the features
+NOT_FITTED = (0.0, 0.0, 0.0, 0.0)
 _BELIEF_WIDTH = 16
 _Widths = Annotated[tuple[PositiveInt, ...], Field(min_length=3, max_length=MAX_LAYERS + 1)]
 
@@ -35,8 +36,7 @@ class Architecture(BaseModel):
         numbers_contracts: whether it knows a contract by its place in the match.
         is_sound: whether the rules overrule it where they settle a move, and its match equity is fitted to the game.
         early_care: how far it plays for a match of so many hands, and not for points, before the last hand.
-        last_slope, last_offset: turn the log-odds that its utility gives, in the last hand of such a match, into those
-            that were seen in play. A slope of 0 means that they were not measured.
+        last_hand: the weights of `appraisal.last_hand_terms`, or zeros if they were not fitted.
         reads_hands: whether its beliefs have learned which of an opponent's cards are in melds.
     """
 
@@ -50,8 +50,7 @@ class Architecture(BaseModel):
     numbers_contracts: bool = False
     is_sound: bool = False
     early_care: float = Field(default=0.0, ge=0, le=1)
-    last_slope: float = Field(default=0.0, ge=0)
-    last_offset: float = 0.0
+    last_hand: tuple[float, float, float, float] = NOT_FITTED
     reads_hands: bool = False
 
 
@@ -80,8 +79,8 @@ class ValueNetwork:
             architecture, tensors = _checked(current), current.tensors
         return cls(architecture, Network.stored("value", tensors), Network.stored("beliefs", tensors))
 
-    def having(self, **ways: float) -> Self:
-        """The same weights, with some of the architecture's flags changed."""
+    def having(self, **ways: Any) -> Self:
+        """The same weights, with some of the architecture's other fields changed."""
         return replace(self, architecture=self.architecture.model_copy(update=ways))
 
     def grown(self, inputs: tuple[int, int], widths: tuple[int, ...], rng: np.random.Generator) -> Self:
