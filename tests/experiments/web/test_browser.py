@@ -236,7 +236,7 @@ def changes_made_by(visitor, act):
     page, sent = visitor.page, []
     page.on("request", listener := lambda request: request.method != "GET" and sent.append(request.url))
     act()
-    page.get_by_role("button", name="Rules").click()
+    page.get_by_role("button", name="Rules", exact=True).click()
     page.get_by_role("button", name="Close").click()
     page.remove_listener("request", listener)
     return sent
@@ -263,7 +263,7 @@ def test_neither_a_double_click_nor_a_held_key_skips_the_showdown(visitor, stack
     page.get_by_role("button", name="Next hand").hover()  # wherever the layout has put it
     assert changes_made_by(visitor, second_click) == []
 
-    page.get_by_role("button", name="Rules").focus()
+    page.get_by_role("button", name="Rules", exact=True).focus()
     page.keyboard.down("Enter")
     page.get_by_role("button", name="Close").click()
     page.get_by_role("button", name="Next hand").focus()
@@ -334,7 +334,7 @@ def test_on_a_phone_the_rules_open_at_their_beginning(visitor):
     page = visitor.page
     page.set_viewport_size(PHONE)
     visitor.deal("kentucky", "idle", seed=4, play="1")
-    page.get_by_role("button", name="Rules").click()
+    page.get_by_role("button", name="Rules", exact=True).click()
     assert page.locator("dialog").evaluate("it => [it.scrollHeight > it.clientHeight, it.scrollTop]") == [True, 0]
 
 

@@ -31,7 +31,7 @@ def test_house_rules_last_through_every_change_and_into_the_next_game_and_the_se
         seat.select_option("idle")
     page.fill("[name=seed]", "12")
     page.get_by_role("button", name="Deal").click()
-    page.get_by_role("button", name="Rules").click()
+    page.get_by_role("button", name="Rules", exact=True).click()
     expect(page.locator("dialog")).to_contain_text(re.compile("oklahoma=true.*undercut_bonus=13", re.I | re.S))
 
     enter(visitor)
