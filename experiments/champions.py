@@ -93,11 +93,13 @@ NETWORKS: dict[str, Stages] = {
 
 
 def rebuild(name: str) -> None:
+    """Stages that several networks share are run once, in the folders of the first of them."""
     older, *stages = NETWORKS[name]
     weights, settings = SHIPPED / f"champion-2-{older}.safetensors", dict(SHARED)
     for number, changes in enumerate(stages, 1):
         settings |= changes
-        weights = train(**settings, start=weights, seed=number, out=f"runs/champion-{name}-{number}").weights
+        first = next(other for other, its in NETWORKS.items() if its[: number + 1] == [older, *stages[:number]])
+        weights = train(**settings, start=weights, seed=number, out=f"runs/champion-{first}-{number}").weights
     shutil.copyfile(weights, SHIPPED / f"champion-3-{name}.safetensors")
 
 

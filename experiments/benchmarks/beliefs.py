@@ -21,25 +21,31 @@ SEED = 7_000_000
 BINS = np.linspace(0, 1, 11)
 
 
-def guesses(name: str) -> Iterator[tuple[float, float, bool]]:
-    """For each uncertain card in a view, and the next player: the belief, the even guess, and the truth."""
-    rules, rng, views = rummy_env.rules(name), np.random.default_rng(SEED), 0
+def moments(name: str, views: int, share: float) -> Iterator[tuple[int, rummy_env.Game]]:
+    """The deal and the game before a share of the moves, in whole hands until there are so many."""
+    rules, rng = rummy_env.rules(name), np.random.default_rng(SEED)
     names = "champion", rules.spec.heuristic
     for deal in range(SEED, 2 * SEED):
         contract = {"contract": deal % 10 + 1} if name == "kentucky" else {}
         game = rummy_env.Game(rules, seed=deal, **contract)
         players = [rummy_agents.make(names[seat % 2]).bind(rules, seat, deal) for seat in range(rules.players)]
         while not game.is_over:
-            view = game.view()
-            if rng.random() < SHARE_OF_VIEWS:
-                views, rival = views + 1, (view.seat + 1) % rules.players
-                held, even = game.view(rival).hand, even_chances(view, rival)
-                for card, chance in rummy_agents.beliefs(view)[rival].items():
-                    if card not in view.known[rival]:
-                        yield chance, even[card], card in held
-            game.play(players[view.seat].act(view))
-        if views >= VIEWS:
+            if rng.random() < share:
+                views -= 1
+                yield deal, game
+            game.play(players[game.seat].act(game.view()))
+        if views <= 0:
             return
+
+
+def guesses(name: str) -> Iterator[tuple[float, float, bool]]:
+    """For each uncertain card in a view, and the next player: the belief, the even guess, and the truth."""
+    for _, game in moments(name, VIEWS, SHARE_OF_VIEWS):
+        view, rival = game.view(), (game.seat + 1) % game.rules.players
+        held, even = game.view(rival).hand, even_chances(view, rival)
+        for card, chance in rummy_agents.beliefs(view)[rival].items():
+            if card not in view.known[rival]:
+                yield chance, even[card], card in held
 
 
 def even_chances(view: rummy_env.View, seat: int) -> dict[str, float]:
@@ -77,21 +83,11 @@ def calibration() -> Iterator[Row]:
 
 def _hands_of_the_next_player(name: str, views: int) -> Iterator[tuple[int, ...]]:
     """For some views: the cards that it has in melds, in truth, as `sample_world` deals and as `view.sample` does."""
-    rules, rng = rummy_env.rules(name), np.random.default_rng(SEED)
-    names = "champion", rules.spec.heuristic
-    for deal in range(SEED, 2 * SEED):
-        game = rummy_env.Game(rules, seed=deal)
-        players = [rummy_agents.make(names[seat % 2]).bind(rules, seat, deal) for seat in range(rules.players)]
-        while not game.is_over:
-            view = game.view()
-            if rng.random() < SHARE_OF_VIEWS / 2:
-                worlds = game, rummy_agents.sample_world(view, SEED + views), view.sample(SEED + views)
-                hands = (world.view((view.seat + 1) % rules.players).hand for world in worlds)
-                yield deal, *(count(meldable(mask_of(hand) & PACK)) for hand in hands)
-                views -= 1
-            game.play(players[view.seat].act(view))
-        if views <= 0:
-            return
+    for number, (deal, game) in enumerate(moments(name, views, SHARE_OF_VIEWS / 2)):
+        view, seed = game.view(), SEED + views - number
+        worlds = game, rummy_agents.sample_world(view, seed), view.sample(seed)
+        hands = (world.view((view.seat + 1) % game.rules.players).hand for world in worlds)
+        yield deal, *(count(meldable(mask_of(hand) & PACK)) for hand in hands)
 
 
 def melds() -> Iterator[Row]:
